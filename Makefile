@@ -1,0 +1,44 @@
+# Builds build/framelet in two steps: a boot program compiles lib/ into an image, and the image is
+# linked into the real program.
+
+BUILD ?= build
+OPTIMIZE ?= -O2 -g1
+WARNINGS = -Wall -Wextra
+C_FLAGS = -std=gnu11 -D_GNU_SOURCE -DGC_THREADS -I. -pthread -fno-pie -fno-strict-aliasing -fwrapv \
+	$(WARNINGS) $(OPTIMIZE) $(CFLAGS)
+# Without PIE the tables of classes and builtins need no relocation at start-up.
+LINK_FLAGS = -no-pie -pthread $(LDFLAGS)
+LIBRARIES = -lgc -lpcre2-16 -lgmp -lunistring -lminizip -lz -lreadline -lm
+
+objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
+BOOT_MAIN = $(BUILD)/compiler/image/boot.o
+RUNTIME_OBJECTS = $(filter-out $(BOOT_MAIN),$(call objects_in,vm compiler debug))
+CLI_OBJECTS = $(call objects_in,cli)
+LIBRARY_SOURCES = $(sort $(shell find lib -name '*.clj'))
+
+.PHONY: all objects clean
+all: $(BUILD)/framelet
+objects: $(RUNTIME_OBJECTS) $(CLI_OBJECTS)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/boot: $(BOOT_MAIN) $(RUNTIME_OBJECTS)
+	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/library.image: $(BUILD)/boot $(LIBRARY_SOURCES)
+	$(BUILD)/boot $@ $(LIBRARY_SOURCES)
+
+$(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
+	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@
+
+$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BUILD)/image.o
+	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+.DELETE_ON_ERROR:
+-include $(patsubst %.o,%.d,$(BOOT_MAIN) $(RUNTIME_OBJECTS) $(CLI_OBJECTS))
+-include tests/checks.mk

@@ -1,0 +1,30 @@
+/* Reading a thread's stack: its calls, and the lexical frames that instrumented code has pushed.
+ *
+ * Calls run from thread->frame down to thread->frames; those with no proto are boundaries. A call's
+ * lexical frames run from frame->scope through each parent. */
+#ifndef FRAMELET_VM_FRAMES_H
+#define FRAMELET_VM_FRAMES_H
+
+#include "vm/builtin.h"
+#include "vm/code.h"
+#include "vm/thread.h"
+
+/* The innermost call of compiled code, or NULL. */
+Frame *frame_innermost(const Thread *thread);
+/* The call of compiled code that led to this one, or NULL. */
+Frame *frame_caller(const Thread *thread, const Frame *frame);
+int frame_pc(const Frame *frame);
+const Site *frame_site(const Frame *frame);
+/* The builtin that the frame is in the middle of calling, or NULL. */
+const Builtin *frame_callee(const Frame *frame);
+
+/* The value of a local of one of the frame's scopes. It may be released_marker(). */
+Value frame_local(const Frame *frame, const Local *local);
+/* The frame map of one of its scopes: symbol to value, in the order of binding. */
+Value frame_scope_map(const Frame *frame, const Scope *scope);
+
+/* What stands for a lazy seq that was let go. It prints as #<released>; using it as a seq throws.
+ */
+Value released_marker(void);
+
+#endif

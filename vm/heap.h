@@ -1,0 +1,69 @@
+/* The heap: allocation on the Boehm collector, and the cap on its size.
+ *
+ * Static variables, C stacks and VM registers are roots. Thread-local variables and malloc'ed
+ * memory are not. A pointer that is stored in the heap keeps an object alive only if it points at
+ * the object's first byte. Allocation throws OutOfMemoryError and never returns NULL. */
+#ifndef FRAMELET_VM_HEAP_H
+#define FRAMELET_VM_HEAP_H
+
+#include "vm/thread.h"
+
+void heap_start(size_t max_heap);
+size_t heap_cap(void);
+/* Whether so much is live that seqs which only the debugger wants are to be let go. */
+bool heap_is_under_pressure(void);
+
+void *heap_refill(size_t granules);
+void *heap_alloc_large(size_t size);
+
+/* Zeroed memory that may hold values and pointers. */
+static inline void *heap_alloc(size_t size)
+{
+    size_t granules = (size + 15) / 16;
+    if (unlikely(granules - 1 >= SMALL_GRANULES))
+        return heap_alloc_large(size);
+    void **list = &this_thread->free_lists[granules];
+    void **cell = *list;
+    if (unlikely(cell == NULL))
+        cell = heap_refill(granules);
+    *list = *cell;
+    *cell = NULL;
+    return cell;
+}
+
+/* Memory that is neither zeroed nor scanned: text, digits, primitive arrays. */
+void *heap_alloc_bytes(size_t size);
+/* A copy of a C string. */
+char *heap_strdup(const char *text);
+
+static inline void *object_alloc(Class *cls, size_t size)
+{
+    Object *object = heap_alloc(size);
+    object->cls = cls;
+    return object;
+}
+
+#define NEW(type) ((type *)heap_alloc(sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)heap_alloc(sizeof(type) * (size_t)(count)))
+#define NEW_OBJECT(type, cls) ((type *)object_alloc(cls, sizeof(type)))
+
+/* A growable array: LIST_OF(Value) items = {0}; LIST_PUSH(items, x); */
+#define LIST_OF(type)        \
+    struct {                 \
+        type *items;         \
+        int count, capacity; \
+    }
+
+#define LIST_PUSH(list, ...)                                                                       \
+    do {                                                                                           \
+        __typeof__(*(list).items) pushed_ = __VA_ARGS__;                                           \
+        if ((list).count == (list).capacity)                                                       \
+            (list).items = heap_grow((list).items, &(list).capacity, sizeof(__typeof__(pushed_))); \
+        (list).items[(list).count++] = pushed_;                                                    \
+    } while (0)
+
+void *heap_grow(const void *items, int *capacity, size_t item_size);
+
+typedef LIST_OF(Value) ValueList;
+
+#endif

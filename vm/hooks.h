@@ -1,0 +1,23 @@
+/* All that the VM knows of the layers above it: functions that they may fill in. */
+#ifndef FRAMELET_VM_HOOKS_H
+#define FRAMELET_VM_HOOKS_H
+
+#include "vm/value.h"
+
+typedef struct Hooks {
+    /* A Throwable is about to unwind the stack, which is still whole. is_handled says whether a
+     * `catch` of the program will take it. */
+    void (*on_throw)(Value exception, bool is_handled);
+    /* Ctrl-C reached this thread. Without a hook, the evaluation is aborted. */
+    void (*on_interrupt)(void);
+    /* This thread got REQUEST_DEBUGGER. */
+    void (*attention)(void);
+    /* While Thread.is_tracing: the top frame's instruction is about to run. */
+    void (*trace)(void);
+    /* Whether code compiled in this namespace is to be instrumented though it does not ask. */
+    bool (*should_instrument)(Value ns_name);
+} Hooks;
+
+extern Hooks hooks;
+
+#endif

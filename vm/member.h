@@ -1,0 +1,52 @@
+/* Members: finding and calling the methods, fields and constructors of a class by name.
+ *
+ * A member is any callable value: a builtin for a host class, a closure for a type that a program
+ * defines. An instance method takes its receiver first. */
+#ifndef FRAMELET_VM_MEMBER_H
+#define FRAMELET_VM_MEMBER_H
+
+#include "vm/builtin.h"
+
+typedef enum MemberKind {
+    MEMBER_METHOD,    /* (.name x ...); with no arguments it may be a field */
+    MEMBER_FIELD,     /* (.-name x) */
+    MEMBER_SET_FIELD, /* (set! (.-name x) v): called with x and v */
+    MEMBER_STATIC,    /* Class/name, a method */
+    MEMBER_STATIC_FIELD,
+    MEMBER_CONSTRUCTOR, /* its name is "new" */
+} MemberKind;
+
+/* Gives cls a member, in place of any of that kind and name. */
+void member_define(Class *cls, MemberKind kind, const char *name, Value fn);
+/* The member that cls itself declares, or NONE. */
+Value member_declared(Class *cls, MemberKind kind, const char *name);
+/* The nearest such member among cls's ancestors that takes argc arguments (any, if negative), or
+ * NONE. argc counts the receiver. */
+Value member_find(Class *cls, MemberKind kind, const char *name, int argc);
+void member_each_declared(Class *cls,
+                          void (*visit)(MemberKind kind, const char *name, Value fn, void *data),
+                          void *data);
+
+/* A call site: a callable value that finds the member on first use and remembers it. owner is NULL
+ * for an instance member that is looked up on its receiver. */
+typedef struct MemberSite {
+    Object header;
+    MemberKind kind;
+    Class *owner;
+    const char *name;
+    const struct MemberCache *cache;
+} MemberSite;
+
+Value member_site_new(MemberKind kind, Class *owner, const char *name);
+
+/* (.name args[0] args[1] ...), from C. */
+Value method_call(const char *name, const Value *args, int argc);
+#define CALL_METHOD(name, ...) \
+    method_call(name, (Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+/* (new cls args...), from C. An exception class with no constructor of its own uses the nearest
+ * one above it. */
+Value construct(Class *cls, const Value *args, int argc);
+/* In the body of a CONSTRUCTOR: the class that `new` named. */
+Class *constructed_class(const Value *args);
+
+#endif
