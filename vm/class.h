@@ -24,6 +24,9 @@ typedef struct Ops {
     Value (*first)(Value seq);
     Value (*next)(Value seq);
     Value (*rest)(Value seq);
+    Value (*chunk_first)(Value seq);      /* a Chunk: see chunk.h */
+    Value (*chunk_rest)(Value seq);       /* the seq after that chunk, or nil */
+    Value (*drop)(Value coll, int64_t n); /* IDrop: the seq after n > 0 items, or nil */
     bool (*each)(Value coll, Visit visit, void *data); /* false if visit stopped it */
     bool (*each_entry)(Value coll, VisitEntry visit, void *data);
 

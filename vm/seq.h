@@ -24,6 +24,24 @@ bool seq_each(Value coll, Visit visit, void *data);
 bool seq_drain(Value *cursor, Visit visit, void *data);
 /* (reduce fn initial *cursor), streaming. initial is NONE for the two-argument form. */
 Value seq_reduce(Value fn, Value initial, Value *cursor);
+/* count and nth by walking, streaming. Out of range gives missing, or throws if that is NONE. */
+int64_t seq_count(Value *cursor);
+Value seq_nth(Value *cursor, int64_t index, Value missing);
+/* A java.util.Iterator over any seqable. */
+Value seq_iterator(Value coll);
+
+/* What `reduced` wraps a result in. */
+typedef struct Reduced {
+    Object header;
+    Value value;
+} Reduced;
+
+static inline bool is_reduced(Value v)
+{
+    return has_class(v, CLS(Reduced));
+}
+
+Value reduced_new(Value value);
 
 Value list_empty(void);
 Value list_new(const Value *items, size_t count);
