@@ -1,0 +1,482 @@
+/* java.lang.Thread and ThreadLocal, and interrupts.
+ *
+ * An interrupt is a flag on the Thread object, which waits look at when they are woken. It has
+ * nothing to do with Ctrl-C. */
+#include "vm/concurrent/java_thread.h"
+
+#include "vm/array.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/concurrent/lifecycle.h"
+#include "vm/concurrent/wait.h"
+#include "vm/heap.h"
+#include "vm/io.h"
+#include "vm/map.h"
+#include "vm/member.h"
+#include "vm/number.h"
+#include "vm/var.h"
+
+#define MIN_PRIORITY_VALUE 1
+#define NORMAL_PRIORITY_VALUE 5
+#define MAX_PRIORITY_VALUE 10
+
+typedef enum Stage { STAGE_NEW, STAGE_RUNNING, STAGE_ENDED } Stage;
+
+typedef struct JavaThread {
+    Object header;
+    Value runnable;
+    Value name;
+    Value handler; /* of uncaught exceptions, or nil */
+    int64_t id;
+    int priority;
+    Stage stage;
+    bool is_daemon;
+    bool is_interrupted;
+    SpinLock lock;  /* keeps `native` from ending while another thread wakes it */
+    Thread *native; /* NULL unless it is running */
+    WaitList joiners;
+} JavaThread;
+
+static Value default_handler;
+
+static void thread_to_string(Value self, Text *out)
+{
+    const JavaThread *thread = AS(JavaThread, self);
+    text_format(out, "Thread[#%ld,%S,%d,main]", thread->id, thread->name, thread->priority);
+}
+
+INTERFACE(Runnable, "java.lang.Runnable", "");
+INTERFACE(Callable, "java.util.concurrent.Callable", "");
+INTERFACE(Thread_UncaughtExceptionHandler, "java.lang.Thread$UncaughtExceptionHandler", "");
+CLASS(Thread, "java.lang.Thread", "java.lang.Runnable", .to_string = thread_to_string);
+
+Value call_as_interface(Value fn, const char *method, const Value *args, int argc)
+{
+    Class *cls = class_of(fn);
+    bool has_own =
+        (cls->flags & CLASS_DEFINED) && member_declared(cls, MEMBER_METHOD, method) != NONE;
+    if (!has_own && class_has_trait(cls, TRAIT_IFN))
+        return call_with(fn, args, argc);
+    Value *all = NEW_ARRAY(Value, argc + 1);
+    all[0] = fn;
+    for (int i = 0; i < argc; i++)
+        all[i + 1] = args[i];
+    return method_call(method, all, argc + 1);
+}
+
+static JavaThread *java_thread_new(Value runnable, Value name)
+{
+    static int64_t last_id;
+    JavaThread *thread = NEW_OBJECT(JavaThread, CLS(Thread));
+    thread->runnable = runnable;
+    thread->name = name;
+    thread->id = __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
+    thread->priority = NORMAL_PRIORITY_VALUE;
+    return thread;
+}
+
+static Value next_thread_name(void)
+{
+    static int64_t count;
+    return string_format("Thread-%ld", __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED));
+}
+
+Value java_thread_new_daemon(Value runnable, Value name)
+{
+    JavaThread *thread = java_thread_new(runnable, name);
+    thread->is_daemon = true;
+    return (Value)thread;
+}
+
+Value java_thread_current(void)
+{
+    if (this_thread->object == NIL) {
+        bool is_main = this_thread == thread_main();
+        JavaThread *thread =
+            java_thread_new(NIL, is_main ? string_from_c("main") : next_thread_name());
+        thread->stage = STAGE_RUNNING;
+        thread->native = this_thread;
+        this_thread->object = (Value)thread;
+    }
+    return this_thread->object;
+}
+
+bool java_thread_is_daemon(Value thread)
+{
+    return AS(JavaThread, expect(thread, CLS(Thread)))->is_daemon;
+}
+
+/* Interrupts */
+
+void java_thread_interrupt(Value self)
+{
+    JavaThread *thread = AS(JavaThread, self);
+    spin_lock(&thread->lock);
+    __atomic_store_n(&thread->is_interrupted, true, __ATOMIC_SEQ_CST);
+    if (thread->native != NULL)
+        thread_unpark(thread->native);
+    spin_unlock(&thread->lock);
+}
+
+bool interrupt_is_pending(void)
+{
+    JavaThread *thread = AS(JavaThread, this_thread->object);
+    return thread != NULL && __atomic_load_n(&thread->is_interrupted, __ATOMIC_SEQ_CST);
+}
+
+bool interrupt_take(void)
+{
+    if (!interrupt_is_pending())
+        return false;
+    __atomic_store_n(&AS(JavaThread, this_thread->object)->is_interrupted, false, __ATOMIC_SEQ_CST);
+    return true;
+}
+
+void interrupt_check(void)
+{
+    if (interrupt_take())
+        throw_value(exception_new(CLS(InterruptedException), NIL, NIL));
+}
+
+METHOD(Thread, interrupt, 0, 0)
+{
+    java_thread_interrupt(args[0]);
+    return NIL;
+}
+
+METHOD(Thread, isInterrupted, 0, 0)
+{
+    return boolean(__atomic_load_n(&AS(JavaThread, args[0])->is_interrupted, __ATOMIC_SEQ_CST));
+}
+
+STATIC_METHOD(Thread, interrupted, 0, 0)
+{
+    return boolean(interrupt_take());
+}
+
+/* Running */
+
+static Value handle_uncaught(void *exception)
+{
+    const JavaThread *thread = AS(JavaThread, java_thread_current());
+    Value handler = thread->handler != NIL ? thread->handler : default_handler;
+    if (handler != NIL)
+        return call_as_interface(handler, "uncaughtException",
+                                 (Value[]){(Value)thread, (Value)exception}, 2);
+    writer_format(standard_error(), "Exception in thread \"%S\" ", thread->name);
+    CALL_METHOD("printStackTrace", (Value)exception);
+    writer_flush(standard_error());
+    return NIL;
+}
+
+void report_uncaught(Value exception)
+{
+    Value ignored;
+    if (!is_abort(exception))
+        try_call(CATCH_TOP, handle_uncaught, (void *)exception, &ignored);
+}
+
+static Value call_run(void *thread)
+{
+    return CALL_METHOD("run", (Value)thread);
+}
+
+static void set_native(JavaThread *thread, Thread *native)
+{
+    spin_lock(&thread->lock);
+    thread->native = native;
+    spin_unlock(&thread->lock);
+}
+
+static void mark_ended(void *data)
+{
+    JavaThread *thread = data;
+    set_native(thread, NULL);
+    thread->runnable = NIL;
+    __atomic_store_n(&thread->stage, STAGE_ENDED, __ATOMIC_SEQ_CST);
+    wake_all(&thread->joiners);
+    if (!thread->is_daemon)
+        pending_work_end();
+}
+
+static void thread_body(Value self)
+{
+    JavaThread *thread = AS(JavaThread, self);
+    this_thread->object = self;
+    set_native(thread, this_thread);
+    Value outcome;
+    if (!try_call(CATCH_TOP, call_run, thread, &outcome))
+        report_uncaught(outcome);
+    mark_ended(thread);
+}
+
+static Stage stage_of(const JavaThread *thread)
+{
+    return __atomic_load_n(&thread->stage, __ATOMIC_SEQ_CST);
+}
+
+static _Noreturn void throw_already_started(void)
+{
+    throw_value(exception_new(CLS(IllegalThreadStateException), NIL, NIL));
+}
+
+/* (Thread.), (Thread. runnable), (Thread. name), (Thread. runnable name), and those that take a
+ * thread group first, which must be nil, and a stack size last, which is ignored. */
+CONSTRUCTOR(Thread, 0, 4)
+{
+    Value runnable = NIL, name = NIL;
+    for (int i = 0; i < argc && i < 3; i++) {
+        if (is_string(args[i]))
+            name = args[i];
+        else if (args[i] != NIL)
+            runnable = (Value)expect(args[i], CLS(Runnable));
+    }
+    return (Value)java_thread_new(runnable, name != NIL ? name : next_thread_name());
+}
+
+METHOD(Thread, start, 0, 0)
+{
+    JavaThread *thread = AS(JavaThread, args[0]);
+    Stage expected = STAGE_NEW;
+    if (!__atomic_compare_exchange_n(&thread->stage, &expected, STAGE_RUNNING, false,
+                                     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+        throw_already_started();
+    if (!thread->is_daemon)
+        pending_work_begin();
+    Cleanup cleanup;
+    cleanup_push(&cleanup, mark_ended, thread);
+    thread_start(thread_body, args[0]);
+    cleanup_pop(&cleanup);
+    return NIL;
+}
+
+METHOD(Thread, run, 0, 0)
+{
+    Value runnable = AS(JavaThread, args[0])->runnable;
+    if (runnable != NIL)
+        call_as_interface(runnable, "run", NULL, 0);
+    return NIL;
+}
+
+static bool is_not_running(void *thread)
+{
+    return stage_of(thread) != STAGE_RUNNING;
+}
+
+/* A number of milliseconds or a Duration. */
+static int64_t timeout_millis(Value timeout)
+{
+    bool is_duration = timeout != NIL && strcmp(class_of(timeout)->name, "java.time.Duration") == 0;
+    int64_t millis = as_long(is_duration ? CALL_METHOD("toMillis", timeout) : timeout);
+    if (millis < 0)
+        THROW(IllegalArgumentException, "timeout value is negative");
+    return millis;
+}
+
+METHOD(Thread, join, 0, 1)
+{
+    JavaThread *thread = AS(JavaThread, args[0]);
+    int64_t millis = argc > 1 ? timeout_millis(args[1]) : 0;
+    int64_t deadline = millis == 0 ? NO_DEADLINE : deadline_in_millis(millis);
+    wait_until(&thread->joiners, is_not_running, thread, deadline, HEED_INTERRUPTS);
+    return NIL;
+}
+
+STATIC_METHOD(Thread, sleep, 1, 2)
+{
+    int64_t deadline = deadline_in_millis(timeout_millis(args[0]));
+    if (argc > 1 && deadline < NO_DEADLINE - INT32_MAX)
+        deadline += as_int(args[1]);
+    while (!interrupt_take()) {
+        if (monotonic_nanos() >= deadline)
+            return NIL;
+        thread_park(deadline);
+    }
+    THROW(InterruptedException, "sleep interrupted");
+}
+
+STATIC_METHOD(Thread, yield, 0, 0)
+{
+    sched_yield();
+    return NIL;
+}
+
+STATIC_METHOD(Thread, onSpinWait, 0, 0)
+{
+    sched_yield();
+    return NIL;
+}
+
+STATIC_METHOD(Thread, currentThread, 0, 0)
+{
+    return java_thread_current();
+}
+
+STATIC_METHOD(Thread, startVirtualThread, 1, 1)
+{
+    Value thread = java_thread_new_daemon((Value)expect(args[0], CLS(Runnable)), string_from_c(""));
+    CALL_METHOD("start", thread);
+    return thread;
+}
+
+/* Properties */
+
+METHOD(Thread, isAlive, 0, 0)
+{
+    return boolean(stage_of(AS(JavaThread, args[0])) == STAGE_RUNNING);
+}
+
+METHOD(Thread, getName, 0, 0)
+{
+    return AS(JavaThread, args[0])->name;
+}
+
+METHOD(Thread, setName, 1, 1)
+{
+    AS(JavaThread, args[0])->name = (Value)as_string(args[1]);
+    return NIL;
+}
+
+METHOD(Thread, getId, 0, 0)
+{
+    return fixnum(AS(JavaThread, args[0])->id);
+}
+
+METHOD(Thread, threadId, 0, 0)
+{
+    return fixnum(AS(JavaThread, args[0])->id);
+}
+
+METHOD(Thread, isDaemon, 0, 0)
+{
+    return boolean(AS(JavaThread, args[0])->is_daemon);
+}
+
+METHOD(Thread, setDaemon, 1, 1)
+{
+    JavaThread *thread = AS(JavaThread, args[0]);
+    if (stage_of(thread) == STAGE_RUNNING)
+        throw_already_started();
+    thread->is_daemon = is_truthy(args[1]);
+    return NIL;
+}
+
+METHOD(Thread, getPriority, 0, 0)
+{
+    return fixnum(AS(JavaThread, args[0])->priority);
+}
+
+METHOD(Thread, setPriority, 1, 1)
+{
+    int32_t priority = as_int(args[1]);
+    if (priority < MIN_PRIORITY_VALUE || priority > MAX_PRIORITY_VALUE)
+        THROW(IllegalArgumentException, "A thread's priority is from 1 to 10, not %d", priority);
+    AS(JavaThread, args[0])->priority = priority;
+    return NIL;
+}
+
+STATIC_FIELD(Thread, MIN_PRIORITY)
+{
+    return fixnum(MIN_PRIORITY_VALUE);
+}
+
+STATIC_FIELD(Thread, NORM_PRIORITY)
+{
+    return fixnum(NORMAL_PRIORITY_VALUE);
+}
+
+STATIC_FIELD(Thread, MAX_PRIORITY)
+{
+    return fixnum(MAX_PRIORITY_VALUE);
+}
+
+METHOD(Thread, getStackTrace, 0, 0)
+{
+    if (args[0] != java_thread_current())
+        return array_new_of(CLS(StackTraceElement), 0);
+    return CALL_METHOD("getStackTrace", exception_new(CLS(Throwable), NIL, NIL));
+}
+
+METHOD(Thread, getUncaughtExceptionHandler, 0, 0)
+{
+    return AS(JavaThread, args[0])->handler;
+}
+
+METHOD(Thread, setUncaughtExceptionHandler, 1, 1)
+{
+    AS(JavaThread, args[0])->handler = args[1];
+    return NIL;
+}
+
+STATIC_METHOD(Thread, getDefaultUncaughtExceptionHandler, 0, 0)
+{
+    return default_handler;
+}
+
+STATIC_METHOD(Thread, setDefaultUncaughtExceptionHandler, 1, 1)
+{
+    default_handler = args[0];
+    return NIL;
+}
+
+/* ThreadLocal. Each thread keeps a map from a ThreadLocal's key to its own value. */
+
+typedef struct ThreadLocal {
+    Object header;
+    Value key;
+    Value supplier; /* of initial values, or nil */
+} ThreadLocal;
+
+CLASS(ThreadLocal, "java.lang.ThreadLocal", "");
+
+static Value thread_local_new(Value supplier)
+{
+    ThreadLocal *local = NEW_OBJECT(ThreadLocal, CLS(ThreadLocal));
+    local->key = fixnum(next_unique_id());
+    local->supplier = supplier;
+    return (Value)local;
+}
+
+static void thread_local_set(Value local, Value value)
+{
+    this_thread->host_locals =
+        coll_assoc(this_thread->host_locals, AS(ThreadLocal, local)->key, value);
+}
+
+CONSTRUCTOR(ThreadLocal, 0, 0)
+{
+    return thread_local_new(NIL);
+}
+
+STATIC_METHOD(ThreadLocal, withInitial, 1, 1)
+{
+    return thread_local_new(args[0]);
+}
+
+METHOD(ThreadLocal, initialValue, 0, 0)
+{
+    Value supplier = AS(ThreadLocal, args[0])->supplier;
+    return supplier == NIL ? NIL : call_as_interface(supplier, "get", NULL, 0);
+}
+
+METHOD(ThreadLocal, get, 0, 0)
+{
+    Value value = coll_get(this_thread->host_locals, AS(ThreadLocal, args[0])->key, NONE);
+    if (value == NONE) {
+        value = CALL_METHOD("initialValue", args[0]);
+        thread_local_set(args[0], value);
+    }
+    return value;
+}
+
+METHOD(ThreadLocal, set, 1, 1)
+{
+    thread_local_set(args[0], args[1]);
+    return NIL;
+}
+
+METHOD(ThreadLocal, remove, 0, 0)
+{
+    this_thread->host_locals = coll_dissoc(this_thread->host_locals, AS(ThreadLocal, args[0])->key);
+    return NIL;
+}

@@ -1,0 +1,27 @@
+/* java.lang.Thread, as the rest of the runtime uses it. */
+#ifndef FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
+#define FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
+
+#include "vm/thread.h"
+
+/* The object of the calling thread. */
+Value java_thread_current(void);
+/* A daemon thread that is yet to be started. */
+Value java_thread_new_daemon(Value runnable, Value name);
+bool java_thread_is_daemon(Value thread);
+void java_thread_interrupt(Value thread);
+
+/* Whether the calling thread has been interrupted. */
+bool interrupt_is_pending(void);
+/* The same, and forgets that it was. */
+bool interrupt_take(void);
+/* Throws InterruptedException if interrupt_take. */
+void interrupt_check(void);
+
+/* Calls a value that stands for a Java functional interface: a function, or an object that has the
+ * named method. */
+Value call_as_interface(Value fn, const char *method, const Value *args, int argc);
+/* Hands an exception that ended a task to the calling thread's handler, or prints it. */
+void report_uncaught(Value exception);
+
+#endif
