@@ -1,0 +1,14 @@
+;; clojure.core: the order in which its parts load. Its builtins, written in C, are there from the
+;; start. A part may use them and the parts before it.
+;;
+;; The parts hold nothing but definitions at their top level: those cost nothing until first used,
+;; while any other form would run at every start.
+(in-ns 'clojure.core)
+
+(load "core/bootstrap")
+(load "core/control")
+(load "core/destructuring")
+(load "core/comprehensions")
+(load "core/vars")
+(load "core/namespaces")
+(load "core/errors")
