@@ -1,0 +1,122 @@
+/* The program's entry: parses the command line, starts the runtime, runs the subcommand, and turns
+ * the way that it ended into an exit status. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "cli/terminal.h"
+#include "compiler/classpath.h"
+#include "compiler/eval.h"
+#include "debug/context.h"
+#include "debug/interrupt.h"
+#include "debug/report.h"
+#include "debug/settings.h"
+#include "vm/concurrent/lifecycle.h"
+#include "vm/error.h"
+#include "vm/io.h"
+#include "vm/vector.h"
+
+#define EXIT_INTERRUPTED (128 + SIGINT)
+#define SMALLEST_HEAP (8 << 20)
+/* A thread that ignores so many presses of Ctrl-C is stuck where it cannot poll. */
+#define PRESSES_TO_KILL 3
+
+static size_t max_heap;
+
+static void set_max_heap(const char *value)
+{
+    static const char units[] = "kKmMgG";
+    char *suffix;
+    unsigned long long amount = strtoull(value, &suffix, 10);
+    const char *unit = suffix[0] != '\0' && suffix[1] == '\0' ? strchr(units, suffix[0]) : NULL;
+    int shift = unit ? 10 * (int)((unit - units) / 2 + 1) : 0;
+    if (value[0] < '0' || value[0] > '9' || (suffix[0] != '\0' && unit == NULL) ||
+        amount > (unsigned long long)INT64_MAX >> shift)
+        usage_error("--max-heap needs a size such as 256m or 2g, not '%s'", value);
+    max_heap = amount << shift;
+    if (max_heap < SMALLEST_HEAP)
+        usage_error("--max-heap must be at least %dm, not '%s'", SMALLEST_HEAP >> 20, value);
+}
+
+OPTION(max_heap, .name = "--max-heap", .argument = "SIZE", .prepare = set_max_heap,
+       .help = "Caps the heap (256m, 2g). Default: half of memory.");
+OPTION(classpath, .name = "--classpath", .alias = "-cp", .argument = "PATHS",
+       .apply = classpath_set, .help = "Folders and jars of code, with colons between.");
+OPTION(commands, .name = "--commands", .argument = "FILE",
+       .help = "Reads the debug REPL's input from FILE, or - for stdin.");
+
+static void on_sigint(int signal_number)
+{
+    static int unanswered;
+    if (terminal_cancel_line())
+        return;
+    int saved_errno = errno;
+    Thread *target = interrupt_target();
+    bool is_waiting = __atomic_load_n(&target->requests, __ATOMIC_RELAXED) & REQUEST_INTERRUPT;
+    unanswered = is_waiting ? unanswered + 1 : 1;
+    if (unanswered >= PRESSES_TO_KILL) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
+    thread_request(target, REQUEST_INTERRUPT);
+    errno = saved_errno;
+}
+
+/* Without SA_RESTART, so that Ctrl-C also ends a system call that waits. A shell has a background
+ * job ignore the signal, and that stays so. */
+static void catch_sigint(void)
+{
+    struct sigaction before, action = {.sa_handler = on_sigint};
+    if (sigaction(SIGINT, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(SIGINT, &action, NULL);
+}
+
+static Value run_subcommand(void *data)
+{
+    const CommandLine *line = data;
+    for (int i = 0; i < line->option_count; i++) {
+        GivenOption given = line->options[i];
+        setting_add(given.option->name, given.value ? string_from_c(given.value) : TRUE_VALUE);
+        if (given.option->apply != NULL)
+            given.option->apply(given.value);
+    }
+    Value operands = vector_empty();
+    for (int i = 0; i < line->operand_count; i++)
+        operands = vector_conj(operands, string_from_c(line->operands[i]));
+    bindings_push(program_bindings());
+    int status = line->subcommand->run(operands);
+    threads_await_exit();
+    return fixnum(status);
+}
+
+static int exit_status(CommandLine *line)
+{
+    Value outcome;
+    bool has_returned = try_call(CATCH_TOP, run_subcommand, line, &outcome);
+    if (script_was_abandoned())
+        return EXIT_FAILURE;
+    if (has_returned)
+        return (int)fixnum_value(outcome);
+    if (is_abort(outcome))
+        return AS(Abort, outcome)->reason == ABORT_INTERRUPT ? EXIT_INTERRUPTED : EXIT_FAILURE;
+    report_uncaught(outcome);
+    return EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    GivenOption options[argc + 1];
+    const char *operands[argc + 1];
+    CommandLine line = {.options = options, .operands = operands};
+    command_line_parse(&line, argc, argv);
+    for (int i = 0; i < line.option_count; i++)
+        if (options[i].option->prepare != NULL)
+            options[i].option->prepare(options[i].value);
+    runtime_start(max_heap);
+    library_start();
+    contexts_start();
+    catch_sigint();
+    process_exit(exit_status(&line));
+}

@@ -1,0 +1,114 @@
+/* Parsing the command line against the tables of options and subcommands. */
+#include "cli/options.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+extern const Option __start_framelet_options[], __stop_framelet_options[];
+extern const Subcommand __start_framelet_subcommands[], __stop_framelet_subcommands[];
+
+const Option *options_begin(void)
+{
+    return __start_framelet_options;
+}
+
+const Option *options_end(void)
+{
+    return __stop_framelet_options;
+}
+
+const Subcommand *subcommands_begin(void)
+{
+    return __start_framelet_subcommands;
+}
+
+const Subcommand *subcommands_end(void)
+{
+    return __stop_framelet_subcommands;
+}
+
+void usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("framelet: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\nTry 'framelet --help'.\n", stderr);
+    va_end(arguments);
+    exit(EXIT_USAGE);
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    return a == NULL || b == NULL ? a == b : strcmp(a, b) == 0;
+}
+
+static const Subcommand *find_subcommand(const char *name)
+{
+    for (const Subcommand *row = subcommands_begin(); row < subcommands_end(); row++)
+        if (same_name(row->name, name))
+            return row;
+    return NULL;
+}
+
+static bool is_spelled(const char *name, const char *word, size_t length)
+{
+    return name != NULL && strlen(name) == length && strncmp(name, word, length) == 0;
+}
+
+static const Option *find_option(const char *word, size_t length)
+{
+    for (const Option *row = options_begin(); row < options_end(); row++)
+        if (is_spelled(row->name, word, length) || is_spelled(row->alias, word, length))
+            return row;
+    usage_error("unknown option %.*s", (int)length, word);
+}
+
+/* Takes `--name`, `--name VALUE` or `--name=VALUE` from the words, which end with NULL. */
+static GivenOption take_option(char ***words)
+{
+    const char *word = *(*words)++;
+    size_t length = strcspn(word, "=");
+    GivenOption given = {find_option(word, length), word[length] ? word + length + 1 : NULL};
+    if (given.option->argument == NULL && given.value != NULL)
+        usage_error("%s takes no value", given.option->name);
+    if (given.option->argument != NULL && given.value == NULL) {
+        if (**words == NULL)
+            usage_error("%s needs a value: %s %s", word, word, given.option->argument);
+        given.value = *(*words)++;
+    }
+    return given;
+}
+
+static void check_options_fit(const CommandLine *line)
+{
+    for (int i = 0; i < line->option_count; i++) {
+        const Option *option = line->options[i].option;
+        if (option->subcommand != NULL && !same_name(option->subcommand, line->subcommand->name))
+            usage_error("%s goes only with 'framelet %s'", option->name, option->subcommand);
+    }
+}
+
+void command_line_parse(CommandLine *line, int argc, char **argv)
+{
+    line->subcommand = find_subcommand(NULL);
+    bool takes_options = true;
+    for (char **words = argv + 1; words < argv + argc;) {
+        const char *word = *words;
+        if (takes_options && strcmp(word, "--") == 0) {
+            takes_options = false;
+            words++;
+        } else if (takes_options && word[0] == '-' && word[1] != '\0') {
+            GivenOption given = take_option(&words);
+            line->options[line->option_count++] = given;
+            takes_options = !given.option->ends_options;
+        } else if (takes_options && line->subcommand->name == NULL && find_subcommand(word)) {
+            line->subcommand = find_subcommand(*words++);
+        } else {
+            line->operands[line->operand_count++] = *words++;
+            takes_options = takes_options && !line->subcommand->takes_script;
+        }
+    }
+    check_options_fit(line);
+}

@@ -1,0 +1,140 @@
+/* What framelet does when no subcommand is named: scripts, -e, -m and the REPL. */
+#include "cli/program.h"
+
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "compiler/eval.h"
+#include "debug/settings.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/heap.h"
+#include "vm/io.h"
+#include "vm/map.h"
+#include "vm/seq.h"
+
+/* An -i or an -e. They run in the order given. */
+typedef struct Step {
+    void (*run)(const char *value);
+    const char *value;
+} Step;
+
+static LIST_OF(Step) steps;
+
+/* The vars that a script may set!. */
+static const char *const settable_vars[] = {
+    "*1",
+    "*2",
+    "*3",
+    "*assert*",
+    "*command-line-args*",
+    "*compile-path*",
+    "*data-readers*",
+    "*default-data-reader-fn*",
+    "*e",
+    "*math-context*",
+    "*print-length*",
+    "*print-level*",
+    "*print-meta*",
+    "*unchecked-math*",
+    "*warn-on-reflection*",
+};
+
+Value program_bindings(void)
+{
+    Namespace *user = namespace_ensure(SYMBOL("user"));
+    namespace_refer_core(user, NIL);
+    Value pairs[2 * COUNT_OF(settable_vars) + 4] = {(Value)CORE_VAR("*ns*"), (Value)user,
+                                                    (Value)CORE_VAR("*print-namespace-maps*"),
+                                                    TRUE_VALUE};
+    for (size_t i = 0; i < COUNT_OF(settable_vars); i++) {
+        Var *var = var_named("clojure.core", settable_vars[i]);
+        pairs[4 + 2 * i] = (Value)var;
+        pairs[5 + 2 * i] = var_get_or_nil(var);
+    }
+    return map_new_distinct(pairs, COUNT_OF(pairs));
+}
+
+Value library_function(const char *ns, const char *name)
+{
+    require_namespace(symbol_from_c(ns));
+    return var_get(var_named(ns, name));
+}
+
+static Value read_standard_input(void)
+{
+    Text text = {0};
+    for (int unit; (unit = reader_read(standard_input())) != END_OF_INPUT;)
+        text_add_unit(&text, unit);
+    return text_to_string(&text);
+}
+
+static void load_script(const char *path)
+{
+    bool is_piped = strcmp(path, "-") == 0;
+    load_source(source_new(path, is_piped ? read_standard_input() : file_read_text(path)));
+}
+
+static void evaluate_and_print(const char *expressions)
+{
+    Source *source = source_new("-e", string_from_c(expressions));
+    int32_t offset = 0;
+    for (ReadForm read; (read = read_source_form(source, &offset)).form != NONE;) {
+        Value value = eval_read_form(&read);
+        if (value != NIL)
+            call1(var_get(CORE_VAR("prn")), value);
+    }
+}
+
+static void call_main(Value ns_string, Value arguments)
+{
+    Value name = symbol_new(NIL, ns_string);
+    require_namespace(name);
+    Namespace *ns = namespace_find(name);
+    Value main = ns ? namespace_lookup(ns, SYMBOL("-main")) : NIL;
+    if (main == NIL)
+        THROW(IllegalArgumentException, "The namespace %S has no -main function", name);
+    call_apply(main, arguments);
+}
+
+int program_run(Value operands)
+{
+    Value main_ns = seq_first(setting_values("--main"));
+    bool wants_repl = setting_values("--repl") != NIL;
+    Value script = main_ns == NIL && !wants_repl ? seq_first(operands) : NIL;
+    Value arguments = script != NIL ? seq_next(operands) : seq_of(operands);
+    var_set(CORE_VAR("*command-line-args*"), arguments);
+    for (int i = 0; i < steps.count; i++)
+        steps.items[i].run(steps.items[i].value);
+    if (main_ns != NIL) {
+        call_main(main_ns, arguments);
+    } else if (script != NIL) {
+        load_script(string_to_c(script));
+    } else if (wants_repl || steps.count == 0) {
+        call0(library_function("framelet.debug.repl", "run"));
+        /* Whoever leaves a REPL does not mean to wait for its threads. */
+        process_exit(EXIT_SUCCESS);
+    }
+    return EXIT_SUCCESS;
+}
+
+static void add_expression(const char *value)
+{
+    LIST_PUSH(steps, (Step){evaluate_and_print, value});
+}
+
+static void add_init_file(const char *value)
+{
+    LIST_PUSH(steps, (Step){load_script, value});
+}
+
+SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run,
+           .help = "Runs a script (- is standard input), or a REPL.");
+OPTION(eval, .name = "--eval", .alias = "-e", .argument = "EXPR", .apply = add_expression,
+       .help = "Evaluates forms, and prints each value but nil.");
+OPTION(init, .name = "--init", .alias = "-i", .argument = "FILE", .apply = add_init_file,
+       .help = "Loads a file first.");
+OPTION(main, .name = "--main", .alias = "-m", .argument = "NS", .ends_options = true,
+       .help = "Calls NS/-main with the arguments that follow.");
+OPTION(repl, .name = "--repl", .alias = "-r", .help = "Opens a REPL after -i and -e.");

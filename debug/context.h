@@ -1,0 +1,21 @@
+/* Contexts: a thread's calls and their lexical frames, copied into plain Clojure maps.
+ *
+ * lib/framelet/debug/context.clj lists the keys, and evaluates in a context. */
+#ifndef FRAMELET_DEBUG_CONTEXT_H
+#define FRAMELET_DEBUG_CONTEXT_H
+
+#include "vm/thread.h"
+
+/* From now on, an exception that instrumented code throws keeps the context of the throw. */
+void contexts_start(void);
+/* The `on_throw` hook that does so, for a hook that takes its place to call. */
+void context_note_throw(Value exception, bool is_handled);
+
+/* The context of the innermost call outside the library, or nil if there is none. thread must be
+ * this one, or stopped. */
+Value context_capture(const Thread *thread);
+/* The context in which an exception was first thrown, or nil if no instrumented code was running.
+ * Exception.context is not yet a map until this has been called. */
+Value context_of_error(Value exception);
+
+#endif

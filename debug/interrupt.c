@@ -1,0 +1,48 @@
+/* Interrupts and :quit: the two ways in which a user ends an evaluation. */
+#include "debug/interrupt.h"
+
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/error.h"
+
+static Thread *prompt_thread;
+static bool is_abandoned;
+
+Thread *interrupt_target(void)
+{
+    Thread *thread = __atomic_load_n(&prompt_thread, __ATOMIC_ACQUIRE);
+    return thread ? thread : thread_main();
+}
+
+bool script_was_abandoned(void)
+{
+    return __atomic_load_n(&is_abandoned, __ATOMIC_ACQUIRE);
+}
+
+static void aim_interrupts(void *thread)
+{
+    __atomic_store_n(&prompt_thread, (Thread *)thread, __ATOMIC_RELEASE);
+}
+
+INTERNAL(taking_interrupts, "taking-interrupts", 1, 1, "([f])",
+         "Calls f. Until it returns, Ctrl-C goes to this thread.")
+{
+    Cleanup cleanup;
+    cleanup_push(&cleanup, aim_interrupts, interrupt_target());
+    aim_interrupts(this_thread);
+    Value result = call0(args[0]);
+    cleanup_pop(&cleanup);
+    aim_interrupts(cleanup.data);
+    return result;
+}
+
+INTERNAL(abandon, "abandon", 1, 1, "([script?])",
+         "Ends this thread's evaluation, and with script? the main thread's too. No catch sees it.")
+{
+    if (is_truthy(args[0])) {
+        __atomic_store_n(&is_abandoned, true, __ATOMIC_RELEASE);
+        if (this_thread != thread_main())
+            thread_request(thread_main(), REQUEST_INTERRUPT);
+    }
+    throw_abort(ABORT_QUIT);
+}

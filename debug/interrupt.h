@@ -1,0 +1,12 @@
+/* Interrupts: which thread Ctrl-C reaches, and how a script that was abandoned ends. */
+#ifndef FRAMELET_DEBUG_INTERRUPT_H
+#define FRAMELET_DEBUG_INTERRUPT_H
+
+#include "vm/thread.h"
+
+/* The thread that has the prompt, else the main one. Safe in a signal handler. */
+Thread *interrupt_target(void);
+/* Whether :quit, at a stop in any thread, has abandoned the script. */
+bool script_was_abandoned(void);
+
+#endif

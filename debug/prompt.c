@@ -1,0 +1,99 @@
+/* What a prompt needs from C: reading typed text with its spans, evaluating it, catching all that
+ * it throws, and showing values without running anything. */
+#include "compiler/eval.h"
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/error.h"
+#include "vm/heap.h"
+#include "vm/io.h"
+#include "vm/map.h"
+#include "vm/number.h"
+#include "vm/print.h"
+
+typedef struct TypedText {
+    Object header;
+    Source *source;
+} TypedText;
+
+typedef struct TypedForm {
+    Object header;
+    ReadForm read;
+} TypedForm;
+
+CLASS(TypedText, "framelet.debug.TypedText", "");
+CLASS(TypedForm, "framelet.debug.TypedForm", "");
+
+INTERNAL(typed_text, "typed-text", 3, 3, "([name text first-line])",
+         "Makes text into a source for read-typed, so that errors and stops can show it.")
+{
+    TypedText *typed = NEW_OBJECT(TypedText, CLS(TypedText));
+    typed->source = source_new(string_to_c(to_str(args[0])), (Value)as_string(args[1]));
+    typed->source->first_line = as_int(args[2]);
+    return (Value)typed;
+}
+
+INTERNAL(read_typed, "read-typed", 2, 2, "([source offset])",
+         "Reads the form at or after offset as {:form :end :spans}; nil if there is none.")
+{
+    Source *source = ((TypedText *)expect(args[0], CLS(TypedText)))->source;
+    int32_t offset = as_int(args[1]);
+    if (offset < 0 || offset > AS(String, source_text(source))->length)
+        THROW(IndexOutOfBoundsException, "Offset %d is outside the text", offset);
+    TypedForm *typed = NEW_OBJECT(TypedForm, CLS(TypedForm));
+    typed->read = read_source_form(source, &offset);
+    if (typed->read.form == NONE)
+        return NIL;
+    return MAP_OF(KEYWORD("form"), typed->read.form, KEYWORD("end"), fixnum(offset),
+                  KEYWORD("spans"), (Value)typed);
+}
+
+INTERNAL(is_incomplete, "incomplete-text?", 1, 1, "([text])",
+         "Whether text stops in the middle of a form.")
+{
+    return boolean(text_is_incomplete((Value)as_string(args[0])));
+}
+
+INTERNAL(eval_typed, "eval-typed", 2, 2, "([form spans])",
+         "Evaluates form. Those of its parts that read-typed gave along with spans have places.")
+{
+    if (args[1] == NIL)
+        return eval_form(args[0]);
+    ReadForm read = ((TypedForm *)expect(args[1], CLS(TypedForm)))->read;
+    read.form = args[0];
+    return eval_read_form(&read);
+}
+
+static Value call_thunk(void *thunk)
+{
+    return call0((Value)thunk);
+}
+
+INTERNAL(call_at_top, "call-at-top", 1, 1, "([f])",
+         "Calls f, and gives {:value v}, {:error e}, {:aborted :interrupt} or {:aborted :quit}. "
+         "The debugger counts an error that gets this far as uncaught.")
+{
+    Value outcome;
+    if (try_call(CATCH_TOP, call_thunk, (void *)args[0], &outcome))
+        return MAP_OF(KEYWORD("value"), outcome);
+    if (!is_abort(outcome))
+        return MAP_OF(KEYWORD("error"), outcome);
+    bool is_quit = AS(Abort, outcome)->reason == ABORT_QUIT;
+    return MAP_OF(KEYWORD("aborted"), is_quit ? KEYWORD("quit") : KEYWORD("interrupt"));
+}
+
+INTERNAL(inert_str, "inert-str", 3, 3, "([value length level])",
+         "Prints value within these limits, running none of the program's code.")
+{
+    PrintOptions options = {
+        .readably = true, .length = as_long(args[1]), .level = as_long(args[2]), .is_inert = true};
+    Text out = {0};
+    print_to_text(&out, args[0], &options);
+    return text_to_string(&out);
+}
+
+INTERNAL(standard_streams, "standard-streams", 0, 0, "([])",
+         "The process's own streams, whatever is bound: {:in :out :err}.")
+{
+    return MAP_OF(KEYWORD("in"), standard_input(), KEYWORD("out"), standard_output(),
+                  KEYWORD("err"), standard_error());
+}

@@ -1,0 +1,12 @@
+/* Error reports: an exception's message, its place in the source, its stack and its causes. */
+#ifndef FRAMELET_DEBUG_REPORT_H
+#define FRAMELET_DEBUG_REPORT_H
+
+#include "vm/text.h"
+
+/* Runs none of the program's code. */
+void report_add(Text *out, Value exception, bool has_colour);
+/* Writes the report to standard error. It throws nothing, even with the heap full. */
+void report_uncaught(Value exception);
+
+#endif
