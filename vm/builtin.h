@@ -104,4 +104,6 @@ const Builtin *builtins_end(void);
 /* The builtin var ns/name, or with ns NULL the NATIVE of that name; NULL if there is none. */
 const Builtin *builtin_find(const char *ns, const char *name);
 
+bool builtins_exist_in(const char *ns);
+
 #endif

@@ -14,6 +14,7 @@ struct Namespace {
     Value mappings; /* a map from symbol to var or class; nil marks a name as unmapped */
     Value aliases;  /* a map from symbol to namespace */
     bool refers_core;
+    bool has_builtins;
     Value core_exclusions;   /* a set of symbols, or nil */
     const void *image_entry; /* where its pending vars are */
 };

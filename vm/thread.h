@@ -47,6 +47,7 @@ typedef struct Thread {
 
     uint32_t requests;
     bool is_tracing; /* the debugger's `trace` hook sees each instruction before it runs */
+    int pause_depth; /* how many hooks are holding an instruction that has not run yet */
     sem_t wakeup;
     int64_t id;
     pthread_t handle;

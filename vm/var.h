@@ -12,10 +12,9 @@ typedef struct Namespace Namespace;
 
 typedef enum VarFlag {
     VAR_DYNAMIC = 1,
-    VAR_MACRO = 2, /* this and the next three mirror the metadata */
+    VAR_MACRO = 2, /* this and the next two mirror the metadata */
     VAR_PRIVATE = 4,
-    VAR_CONST = 8,
-    VAR_INLINE = 16,
+    VAR_WANTS_FRAMES = 8,  /* :lexical-frames: a form that names it is instrumented */
     VAR_THREAD_BOUND = 32, /* some thread has bound it */
     VAR_COMPUTED = 64,     /* its root is a function, called for the value at each read */
     VAR_ROOT_PENDING = 128,
