@@ -34,5 +34,7 @@ void type_define_method(Type *type, Value name, Value fn);
 
 /* The function that a call of a protocol function on receiver runs. */
 Value protocol_fn_target(Value protocol_fn, Value receiver);
+/* Its qualified name, a symbol. */
+Value protocol_fn_name(Value protocol_fn);
 
 #endif
