@@ -1,6 +1,7 @@
 /* The functions of clojure.core on vars and their thread bindings. */
 #include "vm/builtin.h"
 #include "vm/call.h"
+#include "vm/concurrent/monitor.h"
 #include "vm/error.h"
 #include "vm/map.h"
 #include "vm/var.h"
@@ -66,6 +67,19 @@ BUILTIN(core_get_thread_bindings, "get-thread-bindings", 0, 0, "([])",
         "Gives a map from each var that is bound in this thread to its value.")
 {
     return bindings_map();
+}
+
+BUILTIN(core_alter_var_root, "alter-var-root", 2, VARIADIC, "([v f & args])",
+        "Sets the root of the var v to (apply f root args), atomically, and gives the new root.")
+{
+    Var *var = as_var(args[0]);
+    Cleanup cleanup;
+    monitor_enter((Value)var, &cleanup);
+    Value root = var_root(var);
+    root = call_updater(args[1], root == NONE ? var_get(var) : root, args + 2, argc - 2);
+    var_set_root(var, root);
+    monitor_leave(&cleanup);
+    return root;
 }
 
 INTERNAL(rt_local_var, "local-var", 0, 0, "([])", "Makes a dynamic var that has no name.")

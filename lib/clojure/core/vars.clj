@@ -47,11 +47,6 @@
   `(let [~@(interleave (take-nth 2 name-vals-vec) (repeat '(framelet.rt/local-var)))]
      (with-bindings (hash-map ~@name-vals-vec) ~@body)))
 
-(defn alter-var-root
-  "Sets the root of the var v to (apply f root args), atomically, and gives the new root."
-  [v f & args]
-  (.alterRoot v f args))
-
 (defn with-redefs-fn
   "Calls func with the root of each var of the map replaced by its value, for all threads, and puts
   the old roots back afterwards."
