@@ -1,0 +1,135 @@
+/* Equality and ordering of any values: the generic entry points, and sequential collections. */
+#include "vm/call.h"
+#include "vm/collections/internal.h"
+#include "vm/member.h"
+#include "vm/number.h"
+#include "vm/text.h"
+
+bool java_equals(Value a, Value b)
+{
+    if (a == b)
+        return true;
+    if (a == NIL)
+        return false;
+    const Ops *ops = ops_of(a);
+    check_c_stack();
+    return ops->equals != NULL && ops->equals(a, b);
+}
+
+bool equiv(Value a, Value b)
+{
+    /* Doubles have no identity here, so a NaN differs even from itself. */
+    if (is_flonum(a) && is_flonum(b))
+        return flonum_value(a) == flonum_value(b);
+    if (a == b)
+        return true;
+    if (a == NIL || b == NIL || is_fixnum(a & b) || is_keyword(a) || is_char(a) || is_boolean(a))
+        return false;
+    if (is_string(a))
+        return is_string(b) && string_equals(a, b);
+    check_c_stack();
+    const Ops *ops = ops_of(a);
+    /* A persistent collection decides, on whichever side it stands. */
+    if (has_trait(b, TRAIT_COLL) && !has_trait(a, TRAIT_COLL) && ops_of(b)->equiv != NULL)
+        return ops_of(b)->equiv(b, a);
+    if (ops->equiv != NULL)
+        return ops->equiv(a, b);
+    return ops->equals != NULL && ops->equals(a, b);
+}
+
+typedef bool (*Sameness)(Value a, Value b);
+
+static bool vectors_match(Value a, Value b, Sameness same)
+{
+    int32_t count = AS(Vector, a)->count;
+    if (count != AS(Vector, b)->count)
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        if (!same(vector_at(a, i), vector_at(b, i)))
+            return false;
+    }
+    return true;
+}
+
+static bool seqs_match(Value a, Value b, Sameness same)
+{
+    a = seq_of(a);
+    b = seq_of(b);
+    for (int64_t step = 1; a != NIL && b != NIL; step++) {
+        if (!same(seq_first(a), seq_first(b)))
+            return false;
+        a = seq_next(a);
+        b = seq_next(b);
+        if (step % CHECKPOINT_STEPS == 0)
+            thread_checkpoint();
+    }
+    return a == b;
+}
+
+static bool sequentials_match(Value self, Value other, Sameness same)
+{
+    if (is_plain_vector(self) && is_plain_vector(other))
+        return vectors_match(self, other, same);
+    if (!has_trait(other, TRAIT_SEQUENTIAL) && !has_trait(other, TRAIT_JAVA_LIST))
+        return false;
+    if (has_trait(self, TRAIT_COUNTED) && has_trait(other, TRAIT_COUNTED) &&
+        ops_of(other)->count != NULL && coll_count(self) != coll_count(other))
+        return false;
+    return seqs_match(self, other, same);
+}
+
+bool sequential_equiv(Value self, Value other)
+{
+    return sequentials_match(self, other, equiv);
+}
+
+bool sequential_equals(Value self, Value other)
+{
+    return sequentials_match(self, other, java_equals);
+}
+
+int compare_values(Value a, Value b)
+{
+    if (is_fixnum(a & b))
+        return ((int64_t)a > (int64_t)b) - ((int64_t)a < (int64_t)b);
+    if (a == b)
+        return 0;
+    if (a == NIL || b == NIL)
+        return a == NIL ? -1 : 1;
+    if (is_number(a)) {
+        if (!is_number(b))
+            throw_cast(b, "java.lang.Number");
+        return number_less(a, b) ? -1 : number_less(b, a);
+    }
+    const Ops *ops = ops_of(a);
+    if (ops->compare == NULL)
+        throw_cast(a, "java.lang.Comparable");
+    check_c_stack();
+    return ops->compare(a, b);
+}
+
+/* Java's intValue, which is how a comparing function's number is read. */
+static int ordering_of(Value result)
+{
+    if (is_fixnum(result))
+        return (int32_t)fixnum_value(result);
+    if (!is_number(result))
+        throw_cast(result, "java.lang.Number");
+    return (int)as_long(CALL_METHOD("intValue", result));
+}
+
+int compare_using(Value comparator, Value a, Value b)
+{
+    if (comparator == NIL)
+        return compare_values(a, b);
+    if (!has_trait(comparator, TRAIT_FN) && is_instance(comparator, CLS(Comparator)))
+        return ordering_of(CALL_METHOD("compare", comparator, a, b));
+    if (!has_trait(comparator, TRAIT_FN))
+        throw_cast(comparator, "java.util.Comparator");
+    Value result = call2(comparator, a, b);
+    if (!is_boolean(result))
+        return ordering_of(result);
+    if (result == TRUE_VALUE)
+        return -1;
+    return is_truthy(call2(comparator, b, a));
+}

@@ -1,0 +1,392 @@
+/* Persistent and transient vectors, and map entries.
+ *
+ * The last 1 to 32 items, the tail, lie in the vector object. The others fill whole leaves of a
+ * trie that is as shallow as it can be, so its depth follows from the count and a trie of 32 items
+ * is a bare leaf. An edit copies the nodes on its path, unless they carry the editor's mark. */
+#include "vm/collections/internal.h"
+#include "vm/collections/vector_trie.h"
+
+#define LEVEL_BITS 5
+#define SLOT_MASK (VECTOR_WIDTH - 1)
+
+/* The number of items in the trie of a vector of count items. */
+static inline int32_t trie_size(int32_t count)
+{
+    return count <= VECTOR_WIDTH ? 0 : (count - 1) & ~SLOT_MASK;
+}
+
+/* How far to shift an index to find its slot in the root of a trie that is not empty. */
+static inline int root_shift(int32_t size)
+{
+    return (31 - __builtin_clz((uint32_t)size - 1)) / LEVEL_BITS * LEVEL_BITS;
+}
+
+static inline VectorNode *trie_leaf(VectorNode *node, int32_t size, int32_t index)
+{
+    for (int shift = root_shift(size); shift > 0; shift -= LEVEL_BITS)
+        node = AS(VectorNode, node->slots[(index >> shift) & SLOT_MASK]);
+    return node;
+}
+
+static VectorNode *node_new(const Value *slots, void *owner)
+{
+    VectorNode *node = NEW(VectorNode);
+    if (slots != NULL)
+        copy_values(node->slots, slots, VECTOR_WIDTH);
+    node->owner = owner;
+    return node;
+}
+
+/* node itself if owner may change it, else a copy; an empty node in place of NULL. */
+static VectorNode *editable(VectorNode *node, void *owner)
+{
+    if (node == NULL)
+        return node_new(NULL, owner);
+    return owner != NULL && node->owner == owner ? node : node_new(node->slots, owner);
+}
+
+/* Stores content in the slot for index at the level of target_shift, and gives the new root. */
+static VectorNode *trie_store(VectorNode *root, int shift, int target_shift, int32_t index,
+                              Value content, void *owner)
+{
+    root = editable(root, owner);
+    VectorNode *node = root;
+    for (; shift > target_shift; shift -= LEVEL_BITS) {
+        Value *slot = &node->slots[(index >> shift) & SLOT_MASK];
+        node = editable(AS(VectorNode, *slot), owner);
+        *slot = (Value)node;
+    }
+    node->slots[(index >> shift) & SLOT_MASK] = content;
+    return root;
+}
+
+static VectorNode *trie_push(VectorNode *root, int32_t size, const Value *items, void *owner)
+{
+    if (size >= INT32_MAX - 2 * VECTOR_WIDTH)
+        THROW(OutOfMemoryError, "A vector cannot hold so many items");
+    VectorNode *leaf = node_new(items, owner);
+    if (size == 0)
+        return leaf;
+    int shift = root_shift(size + VECTOR_WIDTH);
+    if (shift > root_shift(size)) {
+        VectorNode *taller = node_new(NULL, owner);
+        taller->slots[0] = (Value)root;
+        root = taller;
+    }
+    return trie_store(root, shift, LEVEL_BITS, size, (Value)leaf, owner);
+}
+
+static VectorNode *trie_drop_leaf(VectorNode *root, int32_t size, void *owner)
+{
+    int32_t remaining = size - VECTOR_WIDTH;
+    if (remaining == 0)
+        return NULL;
+    if (root_shift(remaining) < root_shift(size))
+        return AS(VectorNode, root->slots[0]);
+    int highest_emptied = __builtin_ctz((uint32_t)remaining) / LEVEL_BITS * LEVEL_BITS;
+    return trie_store(root, root_shift(size), highest_emptied, remaining, NIL, owner);
+}
+
+/* Persistent vectors */
+
+static inline size_t vector_size(int32_t count)
+{
+    return sizeof(Vector) + (size_t)(count - trie_size(count)) * sizeof(Value);
+}
+
+static inline Vector *vector_alloc(int32_t count, Value meta, VectorNode *root)
+{
+    Vector *vector = object_alloc(CLS(Vector), vector_size(count));
+    vector->count = count;
+    vector->meta = meta;
+    vector->root = root;
+    return vector;
+}
+
+static Value vector_with_tail(int32_t count, Value meta, VectorNode *root, const Value *tail)
+{
+    Vector *vector = vector_alloc(count, meta, root);
+    copy_values(vector->tail, tail, (size_t)(count - trie_size(count)));
+    return (Value)vector;
+}
+
+Value vector_empty(void)
+{
+    extern Class class_Vector;
+    static Vector empty = {.header = {&class_Vector}};
+    return (Value)&empty;
+}
+
+Value vector_new(const Value *items, size_t count)
+{
+    if (count == 2) {
+        Vector *pair = vector_alloc(2, NIL, NULL);
+        copy_values(pair->tail, items, 2);
+        return (Value)pair;
+    }
+    if (count <= VECTOR_WIDTH)
+        return count == 0 ? vector_empty() : vector_with_tail((int32_t)count, NIL, NULL, items);
+    VectorBuilder builder = {0};
+    for (size_t i = 0; i < count; i++)
+        vector_builder_add(items[i], &builder);
+    return vector_builder_finish(&builder);
+}
+
+Value vector_from(Value coll)
+{
+    if (is_plain_vector(coll) && AS(Vector, coll)->meta == NIL)
+        return coll;
+    VectorBuilder builder = {0};
+    Value *cursor = registers_reserve(1);
+    *cursor = coll;
+    seq_drain(cursor, vector_builder_add, &builder);
+    registers_release(cursor);
+    return vector_builder_finish(&builder);
+}
+
+Value vector_at(Value vector, int64_t index)
+{
+    const Vector *self = AS(Vector, vector);
+    int32_t size = trie_size(self->count);
+    if (index >= size)
+        return self->tail[index - size];
+    return trie_leaf(self->root, size, (int32_t)index)->slots[index & SLOT_MASK];
+}
+
+VectorBlock vector_block(Value vector, int32_t index)
+{
+    Vector *self = AS(Vector, vector);
+    int32_t size = trie_size(self->count);
+    if (index >= size)
+        return (VectorBlock){self, self->tail, self->count - size};
+    VectorNode *leaf = trie_leaf(self->root, size, index);
+    return (VectorBlock){leaf, leaf->slots, VECTOR_WIDTH};
+}
+
+bool vector_each_between(Value vector, int32_t start, int32_t end, Visit visit, void *data)
+{
+    while (start < end) {
+        VectorBlock block = vector_block(vector, start);
+        for (int32_t i = start & SLOT_MASK; i < block.count && start < end; i++, start++) {
+            if (!visit(block.items[i], data))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool vector_each(Value vector, Visit visit, void *data)
+{
+    return vector_each_between(vector, 0, AS(Vector, vector)->count, visit, data);
+}
+
+static Value vector_nth(Value vector, int64_t index, Value missing)
+{
+    if (likely(index >= 0 && index < AS(Vector, vector)->count))
+        return vector_at(vector, index);
+    if (missing == NONE)
+        throw_out_of_bounds();
+    return missing;
+}
+
+Value vector_conj(Value vector, Value item)
+{
+    const Vector *self = AS(Vector, vector);
+    int32_t size = trie_size(self->count);
+    int32_t in_tail = self->count - size;
+    if (in_tail == VECTOR_WIDTH) {
+        VectorNode *root = trie_push(self->root, size, self->tail, NULL);
+        return vector_with_tail(self->count + 1, self->meta, root, &item);
+    }
+    Vector *result = vector_alloc(self->count + 1, self->meta, self->root);
+    copy_values(result->tail, self->tail, (size_t)in_tail);
+    result->tail[in_tail] = item;
+    return (Value)result;
+}
+
+static Value vector_assoc(Value vector, Value key, Value item)
+{
+    const Vector *self = AS(Vector, vector);
+    int32_t index = vector_assoc_index(key, self->count);
+    if (index == self->count)
+        return vector_conj(vector, item);
+    Value copy = vector_with_tail(self->count, self->meta, self->root, self->tail);
+    int32_t size = trie_size(self->count);
+    if (index >= size)
+        AS(Vector, copy)->tail[index - size] = item;
+    else
+        AS(Vector, copy)->root = trie_store(self->root, root_shift(size), 0, index, item, NULL);
+    return copy;
+}
+
+static void check_can_pop(int32_t count)
+{
+    if (count == 0)
+        THROW(IllegalStateException, "Can't pop empty vector");
+}
+
+static Value vector_pop(Value vector)
+{
+    const Vector *self = AS(Vector, vector);
+    check_can_pop(self->count);
+    int32_t size = trie_size(self->count);
+    if (size == 0 || self->count - size > 1)
+        return vector_with_tail(self->count - 1, self->meta, self->root, self->tail);
+    const VectorNode *last = trie_leaf(self->root, size, size - 1);
+    return vector_with_tail(size, self->meta, trie_drop_leaf(self->root, size, NULL), last->slots);
+}
+
+static Value vector_with_meta(Value vector, Value meta)
+{
+    return collection_with_meta(vector, vector_size(AS(Vector, vector)->count), meta);
+}
+
+static Value vector_emptied(Value vector)
+{
+    return vector_with_meta(vector_empty(), AS(Vector, vector)->meta);
+}
+
+/* Builders, and the transient vector, which is a builder on the heap */
+
+bool vector_builder_add(Value item, void *data)
+{
+    VectorBuilder *builder = data;
+    int32_t count = builder->count;
+    if (unlikely(count > 0 && (count & SLOT_MASK) == 0)) {
+        if (builder->owner == NULL)
+            builder->owner = heap_alloc_bytes(1);
+        builder->root = trie_push(builder->root, trie_size(count), builder->tail, builder->owner);
+    }
+    builder->tail[count & SLOT_MASK] = item;
+    builder->count = count + 1;
+    return true;
+}
+
+Value vector_builder_finish(VectorBuilder *builder)
+{
+    if (builder->count == 0)
+        return vector_empty();
+    return vector_with_tail(builder->count, NIL, builder->root, builder->tail);
+}
+
+typedef struct TransientVector {
+    Object header;
+    bool has_ended;
+    VectorBuilder builder;
+} TransientVector;
+
+static VectorBuilder *builder_of(Value transient)
+{
+    if (unlikely(AS(TransientVector, transient)->has_ended))
+        throw_transient_ended();
+    return &AS(TransientVector, transient)->builder;
+}
+
+static Value vector_transient(Value vector)
+{
+    const Vector *self = AS(Vector, vector);
+    TransientVector *result = NEW_OBJECT(TransientVector, CLS(PersistentVector_TransientVector));
+    result->builder.count = self->count;
+    result->builder.root = self->root;
+    if (self->root != NULL)
+        result->builder.owner = heap_alloc_bytes(1);
+    copy_values(result->builder.tail, self->tail, (size_t)(self->count - trie_size(self->count)));
+    return (Value)result;
+}
+
+static Value transient_persistent(Value transient)
+{
+    Value vector = vector_builder_finish(builder_of(transient));
+    AS(TransientVector, transient)->has_ended = true;
+    return vector;
+}
+
+static int64_t transient_count(Value transient)
+{
+    return builder_of(transient)->count;
+}
+
+static Value transient_nth(Value transient, int64_t index, Value missing)
+{
+    const VectorBuilder *builder = builder_of(transient);
+    if (index < 0 || index >= builder->count) {
+        if (missing == NONE)
+            throw_out_of_bounds();
+        return missing;
+    }
+    int32_t size = trie_size(builder->count);
+    if (index >= size)
+        return builder->tail[index - size];
+    return trie_leaf(builder->root, size, (int32_t)index)->slots[index & SLOT_MASK];
+}
+
+static Value transient_conj(Value transient, Value item)
+{
+    vector_builder_add(item, builder_of(transient));
+    return transient;
+}
+
+static Value transient_assoc(Value transient, Value key, Value item)
+{
+    VectorBuilder *builder = builder_of(transient);
+    int32_t index = vector_assoc_index(key, builder->count);
+    int32_t size = trie_size(builder->count);
+    if (index == builder->count)
+        vector_builder_add(item, builder);
+    else if (index >= size)
+        builder->tail[index - size] = item;
+    else
+        builder->root = trie_store(builder->root, root_shift(size), 0, index, item, builder->owner);
+    return transient;
+}
+
+static Value transient_pop(Value transient)
+{
+    VectorBuilder *builder = builder_of(transient);
+    check_can_pop(builder->count);
+    int32_t size = trie_size(builder->count);
+    if (size > 0 && builder->count - size == 1) {
+        const VectorNode *last = trie_leaf(builder->root, size, size - 1);
+        builder->root = trie_drop_leaf(builder->root, size, builder->owner);
+        copy_values(builder->tail, last->slots, VECTOR_WIDTH);
+    }
+    builder->count--;
+    return transient;
+}
+
+/* Map entries */
+
+Value map_entry_new(Value key, Value value)
+{
+    Vector *entry = object_alloc(CLS(MapEntry), vector_size(2));
+    entry->count = 2;
+    entry->tail[0] = key;
+    entry->tail[1] = value;
+    return (Value)entry;
+}
+
+static Value map_entry_emptied(UNUSED Value entry)
+{
+    return NIL;
+}
+
+#define TRIE_VECTOR_OPS                                                                 \
+    VECTOR_OPS, .seq = vector_chunked_seq, .each = vector_each, .nth = vector_nth,      \
+                .conj = vector_conj, .assoc = vector_assoc, .pop = vector_pop
+
+CLASS(Vector, "clojure.lang.PersistentVector",
+      "clojure.lang.APersistentVector clojure.lang.IObj clojure.lang.IEditableCollection "
+      "clojure.lang.IReduce clojure.lang.IKVReduce",
+      TRIE_VECTOR_OPS, .empty = vector_emptied, .transient = vector_transient,
+      .meta = collection_meta, .with_meta = vector_with_meta);
+
+CLASS(MapEntry, "clojure.lang.MapEntry", "clojure.lang.AMapEntry", TRIE_VECTOR_OPS,
+      .empty = map_entry_emptied);
+
+CLASS(PersistentVector_TransientVector, "clojure.lang.PersistentVector$TransientVector",
+      "clojure.lang.AFn clojure.lang.ITransientVector clojure.lang.ITransientAssociative2 "
+      "clojure.lang.Counted",
+      .invoke = vector_invoke, .count = transient_count, .nth = transient_nth,
+      .lookup = vector_lookup, .contains = vector_contains, .entry_at = vector_entry_at,
+      .conj = transient_conj, .assoc = transient_assoc, .pop = transient_pop,
+      .persistent = transient_persistent);
