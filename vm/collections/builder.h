@@ -10,7 +10,7 @@
 #define ARRAY_MAP_LIMIT 8
 
 typedef struct MapBuilder {
-    int count;
+    int size;    /* of pairs */
     Value table; /* a transient hash map, once pairs has overflowed */
     Value pairs[2 * ARRAY_MAP_LIMIT];
 } MapBuilder;

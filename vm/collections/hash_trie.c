@@ -74,6 +74,12 @@ static TrieNode *with_cell(TrieNode *node, size_t size, size_t index, Value cont
     return node;
 }
 
+/* node with the edit's value for the key at index. */
+static TrieNode *with_value(TrieNode *node, size_t size, size_t index, const TrieEdit *edit)
+{
+    return edit->only_adds ? node : with_cell(node, size, index + 1, edit->value, edit->owner);
+}
+
 /* A copy with the edit's entry at index. The caller sets its slots. */
 static TrieNode *with_entry(const TrieNode *node, size_t size, size_t index, TrieEdit *edit)
 {
@@ -117,7 +123,7 @@ static TrieNode *bucket_put(TrieNode *bucket, TrieEdit *edit)
     size_t size = bucket_size(bucket);
     size_t index = bucket_index(bucket, edit->key);
     if (index < size)
-        return with_cell(bucket, size, index + 1, edit->value, edit->owner);
+        return with_value(bucket, size, index, edit);
     /* nil comes first of all keys, and its hash, 0, puts its bucket first. */
     TrieNode *result = with_entry(bucket, size, edit->key == NIL ? 0 : size, edit);
     result->entry_slots++;
@@ -211,7 +217,7 @@ static TrieNode *node_put(TrieNode *node, int shift, TrieEdit *edit)
     }
     const Value *entry = &node->cells[index];
     if (keys_match(edit->key, entry[0]))
-        return with_cell(node, cell_count(node), index + 1, edit->value, edit->owner);
+        return with_value(node, cell_count(node), index, edit);
     TrieNode *child = join_entries(entry, (uint32_t)hash_of(entry[0]), shift + LEVEL_BITS, edit);
     edit->count_change = 1;
     return entry_to_child(node, bit, child, edit->owner);

@@ -19,7 +19,8 @@ typedef struct TrieNode {
 
 typedef struct TrieEdit {
     Value key, value;
-    void *owner; /* NULL for a persistent edit */
+    void *owner;    /* NULL for a persistent edit */
+    bool only_adds; /* a key that is there keeps its value */
     uint32_t hash;
     int count_change; /* set by the edit */
 } TrieEdit;

@@ -47,10 +47,19 @@ static inline bool is_defined_type(Value v)
     return (class_of(v)->flags & CLASS_DEFINED) != 0;
 }
 
+/* Whether count and nth have to walk the seq of coll. */
+bool coll_counts_by_walking(Value coll);
+bool coll_indexes_by_walking(Value coll);
+
+/* For a value that lacks an op: it is either no instance of the interface, or a program's type that
+ * left the method out. */
+_Noreturn void throw_missing_op(Value v, const Class *interface, const char *method);
 _Noreturn void throw_out_of_bounds(void);
 _Noreturn void throw_transient_ended(void);
 /* Throws unless count keys and values make whole pairs. */
 void check_pairs(const Value *pairs, size_t count);
+/* Names the first key that repeats, among every stride-th of count values. */
+_Noreturn void throw_duplicate_key(const Value *keys, size_t count, size_t stride);
 
 /* Vectors. These work through the count and nth ops. */
 Value vector_invoke(Value *args, int argc);
@@ -67,25 +76,41 @@ int32_t vector_assoc_index(Value key, int32_t count);
 /* A seq that reads one item at a time, and one that reads a plain vector in chunks. */
 Value vector_indexed_seq(Value vector);
 Value vector_chunked_seq(Value vector);
+Value vector_drop(Value vector, int64_t count);
 Value subvector_new(Value vector, int64_t start, int64_t end);
 
-#define VECTOR_OPS                                                                          \
-    .invoke = vector_invoke, .count = collection_count, .lookup = vector_lookup,            \
-    .contains = vector_contains, .entry_at = vector_entry_at, .peek = vector_peek,          \
-    .rseq = vector_rseq, .each_entry = vector_each_entry, .equiv = sequential_equiv,        \
-    .hash = vector_hash, .equals = sequential_equals, .hash_code = sequential_hash_code,    \
+#define VECTOR_OPS                                                                       \
+    .invoke = vector_invoke, .count = collection_count, .lookup = vector_lookup,         \
+    .contains = vector_contains, .entry_at = vector_entry_at, .peek = vector_peek,       \
+    .rseq = vector_rseq, .each_entry = vector_each_entry, .equiv = sequential_equiv,     \
+    .hash = vector_hash, .equals = sequential_equals, .hash_code = sequential_hash_code, \
     .compare = vector_compare, .to_string = print_as_to_string
+
+/* A Visit with its data. These three pass a part of each entry on to the Visitor they are given. */
+typedef struct Visitor {
+    Visit visit;
+    void *data;
+} Visitor;
+
+bool visit_key(Value key, Value value, void *visitor);
+bool visit_value(Value key, Value value, void *visitor);
+bool visit_entry(Value key, Value value, void *visitor);
 
 /* Maps. These work through the lookup, assoc and each_entry ops. */
 Value lookup_invoke(Value *args, int argc);
 bool lookup_contains(Value coll, Value key);
+Value lookup_entry_at(Value coll, Value key);
 bool map_each(Value map, Visit visit, void *data);
 int32_t map_cached_hash(Value map);
 
-#define MAP_OPS                                                                                \
-    .invoke = lookup_invoke, .count = collection_count, .contains = lookup_contains,           \
-    .each = map_each, .equiv = map_equiv, .hash = map_cached_hash, .equals = map_equals,       \
+#define MAP_OPS                                                                          \
+    .invoke = lookup_invoke, .count = collection_count, .contains = lookup_contains,     \
+    .each = map_each, .equiv = map_equiv, .hash = map_cached_hash, .equals = map_equals, \
     .hash_code = map_hash_code, .to_string = print_as_to_string, .meta = collection_meta
+
+#define TRANSIENT_MAP_OPS                                                              \
+    .invoke = lookup_invoke, .contains = lookup_contains, .entry_at = lookup_entry_at, \
+    .conj = map_conj
 
 Value array_map_new(const Value *pairs, size_t count, Value meta);
 /* With a repeated key, the first place and the last value count. */
@@ -98,23 +123,18 @@ Value hash_map_from_pairs(const Value *pairs, size_t count);
 Value transient_hash_map_from_pairs(const Value *pairs, size_t count);
 Value hash_set_from_items(const Value *items, size_t count);
 
-/* The sorted map or set with nothing in it; comparator is nil for `compare`. */
-Value sorted_map_empty(Value comparator);
-Value sorted_set_empty(Value comparator);
-
 /* Sets. These work through the contains and each ops. */
 Value set_invoke(Value *args, int argc);
 bool set_equiv(Value set, Value other);
 int32_t set_cached_hash(Value set);
 int32_t set_hash_code(Value set);
 
-#define SET_OPS                                                                             \
-    .invoke = set_invoke, .count = collection_count, .contains = lookup_contains,           \
-    .equiv = set_equiv, .hash = set_cached_hash, .equals = set_equiv,                       \
-    .hash_code = set_hash_code, .to_string = print_as_to_string, .meta = collection_meta
+#define SET_OPS                                                                                   \
+    .invoke = set_invoke, .count = collection_count, .contains = lookup_contains,                 \
+    .equiv = set_equiv, .hash = set_cached_hash, .equals = set_equiv, .hash_code = set_hash_code, \
+    .to_string = print_as_to_string, .meta = collection_meta
 
-/* The keys or values of a seq of entries, or nil. map, if not nil, holds just those entries. */
-Value key_seq_new(Value entries, Value map);
-Value value_seq_new(Value entries, Value map);
+/* The keys of a seq of entries, or nil for nil. */
+Value key_seq_new(Value entries);
 
 #endif

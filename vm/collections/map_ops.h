@@ -14,6 +14,8 @@ int32_t map_hash_code(Value map);
 /* key and val, of any Map.Entry. */
 Value entry_key(Value entry);
 Value entry_value(Value entry);
+/* reduce-kv, by the entries of a map, the indexes of a vector, or a seq of entries. */
+Value coll_reduce_kv(Value coll, Value fn, Value initial);
 /* keys and vals. */
 Value map_keys(Value map);
 Value map_values(Value map);

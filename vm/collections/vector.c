@@ -370,14 +370,14 @@ static Value map_entry_emptied(UNUSED Value entry)
     return NIL;
 }
 
-#define TRIE_VECTOR_OPS                                                                 \
-    VECTOR_OPS, .seq = vector_chunked_seq, .each = vector_each, .nth = vector_nth,      \
+#define TRIE_VECTOR_OPS                                                            \
+    VECTOR_OPS, .seq = vector_chunked_seq, .each = vector_each, .nth = vector_nth, \
                 .conj = vector_conj, .assoc = vector_assoc, .pop = vector_pop
 
 CLASS(Vector, "clojure.lang.PersistentVector",
       "clojure.lang.APersistentVector clojure.lang.IObj clojure.lang.IEditableCollection "
-      "clojure.lang.IReduce clojure.lang.IKVReduce",
-      TRIE_VECTOR_OPS, .empty = vector_emptied, .transient = vector_transient,
+      "clojure.lang.IReduce clojure.lang.IKVReduce clojure.lang.IDrop",
+      TRIE_VECTOR_OPS, .drop = vector_drop, .empty = vector_emptied, .transient = vector_transient,
       .meta = collection_meta, .with_meta = vector_with_meta);
 
 CLASS(MapEntry, "clojure.lang.MapEntry", "clojure.lang.AMapEntry", TRIE_VECTOR_OPS,
