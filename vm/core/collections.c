@@ -161,12 +161,6 @@ static NOINLINE void check_has_items(const Value *slot)
         THROW(RuntimeException, "Unable to convert: class %C to Object[]", coll);
 }
 
-/* Hands the items in *cursor to `add`, which is a reducing function with the effect of visit. */
-static void pour(Value *cursor, Visit visit, void *data)
-{
-    seq_drain(cursor, visit, data);
-}
-
 BUILTIN(core_vec, "vec", 1, 1, "([coll])", "Makes a vector of the items of coll.")
 {
     Value same = reused_as(TRAIT_VECTOR, args);
@@ -174,7 +168,7 @@ BUILTIN(core_vec, "vec", 1, 1, "([coll])", "Makes a vector of the items of coll.
         return same;
     check_has_items(args);
     VectorBuilder builder = {0};
-    pour(args, vector_builder_add, &builder);
+    seq_drain(args, vector_builder_add, &builder);
     return vector_builder_finish(&builder);
 }
 
@@ -204,7 +198,7 @@ BUILTIN(core_set, "set", 1, 1, "([coll])", "Makes a set of the items of coll.")
     if (same != NONE)
         return same;
     Value transient = ops_of(set_empty())->transient(set_empty());
-    pour(args, add_to_transient, (void *)transient);
+    seq_drain(args, add_to_transient, (void *)transient);
     return ops_of(transient)->persistent(transient);
 }
 

@@ -1,0 +1,16 @@
+/* Sorted maps and sets, for the code that builds on them. A comparator of nil means `compare`. */
+#ifndef FRAMELET_VM_COLLECTIONS_SORTED_H
+#define FRAMELET_VM_COLLECTIONS_SORTED_H
+
+#include "vm/value.h"
+
+Value sorted_map_empty(Value comparator);
+Value sorted_set_empty(Value comparator);
+Value sorted_comparator(Value sorted);
+/* `compare`, as a value. */
+Value default_comparator(void);
+/* The entries of a map or items of a set, in either direction, from the first whose key does not
+ * come before `from`; all of them if that is NONE. */
+Value sorted_seq_from(Value sorted, Value from, bool ascending);
+
+#endif
