@@ -12,3 +12,4 @@
 (load "core/vars")
 (load "core/namespaces")
 (load "core/errors")
+(load "core/collections")
