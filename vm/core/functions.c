@@ -1,0 +1,132 @@
+/* The functions that make functions, where speed matters: comp, partial, juxt and the like. */
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/vector.h"
+
+static int capture_count(const Value *args)
+{
+    return (int)AS(NativeClosure, args[-1])->capture_count;
+}
+
+static inline Value call_on_arguments(Value fn, const Value *args, int argc)
+{
+    return argc == 1 ? call1(fn, args[0]) : call_with(fn, args, argc);
+}
+
+/* The same, but it hands the arguments over, so that fn can stream one that is a lazy seq. */
+static inline Value call_giving_arguments(Value fn, Value *args, int argc)
+{
+    if (argc == 1)
+        return call1(fn, take_value(&args[0]));
+    Value *window = registers_reserve(argc + 1);
+    window[0] = fn;
+    for (int i = 0; i < argc; i++)
+        window[i + 1] = take_value(&args[i]);
+    return call_window(window, argc);
+}
+
+BUILTIN(core_identity, "identity", 1, 1, "([x])", "Gives x.")
+{
+    return args[0];
+}
+
+NATIVE(constant, "clojure.core/constantly:fn", 0, VARIADIC)
+{
+    return native_captures(args)[0];
+}
+
+BUILTIN(core_constantly, "constantly", 1, 1, "([x])",
+        "Gives a function that ignores its arguments and always gives x.")
+{
+    return native_closure_new(&constant, 1, args);
+}
+
+NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
+{
+    const Value *fns = native_captures(args);
+    int last = capture_count(args) - 1;
+    if (argc == 0)
+        registers_reserve(1);
+    args[0] = call_giving_arguments(fns[last], args, argc);
+    for (int i = last - 1; i > 0; i--)
+        args[0] = call1(fns[i], take_value(&args[0]));
+    return tail_call(args, fns[0], 1);
+}
+
+BUILTIN(core_comp, "comp", 0, VARIADIC, "([] [f] [f g] [f g & fs])",
+        "Gives a function that calls the last of these functions on its arguments, the one before "
+        "that on the result, and so on to the first.")
+{
+    if (argc < 2)
+        return argc == 0 ? (Value)&core_identity : args[0];
+    return native_closure_new(&composition, argc, args);
+}
+
+/* Captures the function and then its leading arguments. */
+NATIVE(partial_call, "clojure.core/partial:fn", 0, VARIADIC)
+{
+    const Value *captures = native_captures(args);
+    int leading = capture_count(args) - 1;
+    registers_reserve(leading);
+    for (int i = argc + leading - 1; i >= 0; i--)
+        args[i] = i >= leading ? args[i - leading] : captures[i + 1];
+    return tail_call(args, captures[0], leading + argc);
+}
+
+BUILTIN(core_partial, "partial", 1, VARIADIC,
+        "([f] [f arg1] [f arg1 arg2] [f arg1 arg2 arg3] [f arg1 arg2 arg3 & more])",
+        "Gives a function that calls f on these arguments followed by its own.")
+{
+    return argc == 1 ? args[0] : native_closure_new(&partial_call, argc, args);
+}
+
+NATIVE(juxtaposition, "clojure.core/juxt:fn", 0, VARIADIC)
+{
+    const Value *fns = native_captures(args);
+    int count = capture_count(args);
+    Value *results = registers_reserve(count);
+    for (int i = 0; i < count; i++)
+        results[i] = call_on_arguments(fns[i], args, argc);
+    Value vector = vector_new(results, count);
+    registers_release(results);
+    return vector;
+}
+
+BUILTIN(core_juxt, "juxt", 1, VARIADIC, "([f] [f g] [f g h] [f g h & fs])",
+        "Gives a function that calls each of these functions on its arguments, and gives a vector "
+        "of the results.")
+{
+    return native_closure_new(&juxtaposition, argc, args);
+}
+
+NATIVE(negation, "clojure.core/complement:fn", 0, VARIADIC)
+{
+    return boolean(!is_truthy(call_giving_arguments(native_captures(args)[0], args, argc)));
+}
+
+BUILTIN(core_complement, "complement", 1, 1, "([f])",
+        "Gives a function that is true where f gives nil or false, and false elsewhere.")
+{
+    return native_closure_new(&negation, 1, args);
+}
+
+/* Captures the function and then the defaults. */
+NATIVE(defaulting_call, "clojure.core/fnil:fn", 1, VARIADIC)
+{
+    const Value *captures = native_captures(args);
+    int defaults = capture_count(args) - 1;
+    if (argc < defaults && argc < 2)
+        throw_arity(args[-1], argc);
+    for (int i = 0; i < defaults && i < argc; i++) {
+        if (args[i] == NIL)
+            args[i] = captures[i + 1];
+    }
+    return tail_call(args, captures[0], argc);
+}
+
+BUILTIN(core_fnil, "fnil", 2, 4, "([f x] [f x y] [f x y z])",
+        "Gives a function like f, except that a first argument of nil is replaced by x, a second "
+        "by y and a third by z.")
+{
+    return native_closure_new(&defaulting_call, argc, args);
+}

@@ -1,0 +1,102 @@
+/* sort and sort-by: a stable merge sort of items by their keys, each of which is computed once. */
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/seqs/cells.h"
+#include "vm/seqs/walk.h"
+#include "vm/symbol.h"
+
+/* A stretch of up to this many items is sorted by insertion. */
+#define SHORT_STRETCH 6
+
+typedef struct Keyed {
+    Value key, item;
+} Keyed;
+
+typedef LIST_OF(Keyed) KeyedList;
+
+/* Whether an item must move ahead of one that now comes earlier. */
+static inline bool goes_before(Value comparator, const Keyed *later, const Keyed *earlier)
+{
+    if (comparator == NIL && is_fixnum(later->key & earlier->key))
+        return (int64_t)later->key < (int64_t)earlier->key;
+    return compare_using(comparator, later->key, earlier->key) < 0;
+}
+
+static void insertion_sort(Value comparator, Keyed *items, int count)
+{
+    for (int i = 1; i < count; i++) {
+        Keyed moving = items[i];
+        int place = i;
+        for (; place > 0 && goes_before(comparator, &moving, &items[place - 1]); place--)
+            items[place] = items[place - 1];
+        items[place] = moving;
+    }
+}
+
+/* Merges the sorted stretches before and from middle. scratch has room for the first. */
+static void merge(Value comparator, Keyed *items, int middle, int count, Keyed *scratch)
+{
+    memcpy(scratch, items, middle * sizeof(Keyed));
+    int left = 0, right = middle, merged = 0;
+    while (left < middle) {
+        bool takes_right = right < count && goes_before(comparator, &items[right], &scratch[left]);
+        items[merged++] = takes_right ? items[right++] : scratch[left++];
+        checkpoint_at(merged);
+    }
+}
+
+static void merge_sort(Value comparator, Keyed *items, int count, Keyed *scratch)
+{
+    if (count <= SHORT_STRETCH) {
+        insertion_sort(comparator, items, count);
+        return;
+    }
+    int middle = count / 2;
+    merge_sort(comparator, items, middle, scratch);
+    merge_sort(comparator, items + middle, count - middle, scratch);
+    if (goes_before(comparator, &items[middle], &items[middle - 1]))
+        merge(comparator, items, middle, count, scratch);
+}
+
+static bool gather(Value item, void *data)
+{
+    LIST_PUSH(*(KeyedList *)data, (Keyed){item, item});
+    return true;
+}
+
+/* key_fn is NONE to sort by the items themselves. */
+static Value sort(Value key_fn, Value comparator, Value *cursor)
+{
+    Value meta = meta_of(*cursor);
+    KeyedList list = {0};
+    seq_drain(cursor, gather, &list);
+    if (list.count == 0)
+        return list_empty();
+    for (int i = 0; key_fn != NONE && list.count > 1 && i < list.count; i++)
+        list.items[i].key = call1(key_fn, list.items[i].item);
+    if (comparator == ONCE(builtin_find("clojure.core", "compare")))
+        comparator = NIL;
+
+    Keyed *scratch = NEW_ARRAY(Keyed, list.count / 2 + 1);
+    merge_sort(comparator, list.items, list.count, scratch);
+    Value *sorted = (Value *)scratch;
+    for (int i = 0; i < list.count; i++)
+        sorted[i] = list.items[i].item;
+    Value seq = seq_from_items(sorted, list.count);
+    AS(Seq, seq)->meta = meta;
+    return seq;
+}
+
+BUILTIN(core_sort, "sort", 1, 2, "([coll] [comp coll])",
+        "Gives a seq of the items of coll in order: that of `compare`, or of comp, which is a "
+        "Comparator or a function of two items that gives a number or a boolean. Items that tie "
+        "keep their order.")
+{
+    return sort(NONE, argc == 2 ? args[0] : NIL, &args[argc - 1]);
+}
+
+BUILTIN(core_sort_by, "sort-by", 2, 3, "([keyfn coll] [keyfn comp coll])",
+        "Like `sort`, but orders the items by what keyfn gives for each.")
+{
+    return sort(args[0], argc == 3 ? args[1] : NIL, &args[argc - 1]);
+}

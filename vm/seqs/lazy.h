@@ -1,0 +1,43 @@
+/* Lazy seqs made in C: one allocation that holds a step and the values that it captures.
+ *
+ * A step is a NATIVE whose `args` are those captures, in place. It returns any seqable, or moves
+ * its captures on and returns STEP_AGAIN. That is how it skips a long stretch: the captures are the
+ * only cursor, and the loop that calls it again does the checkpoints. If it throws, it will be
+ * called again by the next reader, so it changes its captures only when nothing more can fail. */
+#ifndef FRAMELET_VM_SEQS_LAZY_H
+#define FRAMELET_VM_SEQS_LAZY_H
+
+#include "vm/seqs/cells.h"
+
+#define STEP_AGAIN NONE
+
+#define LAZY_STEP(id, stable_name, capture_count) \
+    NATIVE(id, stable_name, capture_count, capture_count)
+
+/* A lazy seq whose captures, at least one, the caller fills in. */
+static inline LazySeq *lazy_seq_alloc(const Builtin *step)
+{
+    LazySeq *lazy = object_alloc(CLS(LazySeq), sizeof(LazySeq) + step->min_args * sizeof(Value));
+    lazy->state = (uintptr_t)step;
+    return lazy;
+}
+
+static inline Value lazy_seq_of(const Builtin *step, const Value *captures)
+{
+    LazySeq *lazy = lazy_seq_alloc(step);
+#pragma GCC unroll 8
+    for (int i = 0; i < step->min_args; i++)
+        lazy->slots[i] = captures[i];
+    return (Value)lazy;
+}
+
+#define LAZY(step, ...) lazy_seq_of(&(step), (Value[]){__VA_ARGS__})
+
+/* A lazy seq that is already realised as seq, which may be nil. */
+Value lazy_seq_realized(Value seq);
+/* A lazy seq of the items of a seqable. */
+Value lazy_seq_over(Value coll);
+/* The seq or nil that a lazy seq was realised as, or NONE. Runs no code. */
+Value lazy_seq_peek(Value lazy);
+
+#endif

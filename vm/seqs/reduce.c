@@ -1,0 +1,196 @@
+/* reduce and transduce, and who does the reducing: the runtime, or the collection's own code. */
+#include "vm/seqs/reduce.h"
+
+#include "vm/error.h"
+#include "vm/member.h"
+#include "vm/seqs/cells.h"
+#include "vm/seqs/walk.h"
+#include "vm/type.h"
+#include "vm/var.h"
+
+/* Set when clojure.core.protocols loads; until then nothing can have extended CollReduce. */
+static Var *coll_reduce_var;
+static Value coll_reduce_default;
+
+typedef struct Reduction {
+    Value fn;
+    Value result; /* NONE before the first item, if there is no initial value */
+} Reduction;
+
+Value reduced_new(Value value)
+{
+    Reduced *reduced = NEW_OBJECT(Reduced, CLS(Reduced));
+    reduced->value = value;
+    return (Value)reduced;
+}
+
+static Value reduced_deref(Value self)
+{
+    return AS(Reduced, self)->value;
+}
+
+CLASS(Reduced, "clojure.lang.Reduced", "clojure.lang.IDeref", .deref = reduced_deref);
+
+static bool reduce_item(Value item, void *data)
+{
+    Reduction *reduction = data;
+    if (unlikely(reduction->result == NONE)) {
+        reduction->result = item;
+        return true;
+    }
+    reduction->result = call2(reduction->fn, take_value(&reduction->result), item);
+    return !is_reduced(reduction->result);
+}
+
+Value reduce_items(Value fn, Value initial, Value *cursor)
+{
+    Reduction reduction = {fn, initial};
+    if (!seq_drain_reducing(cursor, reduce_item, &reduction))
+        return unreduced(reduction.result);
+    return reduction.result == NONE ? call0(fn) : reduction.result;
+}
+
+static Value reduce_method_of(Value coll, bool has_initial)
+{
+    if (!has_initial)
+        expect(coll, CLS(IReduce));
+    Value method = member_find(class_of(coll), MEMBER_METHOD, "reduce", has_initial ? 3 : 2);
+    if (method == NONE)
+        THROW(AbstractMethodError, "%C does not implement the method reduce", coll);
+    return method;
+}
+
+static Value protocol_reducer_of(Value coll)
+{
+    Var *var = __atomic_load_n(&coll_reduce_var, __ATOMIC_ACQUIRE);
+    if (var == NULL)
+        return NIL;
+    Value fn = var_get(var);
+    if (is_program_object(coll) || !has_class(fn, CLS(ProtocolFn)))
+        return fn;
+    return protocol_fn_target(fn, coll) == coll_reduce_default ? NIL : fn;
+}
+
+/* The function of (coll fn initial?) through which coll reduces itself, or nil. */
+static NOINLINE Value own_reducer_of(Value coll, bool has_initial)
+{
+    if (!has_trait(coll, TRAIT_REDUCE_INIT))
+        return protocol_reducer_of(coll);
+    if (has_class(coll, CLS(Eduction)))
+        return has_initial ? reduce_method_of(coll, true) : NIL;
+    if (!is_program_object(coll))
+        return NIL;
+    if (!has_initial && !is_instance(coll, CLS(IReduce)) && has_trait(coll, TRAIT_ITERABLE))
+        return NIL;
+    return reduce_method_of(coll, has_initial);
+}
+
+static Value call_own_reducer(Value reducer, Value fn, Value initial, Value *cursor)
+{
+    if (initial == NONE)
+        return call2(reducer, take_value(cursor), fn);
+    Value *window = registers_reserve(4);
+    window[0] = reducer;
+    window[1] = take_value(cursor);
+    window[2] = fn;
+    window[3] = initial;
+    return call_window(window, 3);
+}
+
+Value seq_reduce(Value fn, Value initial, Value *cursor)
+{
+    Value reducer = own_reducer_of(*cursor, initial != NONE);
+    if (reducer != NIL)
+        return call_own_reducer(reducer, fn, initial, cursor);
+    return reduce_items(fn, initial, cursor);
+}
+
+/* Wraps a reduced result a second time, for the collection's own reduce to unwrap. */
+NATIVE(keep_reduced, "clojure.core/cat:keep-reduced", 2, 2)
+{
+    Value result = call2(native_captures(args)[0], args[0], args[1]);
+    return is_reduced(result) ? reduced_new(result) : result;
+}
+
+Value reduce_nested(Value fn, Value initial, Value *cursor)
+{
+    Value reducer = own_reducer_of(*cursor, true);
+    if (reducer != NIL)
+        return call_own_reducer(reducer, native_closure_new(&keep_reduced, 1, &fn), initial,
+                                cursor);
+    Reduction reduction = {fn, initial};
+    seq_drain_reducing(cursor, reduce_item, &reduction);
+    return reduction.result;
+}
+
+Value transduce(Value xform, Value fn, Value initial, Value *cursor)
+{
+    Value step = call1(xform, fn);
+    return call1(step, seq_reduce(step, initial, cursor));
+}
+
+NATIVE(transducer, "clojure.core/transducer", 1, 1)
+{
+    const Value *parts = native_captures(args);
+    return native_closure_new(AS(Builtin, parts[0]), 3, (Value[]){args[0], parts[1], parts[2]});
+}
+
+Value transducer_new(const Builtin *stage, Value argument, Value state)
+{
+    return native_closure_new(&transducer, 3, (Value[]){(Value)stage, argument, state});
+}
+
+BUILTIN(core_reduce, "reduce", 2, 3, "([f coll] [f val coll])",
+        "Folds coll into one value: calls f on val and the first item, then on that result and the "
+        "second item, and so on. f stops it early by returning (reduced x). With no val, the first "
+        "item takes its place; if there is no item either, the result is (f).")
+{
+    return seq_reduce(args[0], argc == 3 ? take_value(&args[1]) : NONE, &args[argc - 1]);
+}
+
+BUILTIN(core_transduce, "transduce", 3, 4, "([xform f coll] [xform f init coll])",
+        "Reduces coll with the function (xform f), starting from init or else from (f). That "
+        "function is then called on the result alone, to finish it.")
+{
+    Value initial = argc == 4 ? take_value(&args[2]) : call0(args[1]);
+    return transduce(args[0], args[1], initial, &args[argc - 1]);
+}
+
+BUILTIN(core_reduced, "reduced", 1, 1, "([x])",
+        "Wraps x so that the reduction that receives it stops, with x as its result.")
+{
+    return reduced_new(args[0]);
+}
+
+BUILTIN(core_is_reduced, "reduced?", 1, 1, "([x])", "Tells whether x was made by `reduced`.")
+{
+    return boolean(is_reduced(args[0]));
+}
+
+BUILTIN(core_unreduced, "unreduced", 1, 1, "([x])",
+        "Gives the value inside x if x was made by `reduced`, and otherwise x itself.")
+{
+    return unreduced(args[0]);
+}
+
+BUILTIN(core_ensure_reduced, "ensure-reduced", 1, 1, "([x])",
+        "Like `reduced`, but leaves alone an x that is already wrapped.")
+{
+    return ensure_reduced(args[0]);
+}
+
+INTERNAL(rt_reduce_items, "reduce-items", 2, 3, "([coll f] [coll f val])",
+         "Reduces the items of a seqable, without asking the CollReduce protocol.")
+{
+    return reduce_items(args[1], argc == 3 ? take_value(&args[2]) : NONE, &args[0]);
+}
+
+INTERNAL(rt_reduce_through, "reduce-through!", 2, 2, "([protocol-var default-fn])",
+         "Has reduce call a protocol function for each value to which it would not apply "
+         "default-fn.")
+{
+    Var *var = expect(args[0], CLS(Var));
+    coll_reduce_default = args[1];
+    __atomic_store_n(&coll_reduce_var, var, __ATOMIC_RELEASE);
+    return NIL;
+}

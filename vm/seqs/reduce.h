@@ -1,0 +1,51 @@
+/* Reducing, and the parts from which transducers are made in C.
+ *
+ * A transducer holds a stage, an argument and a starting state. Given a reducing function, it makes
+ * a closure of the stage, a NATIVE, with the captures below. A stage may change its state. */
+#ifndef FRAMELET_VM_SEQS_REDUCE_H
+#define FRAMELET_VM_SEQS_REDUCE_H
+
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/seq.h"
+
+typedef struct Stage {
+    Value next; /* the reducing function that it feeds */
+    Value argument;
+    Value state;
+} Stage;
+
+#define STAGE(id, stable_name) NATIVE(id, stable_name, 0, 2)
+
+Value transducer_new(const Builtin *stage, Value argument, Value state);
+
+static inline Stage *stage_of(const Value *args)
+{
+    return (Stage *)native_captures(args);
+}
+
+/* Ends a stage by calling the next one with the same arguments. */
+static inline Value stage_pass(Value *args, int argc)
+{
+    return tail_call(args, stage_of(args)->next, argc);
+}
+
+static inline Value unreduced(Value v)
+{
+    return is_reduced(v) ? AS(Reduced, v)->value : v;
+}
+
+static inline Value ensure_reduced(Value v)
+{
+    return is_reduced(v) ? v : reduced_new(v);
+}
+
+/* Like seq_reduce, for use inside another reduction: if fn stops it, the result stays reduced. */
+Value reduce_nested(Value fn, Value initial, Value *cursor);
+/* seq_reduce without regard to how a program's type or protocol extension would do it. */
+Value reduce_items(Value fn, Value initial, Value *cursor);
+Value transduce(Value xform, Value fn, Value initial, Value *cursor);
+/* (into [] *cursor) */
+Value reduce_to_vector(Value *cursor);
+
+#endif
