@@ -10,10 +10,12 @@ typedef struct PrintOptions {
     bool readably;
     bool with_meta;
     bool namespace_maps;
+    bool as_dup;    /* through print-dup */
     int64_t length; /* items shown of each collection, or PRINT_UNLIMITED */
     int64_t level;  /* depth shown, or PRINT_UNLIMITED */
     /* For automatic displays: runs none of the program's code (no print-method, toString or seq of
-     * its own types), realises no lazy seq, waits for nothing and throws nothing. */
+     * its own types), realises no lazy seq, waits for nothing and throws nothing. It always ends:
+     * what it leaves out shows as <unrealised>, <cycle> or `...`. */
     bool is_inert;
     /* If set, gives what to show in place of a value. key is its map key, or NONE. */
     Value (*substitute)(Value key, Value value, void *data);

@@ -1,0 +1,102 @@
+/* Any value as text, the way `str` and .toString give it. */
+#include <stdio.h>
+
+#include "vm/call.h"
+#include "vm/class.h"
+#include "vm/equality.h"
+#include "vm/error.h"
+#include "vm/text/strings.h"
+
+static const char *const munged_spellings[128] = {
+    ['-'] = "_",         [':'] = "_COLON_",        ['+'] = "_PLUS_",        ['>'] = "_GT_",
+    ['<'] = "_LT_",      ['='] = "_EQ_",           ['~'] = "_TILDE_",       ['!'] = "_BANG_",
+    ['@'] = "_CIRCA_",   ['#'] = "_SHARP_",        ['%'] = "_PERCENT_",     ['^'] = "_CARET_",
+    ['*'] = "_STAR_",    ['&'] = "_AMPERSAND_",    ['|'] = "_BAR_",         ['{'] = "_LBRACE_",
+    ['}'] = "_RBRACE_",  ['['] = "_LBRACK_",       [']'] = "_RBRACK_",      ['/'] = "_SLASH_",
+    ['\\'] = "_BSLASH_", ['\''] = "_SINGLEQUOTE_", ['"'] = "_DOUBLEQUOTE_", ['?'] = "_QMARK_",
+};
+
+void text_add_munged(Text *text, Units name)
+{
+    for (int32_t i = 0; i < name.length; i++) {
+        uint16_t unit = name.at[i];
+        if (unit < COUNT_OF(munged_spellings) && munged_spellings[unit] != NULL)
+            text_add_c(text, munged_spellings[unit]);
+        else
+            text_add_unit(text, unit);
+    }
+}
+
+/* On the JVM each function has a class of its own, named for it. */
+static void add_function_class_name(Text *text, Value fn)
+{
+    Units name = string_units(string_from_c(function_name(fn)));
+    int32_t slash = units_index_of(name, (Units){u"/", 1}, 0);
+    if (slash > 0) {
+        text_add_munged(text, (Units){name.at, slash});
+        text_add_unit(text, '$');
+        name = (Units){name.at + slash + 1, name.length - slash - 1};
+    }
+    text_add_munged(text, name);
+}
+
+void text_add_class_name_of(Text *text, Value v)
+{
+    if (v == NIL)
+        text_add_c(text, "nil");
+    else if (has_class(v, CLS(Closure)) || has_class(v, CLS(Builtin)) ||
+             has_class(v, CLS(NativeClosure)))
+        add_function_class_name(text, v);
+    else
+        text_add_c(text, class_of(v)->name);
+}
+
+static void add_name_and_hash(Text *text, Value v)
+{
+    char hash[16];
+    snprintf(hash, sizeof hash, "@%x", (unsigned)java_hash_code(v));
+    text_add_class_name_of(text, v);
+    text_add_c(text, hash);
+}
+
+void text_add_str(Text *text, Value v)
+{
+    if (is_fixnum(v)) {
+        text_add_integer(text, fixnum_value(v));
+    } else if (is_char(v)) {
+        text_add_unit(text, char_value(v));
+    } else if (is_string(v)) {
+        text_add_string(text, v);
+    } else if (v != NIL) {
+        check_c_stack();
+        const Ops *ops = ops_of(v);
+        if (ops->to_string != NULL)
+            ops->to_string(v, text);
+        else
+            add_name_and_hash(text, v);
+    }
+}
+
+void text_add_value_of(Text *text, Value v)
+{
+    if (v == NIL)
+        text_add_c(text, "null");
+    else
+        text_add_str(text, v);
+}
+
+Value to_str(Value v)
+{
+    if (is_string(v))
+        return v;
+    SCRATCH_TEXT(text);
+    text_add_str(&text, v);
+    return text_to_string(&text);
+}
+
+Value value_to_string(Value v)
+{
+    if (v == NIL)
+        throw_cast(v, "java.lang.CharSequence");
+    return to_str(v);
+}
