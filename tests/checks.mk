@@ -1,0 +1,58 @@
+# The targets that set up, try and check a build.
+
+BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
+	libminizip-dev zlib1g-dev libreadline-dev
+# Each library program names the packages that it needs on its first line.
+TEST_PACKAGES = python3 $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
+BENCH_PACKAGES = python3 clojure lua5.4
+LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
+
+# `make deps demo` should not wait for the Java that the tests' jars depend on.
+ONLY_DEMO = $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,yes))
+PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
+	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
+	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
+
+C_SOURCES = $(sort $(shell find vm compiler debug cli -name '*.c'))
+C_HEADERS = $(sort $(shell find vm compiler debug cli -name '*.h'))
+scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools .ci)
+CORES = $(shell nproc)
+
+.PHONY: deps program demo test bench lint lint-format lint-scripts lint-warnings lint-tidy
+
+deps:
+	tools/install-packages $(sort $(PACKAGES))
+
+# Builds on every core, and only after `deps` if that was asked for.
+program: $(filter deps,$(MAKECMDGOALS))
+	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES)) all
+
+demo: program
+	$(BUILD)/framelet docs/examples/demo.clj
+
+# `make test ONLY=terminal` runs the tests whose name holds that word.
+test: program
+	@tests/run $(BUILD)/framelet $(ONLY)
+
+bench: program
+	@echo "A is framelet and B is clojure:"
+	@tests/bench/run $(BUILD)/framelet clojure tests/bench
+	@echo "A is framelet and B is lua5.4:"
+	@tests/bench/run $(BUILD)/framelet lua5.4 tests/bench
+
+lint: lint-format lint-scripts lint-warnings lint-tidy
+lint-format lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+
+lint-scripts:
+	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py'))
+	shellcheck $(call scripts_for,bash)
+
+lint-warnings:
+	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects
+
+# `make lint-tidy C_SOURCES=vm/heap.c` checks one file.
+lint-tidy:
+	@printf '%s\n' $(C_SOURCES) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- $(C_FLAGS)

@@ -1,0 +1,28 @@
+"""Runs the transcripts of the manual, so that it stays true. tests/run runs this.
+
+A `clojure` block that starts with `;; NAME.clj` is a file. A `console` block is one `$ framelet`
+command with all that it prints; what follows each `dr =>` is typed at the prompt.
+"""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def test_transcripts_are_what_framelet_prints(binary, folder):
+    checked = 0
+    for page in sorted(DOCS.glob("*.md")):
+        text = page.read_text(encoding="utf-8")
+        for source, name in re.findall(r"^```clojure\n(;; (\S+\.clj)\n.*?)^```", text, re.M | re.S):
+            (folder / name).write_text(source, encoding="utf-8")
+        for arguments, expected in re.findall(r"^```console\n\$ framelet (.*?)\n(.*?)^```", text, re.M | re.S):
+            typed = "".join(re.findall(r"^dr\d* => (.*\n)", expected, re.M))
+            actual = subprocess.run([binary, "--commands", "-", *shlex.split(arguments)], input=typed, cwd=folder,
+                                    stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=30,
+                                    check=False).stdout
+            assert actual == expected, f"{page.name}: framelet {arguments} printed:\n{actual}"
+            checked += 1
+    assert checked > 0
