@@ -12,4 +12,6 @@
 (load "core/vars")
 (load "core/namespaces")
 (load "core/errors")
+(load "core/functions")
 (load "core/collections")
+(load "core/sequences")

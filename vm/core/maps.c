@@ -3,6 +3,7 @@
 #include "vm/call.h"
 #include "vm/collections/internal.h"
 #include "vm/member.h"
+#include "vm/seqs/reduce.h"
 
 /* Making */
 
@@ -165,7 +166,16 @@ BUILTIN(core_reduce_kv, "reduce-kv", 3, 3, "([f init coll])",
     Value coll = args[2];
     if (is_defined_type(coll) && is_instance(coll, CLS(IKVReduce)))
         return CALL_METHOD("kvreduce", coll, args[0], args[1]);
+    Value extension = reduce_kv_extension_for(coll);
+    if (extension != NIL)
+        return call3(extension, coll, args[0], args[1]);
     return coll_reduce_kv(coll, args[0], args[1]);
+}
+
+INTERNAL(rt_reduce_entries, "reduce-entries", 3, 3, "([coll f init])",
+         "Does what reduce-kv does, without asking the IKVReduce protocol.")
+{
+    return coll_reduce_kv(args[0], args[1], args[2]);
 }
 
 /* Merging */

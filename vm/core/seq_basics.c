@@ -134,6 +134,16 @@ BUILTIN(core_not_empty, "not-empty", 1, 1, "([coll])", "Gives coll if it has ite
     return seq_of(args[0]) == NIL ? NIL : args[0];
 }
 
+BUILTIN(core_is_seq, "seq?", 1, 1, "([x])", "Tells whether x is a seq: an ISeq.")
+{
+    return boolean(has_trait(args[0], TRAIT_SEQ));
+}
+
+BUILTIN(core_is_list, "list?", 1, 1, "([x])", "Tells whether x is a list: an IPersistentList.")
+{
+    return boolean(has_trait(args[0], TRAIT_LIST));
+}
+
 BUILTIN(core_is_seqable, "seqable?", 1, 1, "([x])", "Tells whether `seq` accepts x.")
 {
     Value v = args[0];

@@ -8,9 +8,14 @@
 #include "vm/type.h"
 #include "vm/var.h"
 
-/* Set when clojure.core.protocols loads; until then nothing can have extended CollReduce. */
-static Var *coll_reduce_var;
-static Value coll_reduce_default;
+/* A protocol function, and what it does for a value that no program has extended it to. */
+typedef struct Extensible {
+    Var *var;
+    Value default_fn;
+} Extensible;
+
+/* Filled in when clojure.core.protocols loads; until then nothing can have extended them. */
+static Extensible coll_reduce, kv_reduce;
 
 typedef struct Reduction {
     Value fn;
@@ -60,22 +65,27 @@ static Value reduce_method_of(Value coll, bool has_initial)
     return method;
 }
 
-static Value protocol_reducer_of(Value coll)
+static Value extension_for(const Extensible *extensible, Value coll)
 {
-    Var *var = __atomic_load_n(&coll_reduce_var, __ATOMIC_ACQUIRE);
+    Var *var = __atomic_load_n(&extensible->var, __ATOMIC_ACQUIRE);
     if (var == NULL)
         return NIL;
     Value fn = var_get(var);
     if (is_program_object(coll) || !has_class(fn, CLS(ProtocolFn)))
         return fn;
-    return protocol_fn_target(fn, coll) == coll_reduce_default ? NIL : fn;
+    return protocol_fn_target(fn, coll) == extensible->default_fn ? NIL : fn;
+}
+
+Value reduce_kv_extension_for(Value coll)
+{
+    return is_instance(coll, CLS(IKVReduce)) ? NIL : extension_for(&kv_reduce, coll);
 }
 
 /* The function of (coll fn initial?) through which coll reduces itself, or nil. */
 static NOINLINE Value own_reducer_of(Value coll, bool has_initial)
 {
     if (!has_trait(coll, TRAIT_REDUCE_INIT))
-        return protocol_reducer_of(coll);
+        return extension_for(&coll_reduce, coll);
     if (has_class(coll, CLS(Eduction)))
         return has_initial ? reduce_method_of(coll, true) : NIL;
     if (!is_program_object(coll))
@@ -185,12 +195,23 @@ INTERNAL(rt_reduce_items, "reduce-items", 2, 3, "([coll f] [coll f val])",
     return reduce_items(args[1], argc == 3 ? take_value(&args[2]) : NONE, &args[0]);
 }
 
-INTERNAL(rt_reduce_through, "reduce-through!", 2, 2, "([protocol-var default-fn])",
-         "Has reduce call a protocol function for each value to which it would not apply "
-         "default-fn.")
+static Value set_extensible(Extensible *extensible, const Value *args)
 {
     Var *var = expect(args[0], CLS(Var));
-    coll_reduce_default = args[1];
-    __atomic_store_n(&coll_reduce_var, var, __ATOMIC_RELEASE);
+    extensible->default_fn = args[1];
+    __atomic_store_n(&extensible->var, var, __ATOMIC_RELEASE);
     return NIL;
+}
+
+INTERNAL(rt_reduce_through, "reduce-through!", 2, 2, "([fn-var default-fn])",
+         "Has reduce call a protocol function for each value to which that would not apply "
+         "default-fn.")
+{
+    return set_extensible(&coll_reduce, args);
+}
+
+INTERNAL(rt_reduce_kv_through, "reduce-kv-through!", 2, 2, "([fn-var default-fn])",
+         "Like reduce-through!, for reduce-kv.")
+{
+    return set_extensible(&kv_reduce, args);
 }

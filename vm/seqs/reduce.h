@@ -44,6 +44,8 @@ static inline Value ensure_reduced(Value v)
 Value reduce_nested(Value fn, Value initial, Value *cursor);
 /* seq_reduce without regard to how a program's type or protocol extension would do it. */
 Value reduce_items(Value fn, Value initial, Value *cursor);
+/* The function of (coll fn initial) through which IKVReduce reduces coll, or nil. */
+Value reduce_kv_extension_for(Value coll);
 Value transduce(Value xform, Value fn, Value initial, Value *cursor);
 /* (into [] *cursor) */
 Value reduce_to_vector(Value *cursor);
