@@ -1,6 +1,11 @@
 /* The functions that make functions, where speed matters: comp, partial, juxt and the like. */
+#include "vm/core/functions.h"
+
 #include "vm/builtin.h"
 #include "vm/call.h"
+#include "vm/seq.h"
+#include "vm/seqs/joining.h"
+#include "vm/symbol.h"
 #include "vm/vector.h"
 
 static int capture_count(const Value *args)
@@ -41,6 +46,14 @@ BUILTIN(core_constantly, "constantly", 1, 1, "([x])",
     return native_closure_new(&constant, 1, args);
 }
 
+/* Passes args[0] through the first count functions, from the last of them. */
+static inline Value finish_composition(Value *args, const Value *fns, int count)
+{
+    for (int i = count - 1; i > 0; i--)
+        args[0] = call1(fns[i], take_value(&args[0]));
+    return tail_call(args, fns[0], 1);
+}
+
 NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
 {
     const Value *fns = native_captures(args);
@@ -48,9 +61,7 @@ NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
     if (argc == 0)
         registers_reserve(1);
     args[0] = call_giving_arguments(fns[last], args, argc);
-    for (int i = last - 1; i > 0; i--)
-        args[0] = call1(fns[i], take_value(&args[0]));
-    return tail_call(args, fns[0], 1);
+    return finish_composition(args, fns, last);
 }
 
 BUILTIN(core_comp, "comp", 0, VARIADIC, "([] [f] [f g] [f g & fs])",
@@ -129,4 +140,52 @@ BUILTIN(core_fnil, "fnil", 2, 4, "([f x] [f x y] [f x y z])",
         "by y and a third by z.")
 {
     return native_closure_new(&defaulting_call, argc, args);
+}
+
+NATIVE(concat_all, "clojure.core/concat:applied", 1, 1)
+{
+    return concat_lazily(take_value(&args[0]));
+}
+
+/* Leaves one seq of all the arguments in args[0]. */
+static void join_arguments(Value *args, int argc)
+{
+    for (; argc > 0; argc--)
+        args[argc - 1] = seq_cons(args[argc - 1], take_value(&args[argc]));
+}
+
+static Value apply_partial(Value *args, int argc)
+{
+    const Value *captures = native_captures(args);
+    join_arguments(args, argc);
+    for (int i = capture_count(args) - 1; i > 0; i--)
+        args[0] = seq_cons(captures[i], args[0]);
+    return tail_apply(args, captures[0], 0, take_value(&args[0]));
+}
+
+static Value apply_composition(Value *args, int argc)
+{
+    const Value *fns = native_captures(args);
+    int last = capture_count(args) - 1;
+    join_arguments(args, argc);
+    args[0] = call_apply(fns[last], take_value(&args[0]));
+    return finish_composition(args, fns, last);
+}
+
+Value apply_without_spreading(Value *args, int argc)
+{
+    Value fn = args[-1];
+    if (fn == ONCE(builtin_find("clojure.core", "concat"))) {
+        join_arguments(args, argc);
+        return tail_call(args, (Value)&concat_all, 1);
+    }
+    if (!has_class(fn, CLS(NativeClosure)))
+        return NONE;
+    check_c_stack();
+    const Builtin *native = AS(NativeClosure, fn)->native;
+    if (native == &partial_call)
+        return apply_partial(args, argc);
+    if (native == &composition)
+        return apply_composition(args, argc);
+    return native == &constant ? tail_call(args, fn, 0) : NONE;
 }
