@@ -31,6 +31,7 @@ typedef struct JavaThread {
     int priority;
     Stage stage;
     bool is_daemon;
+    bool is_awaited; /* the process does not exit while it runs */
     bool is_interrupted;
     SpinLock lock;  /* keeps `native` from ending while another thread wakes it */
     Thread *native; /* NULL unless it is running */
@@ -64,7 +65,7 @@ Value call_as_interface(Value fn, const char *method, const Value *args, int arg
     return method_call(method, all, argc + 1);
 }
 
-static JavaThread *java_thread_new(Value runnable, Value name)
+static JavaThread *thread_alloc(Value runnable, Value name)
 {
     static int64_t last_id;
     JavaThread *thread = NEW_OBJECT(JavaThread, CLS(Thread));
@@ -81,11 +82,9 @@ static Value next_thread_name(void)
     return string_format("Thread-%ld", __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED));
 }
 
-Value java_thread_new_daemon(Value runnable, Value name)
+Value java_thread_new(Value runnable, Value name)
 {
-    JavaThread *thread = java_thread_new(runnable, name);
-    thread->is_daemon = true;
-    return (Value)thread;
+    return (Value)thread_alloc(runnable, name);
 }
 
 Value java_thread_current(void)
@@ -93,7 +92,7 @@ Value java_thread_current(void)
     if (this_thread->object == NIL) {
         bool is_main = this_thread == thread_main();
         JavaThread *thread =
-            java_thread_new(NIL, is_main ? string_from_c("main") : next_thread_name());
+            thread_alloc(NIL, is_main ? string_from_c("main") : next_thread_name());
         thread->stage = STAGE_RUNNING;
         thread->native = this_thread;
         this_thread->object = (Value)thread;
@@ -195,7 +194,7 @@ static void mark_ended(void *data)
     thread->runnable = NIL;
     __atomic_store_n(&thread->stage, STAGE_ENDED, __ATOMIC_SEQ_CST);
     wake_all(&thread->joiners);
-    if (!thread->is_daemon)
+    if (thread->is_awaited)
         pending_work_end();
 }
 
@@ -231,22 +230,34 @@ CONSTRUCTOR(Thread, 0, 4)
         else if (args[i] != NIL)
             runnable = (Value)expect(args[i], CLS(Runnable));
     }
-    return (Value)java_thread_new(runnable, name != NIL ? name : next_thread_name());
+    JavaThread *thread = thread_alloc(runnable, name != NIL ? name : next_thread_name());
+    thread->is_daemon = java_thread_is_daemon(java_thread_current());
+    return (Value)thread;
 }
 
-METHOD(Thread, start, 0, 0)
+static void start(JavaThread *thread, bool is_awaited)
 {
-    JavaThread *thread = AS(JavaThread, args[0]);
     Stage expected = STAGE_NEW;
     if (!__atomic_compare_exchange_n(&thread->stage, &expected, STAGE_RUNNING, false,
                                      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
         throw_already_started();
-    if (!thread->is_daemon)
+    thread->is_awaited = is_awaited;
+    if (is_awaited)
         pending_work_begin();
     Cleanup cleanup;
     cleanup_push(&cleanup, mark_ended, thread);
-    thread_start(thread_body, args[0]);
+    thread_start(thread_body, (Value)thread);
     cleanup_pop(&cleanup);
+}
+
+void java_thread_start_pooled(Value thread)
+{
+    start(expect(thread, CLS(Thread)), false);
+}
+
+METHOD(Thread, start, 0, 0)
+{
+    start(AS(JavaThread, args[0]), !java_thread_is_daemon(args[0]));
     return NIL;
 }
 
@@ -282,17 +293,23 @@ METHOD(Thread, join, 0, 1)
     return NIL;
 }
 
+void thread_sleep_until(int64_t deadline)
+{
+    while (!interrupt_take()) {
+        if (monotonic_nanos() >= deadline)
+            return;
+        thread_park(deadline);
+    }
+    THROW(InterruptedException, "sleep interrupted");
+}
+
 STATIC_METHOD(Thread, sleep, 1, 2)
 {
     int64_t deadline = deadline_in_millis(timeout_millis(args[0]));
     if (argc > 1 && deadline < NO_DEADLINE - INT32_MAX)
         deadline += as_int(args[1]);
-    while (!interrupt_take()) {
-        if (monotonic_nanos() >= deadline)
-            return NIL;
-        thread_park(deadline);
-    }
-    THROW(InterruptedException, "sleep interrupted");
+    thread_sleep_until(deadline);
+    return NIL;
 }
 
 STATIC_METHOD(Thread, yield, 0, 0)
@@ -314,9 +331,10 @@ STATIC_METHOD(Thread, currentThread, 0, 0)
 
 STATIC_METHOD(Thread, startVirtualThread, 1, 1)
 {
-    Value thread = java_thread_new_daemon((Value)expect(args[0], CLS(Runnable)), string_from_c(""));
-    CALL_METHOD("start", thread);
-    return thread;
+    JavaThread *thread = thread_alloc((Value)expect(args[0], CLS(Runnable)), string_from_c(""));
+    thread->is_daemon = true;
+    start(thread, false);
+    return (Value)thread;
 }
 
 /* Properties */

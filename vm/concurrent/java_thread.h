@@ -6,8 +6,9 @@
 
 /* The object of the calling thread. */
 Value java_thread_current(void);
-/* A daemon thread that is yet to be started. */
-Value java_thread_new_daemon(Value runnable, Value name);
+Value java_thread_new(Value runnable, Value name);
+/* Starts a thread of a pool. The process does not wait for it, since the pool counts its jobs. */
+void java_thread_start_pooled(Value thread);
 bool java_thread_is_daemon(Value thread);
 void java_thread_interrupt(Value thread);
 
@@ -17,6 +18,8 @@ bool interrupt_is_pending(void);
 bool interrupt_take(void);
 /* Throws InterruptedException if interrupt_take. */
 void interrupt_check(void);
+/* Thread.sleep */
+void thread_sleep_until(int64_t deadline);
 
 /* Calls a value that stands for a Java functional interface: a function, or an object that has the
  * named method. */

@@ -4,6 +4,7 @@
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/concurrent/monitor.h"
+#include "vm/concurrent/time_unit.h"
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/number.h"
@@ -43,8 +44,7 @@ Value deref_value(Value v)
 static Value get_from_future(void *data)
 {
     const Value *args = data;
-    Value unit = call0(member_find(CLS(TimeUnit), MEMBER_STATIC_FIELD, "MILLISECONDS", -1));
-    return CALL_METHOD("get", args[0], args[1], unit);
+    return CALL_METHOD("get", args[0], args[1], time_unit_millis());
 }
 
 BUILTIN(

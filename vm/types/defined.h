@@ -3,6 +3,7 @@
 #define FRAMELET_VM_TYPES_DEFINED_H
 
 #include "vm/member.h"
+#include "vm/munge.h"
 #include "vm/type.h"
 
 /* The methods through which core uses an instance. */
@@ -63,8 +64,6 @@ void type_define_native(DefinedType *type, MemberKind kind, const char *name, co
 void type_build_bridges(DefinedType *type);
 
 Value coerce_field(const DefinedType *type, int index, Value v);
-/* A name as the JVM spells it in a class: `ok?` is `ok_QMARK_`. Both are strings. */
-Value munge_name(Value name);
 
 /* The function for a proxy's method, or nil. */
 Value proxy_mapping(Value proxy, Value name);

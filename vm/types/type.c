@@ -29,35 +29,6 @@ INTERFACE(IType, "clojure.lang.IType", "");
 
 /* Names */
 
-static const char *const spelled_out[128] = {
-    ['-'] = "_",         [':'] = "_COLON_",  ['+'] = "_PLUS_",         ['>'] = "_GT_",
-    ['<'] = "_LT_",      ['='] = "_EQ_",     ['~'] = "_TILDE_",        ['!'] = "_BANG_",
-    ['@'] = "_CIRCA_",   ['#'] = "_SHARP_",  ['\''] = "_SINGLEQUOTE_", ['"'] = "_DOUBLEQUOTE_",
-    ['%'] = "_PERCENT_", ['^'] = "_CARET_",  ['&'] = "_AMPERSAND_",    ['*'] = "_STAR_",
-    ['|'] = "_BAR_",     ['{'] = "_LBRACE_", ['}'] = "_RBRACE_",       ['['] = "_LBRACK_",
-    [']'] = "_RBRACK_",  ['/'] = "_SLASH_",  ['\\'] = "_BSLASH_",      ['?'] = "_QMARK_",
-};
-
-Value munge_name(Value name)
-{
-    const String *string = as_string(name);
-    Text text = {0};
-    for (int32_t i = 0; i < string->length; i++) {
-        uint16_t unit = string->units[i];
-        if (unit < COUNT_OF(spelled_out) && spelled_out[unit] != NULL)
-            text_add_c(&text, spelled_out[unit]);
-        else
-            text_add_unit(&text, unit);
-    }
-    return text_to_string(&text);
-}
-
-INTERNAL(rt_munge_name, "munge-name", 1, 1, "([s])",
-         "Spells a string as the JVM would in the name of a class or member.")
-{
-    return munge_name(args[0]);
-}
-
 static Value name_of(Value name)
 {
     return is_string(name) ? name : AS(Symbol, expect(name, CLS(Symbol)))->name;

@@ -1,0 +1,295 @@
+;; The macros that define types: deftype, defrecord, reify, definterface and proxy. They check and
+;; tidy their forms for deftype* and reify*; what instances can do is built in.
+(in-ns 'clojure.core)
+
+(defn- class-name-here [name]
+  (symbol (str (namespace-munge *ns*) "." name)))
+
+(defn- protocol-class-name [ns name]
+  (symbol (str (munge (namespace-munge ns)) "." (munge name))))
+
+(defn- interface-name
+  "The name of the interface that a symbol in a type's body stands for."
+  [sym]
+  (let [target (resolve sym)]
+    (cond
+      (not (var? target)) sym
+      ;; Within one top-level form, a protocol has its interface before it has its value.
+      (not (bound? target)) (protocol-class-name (.ns target) (.sym target))
+      (class? (:on-interface @target)) (:on @target)
+      :else (bad-syntax sym " is not a protocol or an interface"))))
+
+(defn- plain-method
+  "A (name [params] body) form with an unqualified name and no patterns among its parameters."
+  [[method-name params & body :as form]]
+  (when-not (and (symbol? method-name) (vector? params))
+    (bad-syntax "A method is written (name [this params*] body), not " (pr-str form)))
+  (when (empty? params)
+    (bad-syntax "Must supply at least one argument for 'this' in: " method-name))
+  (let [names (mapv (fn [param] (if (symbol? param) param (gensym "p"))) params)
+        patterns (mapcat (fn [param name] (when-not (symbol? param) [param name])) params names)]
+    (with-meta (list* (with-meta (symbol (name method-name)) (meta method-name))
+                      (with-meta names (meta params))
+                      (if (seq patterns) [`(let [~@patterns] ~@body)] body))
+               (meta form))))
+
+(defn- hint-test
+  "A form that tells whether the value of the local `name` suits the type hint of param."
+  [param name]
+  (let [tag (:tag (meta param))
+        tag (if (string? tag) (symbol tag) tag)]
+    (case tag
+      (nil Object) true
+      (int long short byte) `(int? ~name)
+      (float double) `(float? ~name)
+      char `(char? ~name)
+      boolean `(boolean? ~name)
+      (chars bytes ints longs doubles objects) `(and (some? ~name) (.isArray (class ~name)))
+      `(instance? ~tag ~name))))
+
+(defn- merge-overloads
+  "One method for several that differ only in their type hints. It chooses by the arguments."
+  [[[method-name params :as form] :as overloads]]
+  (if (next overloads)
+    (let [names (mapv (fn [_] (gensym "p")) params)
+          test-of (fn [[_ params]] (remove true? (map hint-test (rest params) (rest names))))
+          branch (fn [[_ params & body :as overload]]
+                   [`(and ~@(test-of overload))
+                    `(let [~@(interleave params names)] ~@body)])]
+      (with-meta `(~method-name ~names
+                   (cond ~@(mapcat branch (sort-by (fn [o] (- (count (test-of o)))) overloads))
+                         :else (throw (IllegalArgumentException.
+                                       ~(str "No matching method " method-name " found")))))
+                 (meta form)))
+    form))
+
+(defn- check-method-names
+  "Refuses a method that none of the interfaces has, where all their methods are known."
+  [interfaces methods]
+  (let [known (map (fn [sym]
+                     (let [interface (resolve sym)]
+                       (when (class? interface) (framelet.rt/interface-methods interface))))
+                   interfaces)]
+    (when (every? some? known)
+      (doseq [[method-name] methods
+              :let [munged (munge (name method-name))]
+              :when (not (#{"toString" "hashCode" "equals" "finalize" "clone"} munged))
+              :when (not (some (fn [names] (contains? names munged)) known))]
+        (bad-syntax "Can't define method not in interfaces: " munged)))))
+
+(defn- type-body
+  "The vector of interfaces and then the methods, from the options and specs of a type."
+  [forms]
+  (cond
+    (= :load-ns (first forms)) (recur (nnext forms))
+    (keyword? (first forms)) (bad-syntax "Unsupported option(s) - " (first forms))
+    :else
+    (let [interfaces (mapv (fn [spec]
+                             (if (class? spec) (symbol (.getName spec)) (interface-name spec)))
+                           (remove seq? forms))
+          methods (mapv plain-method (filter seq? forms))
+          signature (fn [[method-name params]] [method-name (count params)])
+          overloads (group-by signature methods)]
+      (check-method-names interfaces methods)
+      (cons interfaces
+            (map (fn [key] (merge-overloads (overloads key))) (distinct (map signature methods)))))))
+
+(defn- check-fields [name fields]
+  (let [refuse (fn [& parts] (throw (AssertionError. (apply str parts))))]
+    (when-not (vector? fields)
+      (refuse "No fields vector given."))
+    (doseq [field fields]
+      (when-not (symbol? field)
+        (refuse "defrecord and deftype fields must be symbols, " (class-name-here name) " had: " field))
+      (when ('#{__meta __extmap __hash __hasheq} field)
+        (refuse field " cannot be the name of a field")))))
+
+(defn- factory-name [prefix name]
+  (symbol (str prefix name)))
+
+(defn- positional-factory [name fields]
+  (let [params (mapv (fn [field] (with-meta field nil)) fields)]
+    `(defn ~(factory-name "->" name)
+       ~(str "Makes a " (class-name-here name) " from its fields, in order.")
+       ~params
+       (new ~(class-name-here name) ~@params))))
+
+(defn- type-definition [form kind name fields specs]
+  (check-fields name fields)
+  (with-meta (list* 'deftype* name (class-name-here name) fields kind (type-body specs))
+             (meta form)))
+
+(defmacro deftype
+  "Defines a class with these fields, and the function ->name that makes an instance. Each spec is
+  a protocol, an interface or Object, followed by methods: (method [this params*] body). Methods see
+  the fields as locals, and can set! those marked :volatile-mutable or :unsynchronized-mutable."
+  {:arglists '([name [& fields] & opts+specs])}
+  [name fields & opts+specs]
+  `(do (declare ~(factory-name "->" name))
+       ~(type-definition &form :deftype name fields opts+specs)
+       ~(positional-factory name fields)
+       ~(class-name-here name)))
+
+(defmacro defrecord
+  "Like deftype, for a class whose instances are also persistent maps, with a key for each field and
+  room for more. They are equal when their types and entries are. It also defines map->name, which
+  makes one from a map. Fields cannot be mutable."
+  {:arglists '([name [& fields] & opts+specs])}
+  [name fields & opts+specs]
+  (let [definition (type-definition &form :record name fields opts+specs)
+        class-name (class-name-here name)]
+    (when (some (some-fn :volatile-mutable :unsynchronized-mutable) (map meta fields))
+      (bad-syntax ":volatile-mutable or :unsynchronized-mutable not supported for record fields"))
+    `(do (declare ~(factory-name "->" name) ~(factory-name "map->" name))
+         ~definition
+         ~(positional-factory name fields)
+         (defn ~(factory-name "map->" name)
+           ~(str "Makes a " class-name " from a map of keywords to the values of its fields.")
+           [~'m]
+           (. ~class-name ~'create ~'m))
+         ~class-name)))
+
+(defmacro reify
+  "Makes an object that has the protocols and interfaces of the specs, which are as in deftype. Its
+  methods see the locals around it."
+  [& opts+specs]
+  (with-meta (cons 'reify* (type-body opts+specs)) (meta &form)))
+
+(defn- interface-definition [local-name class-name method-names interfaces]
+  (list 'deftype* local-name class-name (vec (distinct method-names)) :interface (vec interfaces)))
+
+(defmacro definterface
+  "Defines an interface. Each sig is (method [params*]), where the parameters leave out `this`."
+  [name & sigs]
+  (interface-definition name (class-name-here name) (map first sigs) []))
+
+(defmacro gen-interface
+  "Defines the interface :name, which has the vector :methods, each [name param-types return-type],
+  and extends the interfaces :extends."
+  [& options]
+  (let [{:keys [name methods extends]} (apply hash-map options)]
+    (interface-definition nil (symbol name) (map (comp symbol first) methods) extends)))
+
+;; Proxies
+
+(defn proxy-name
+  "Gives the name of the class of proxies that extend super and have these interfaces."
+  [super interfaces]
+  (let [names (vec (sort (map (fn [interface] (.getSimpleName interface)) interfaces)))]
+    (apply str (namespace-munge *ns*) ".proxy$" (.getName super)
+           (mapcat (fn [name] ["$" name]) names))))
+
+(defn- superclass-and-interfaces [[leader & others :as bases]]
+  (if (or (nil? leader) (.isInterface leader))
+    [Object (vec bases)]
+    [leader (vec others)]))
+
+(defn get-proxy-class
+  "Gives the class of proxies with these bases: perhaps a class, and then interfaces."
+  [& bases]
+  (let [[super interfaces] (superclass-and-interfaces bases)]
+    (framelet.rt/proxy-class (proxy-name super interfaces) super interfaces)))
+
+(defn construct-proxy
+  "Makes an instance of the proxy class c, passing ctor-args to its superclass's constructor."
+  [c & ctor-args]
+  (clojure.lang.Reflector/invokeConstructor c (to-array ctor-args)))
+
+(def ^:private inherited-map-methods
+  "What a proxy of APersistentMap inherits: all that follows from its seq, assoc and valAt."
+  (let [plain (fn [m] (into {} (seq m)))]
+    {"cons" (fn [m entries]
+              (reduce (fn [m [k v]] (assoc m k v)) m (if (vector? entries) [entries] entries)))
+     "invoke" (fn ([m k] (get m k)) ([m k missing] (get m k missing)))
+     "equiv" (fn [m other] (= (plain m) other))
+     "equals" (fn [m other] (.equals (plain m) other))
+     "hasheq" (fn [m] (hash (plain m)))
+     "hashCode" (fn [m] (.hashCode (plain m)))
+     "toString" (fn [m] (str (plain m)))}))
+
+(defn init-proxy
+  "Sets the methods of a proxy: a map from name, as a string, to a function that takes the proxy
+  first. Returns the proxy."
+  [proxy mappings]
+  (.__initClojureFnMappings proxy (if (instance? clojure.lang.APersistentMap proxy)
+                                    (merge inherited-map-methods mappings)
+                                    mappings))
+  proxy)
+
+(defn update-proxy
+  "Adds to or replaces the methods of a proxy, as given to init-proxy. Where a name maps to nil, the
+  inherited method applies again. Returns the proxy."
+  [proxy mappings]
+  (.__updateClojureFnMappings proxy mappings)
+  proxy)
+
+(defn proxy-mappings
+  "Gives the map of the methods of a proxy."
+  [proxy]
+  (.__getClojureFnMappings proxy))
+
+(defn- proxy-method [[method-name & arities :as form]]
+  [(name method-name)
+   (with-meta (cons `fn (map (fn [[params & body]] (cons (into ['this] params) body))
+                             (arities-of arities)))
+              (meta form))])
+
+(defmacro proxy
+  "Makes an object that extends a class, by default Object, and has some interfaces. args go to the
+  class's constructor. Each of fs is (method [params*] body) or (method ([params*] body) +). In them
+  `this` is the proxy, and is not among the parameters."
+  [class-and-interfaces args & fs]
+  (let [bases (map (fn [sym]
+                     (let [target (resolve (interface-name sym))]
+                       (if (class? target) target (throw (Exception. (str "Can't resolve: " sym))))))
+                   class-and-interfaces)
+        [super interfaces] (superclass-and-interfaces bases)
+        class-symbol (fn [c] (symbol (.getName c)))]
+    `(init-proxy (construct-proxy (framelet.rt/proxy-class ~(proxy-name super interfaces)
+                                                           ~(class-symbol super)
+                                                           ~(mapv class-symbol interfaces))
+                                  ~@args)
+                 ~(into {} (map proxy-method fs)))))
+
+(defmacro proxy-super
+  "In a method of a proxy, calls the superclass's method meth on `this`."
+  [meth & args]
+  `(framelet.rt/call-super ~(name meth) ~'this ~@args))
+
+(defn proxy-call-with-super
+  "Calls the function `call` while the proxy `this` has its inherited method for the name meth."
+  [call this meth]
+  (let [own (get (proxy-mappings this) meth)]
+    (update-proxy this {meth nil})
+    (try
+      (call)
+      (finally (update-proxy this {meth own})))))
+
+;; Reflection
+
+(defn method-sig
+  "Gives [name parameter-types return-type] for a java.lang.reflect.Method."
+  [meth]
+  [(.getName meth) (seq (.getParameterTypes meth)) (.getReturnType meth)])
+
+(defn- property-key
+  "The keyword for a getter's name, :fooBar for getFooBar or isFooBar; nil for any other name."
+  [method-name]
+  (when-let [[_ initial more] (re-matches #"(?:get|is)(\p{Lu})(.*)" method-name)]
+    (keyword (str (if (re-find #"^\p{Lu}" more) initial (.toLowerCase initial)) more))))
+
+(defn bean
+  "Gives a map of the properties of x: the results of its getFoo and isFoo methods. A property whose
+  getter throws is left out."
+  [x]
+  (into {}
+        (for [method (.getMethods (.getClass x))
+              :let [key (property-key (.getName method))]
+              :when (and key
+                         (zero? (.getParameterCount method))
+                         (not (.isVarArgs method))
+                         (not (java.lang.reflect.Modifier/isStatic (.getModifiers method)))
+                         (not (.startsWith (.getName method) "getAnd")))]
+          (try
+            [key (.invoke method x nil)]
+            (catch Exception _ nil)))))

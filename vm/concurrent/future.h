@@ -1,0 +1,38 @@
+/* Futures: an outcome that is settled once, and that any thread can wait for. */
+#ifndef FRAMELET_VM_CONCURRENT_FUTURE_H
+#define FRAMELET_VM_CONCURRENT_FUTURE_H
+
+#include "vm/concurrent/wait.h"
+
+typedef enum Outcome { OUTCOME_PENDING, OUTCOME_VALUE, OUTCOME_FAILED, OUTCOME_CANCELLED } Outcome;
+
+/* The layout of a FutureTask, and of what `future` and `promise` make. */
+typedef struct Future {
+    Object header;
+    struct Future *state; /* itself, unless it was made by with-meta */
+    Value meta;
+
+    SpinLock lock; /* guards outcome, result and runner */
+    Outcome outcome;
+    Value result; /* the value or the exception */
+    Value runner; /* the Thread that is doing the work, or nil */
+    WaitList waiters;
+
+    Value work;         /* a Callable or a Runnable */
+    Value fixed_result; /* what a Runnable's future gives; NONE for a Callable */
+    Value bindings;     /* to do the work with; NONE leaves the thread's own */
+
+    Value scheduler; /* the pool that it waits in until it is due, or nil */
+    int64_t due;
+    int64_t period;      /* 0 if it runs once */
+    bool has_fixed_rate; /* the period runs from start to start, not from end to start */
+} Future;
+
+Future *future_new(Class *cls, Value work, Value fixed_result);
+/* Returns false at the deadline. */
+bool future_await(Future *future, int64_t deadline);
+bool future_cancel(Future *future, bool interrupts);
+/* v is any Runnable. */
+void future_cancel_if_periodic(Value v);
+
+#endif

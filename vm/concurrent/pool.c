@@ -1,0 +1,369 @@
+/* Thread pools, and the members of an executor that concern its queue and its threads.
+ *
+ * The process waits for a pool's jobs and not for its threads, so an idle pool never delays exit.
+ */
+#include "vm/concurrent/pool.h"
+
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/concurrent/future.h"
+#include "vm/concurrent/java_thread.h"
+#include "vm/concurrent/lifecycle.h"
+#include "vm/concurrent/time_unit.h"
+#include "vm/concurrent/wait.h"
+#include "vm/heap.h"
+#include "vm/map.h"
+#include "vm/member.h"
+#include "vm/seq.h"
+#include "vm/text.h"
+#include "vm/vector.h"
+
+#define IDLE_MILLIS 60000
+
+typedef struct Job {
+    Value runnable;
+    int64_t due;
+    bool is_awaited; /* it counts as pending work */
+    struct Job *next;
+} Job;
+
+/* The mutex guards all that changes. */
+typedef struct Pool {
+    Object header;
+    Mutex mutex;
+    WaitList idlers, termination_waiters;
+    Job *first, *last; /* in order of due time */
+    int queued_count, idle_count, max_threads;
+    Value workers; /* a set of Threads */
+    Value factory, name_prefix;
+    int next_number;
+    bool has_daemon_threads;
+    bool is_shut_down;
+} Pool;
+
+INTERFACE(Executor, "java.util.concurrent.Executor", "");
+INTERFACE(ExecutorService, "java.util.concurrent.ExecutorService",
+          "java.util.concurrent.Executor java.lang.AutoCloseable");
+INTERFACE(ThreadFactory, "java.util.concurrent.ThreadFactory", "");
+CLASS(ThreadPoolExecutor, "java.util.concurrent.ThreadPoolExecutor",
+      "java.util.concurrent.ExecutorService");
+
+int processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+INTERNAL(rt_processor_count, "processor-count", 0, 0, "([])",
+         "Gives the number of processors that the process may use.")
+{
+    return fixnum(processor_count());
+}
+
+Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, int first_number)
+{
+    Pool *pool = NEW_OBJECT(Pool, cls);
+    pool->max_threads = max_threads;
+    pool->workers = set_empty();
+    pool->factory = factory;
+    pool->name_prefix = name_prefix;
+    pool->next_number = first_number;
+    return (Value)pool;
+}
+
+/* The queue */
+
+static void enqueue(Pool *pool, Job *job)
+{
+    Job **link =
+        pool->last != NULL && pool->last->due <= job->due ? &pool->last->next : &pool->first;
+    while (*link != NULL && (*link)->due <= job->due)
+        link = &(*link)->next;
+    job->next = *link;
+    *link = job;
+    if (job->next == NULL)
+        pool->last = job;
+    pool->queued_count++;
+}
+
+/* Removes the job after `previous`, or the first if that is NULL. */
+static Job *dequeue(Pool *pool, Job *previous)
+{
+    Job **link = previous != NULL ? &previous->next : &pool->first;
+    Job *job = *link;
+    *link = job->next;
+    if (pool->last == job)
+        pool->last = previous;
+    job->next = NULL;
+    pool->queued_count--;
+    return job;
+}
+
+static void end_job(Job *job)
+{
+    job->runnable = NIL;
+    if (job->is_awaited)
+        pending_work_end();
+}
+
+/* Workers */
+
+static void retire_worker(Pool *pool)
+{
+    pool->workers = coll_disj(pool->workers, java_thread_current());
+    wake_all(&pool->termination_waiters);
+}
+
+/* Waits for a job that is due. Returns NULL, and retires the worker, if none is to come. */
+static Job *take_job(Pool *pool)
+{
+    Cleanup cleanup;
+    mutex_enter(&pool->mutex, &cleanup);
+    int64_t idle_limit = deadline_in_millis(IDLE_MILLIS);
+    while (pool->first != NULL ? pool->first->due > monotonic_nanos()
+                               : !pool->is_shut_down && idle_limit > monotonic_nanos()) {
+        pool->idle_count++;
+        condition_wait(&pool->idlers, &pool->mutex, pool->first ? pool->first->due : idle_limit,
+                       IGNORE_INTERRUPTS);
+        pool->idle_count--;
+    }
+    Job *job = pool->first != NULL ? dequeue(pool, NULL) : NULL;
+    if (job == NULL)
+        retire_worker(pool);
+    /* An interrupt that was meant for the previous job must not hit this one. */
+    interrupt_take();
+    mutex_leave(&cleanup);
+    return job;
+}
+
+static Value run_job(void *job)
+{
+    return call_as_interface(((Job *)job)->runnable, "run", NULL, 0);
+}
+
+NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
+{
+    Pool *pool = AS(Pool, native_captures(args)[0]);
+    Value no_bindings = this_thread->bindings;
+    for (Job *job = take_job(pool); job != NULL; job = take_job(pool)) {
+        Value outcome;
+        if (!try_call(CATCH_TOP, run_job, job, &outcome))
+            report_uncaught(outcome);
+        outcome = NIL;
+        this_thread->bindings = no_bindings;
+        end_job(job);
+    }
+    return NIL;
+}
+
+static void add_worker(Pool *pool)
+{
+    Value work = native_closure_new(&work_for_pool, 1, (Value[]){(Value)pool});
+    Value thread =
+        pool->factory != NIL
+            ? call_as_interface(pool->factory, "newThread", &work, 1)
+            : java_thread_new(work, string_format("%S%d", pool->name_prefix, pool->next_number++));
+    pool->has_daemon_threads = java_thread_is_daemon(thread);
+    java_thread_start_pooled(thread);
+    pool->workers = coll_conj(pool->workers, thread);
+}
+
+/* Jobs */
+
+bool pool_offer(Value self, Value runnable, int64_t due)
+{
+    Pool *pool = AS(Pool, self);
+    Job *job = NEW(Job);
+    Cleanup cleanup;
+    mutex_enter(&pool->mutex, &cleanup);
+    bool is_accepted = !pool->is_shut_down;
+    if (is_accepted) {
+        if (pool->idle_count <= pool->queued_count && coll_count(pool->workers) < pool->max_threads)
+            add_worker(pool);
+        *job = (Job){.runnable = runnable, .due = due, .is_awaited = !pool->has_daemon_threads};
+        if (job->is_awaited)
+            pending_work_begin();
+        enqueue(pool, job);
+        /* Idlers sleep until the first job is due, so a timed job concerns them all. */
+        (due == DUE_NOW ? wake_one : wake_all)(&pool->idlers);
+    }
+    mutex_leave(&cleanup);
+    return is_accepted;
+}
+
+void pool_schedule(Value pool, Value runnable, int64_t due)
+{
+    if (!pool_offer(pool, runnable, due))
+        THROW(RejectedExecutionException, "Task rejected: the executor has been shut down");
+}
+
+void pool_withdraw(Value self, Value runnable)
+{
+    Pool *pool = AS(Pool, self);
+    mutex_lock(&pool->mutex);
+    for (Job *previous = NULL, *job = pool->first; job != NULL; previous = job, job = job->next) {
+        if (job->runnable == runnable) {
+            end_job(dequeue(pool, previous));
+            wake_all(&pool->idlers);
+            break;
+        }
+    }
+    mutex_unlock(&pool->mutex);
+}
+
+void executor_execute(Value executor, Value runnable)
+{
+    if (has_class(executor, CLS(ThreadPoolExecutor)))
+        pool_schedule(executor, runnable, DUE_NOW);
+    else
+        CALL_METHOD("execute", (Value)expect(executor, CLS(Executor)), runnable);
+}
+
+METHOD(ThreadPoolExecutor, execute, 1, 1)
+{
+    pool_schedule(args[0], (Value)expect(args[1], CLS(Runnable)), DUE_NOW);
+    return NIL;
+}
+
+METHOD(ThreadPoolExecutor, getPoolSize, 0, 0)
+{
+    return fixnum(coll_count(AS(Pool, args[0])->workers));
+}
+
+METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
+{
+    return fixnum(AS(Pool, args[0])->max_threads);
+}
+
+METHOD(ThreadPoolExecutor, getActiveCount, 0, 0)
+{
+    Pool *pool = AS(Pool, args[0]);
+    mutex_lock(&pool->mutex);
+    int64_t count = coll_count(pool->workers) - pool->idle_count;
+    mutex_unlock(&pool->mutex);
+    return fixnum(count);
+}
+
+/* Shutting down */
+
+/* Refuses further jobs. Returns a vector of the Runnables that are queued. */
+static Value shut_down(Pool *pool, bool stops_now)
+{
+    Cleanup cleanup;
+    mutex_enter(&pool->mutex, &cleanup);
+    pool->is_shut_down = true;
+    Value queued = vector_empty();
+    for (const Job *job = pool->first; job != NULL; job = job->next)
+        queued = vector_conj(queued, job->runnable);
+    if (stops_now) {
+        while (pool->first != NULL)
+            end_job(dequeue(pool, NULL));
+        FOR_SEQ (cell, pool->workers)
+            java_thread_interrupt(seq_first(cell));
+    }
+    wake_all(&pool->idlers);
+    wake_all(&pool->termination_waiters);
+    mutex_leave(&cleanup);
+    return queued;
+}
+
+static bool is_terminated(void *data)
+{
+    const Pool *pool = data;
+    return __atomic_load_n(&pool->is_shut_down, __ATOMIC_SEQ_CST) &&
+           coll_count(__atomic_load_n(&pool->workers, __ATOMIC_SEQ_CST)) == 0;
+}
+
+static bool await_termination(Pool *pool, int64_t deadline)
+{
+    return wait_until(&pool->termination_waiters, is_terminated, pool, deadline, HEED_INTERRUPTS);
+}
+
+METHOD(ThreadPoolExecutor, shutdown, 0, 0)
+{
+    FOR_SEQ (cell, shut_down(AS(Pool, args[0]), false))
+        future_cancel_if_periodic(seq_first(cell));
+    return NIL;
+}
+
+METHOD(ThreadPoolExecutor, shutdownNow, 0, 0)
+{
+    return shut_down(AS(Pool, args[0]), true);
+}
+
+METHOD(ThreadPoolExecutor, isShutdown, 0, 0)
+{
+    return boolean(__atomic_load_n(&AS(Pool, args[0])->is_shut_down, __ATOMIC_SEQ_CST));
+}
+
+METHOD(ThreadPoolExecutor, isTerminated, 0, 0)
+{
+    return boolean(is_terminated(AS(Pool, args[0])));
+}
+
+METHOD(ThreadPoolExecutor, awaitTermination, 2, 2)
+{
+    return boolean(await_termination(AS(Pool, args[0]), deadline_from_args(args, argc, 1)));
+}
+
+METHOD(ThreadPoolExecutor, close, 0, 0)
+{
+    CALL_METHOD("shutdown", args[0]);
+    await_termination(AS(Pool, args[0]), NO_DEADLINE);
+    return NIL;
+}
+
+/* The two executors of clojure.core */
+
+static Value computing_executor, blocking_executor;
+
+static Value shared_executor(Value *slot, int max_threads, const char *name_prefix)
+{
+    Value known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (known != NIL)
+        return known;
+    Value pool = pool_new(CLS(ThreadPoolExecutor), max_threads, NIL, string_from_c(name_prefix), 0);
+    bool is_first =
+        __atomic_compare_exchange_n(slot, &known, pool, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return is_first ? pool : known;
+}
+
+Value executor_for_computing(void)
+{
+    Value known = __atomic_load_n(&computing_executor, __ATOMIC_ACQUIRE);
+    return known != NIL ? known
+                        : shared_executor(&computing_executor, processor_count() + 2,
+                                          "clojure-agent-send-pool-");
+}
+
+Value executor_for_blocking(void)
+{
+    return shared_executor(&blocking_executor, UNLIMITED_THREADS, "clojure-agent-send-off-pool-");
+}
+
+static Value replace_executor(Value *slot, Value executor)
+{
+    __atomic_store_n(slot, (Value)expect(executor, CLS(ExecutorService)), __ATOMIC_RELEASE);
+    return executor;
+}
+
+BUILTIN(core_set_send_executor, "set-agent-send-executor!", 1, 1, "([executor])",
+        "Sets the ExecutorService that `send` uses.")
+{
+    return replace_executor(&computing_executor, args[0]);
+}
+
+BUILTIN(core_set_send_off_executor, "set-agent-send-off-executor!", 1, 1, "([executor])",
+        "Sets the ExecutorService that `send-off` and `future` use.")
+{
+    return replace_executor(&blocking_executor, args[0]);
+}
+
+BUILTIN(core_shutdown_agents, "shutdown-agents", 0, 0, "([])",
+        "Has the threads of agents and futures take no more work. What they have begun runs on. "
+        "A script need not call it: idle threads do not delay its exit.")
+{
+    CALL_METHOD("shutdown", executor_for_computing());
+    CALL_METHOD("shutdown", executor_for_blocking());
+    return NIL;
+}
