@@ -2,6 +2,11 @@
 ;; tidy their forms for deftype* and reify*; what instances can do is built in.
 (in-ns 'clojure.core)
 
+(defn namespace-munge
+  "Gives a namespace's name as that of a Java package: with _ for each -."
+  [ns]
+  (.replace (str ns) \- \_))
+
 (defn- class-name-here [name]
   (symbol (str (namespace-munge *ns*) "." name)))
 
