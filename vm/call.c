@@ -1,0 +1,190 @@
+/* Calls: choosing an arity, calling from C, and apply. */
+#include "vm/call.h"
+
+#include "vm/activation.h"
+#include "vm/heap.h"
+#include "vm/seq.h"
+#include "vm/text.h"
+#include "vm/type.h"
+#include "vm/var.h"
+
+/* How many items `apply` gives a folding builtin at a time. */
+#define FOLD_BATCH 32768
+
+/* How `apply` passes a seq as the rest parameter without spreading it. */
+typedef struct RestArguments {
+    Object header;
+    Value seq;
+} RestArguments;
+
+CLASS(RestArguments, "framelet.lang.RestArguments", "");
+
+_Noreturn void throw_arity(Value fn, int argc)
+{
+    if (is_closure(fn) && AS(Closure, fn)->function->is_macro && argc >= 2)
+        argc -= 2;
+    Value message =
+        string_format("Wrong number of args (%d) passed to: %s", argc, function_name(fn));
+    Value exception = exception_new(CLS(ArityException), message, NIL);
+    AS(Exception, exception)->culprit = fn;
+    throw_value(exception);
+}
+
+static Value gather_rest(const Value *items, int count)
+{
+    if (count == 1 && has_class(items[0], CLS(RestArguments)))
+        return take_value(&AS(RestArguments, items[0])->seq);
+    return seq_from_items(items, (size_t)count);
+}
+
+const Proto *bind_arguments(Value *window, int argc)
+{
+    const Proto *proto = function_arity(AS(Closure, window[0])->function, argc);
+    if (proto == NULL)
+        throw_arity(window[0], argc);
+    if (proto->is_variadic) {
+        Value *rest = window + 1 + proto->param_count;
+        Value gathered = gather_rest(rest, argc - proto->param_count);
+        this_thread->top = rest + 1;
+        *rest = gathered;
+    }
+    return proto;
+}
+
+void check_room_for_call(const Value *base, const Proto *proto)
+{
+    thread_poll();
+    if (base + proto->register_count > this_thread->registers_end)
+        throw_stack_overflow();
+}
+
+Value call_other(Value *window, int argc)
+{
+    Value fn = window[0];
+    Class *cls = class_of(fn);
+    if (cls == CLS(NativeClosure))
+        return call_builtin(AS(NativeClosure, fn)->native, window, argc);
+    if (cls == CLS(ProtocolFn) && argc > 0)
+        return tail_call(window + 1, protocol_fn_target(fn, window[1]), argc);
+    if (cls->ops->invoke == NULL)
+        throw_cast(fn, "clojure.lang.IFn");
+    return cls->ops->invoke(window + 1, argc);
+}
+
+Value call_window(Value *window, int argc)
+{
+    Thread *thread = this_thread;
+    check_c_stack();
+    while (!is_closure(window[0])) {
+        thread->top = window + 1 + argc;
+        Value result = has_class(window[0], CLS(Builtin))
+                           ? call_builtin(AS(Builtin, window[0]), window, argc)
+                           : call_other(window, argc);
+        if (likely(result != TAIL_CALL)) {
+            thread->top = window;
+            return result;
+        }
+        argc = (int)(thread->top - window - 1);
+        thread_poll();
+    }
+    const Proto *proto = direct_arity(window[0], argc);
+    if (unlikely(proto == NULL))
+        proto = bind_arguments(window, argc);
+    if (unlikely(window + 1 + proto->register_count > thread->limit))
+        check_room_for_call(window + 1, proto);
+    return interpret_call(window, proto);
+}
+
+Value call_with(Value fn, const Value *args, int argc)
+{
+    Value *window = registers_reserve((size_t)argc + 1);
+    window[0] = fn;
+    for (int i = 0; i < argc; i++)
+        window[i + 1] = args[i];
+    return call_window(window, argc);
+}
+
+/* The last register holds a seq. Moves items out of it into registers of their own until there are
+ * `wanted` arguments before it, and returns how many there are. */
+static int spread(Value *args, int argc, int wanted)
+{
+    while (argc < wanted && args[argc] != NIL) {
+        registers_reserve(1);
+        args[argc + 1] = seq_next(args[argc]);
+        args[argc] = seq_first(args[argc]);
+        argc++;
+    }
+    return argc;
+}
+
+static Value apply_variadic(Value *args, int argc, int param_count)
+{
+    argc = spread(args, argc, param_count);
+    if (args[argc] == NIL)
+        return tail_call(args, args[-1], argc);
+    for (; argc > param_count; argc--)
+        args[argc - 1] = seq_cons(args[argc - 1], take_value(&args[argc]));
+    RestArguments *rest = NEW_OBJECT(RestArguments, CLS(RestArguments));
+    rest->seq = args[argc];
+    args[argc] = (Value)rest;
+    return tail_call(args, args[-1], argc + 1);
+}
+
+static NOINLINE int fold_batch(Value *args, int argc)
+{
+    Value folded = call_with(args[-1], args, argc);
+    args[1] = args[argc];
+    args[0] = folded;
+    registers_release(args + 2);
+    return spread(args, 1, FOLD_BATCH + 1);
+}
+
+static Value apply_folding(Value *args, int argc)
+{
+    argc = spread(args, argc, (argc + FOLD_BATCH) | 1);
+    while (args[argc] != NIL) {
+        argc = fold_batch(args, argc);
+        thread_checkpoint();
+    }
+    return tail_call(args, args[-1], argc);
+}
+
+/* Calls args[-1] on argc arguments and the items of args[argc], which is the last register. */
+static Value apply_in_place(Value *args, int argc)
+{
+    while (is_var(args[-1]))
+        args[-1] = deref_value(args[-1]);
+    Value fn = args[-1];
+    args[argc] = seq_of(args[argc]);
+    const Proto *variadic =
+        is_closure(fn) ? function_arity(AS(Closure, fn)->function, VARIADIC) : NULL;
+    if (variadic != NULL)
+        return apply_variadic(args, argc, variadic->param_count);
+    if (has_class(fn, CLS(Builtin)) && AS(Builtin, fn)->kind == BUILTIN_FOLDING_VAR)
+        return apply_folding(args, argc);
+    return tail_call(args, fn, spread(args, argc, VARIADIC));
+}
+
+Value tail_apply(Value *args, Value fn, int argc, Value more)
+{
+    this_thread->top = args + argc + 1;
+    args[-1] = fn;
+    args[argc] = more;
+    return apply_in_place(args, argc);
+}
+
+Value call_apply(Value fn, Value args)
+{
+    Value *window = registers_reserve(1);
+    tail_apply(window + 1, fn, 0, args);
+    return call_window(window, (int)(this_thread->top - window - 1));
+}
+
+BUILTIN(core_apply, "apply", 2, VARIADIC,
+        "([f args] [f x args] [f x y args] [f x y z args] [f a b c d & args])",
+        "Calls f with the items of the last argument, after any arguments that stand before it.")
+{
+    memmove(args - 1, args, sizeof(Value) * (size_t)argc);
+    registers_release(args + argc - 1);
+    return apply_in_place(args, argc - 2);
+}

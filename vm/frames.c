@@ -1,0 +1,65 @@
+/* Reading call records and lexical frames. */
+#include "vm/frames.h"
+
+#include "vm/collection.h"
+#include "vm/locals.h"
+#include "vm/map.h"
+#include "vm/opcodes.h"
+#include "vm/type.h"
+
+static Frame *first_call_from(const Thread *thread, Frame *frame)
+{
+    while (frame > thread->frames && frame->proto == NULL)
+        frame--;
+    return frame->proto != NULL ? frame : NULL;
+}
+
+Frame *frame_innermost(const Thread *thread)
+{
+    return first_call_from(thread, thread->frame);
+}
+
+Frame *frame_caller(const Thread *thread, const Frame *frame)
+{
+    return first_call_from(thread, (Frame *)frame - 1);
+}
+
+int frame_pc(const Frame *frame)
+{
+    return (int)(frame->pc - frame->proto->code);
+}
+
+const Site *frame_site(const Frame *frame)
+{
+    return proto_site(frame->proto, frame_pc(frame));
+}
+
+const Builtin *frame_callee(const Frame *frame)
+{
+    if (!instruction_is_call(frame->pc))
+        return NULL;
+    /* Compared by address: before the call starts, the register may hold anything. */
+    const Builtin *callee = AS(const Builtin, frame->base[frame->pc->b]);
+    if (callee < builtins_begin() || callee >= builtins_end())
+        return NULL;
+    return &builtins_begin()[callee - builtins_begin()] == callee ? callee : NULL;
+}
+
+Value frame_local(const Frame *frame, const Local *local)
+{
+    Location location = local->location;
+    Value v = location.is_capture
+                  ? soft_read(AS(Closure, frame->base[-1])->captures[location.index])
+                  : frame->base[location.index];
+    if (location.field == NO_FIELD || v == released_marker())
+        return v;
+    return AS(Instance, v)->fields[location.field];
+}
+
+Value frame_scope_map(const Frame *frame, const Scope *scope)
+{
+    Value map = map_empty();
+    for (int i = 0; i < scope->count; i++)
+        map = coll_assoc(map, scope->locals[i].name, frame_local(frame, &scope->locals[i]));
+    return map;
+}

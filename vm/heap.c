@@ -1,0 +1,179 @@
+/* The collector's settings, the slow paths of allocation, and running out of memory. */
+#include "vm/heap.h"
+
+#include <gc.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "vm/error.h"
+#include "vm/locals.h"
+#include "vm/text.h"
+
+#define MEGABYTE ((size_t)1 << 20)
+#define PRESSURE_BYTES (256 * MEGABYTE)
+#define BYTES_BETWEEN_COLLECTIONS (16 * MEGABYTE)
+#define PARALLEL_MARKING_BYTES (32 * MEGABYTE)
+/* Kept back so that an OutOfMemoryError can be made and reported in a full heap. */
+#define RESERVE_BYTES (2 * MEGABYTE)
+/* A sweep visits every call, so a deep stack is swept less often. */
+#define SWEEP_BYTES ((int64_t)MEGABYTE)
+#define SWEEP_BYTES_PER_CALL 2048
+#define REFILL_BYTES 4096
+
+static size_t cap;
+static size_t live_bytes;
+static bool is_under_pressure;
+static void *volatile reserve;
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t limit_in_file(const char *path)
+{
+    size_t limit = SIZE_MAX;
+    FILE *file = fopen(path, "re");
+    if (file == NULL)
+        return limit;
+    if (fscanf(file, "%zu", &limit) != 1) // NOLINT(cert-err34-c): "max" means no limit
+        limit = SIZE_MAX;
+    fclose(file);
+    return limit;
+}
+
+static size_t memory_allowed(void)
+{
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t cgroup = smaller(limit_in_file("/sys/fs/cgroup/memory.max"),
+                            limit_in_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    return smaller(physical, cgroup);
+}
+
+static void on_collection_event(GC_EventType event)
+{
+    if (event != GC_EVENT_RECLAIM_END)
+        return;
+    live_bytes = GC_get_heap_size() - GC_get_free_bytes();
+    is_under_pressure = live_bytes > smaller(PRESSURE_BYTES, cap / 4);
+    if (is_under_pressure)
+        soft_release_all();
+}
+
+void heap_start(size_t max_heap)
+{
+    cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
+    size_t between_collections = smaller(BYTES_BETWEEN_COLLECTIONS, cap / 8);
+    GC_set_all_interior_pointers(0);
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_set_free_space_divisor(2);
+    GC_set_min_bytes_allocd(between_collections + 1);
+    GC_INIT();
+    GC_set_max_heap_size(cap + RESERVE_BYTES);
+    GC_set_on_collection_event(on_collection_event);
+    GC_expand_hp(between_collections + RESERVE_BYTES);
+    reserve = GC_malloc_atomic(RESERVE_BYTES);
+}
+
+size_t heap_cap(void)
+{
+    return cap;
+}
+
+bool heap_is_under_pressure(void)
+{
+    return is_under_pressure;
+}
+
+static void account(size_t size)
+{
+    Thread *thread = this_thread;
+    thread->bytes_until_sweep -= (int64_t)smaller(size, INT32_MAX);
+    if (likely(thread->bytes_until_sweep > 0))
+        return;
+    thread->bytes_until_sweep =
+        SWEEP_BYTES + SWEEP_BYTES_PER_CALL * (thread->frame - thread->frames);
+    locals_sweep();
+    if (reserve == NULL && live_bytes < cap / 2)
+        reserve = GC_malloc_atomic(RESERVE_BYTES);
+    if (live_bytes > PARALLEL_MARKING_BYTES)
+        GC_start_mark_threads();
+}
+
+static _Noreturn void throw_out_of_memory(void)
+{
+    static _Thread_local bool is_making_error;
+    static Exception last_resort;
+    if (is_making_error) {
+        is_making_error = false;
+        static const Trace no_trace;
+        last_resort = (Exception){.header = {CLS(OutOfMemoryError)},
+                                  .trace = &no_trace,
+                                  .was_thrown = true,
+                                  .culprit = NONE};
+        rethrow((Value)&last_resort);
+    }
+    GC_free(__atomic_exchange_n(&reserve, NULL, __ATOMIC_ACQ_REL));
+    is_making_error = true;
+    Value message = string_format("Out of memory: the heap is capped at %ld MB (see --max-heap)",
+                                  (int64_t)(cap / MEGABYTE));
+    Value error = exception_new(CLS(OutOfMemoryError), message, NIL);
+    is_making_error = false;
+    throw_value(error);
+}
+
+/* Gives up all that only the debugger wants before it gives up on the program. */
+static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
+{
+    is_under_pressure = true;
+    soft_release_all();
+    locals_sweep();
+    GC_gcollect();
+    /* A heap that is all but full would only be collected over and over. */
+    void *memory = live_bytes < cap - cap / 32 ? allocate(size) : NULL;
+    if (memory == NULL)
+        throw_out_of_memory();
+    return memory;
+}
+
+static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
+{
+    void *memory = allocate(size);
+    return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
+}
+
+void *heap_refill(size_t granules)
+{
+    account(REFILL_BYTES);
+    return allocate_or_throw(GC_malloc_many, granules * 16);
+}
+
+void *heap_alloc_large(size_t size)
+{
+    account(size);
+    return allocate_or_throw(GC_malloc, size);
+}
+
+void *heap_alloc_bytes(size_t size)
+{
+    account(size);
+    return allocate_or_throw(GC_malloc_atomic, size);
+}
+
+char *heap_strdup(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(heap_alloc_bytes(size), text, size);
+}
+
+void *heap_grow(const void *items, int *capacity, size_t item_size)
+{
+    if (*capacity > INT32_MAX / 2)
+        throw_out_of_memory();
+    int larger = *capacity == 0 ? 4 : 2 * *capacity;
+    void *copy = heap_alloc((size_t)larger * item_size);
+    if (*capacity != 0)
+        memcpy(copy, items, (size_t)*capacity * item_size);
+    *capacity = larger;
+    return copy;
+}

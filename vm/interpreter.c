@@ -1,0 +1,415 @@
+/* The interpreter: threaded dispatch over the instructions of opcodes.def.
+ *
+ * A call between closures pushes a record and goes on in the same loop. Before anything that can
+ * allocate, throw or call out, an instruction does SAVE(), since stack traces, the handler search
+ * and local clearing all go by the saved pc. */
+#include "vm/activation.h"
+#include "vm/collection.h"
+#include "vm/equality.h"
+#include "vm/fast_paths.h"
+#include "vm/heap.h"
+#include "vm/locals.h"
+#include "vm/opcodes.h"
+#include "vm/var.h"
+
+static Value core_builtin(const char *name)
+{
+    const Builtin *builtin = builtin_find("clojure.core", name);
+    if (builtin == NULL)
+        panic("clojure.core/%s has an instruction, but is not a builtin", name);
+    return (Value)builtin;
+}
+
+#define CORE(name) ONCE(core_builtin(name))
+
+static bool number_greater(Value a, Value b)
+{
+    return number_less(b, a);
+}
+
+static bool number_greater_or_equal(Value a, Value b)
+{
+    return number_less_or_equal(b, a);
+}
+
+static Value *field_slot(Value instance, int index)
+{
+    const Class *cls = class_of(instance);
+    if (unlikely(!(cls->flags & CLASS_DEFINED) || index >= ((const Type *)cls)->field_count))
+        throw_cast(instance, "clojure.lang.IType");
+    return &AS(Instance, instance)->fields[index];
+}
+
+static void set_capture(Value fn, int index, Value value)
+{
+    Closure *closure = expect(fn, CLS(Closure));
+    if (index >= closure->function->capture_count + closure->function->kept_count)
+        THROW(IllegalArgumentException, "%s has no capture %d", closure->function->name, index);
+    closure->captures[index] = value;
+}
+
+static NOINLINE Value make_closure(Function *function, const Value *base, const Value *captures)
+{
+    Closure *closure = closure_new(function);
+    for (int i = 0; i < function->capture_count; i++)
+        closure->captures[i] = captures[i];
+    for (int i = 0; i < function->kept_count; i++) {
+        Location from = function->kept[i];
+        Value kept =
+            from.is_capture ? AS(Closure, base[-1])->captures[from.index] : base[from.index];
+        closure->captures[function->capture_count + i] = is_object(kept) ? soft_hold(kept) : kept;
+    }
+    return (Value)closure;
+}
+
+/* Which of count branches the table picks for v; count itself is the default. */
+static NOINLINE int case_branch(Value table, Value v, int count)
+{
+    Value branch = has_class(table, CLS(ArrayMap)) && is_keyword(v)
+                       ? array_map_get_identical(AS(ArrayMap, table), v, NIL)
+                       : coll_get(table, v, NIL);
+    return is_index_below(branch, count) ? (int)fixnum_value(branch) : count;
+}
+
+static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const Proto *proto)
+{
+    frame->base = base;
+    frame->proto = proto;
+    frame->scope = proto->scope;
+    /* The collector may stop this thread at any point, and reads the top record. */
+    __atomic_signal_fence(__ATOMIC_RELEASE);
+    thread->frame = frame;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return frame;
+}
+
+#define A (base[pc->a])
+#define B (base[pc->b])
+#define C (base[pc->c])
+#define X (pc->x.value)
+
+#define SAVE() (frame->pc = pc, thread->top = base + frame->proto->register_count)
+#define DISPATCH() goto *handlers[pc->op]
+#define NEXT()      \
+    do {            \
+        pc++;       \
+        DISPATCH(); \
+    } while (0)
+#define JUMP_IF(test)          \
+    do {                       \
+        if (test) {            \
+            pc = pc->x.target; \
+            DISPATCH();        \
+        }                      \
+        NEXT();                \
+    } while (0)
+
+/* Tries a fast path that stores into A, and else stores `general` there. */
+#define FAST_OR(fast_path, general) \
+    do {                            \
+        if (likely(fast_path))      \
+            NEXT();                 \
+        SAVE();                     \
+        A = (general);              \
+        NEXT();                     \
+    } while (0)
+
+#define ARITHMETIC(name, right) FAST_OR(fast_##name(B, right, &A), number_##name(B, right))
+#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call2(CORE(name), B, C))
+
+#define UNLESS_COMPARES(right, operator, general)                     \
+    do {                                                              \
+        if (likely(both_fixnums(A, right)))                           \
+            JUMP_IF(!((int64_t)A operator(int64_t)(right)));          \
+        if (both_flonums(A, right))                                   \
+            JUMP_IF(!(flonum_value(A) operator flonum_value(right))); \
+        SAVE();                                                       \
+        JUMP_IF(!general(A, right));                                  \
+    } while (0)
+
+#define INT fixnum(instruction_int(pc))
+
+/* Runs from the top record's pc until a return reaches a boundary, and gives that value. A long
+ * loop returns NONE now and then, so that the caller can wipe this function's stale C frame. */
+static NOINLINE Value interpret(Thread *thread)
+{
+    static const void *const handlers[] = {
+#define OP(name, a, b, c, x, flow, meaning) &&do_##name,
+#include "vm/opcodes.def"
+#undef OP
+    };
+    Frame *frame = thread->frame;
+    const Instruction *pc = frame->pc;
+    Value *base = frame->base;
+    int turns_left = CHECKPOINT_STEPS;
+    int argc;
+    Value callee;
+    DISPATCH();
+
+do_MOVE:
+    A = B;
+    NEXT();
+do_CONST:
+    A = X;
+    NEXT();
+do_GET_VAR:
+    A = __atomic_load_n(&pc->x.var->fast, __ATOMIC_ACQUIRE);
+    FAST_OR(A != NONE, var_get_slow(pc->x.var));
+do_SELF:
+    A = base[-1];
+    NEXT();
+do_CAPTURE:
+    A = AS(Closure, base[-1])->captures[pc->b];
+    NEXT();
+do_FIELD:
+    SAVE();
+    A = *field_slot(B, pc->c);
+    NEXT();
+do_SET_FIELD:
+    SAVE();
+    __atomic_store_n(field_slot(A, pc->c), B, __ATOMIC_RELEASE);
+    NEXT();
+do_CLOSURE:
+    SAVE();
+    A = make_closure(pc->x.function, base, &B);
+    NEXT();
+do_SET_CAPTURE:
+    SAVE();
+    set_capture(A, pc->c, B);
+    NEXT();
+do_VECTOR:
+    SAVE();
+    A = vector_new(&B, pc->c);
+    NEXT();
+do_MAP:
+    SAVE();
+    A = map_new(&B, pc->c);
+    NEXT();
+do_DISTINCT_MAP:
+    SAVE();
+    A = map_new_distinct(&B, pc->c);
+    NEXT();
+do_SET:
+    SAVE();
+    A = set_new(&B, pc->c);
+    NEXT();
+
+do_PUSH_FRAME:
+do_POP_FRAMES:
+    /* Descriptors are chained to their parents, so the top one stands for the whole stack. */
+    frame->scope = pc->x.scope;
+    NEXT();
+
+do_CALL_VAR:
+    callee = __atomic_load_n(&pc->x.var->fast, __ATOMIC_ACQUIRE);
+    if (unlikely(callee == NONE)) {
+        B = NIL;
+        SAVE();
+        callee = var_get_slow(pc->x.var);
+    }
+    B = callee;
+    goto call;
+do_CALL_CONST:
+    B = callee = X;
+    goto call;
+do_CALL:
+    callee = B;
+call:
+    argc = pc->c;
+    frame->pc = pc;
+call_again:
+    if (is_closure(callee)) {
+        const Proto *proto = direct_arity(callee, argc);
+        if (unlikely(proto == NULL)) {
+            thread->top = &B + 1 + argc;
+            proto = bind_arguments(&B, argc);
+            argc = proto->param_count + proto->is_variadic;
+        }
+        if (unlikely(&B + 1 + proto->register_count > thread->limit)) {
+            thread->top = &B + 1 + argc;
+            check_room_for_call(&B + 1, proto);
+        }
+        base = &B + 1;
+        frame = push_frame(thread, frame + 1, base, proto);
+        pc = proto->code;
+        DISPATCH();
+    } else {
+        thread->top = &B + 1 + argc;
+        Value result = has_class(callee, CLS(Builtin)) ? call_builtin(AS(Builtin, callee), &B, argc)
+                                                       : call_other(&B, argc);
+        if (likely(result != TAIL_CALL)) {
+            A = result;
+            NEXT();
+        }
+        if (unlikely(thread->limit == NULL))
+            thread_poll();
+        argc = (int)(thread->top - &B - 1);
+        callee = B;
+        goto call_again;
+    }
+do_RETURN : {
+    Value result = A;
+    thread->frame = --frame;
+    if (frame->proto == NULL)
+        return result;
+    pc = frame->pc;
+    base = frame->base;
+    A = result;
+    NEXT();
+}
+do_THROW:
+    SAVE();
+    throw_value(A);
+do_END_FINALLY:
+    if (A == NIL)
+        NEXT();
+    SAVE();
+    rethrow(A);
+
+do_JUMP:
+    pc = pc->x.target;
+    DISPATCH();
+do_RECUR : {
+    Value *to = &A;
+    const volatile Value *from = &B; /* volatile keeps this short loop from becoming a call */
+    for (unsigned i = 0, count = pc->c; i < count; i++)
+        to[i] = from[i];
+    pc = pc->x.target;
+    if (likely(--turns_left > 0))
+        DISPATCH();
+    SAVE();
+    return NONE;
+}
+do_CASE:
+    SAVE();
+    pc += case_branch(X, A, pc->c);
+    pc = pc[1].x.target;
+    DISPATCH();
+do_IF:
+    JUMP_IF(is_truthy(A));
+do_UNLESS:
+    JUMP_IF(!is_truthy(A));
+do_IF_NIL:
+    JUMP_IF(A == NIL);
+do_UNLESS_NIL:
+    JUMP_IF(A != NIL);
+do_UNLESS_IDENTICAL:
+    JUMP_IF(A != B);
+do_UNLESS_EQUAL:
+    if (both_fixnums(A, B) || is_keyword(B))
+        JUMP_IF(A != B);
+    SAVE();
+    JUMP_IF(!equiv(A, B));
+do_UNLESS_SAME:
+    UNLESS_COMPARES(B, ==, number_same);
+do_UNLESS_LT:
+    UNLESS_COMPARES(B, <, number_less);
+do_UNLESS_LE:
+    UNLESS_COMPARES(B, <=, number_less_or_equal);
+do_UNLESS_GT:
+    UNLESS_COMPARES(B, >, number_greater);
+do_UNLESS_GE:
+    UNLESS_COMPARES(B, >=, number_greater_or_equal);
+do_UNLESS_EQUAL_INT:
+    UNLESS_COMPARES(INT, ==, equiv);
+do_UNLESS_SAME_INT:
+    UNLESS_COMPARES(INT, ==, number_same);
+do_UNLESS_LT_INT:
+    UNLESS_COMPARES(INT, <, number_less);
+do_UNLESS_LE_INT:
+    UNLESS_COMPARES(INT, <=, number_less_or_equal);
+do_UNLESS_GT_INT:
+    UNLESS_COMPARES(INT, >, number_greater);
+do_UNLESS_GE_INT:
+    UNLESS_COMPARES(INT, >=, number_greater_or_equal);
+
+do_ADD:
+    ARITHMETIC(add, C);
+do_SUBTRACT:
+    ARITHMETIC(subtract, C);
+do_MULTIPLY:
+    ARITHMETIC(multiply, C);
+do_DIVIDE:
+    ARITHMETIC(divide, C);
+do_QUOT:
+    ARITHMETIC(quot, C);
+do_REM:
+    ARITHMETIC(rem, C);
+do_MOD:
+    ARITHMETIC(mod, C);
+do_ADD_CONST:
+    ARITHMETIC(add, X);
+do_SUBTRACT_CONST:
+    ARITHMETIC(subtract, X);
+do_MULTIPLY_CONST:
+    ARITHMETIC(multiply, X);
+do_QUOT_CONST:
+    ARITHMETIC(quot, X);
+do_REM_CONST:
+    ARITHMETIC(rem, X);
+do_MOD_CONST:
+    ARITHMETIC(mod, X);
+do_UNCHECKED_ADD:
+    BY_BUILTIN(fast_add, "unchecked-add");
+do_UNCHECKED_SUBTRACT:
+    BY_BUILTIN(fast_subtract, "unchecked-subtract");
+do_UNCHECKED_MULTIPLY:
+    BY_BUILTIN(fast_multiply, "unchecked-multiply");
+do_TO_LONG:
+    FAST_OR(fast_long(B, &A), call1(CORE("long"), B));
+do_TO_INT:
+    FAST_OR(fast_int(B, &A), fixnum(as_long(call1(CORE("int"), B))));
+do_TO_DOUBLE:
+    FAST_OR(fast_double(B, &A), call1(CORE("double"), B));
+do_BIT_AND:
+    BY_BUILTIN(fast_bit_and, "bit-and");
+do_BIT_OR:
+    BY_BUILTIN(fast_bit_or, "bit-or");
+do_BIT_XOR:
+    BY_BUILTIN(fast_bit_xor, "bit-xor");
+do_SHIFT_LEFT:
+    BY_BUILTIN(fast_shift_left, "bit-shift-left");
+do_SHIFT_RIGHT:
+    BY_BUILTIN(fast_shift_right, "bit-shift-right");
+
+do_COUNT:
+    FAST_OR(fast_count(B, &A), call1(CORE("count"), B));
+do_NTH:
+    BY_BUILTIN(fast_nth, "nth");
+do_NTH_OR_NIL:
+    FAST_OR(fast_nth(B, fixnum(pc->c), &A), coll_nth(B, pc->c, NIL));
+do_GET:
+    SAVE();
+    A = coll_get(B, C, NIL);
+    NEXT();
+do_GET_KEYWORD:
+    FAST_OR(fast_get_keyword(B, X, &A), coll_get(B, X, NIL));
+do_AGET:
+    BY_BUILTIN(fast_aget, "aget");
+}
+
+Value interpret_call(Value *window, const Proto *proto)
+{
+    Thread *thread = this_thread;
+    Activation activation;
+    activation.outer = thread->activation;
+    activation.frame = thread->frame + 1;
+    activation.cleanups = thread->cleanups;
+    activation.is_try_call = false;
+    activation.frame->proto = NULL;
+    push_frame(thread, activation.frame + 1, window + 1, proto)->pc = proto->code;
+    thread->activation = &activation;
+
+    /* A throw that one of these calls handles comes back here, with the top record at the handler.
+     */
+    (void)__builtin_setjmp(activation.jump);
+    Value result;
+    while (unlikely((result = interpret(this_thread)) == NONE))
+        thread_checkpoint();
+
+    thread = this_thread;
+    thread->activation = activation.outer;
+    thread->frame = activation.frame - 1;
+    thread->top = window;
+    return result;
+}

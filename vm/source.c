@@ -1,0 +1,77 @@
+/* From offsets in source text to lines and columns. */
+#include "vm/source.h"
+
+#include "vm/heap.h"
+#include "vm/text.h"
+
+#define BYTE_ORDER_MARK 0xfeff
+
+/* The offset at which each line starts. */
+typedef struct LineIndex {
+    LIST_OF(int32_t) starts;
+} LineIndex;
+
+Source *source_new(const char *name, Value text)
+{
+    Source *source = NEW(Source);
+    *source = (Source){.name = name, .resource = name, .text = text, .first_line = 1};
+    return source;
+}
+
+Value source_text(Source *source)
+{
+    if (__atomic_load_n(&source->text, __ATOMIC_ACQUIRE) == NIL)
+        __atomic_store_n(&source->text, string_from_c(source->utf8), __ATOMIC_RELEASE);
+    return source->text;
+}
+
+static bool ends_line(const String *text, int32_t offset)
+{
+    if (text->units[offset] == '\r')
+        return offset + 1 == text->length || text->units[offset + 1] != '\n';
+    return text->units[offset] == '\n';
+}
+
+static const LineIndex *lines_of(Source *source)
+{
+    const LineIndex *known = __atomic_load_n(&source->lines, __ATOMIC_ACQUIRE);
+    if (known != NULL)
+        return known;
+    const String *text = AS(String, source_text(source));
+    LineIndex *lines = NEW(LineIndex);
+    LIST_PUSH(lines->starts, text->length > 0 && text->units[0] == BYTE_ORDER_MARK ? 1 : 0);
+    for (int32_t offset = 0; offset < text->length; offset++) {
+        if (ends_line(text, offset))
+            LIST_PUSH(lines->starts, offset + 1);
+    }
+    __atomic_store_n(&source->lines, lines, __ATOMIC_RELEASE);
+    return lines;
+}
+
+Position source_position(Source *source, int32_t offset)
+{
+    const LineIndex *lines = lines_of(source);
+    int low = 0, high = lines->starts.count - 1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (lines->starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    int32_t start = lines->starts.items[low];
+    return (Position){source->first_line + low, offset > start ? offset - start + 1 : 1};
+}
+
+Value source_line(Source *source, int line)
+{
+    const LineIndex *lines = lines_of(source);
+    int index = line - source->first_line;
+    if (index < 0 || index >= lines->starts.count)
+        return NIL;
+    const String *text = AS(String, source->text);
+    int32_t start = lines->starts.items[index], end = start;
+    while (end < text->length && text->units[end] != '\n' && text->units[end] != '\r')
+        end++;
+    return string_slice(source->text, (size_t)start, (size_t)end);
+}

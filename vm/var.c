@@ -1,0 +1,308 @@
+/* Vars: roots, metadata and dynamic bindings. */
+#include "vm/var.h"
+
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/heap.h"
+#include "vm/map.h"
+#include "vm/namespace.h"
+#include "vm/text.h"
+
+#define SLOW_READ_FLAGS (VAR_THREAD_BOUND | VAR_COMPUTED | VAR_ROOT_PENDING)
+
+/* The place that one `binding` made for one var. */
+typedef struct Binding {
+    Object header;
+    Value value;
+    const Thread *owner;
+} Binding;
+
+/* What Thread.bindings points to. */
+typedef struct BindingFrame {
+    Object header;
+    Value bindings; /* every binding in force: a map from var to Binding */
+    Value outer;
+} BindingFrame;
+
+typedef struct Unbound {
+    Object header;
+    Var *var;
+} Unbound;
+
+/* Keeps a var's flags, root and `fast` in step. Nothing throws while it is held. */
+static pthread_mutex_t update_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Value var_invoke(Value *args, int argc)
+{
+    return tail_call(args, var_get(AS(Var, args[-1])), argc);
+}
+
+static Value var_deref(Value self)
+{
+    return var_get(AS(Var, self));
+}
+
+static Value var_meta_op(Value self)
+{
+    return var_meta(AS(Var, self));
+}
+
+static void var_to_string(Value self, Text *out)
+{
+    const Var *var = AS(Var, self);
+    if (var->ns != NULL)
+        text_format(out, "#'%S/%S", var->ns->name, var->name);
+    else if (var->name != NIL)
+        text_format(out, "#<Var: %S>", var->name);
+    else
+        text_add_c(out, "#<Var: --unnamed-->");
+}
+
+static Value unbound_invoke(Value *args, UNUSED int argc)
+{
+    THROW(IllegalStateException, "Attempting to call unbound fn: %S",
+          (Value)AS(Unbound, args[-1])->var);
+}
+
+static void unbound_to_string(Value self, Text *out)
+{
+    text_format(out, "Unbound: %S", (Value)AS(Unbound, self)->var);
+}
+
+INTERFACE(Settable, "clojure.lang.Settable", "");
+CLASS(Var, "clojure.lang.Var",
+      "clojure.lang.ARef clojure.lang.IFn clojure.lang.IRef clojure.lang.Settable "
+      "java.io.Serializable",
+      .invoke = var_invoke, .deref = var_deref, .meta = var_meta_op, .to_string = var_to_string);
+CLASS(Var_Unbound, "clojure.lang.Var$Unbound", "clojure.lang.AFn", .invoke = unbound_invoke,
+      .to_string = unbound_to_string);
+CLASS(Var_TBox, "clojure.lang.Var$TBox", "");
+CLASS(Var_Frame, "clojure.lang.Var$Frame", "");
+
+Var *var_new(Namespace *ns, Value name)
+{
+    Var *var = NEW_OBJECT(Var, CLS(Var));
+    var->ns = ns;
+    var->name = name;
+    var->root = var->fast = NONE;
+    return var;
+}
+
+static uint32_t flags_of(const Var *var)
+{
+    return __atomic_load_n(&var->flags, __ATOMIC_ACQUIRE);
+}
+
+static void publish_flags(Var *var, uint32_t flags)
+{
+    __atomic_store_n(&var->flags, flags, __ATOMIC_RELEASE);
+    __atomic_store_n(&var->fast, flags & SLOW_READ_FLAGS ? NONE : var->root, __ATOMIC_RELEASE);
+}
+
+void var_set_flag(Var *var, VarFlag flag, bool is_set)
+{
+    pthread_mutex_lock(&update_lock);
+    publish_flags(var, is_set ? var->flags | flag : var->flags & ~(uint32_t)flag);
+    pthread_mutex_unlock(&update_lock);
+}
+
+/* Threads may race to work out a pending part. The first to finish wins, and no lock is held while
+ * library code runs. */
+static void settle(Var *var, VarFlag pending, Value *slot, Value value)
+{
+    pthread_mutex_lock(&update_lock);
+    if (var->flags & pending) {
+        *slot = value;
+        publish_flags(var, var->flags & ~(uint32_t)pending);
+    }
+    pthread_mutex_unlock(&update_lock);
+}
+
+Value var_root(Var *var)
+{
+    if (flags_of(var) & VAR_ROOT_PENDING)
+        settle(var, VAR_ROOT_PENDING, &var->root, library.load_root(var));
+    return __atomic_load_n(&var->root, __ATOMIC_ACQUIRE);
+}
+
+static Value unbound_new(Var *var)
+{
+    Unbound *unbound = NEW_OBJECT(Unbound, CLS(Var_Unbound));
+    unbound->var = var;
+    return (Value)unbound;
+}
+
+void var_set_root(Var *var, Value root)
+{
+    if (root != NONE)
+        reference_validate(&var->reference, root);
+    bool is_watched = var->reference.watches != NIL && root != NONE;
+    Value old = is_watched ? var_root(var) : NONE;
+    pthread_mutex_lock(&update_lock);
+    __atomic_store_n(&var->root, root, __ATOMIC_RELEASE);
+    var->version++;
+    publish_flags(var, var->flags & ~(uint32_t)VAR_ROOT_PENDING);
+    pthread_mutex_unlock(&update_lock);
+    if (is_watched)
+        reference_notify(&var->reference, old == NONE ? unbound_new(var) : old, root);
+}
+
+static Value with_identity(const Var *var, Value meta)
+{
+    meta = coll_assoc(meta, KEYWORD("name"), var->name);
+    return coll_assoc(meta, KEYWORD("ns"), (Value)var->ns);
+}
+
+static Value builtin_meta(const Builtin *builtin)
+{
+    return MAP_OF(KEYWORD("arglists"), library.read(builtin->arglists), KEYWORD("doc"),
+                  string_from_c(builtin->doc));
+}
+
+Value var_meta(Var *var)
+{
+    if (flags_of(var) & VAR_META_PENDING) {
+        Value meta = var->image_entry != NULL ? library.load_meta(var) : builtin_meta(var->builtin);
+        settle(var, VAR_META_PENDING, &var->reference.meta, with_identity(var, meta));
+    }
+    return var->reference.meta != NIL ? var->reference.meta : with_identity(var, NIL);
+}
+
+static uint32_t flag_if(Value meta, Value key, VarFlag flag)
+{
+    return is_truthy(coll_get(meta, key, NIL)) ? flag : 0;
+}
+
+void var_set_meta(Var *var, Value meta)
+{
+    uint32_t replaced = VAR_MACRO | VAR_PRIVATE | VAR_WANTS_FRAMES | VAR_META_PENDING;
+    uint32_t mirrored = flag_if(meta, KEYWORD("macro"), VAR_MACRO) |
+                        flag_if(meta, KEYWORD("private"), VAR_PRIVATE) |
+                        flag_if(meta, KEYWORD("lexical-frames"), VAR_WANTS_FRAMES);
+    meta = with_identity(var, meta);
+    pthread_mutex_lock(&update_lock);
+    var->reference.meta = meta;
+    publish_flags(var, (var->flags & ~replaced) | mirrored);
+    pthread_mutex_unlock(&update_lock);
+}
+
+static Value bindings_in_force(void)
+{
+    Value frame = this_thread->bindings;
+    return frame == NIL ? map_empty() : AS(BindingFrame, frame)->bindings;
+}
+
+static Binding *binding_of(const Var *var)
+{
+    if (!(flags_of(var) & VAR_THREAD_BOUND))
+        return NULL;
+    return AS(Binding, coll_get(bindings_in_force(), (Value)var, NIL));
+}
+
+bool var_is_thread_bound(Var *var)
+{
+    return binding_of(var) != NULL;
+}
+
+static Value value_or_none(Var *var)
+{
+    const Binding *binding = binding_of(var);
+    if (binding != NULL)
+        return binding->value;
+    Value root = var_root(var);
+    return root != NONE && (flags_of(var) & VAR_COMPUTED) ? call0(root) : root;
+}
+
+Value var_get_slow(Var *var)
+{
+    Value value = value_or_none(var);
+    return value == NONE ? unbound_new(var) : value;
+}
+
+Value var_get_or_nil(Var *var)
+{
+    Value value = value_or_none(var);
+    return value == NONE ? NIL : value;
+}
+
+void var_set(Var *var, Value value)
+{
+    Binding *binding = binding_of(var);
+    if (binding == NULL)
+        THROW(IllegalStateException, "Can't change/establish root binding of: %S with set",
+              var->name);
+    if (binding->owner != this_thread)
+        THROW(IllegalStateException, "Can't set!: %S from non-binding thread", var->name);
+    reference_validate(&var->reference, value);
+    binding->value = value;
+}
+
+static bool add_binding(Value key, Value value, void *data)
+{
+    BindingFrame *frame = data;
+    Var *var = expect(key, CLS(Var));
+    if (!(flags_of(var) & VAR_DYNAMIC))
+        THROW(IllegalStateException, "Can't dynamically bind non-dynamic var: %S/%S",
+              var->ns != NULL ? var->ns->name : NIL, var->name);
+    reference_validate(&var->reference, value);
+    if (!(flags_of(var) & VAR_THREAD_BOUND))
+        var_set_flag(var, VAR_THREAD_BOUND, true);
+    Binding *binding = NEW_OBJECT(Binding, CLS(Var_TBox));
+    binding->value = value;
+    binding->owner = this_thread;
+    frame->bindings = coll_assoc(frame->bindings, key, (Value)binding);
+    return true;
+}
+
+void bindings_push(Value map)
+{
+    BindingFrame *frame = NEW_OBJECT(BindingFrame, CLS(Var_Frame));
+    frame->bindings = bindings_in_force();
+    frame->outer = this_thread->bindings;
+    coll_each_entry(map, add_binding, frame);
+    this_thread->bindings = (Value)frame;
+}
+
+void bindings_pop(void)
+{
+    if (this_thread->bindings == NIL)
+        THROW(IllegalStateException, "Pop without matching push");
+    this_thread->bindings = AS(BindingFrame, this_thread->bindings)->outer;
+}
+
+static bool add_bound_value(Value var, Value binding, void *map)
+{
+    *(Value *)map = coll_assoc(*(Value *)map, var, AS(Binding, binding)->value);
+    return true;
+}
+
+Value bindings_map(void)
+{
+    Value map = map_empty();
+    coll_each_entry(bindings_in_force(), add_bound_value, &map);
+    return map;
+}
+
+static void restore_bindings(void *saved)
+{
+    this_thread->bindings = (Value)saved;
+}
+
+Value with_bindings(Value map, Value (*body)(void *data), void *data)
+{
+    Cleanup cleanup;
+    cleanup_push(&cleanup, restore_bindings, (void *)this_thread->bindings);
+    bindings_push(map);
+    Value result = body(data);
+    cleanup_pop(&cleanup);
+    restore_bindings(cleanup.data);
+    return result;
+}
+
+Var *var_named(const char *ns, const char *name)
+{
+    return namespace_intern(namespace_ensure(symbol_from_c(ns)),
+                            symbol_new(NIL, string_from_c(name)));
+}
