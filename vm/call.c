@@ -2,6 +2,7 @@
 #include "vm/call.h"
 
 #include "vm/activation.h"
+#include "vm/core/functions.h"
 #include "vm/heap.h"
 #include "vm/seq.h"
 #include "vm/text.h"
@@ -162,6 +163,8 @@ static Value apply_in_place(Value *args, int argc)
         return apply_variadic(args, argc, variadic->param_count);
     if (has_class(fn, CLS(Builtin)) && AS(Builtin, fn)->kind == BUILTIN_FOLDING_VAR)
         return apply_folding(args, argc);
+    if (apply_without_spreading(args, argc) != NONE)
+        return TAIL_CALL;
     return tail_call(args, fn, spread(args, argc, VARIADIC));
 }
 
