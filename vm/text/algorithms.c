@@ -110,6 +110,14 @@ bool is_java_whitespace(uint32_t code_point)
     return !is_non_breaking && uc_is_general_category_withtable(code_point, UC_CATEGORY_MASK_Z);
 }
 
+bool units_are_blank(Units units)
+{
+    for (int32_t i = 0; i < units.length; i++)
+        if (!is_java_whitespace(units.at[i]))
+            return false;
+    return true;
+}
+
 Value string_trim(Value string, TrimSides sides, bool (*is_dropped)(uint32_t code_point))
 {
     Units units = string_units(string);

@@ -195,9 +195,9 @@ Value char_array_new(Units units)
     return array;
 }
 
-static bool holds_its_units(Value v)
+static bool is_builder(Value v)
 {
-    return is_string(v) || has_class(v, CLS(StringBuilder)) || has_class(v, CLS(StringBuffer));
+    return has_class(v, CLS(StringBuilder)) || has_class(v, CLS(StringBuffer));
 }
 
 Value char_sequence_to_string(Value v)
@@ -211,24 +211,20 @@ Value char_sequence_to_string(Value v)
 
 Units char_sequence_units(Value v)
 {
-    if (has_class(v, CLS(StringBuilder)))
-        return text_units(&AS(StringBuilder, v)->text);
-    return string_units(char_sequence_to_string(v));
+    return is_builder(v) ? string_builder_units(v) : string_units(char_sequence_to_string(v));
 }
 
 int32_t char_sequence_length(Value v)
 {
-    if (is_string(v))
-        return AS(String, v)->length;
-    if (holds_its_units(v))
-        return (int32_t)AS(StringBuilder, v)->text.length;
+    if (is_string(v) || is_builder(v))
+        return char_sequence_units(v).length;
     expect(v, CLS(CharSequence));
     return as_int(CALL_METHOD("length", v));
 }
 
 void text_add_char_sequence(Text *text, Value v, int64_t start, int64_t end)
 {
-    if (holds_its_units(v)) {
+    if (is_string(v) || is_builder(v)) {
         Units units = char_sequence_units(v);
         check_string_range(start, end, units.length);
         text_add_units(text, units.at + start, (size_t)(end - start));

@@ -18,13 +18,6 @@ typedef struct Units {
     int32_t length;
 } Units;
 
-/* Every java.lang.StringBuilder and StringBuffer. */
-typedef struct StringBuilder {
-    Object header;
-    Text text;
-    bool is_locked; /* a StringBuffer's, while one of its methods runs */
-} StringBuilder;
-
 static inline bool is_high_surrogate(uint32_t unit)
 {
     return unit >= 0xd800 && unit <= 0xdbff;
@@ -67,6 +60,8 @@ static inline Units text_units(const Text *text)
     return (Units){text->units, (int32_t)text->length};
 }
 
+/* The present units of a StringBuilder or StringBuffer. */
+Units string_builder_units(Value builder);
 /* The units of any CharSequence. A builder's are not copied. */
 Units char_sequence_units(Value v);
 int32_t char_sequence_length(Value v);
@@ -118,5 +113,9 @@ typedef enum TrimSides { TRIM_START = 1, TRIM_END = 2, TRIM_BOTH = 3 } TrimSides
 Value string_trim(Value string, TrimSides sides, bool (*is_dropped)(uint32_t code_point));
 /* Character.isWhitespace */
 bool is_java_whitespace(uint32_t code_point);
+bool units_are_blank(Units units);
+
+/* A minimal java.util.stream over the items of an array. */
+Value item_stream_new(Value array);
 
 #endif

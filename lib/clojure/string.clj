@@ -1,0 +1,4 @@
+;; All of this namespace's functions are builtins: see vm/core/clojure_string.c.
+(ns clojure.string
+  "Functions on strings. Most take any CharSequence, and all give strings."
+  (:refer-clojure :exclude [replace reverse]))
