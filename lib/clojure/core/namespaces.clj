@@ -42,7 +42,9 @@
 
 ;;; require and use
 
-(def ^:private ^:dynamic *loaded-libs* (atom #{}))
+(def ^:private ^:dynamic *loaded-libs*
+  "A ref of a set, since tools that reload code alter it in a transaction."
+  (ref #{}))
 
 (def ^:private ^:dynamic *reloaded-libs*
   "Under :reload-all, an atom with the set of libraries that have been loaded again."
@@ -55,8 +57,8 @@
   []
   (into (sorted-set) @*loaded-libs*))
 
-(defn- note-loaded [lib]
-  (swap! *loaded-libs* conj lib)
+(defn- note-loaded [lib loaded?]
+  (framelet.rt/run-transaction (fn [] (commute *loaded-libs* (if loaded? conj disj) lib)))
   nil)
 
 (defn- announce [& parts]
@@ -73,11 +75,11 @@
     (try
       (load path)
       (reset! finished? true)
-      (note-loaded lib)
+      (note-loaded lib true)
       (finally
         (when-not @finished?
           (when new? (remove-ns lib))
-          (when-not was-loaded? (swap! *loaded-libs* disj lib)))))))
+          (note-loaded lib was-loaded?))))))
 
 (defn- ensure-loaded [lib reload?]
   (let [path (framelet.rt/lib-path lib)]
@@ -216,7 +218,7 @@
          ~@(when-not (some (fn [form] (= `refer-clojure (first form))) forms)
              ['(framelet.rt/refer-core)])
          ~@(remove nil? forms)
-         (#'note-loaded ~quoted-name))))
+         (#'note-loaded ~quoted-name true))))
 
 (defmacro with-loading-context
   "Evaluates the body. On the JVM it also picks a class loader; there is none here."
