@@ -1,0 +1,331 @@
+/* java.util's helper classes Collections, Objects and Optional, and List/of and its kin. */
+#include "vm/array.h"
+#include "vm/host/util/util.h"
+
+/* Collections */
+
+CLASS(Collections, "java.util.Collections", "");
+
+static Value as_list(Value v)
+{
+    return (Value)expect(v, CLS(JavaList));
+}
+
+static Value fixed_set(Value set)
+{
+    return read_only_set(set, set);
+}
+
+FIELD_GIVING(Collections, EMPTY_LIST, ONCE(read_only_list(vector_empty())))
+FIELD_GIVING(Collections, EMPTY_SET, ONCE(fixed_set(set_empty())))
+FIELD_GIVING(Collections, EMPTY_MAP, ONCE(read_only_map(map_empty())))
+
+STATIC_GIVING(Collections, emptyList, 0, 0, read_only_list(vector_empty()))
+STATIC_GIVING(Collections, emptySet, 0, 0, fixed_set(set_empty()))
+STATIC_GIVING(Collections, emptyMap, 0, 0, read_only_map(map_empty()))
+STATIC_GIVING(Collections, emptyIterator, 0, 0, seq_iterator(NIL))
+STATIC_GIVING(Collections, singletonList, 1, 1, read_only_list(vector_new(args, 1)))
+STATIC_GIVING(Collections, singleton, 1, 1, fixed_set(set_new(args, 1)))
+STATIC_GIVING(Collections, singletonMap, 2, 2, read_only_map(map_new(args, 2)))
+STATIC_GIVING(Collections, unmodifiableCollection, 1, 1,
+              read_only_collection(as_java_collection(args[0])))
+STATIC_GIVING(Collections, unmodifiableList, 1, 1, read_only_list(as_list(args[0])))
+STATIC_GIVING(Collections, unmodifiableSet, 1, 1, fixed_set((Value)expect(args[0], CLS(JavaSet))))
+STATIC_GIVING(Collections, unmodifiableMap, 1, 1,
+              read_only_map((Value)expect(args[0], CLS(JavaMap))))
+STATIC_GIVING(Collections, reverseOrder, 0, 1, comparator_reversed(argc == 1 ? args[0] : NIL))
+STATIC_GIVING(Collections, sort, 1, 2,
+              CALL_METHOD("sort", as_list(args[0]), argc == 2 ? args[1] : NIL))
+STATIC_GIVING(Collections, addAll, 2, 2,
+              CALL_METHOD("addAll", as_java_collection(args[0]), vector_from(args[1])))
+
+static Value copies(int64_t count, Value item)
+{
+    VectorBuilder items = {0};
+    for (int64_t i = 0; i < count; i++)
+        vector_builder_add(item, &items);
+    return vector_builder_finish(&items);
+}
+
+STATIC_METHOD(Collections, nCopies, 2, 2)
+{
+    if (as_int(args[0]) < 0)
+        THROW(IllegalArgumentException, "List length = %d", as_int(args[0]));
+    return read_only_list(copies(as_int(args[0]), args[1]));
+}
+
+STATIC_METHOD(Collections, fill, 2, 2)
+{
+    list_overwrite(args[0], copies(coll_count(as_list(args[0])), args[1]));
+    return NIL;
+}
+
+STATIC_METHOD(Collections, reverse, 1, 1)
+{
+    list_overwrite(args[0], vector_rseq(vector_from(as_list(args[0]))));
+    return NIL;
+}
+
+static Value swap_elements(Value list, Value a, Value b)
+{
+    CALL_METHOD("set", list, a, CALL_METHOD("set", list, b, CALL_METHOD("get", list, a)));
+    return NIL;
+}
+
+STATIC_GIVING(Collections, swap, 3, 3, swap_elements(as_list(args[0]), args[1], args[2]))
+
+/* From the end down, each place swaps with one at or before it: a seed gives the JVM's order. */
+STATIC_METHOD(Collections, shuffle, 1, 2)
+{
+    Value random = argc == 2 ? args[1] : construct(CLS(Random), NULL, 0);
+    for (int64_t left = coll_count(as_list(args[0])); left > 1; left--)
+        swap_elements(args[0], fixnum(left - 1), CALL_METHOD("nextInt", random, fixnum(left)));
+    return NIL;
+}
+
+STATIC_METHOD(Collections, rotate, 2, 2)
+{
+    Value items = vector_from(as_list(args[0]));
+    int64_t count = AS(Vector, items)->count, distance = as_int(args[1]);
+    for (int64_t i = 0; i < count; i++)
+        CALL_METHOD("set", args[0], fixnum(((i + distance) % count + count) % count),
+                    vector_at(items, i));
+    return NIL;
+}
+
+/* The first of the greatest items if sign is 1, of the least if it is -1. */
+static Value extreme(const Value *args, int argc, int sign)
+{
+    Value comparator = argc == 2 ? args[1] : NIL;
+    Value items = seq_of(as_java_collection(args[0]));
+    if (items == NIL)
+        THROW_BARE(NoSuchElementException);
+    Value best = seq_first(items);
+    FOR_SEQ (cell, seq_next(items)) {
+        if ((int64_t)sign * compare_using(comparator, seq_first(cell), best) > 0)
+            best = seq_first(cell);
+    }
+    return best;
+}
+
+STATIC_GIVING(Collections, max, 1, 2, extreme(args, argc, 1))
+STATIC_GIVING(Collections, min, 1, 2, extreme(args, argc, -1))
+
+STATIC_METHOD(Collections, frequency, 2, 2)
+{
+    int64_t count = 0;
+    FOR_SEQ (cell, as_java_collection(args[0]))
+        count += java_equals(args[1], seq_first(cell));
+    return fixnum(count);
+}
+
+STATIC_METHOD(Collections, disjoint, 2, 2)
+{
+    FOR_SEQ (cell, as_java_collection(args[0])) {
+        if (is_truthy(CALL_METHOD("contains", as_java_collection(args[1]), seq_first(cell))))
+            return FALSE_VALUE;
+    }
+    return TRUE_VALUE;
+}
+
+STATIC_METHOD(Collections, binarySearch, 2, 3)
+{
+    int64_t low = 0, high = coll_count(as_list(args[0])) - 1;
+    while (low <= high) {
+        int64_t middle = (low + high) / 2;
+        Value item = CALL_METHOD("get", args[0], fixnum(middle));
+        int order = compare_using(argc == 3 ? args[2] : NIL, item, args[1]);
+        if (order == 0)
+            return fixnum(middle);
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle - 1;
+    }
+    return fixnum(-low - 1);
+}
+
+STATIC_METHOD(Collections, list, 1, 1)
+{
+    Value list = construct(CLS(ArrayList), NULL, 0);
+    while (is_truthy(CALL_METHOD("hasMoreElements", args[0])))
+        CALL_METHOD("add", list, CALL_METHOD("nextElement", args[0]));
+    return list;
+}
+
+typedef struct IteratorEnumeration {
+    Object header;
+    Value iterator;
+} IteratorEnumeration;
+
+CLASS(Collections_Enumeration, "java.util.Collections$Enumeration", "java.util.Enumeration");
+
+STATIC_METHOD(Collections, enumeration, 1, 1)
+{
+    IteratorEnumeration *result = NEW_OBJECT(IteratorEnumeration, CLS(Collections_Enumeration));
+    result->iterator = CALL_METHOD("iterator", as_java_collection(args[0]));
+    return (Value)result;
+}
+
+static Value iterator_in(Value enumeration)
+{
+    return AS(IteratorEnumeration, expect(enumeration, CLS(Collections_Enumeration)))->iterator;
+}
+
+METHOD_GIVING(Collections_Enumeration, hasMoreElements, 0, 0,
+              CALL_METHOD("hasNext", iterator_in(args[0])))
+METHOD_GIVING(Collections_Enumeration, nextElement, 0, 0, CALL_METHOD("next", iterator_in(args[0])))
+
+/* List/of and its kin, none of which take nil */
+
+static Value without_nil(Value items)
+{
+    if (java_index_of(items, NIL, false) >= 0)
+        THROW_BARE(NullPointerException);
+    return items;
+}
+
+/* One array stands for Java's variable arguments. */
+static Value given_items(const Value *args, int argc)
+{
+    bool is_packed = argc == 1 && is_array_of(args[0], ELEMENT_OBJECT);
+    return without_nil(is_packed ? vector_from(args[0]) : vector_new(args, (size_t)argc));
+}
+
+static Value set_copy(Value items)
+{
+    return fixed_set(construct(CLS(LinkedHashSet), (Value[]){without_nil(items)}, 1));
+}
+
+STATIC_GIVING(JavaList, of, 0, 10, read_only_list(given_items(args, argc)))
+STATIC_GIVING(JavaList, copyOf, 1, 1,
+              read_only_list(without_nil(vector_from(as_java_collection(args[0])))))
+STATIC_GIVING(JavaSet, copyOf, 1, 1, set_copy(args[0]))
+STATIC_GIVING(JavaMap, copyOf, 1, 1, read_only_map(construct(CLS(LinkedHashMap), args, 1)))
+
+STATIC_METHOD(JavaSet, of, 0, 10)
+{
+    Value items = given_items(args, argc), set = set_copy(items);
+    if (coll_count(set) != coll_count(items))
+        THROW(IllegalArgumentException, "duplicate element among %S", items);
+    return set;
+}
+
+STATIC_METHOD(JavaMap, of, 0, 20)
+{
+    without_nil(vector_new(args, (size_t)argc));
+    return read_only_map(map_new(args, (size_t)argc));
+}
+
+/* Objects */
+
+CLASS(Objects, "java.util.Objects", "");
+
+STATIC_GIVING(Objects, equals, 2, 2, boolean(java_equals(args[0], args[1])))
+STATIC_GIVING(Objects, hashCode, 1, 1, fixnum(java_hash_code(args[0])))
+STATIC_GIVING(Objects, hash, 1, 1, fixnum(args[0] == NIL ? 0 : sequential_hash_code(args[0])))
+STATIC_GIVING(Objects, isNull, 1, 1, boolean(args[0] == NIL))
+STATIC_GIVING(Objects, nonNull, 1, 1, boolean(args[0] != NIL))
+STATIC_GIVING(Objects, requireNonNullElse, 2, 2, args[0] != NIL ? args[0] : non_null(args[1]))
+STATIC_GIVING(Objects, compare, 3, 3,
+              fixnum(args[0] == args[1] ? 0 : compare_using(non_null(args[2]), args[0], args[1])))
+
+STATIC_METHOD(Objects, toString, 1, 2)
+{
+    if (args[0] != NIL)
+        return to_str(args[0]);
+    return argc == 2 ? args[1] : string_from_c("null");
+}
+
+STATIC_METHOD(Objects, requireNonNull, 1, 2)
+{
+    if (args[0] == NIL && argc == 2)
+        THROW(NullPointerException, "%S", args[1]);
+    return non_null(args[0]);
+}
+
+/* Optional */
+
+typedef struct Optional {
+    Object header;
+    Value value; /* nil if empty */
+} Optional;
+
+static Value content(Value optional)
+{
+    return AS(Optional, expect(optional, CLS(Optional)))->value;
+}
+
+static Value optional_new(Value value)
+{
+    if (value == NIL)
+        return ONCE(NEW_OBJECT(Optional, CLS(Optional)));
+    Optional *optional = NEW_OBJECT(Optional, CLS(Optional));
+    optional->value = value;
+    return (Value)optional;
+}
+
+static bool optional_equals(Value self, Value other)
+{
+    return has_class(other, CLS(Optional)) && java_equals(content(self), content(other));
+}
+
+static int32_t optional_hash_code(Value self)
+{
+    return java_hash_code(content(self));
+}
+
+static void optional_to_string(Value self, Text *out)
+{
+    check_c_stack();
+    if (content(self) == NIL)
+        text_add_c(out, "Optional.empty");
+    else
+        text_format(out, "Optional[%S]", content(self));
+}
+
+CLASS(Optional, "java.util.Optional", "", .equals = optional_equals,
+      .hash_code = optional_hash_code, .to_string = optional_to_string);
+
+static Value required_content(Value optional)
+{
+    if (content(optional) == NIL)
+        THROW(NoSuchElementException, "No value present");
+    return content(optional);
+}
+
+static Value supplied(Value supplier)
+{
+    return call_functional(supplier, "get", &supplier, 0);
+}
+
+/* What the function's method gives for the content, or nil if there is none. */
+static Value apply_if_present(const Value *args, const char *method)
+{
+    Value value = content(args[0]);
+    return value == NIL ? NIL : CALL_FUNCTIONAL(args[1], method, value);
+}
+
+STATIC_GIVING(Optional, empty, 0, 0, optional_new(NIL))
+STATIC_GIVING(Optional, of, 1, 1, optional_new(non_null(args[0])))
+STATIC_GIVING(Optional, ofNullable, 1, 1, optional_new(args[0]))
+METHOD_GIVING(Optional, isPresent, 0, 0, boolean(content(args[0]) != NIL))
+METHOD_GIVING(Optional, isEmpty, 0, 0, boolean(content(args[0]) == NIL))
+METHOD_GIVING(Optional, get, 0, 0, required_content(args[0]))
+METHOD_GIVING(Optional, orElse, 1, 1, content(args[0]) != NIL ? content(args[0]) : args[1])
+METHOD_GIVING(Optional, orElseGet, 1, 1,
+              content(args[0]) != NIL ? content(args[0]) : supplied(args[1]))
+METHOD_GIVING(Optional, or, 1, 1, content(args[0]) != NIL ? args[0] : non_null(supplied(args[1])))
+METHOD_GIVING(Optional, map, 1, 1, optional_new(apply_if_present(args, "apply")))
+METHOD_GIVING(Optional, flatMap, 1, 1,
+              content(args[0]) == NIL ? args[0] : non_null(apply_if_present(args, "apply")))
+METHOD_GIVING(Optional, filter, 1, 1,
+              is_truthy(apply_if_present(args, "test")) ? args[0] : optional_new(NIL))
+METHOD_GIVING(Optional, ifPresent, 1, 1, (apply_if_present(args, "accept"), NIL))
+
+METHOD(Optional, orElseThrow, 0, 1)
+{
+    if (argc == 2 && content(args[0]) == NIL)
+        throw_value((Value)expect(supplied(args[1]), CLS(Throwable)));
+    return required_content(args[0]);
+}

@@ -1,0 +1,537 @@
+/* HashMap, LinkedHashMap, IdentityHashMap and TreeMap, their entries, and the sets on top of them.
+ *
+ * A map is a table. HashSet, LinkedHashSet and TreeSet are each a view of the keys of a table of
+ * their own, just as keySet, values and entrySet are views of a map's. */
+#include "vm/collections/sorted.h"
+#include "vm/host/util/table.h"
+#include "vm/host/util/util.h"
+
+#define USUAL_CAPACITY 16
+
+/* Entries */
+
+static bool entry_equals(Value entry, Value other)
+{
+    return has_trait(other, TRAIT_MAP_ENTRY) &&
+           java_equals(AS(TableEntry, entry)->key, entry_key(other)) &&
+           java_equals(AS(TableEntry, entry)->value, entry_value(other));
+}
+
+static int32_t entry_hash_code(Value entry)
+{
+    return java_hash_code(AS(TableEntry, entry)->key) ^
+           java_hash_code(AS(TableEntry, entry)->value);
+}
+
+static void entry_to_string(Value entry, Text *out)
+{
+    text_add_element(out, AS(TableEntry, entry)->key, NONE);
+    text_add_c(out, "=");
+    text_add_element(out, AS(TableEntry, entry)->value, NONE);
+}
+
+static Value entry_new(Class *cls, Value key, Value value)
+{
+    TableEntry *entry = NEW_OBJECT(TableEntry, cls);
+    entry->key = key;
+    entry->value = value;
+    return (Value)entry;
+}
+
+static Value replace_value(TableEntry *entry, Value value)
+{
+    Value old = entry->value;
+    entry->value = value;
+    return old;
+}
+
+#define ENTRY_CLASS(cls, name)                                                                    \
+    CLASS(cls, name, "java.util.Map$Entry", .equals = entry_equals, .hash_code = entry_hash_code, \
+          .to_string = entry_to_string);                                                          \
+    METHOD_GIVING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key)              \
+    METHOD_GIVING(cls, getValue, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->value)
+
+#define ENTRY_SETTER(cls) \
+    METHOD_GIVING(cls, setValue, 1, 1, replace_value(expect(args[0], CLS(cls)), args[1]))
+
+#define ENTRY_CONSTRUCTOR(cls)                                                    \
+    CONSTRUCTOR(cls, 1, 2)                                                        \
+    {                                                                             \
+        if (argc == 1)                                                            \
+            return entry_new(CLS(cls), entry_key(args[0]), entry_value(args[0])); \
+        return entry_new(CLS(cls), args[0], args[1]);                             \
+    }
+
+ENTRY_CLASS(HashMap_Node, "java.util.HashMap$Node")
+ENTRY_SETTER(HashMap_Node)
+ENTRY_CLASS(AbstractMap_SimpleEntry, "java.util.AbstractMap$SimpleEntry")
+ENTRY_SETTER(AbstractMap_SimpleEntry)
+ENTRY_CONSTRUCTOR(AbstractMap_SimpleEntry)
+ENTRY_CLASS(AbstractMap_SimpleImmutableEntry, "java.util.AbstractMap$SimpleImmutableEntry")
+ENTRY_CONSTRUCTOR(AbstractMap_SimpleImmutableEntry)
+
+STATIC_GIVING(JavaMap, entry, 2, 2,
+              entry_new(CLS(AbstractMap_SimpleImmutableEntry), non_null(args[0]),
+                        non_null(args[1])))
+
+/* Views */
+
+typedef enum Part { PART_KEY, PART_VALUE, PART_ENTRY } Part;
+
+typedef struct View {
+    Object header;
+    MutableTable *table;
+    Part part;
+} View;
+
+static Value view_new(Class *cls, MutableTable *table, Part part)
+{
+    View *view = NEW(View);
+    *view = (View){{cls}, table, part};
+    return (Value)view;
+}
+
+static Value part_of(const TableEntry *entry, Part part)
+{
+    if (entry == NULL || part == PART_ENTRY)
+        return (Value)entry;
+    return part == PART_KEY ? entry->key : entry->value;
+}
+
+static int64_t view_count(Value view)
+{
+    return AS(View, view)->table->count;
+}
+
+static int64_t map_count(Value map)
+{
+    return AS(MutableTable, map)->count;
+}
+
+/* A view, or a map as the view of its entries. */
+static View view_of(Value v)
+{
+    if (ops_of(v)->count == map_count)
+        return (View){.table = AS(MutableTable, v), .part = PART_ENTRY};
+    if (ops_of(v)->count != view_count)
+        THROW_BARE(UnsupportedOperationException);
+    return *AS(View, v);
+}
+
+static MutableTable *table_of(Value v)
+{
+    return view_of(v).table;
+}
+
+static void check_unchanged(const MutableTable *table, uint32_t changes)
+{
+    if (table->changes != changes)
+        THROW_BARE(ConcurrentModificationException);
+}
+
+static bool view_each(Value v, Visit visit, void *data)
+{
+    View view = view_of(v);
+    uint32_t changes = view.table->changes;
+    for (TableEntry *entry = table_first(view.table), *next; entry != NULL; entry = next) {
+        check_unchanged(view.table, changes);
+        next = table_after(view.table, entry);
+        if (!visit(part_of(entry, view.part), data))
+            return false;
+    }
+    return true;
+}
+
+/* The entry that shows as item in the view. */
+static TableEntry *view_find(const View *view, Value item)
+{
+    if (view->part == PART_KEY)
+        return table_find(view->table, item);
+    if (view->part == PART_ENTRY) {
+        TableEntry *entry =
+            has_trait(item, TRAIT_MAP_ENTRY) ? table_find(view->table, entry_key(item)) : NULL;
+        return entry != NULL && java_equals(entry->value, entry_value(item)) ? entry : NULL;
+    }
+    TableEntry *entry = table_first(view->table);
+    while (entry != NULL && !java_equals(item, entry->value))
+        entry = table_after(view->table, entry);
+    return entry;
+}
+
+static bool view_contains(Value view, Value item)
+{
+    return view_find(AS(View, view), item) != NULL;
+}
+
+static Value view_remove(View view, Value item)
+{
+    TableEntry *entry = view_find(&view, item);
+    if (entry != NULL)
+        table_remove(view.table, entry);
+    return boolean(entry != NULL);
+}
+
+typedef struct Cursor {
+    View view;
+    TableEntry *next, *last;
+    uint32_t changes;
+} Cursor;
+
+CLASS(HashMap_HashIterator, "java.util.HashMap$HashIterator", "java.util.Iterator");
+
+static Value cursor_new(View view)
+{
+    Cursor *cursor = NEW(Cursor);
+    *cursor = (Cursor){view, table_first(view.table), NULL, view.table->changes};
+    cursor->view.header.cls = CLS(HashMap_HashIterator);
+    return (Value)cursor;
+}
+
+static Cursor *as_cursor(Value v)
+{
+    return expect(v, CLS(HashMap_HashIterator));
+}
+
+METHOD_GIVING(HashMap_HashIterator, hasNext, 0, 0, boolean(as_cursor(args[0])->next != NULL))
+
+METHOD(HashMap_HashIterator, next, 0, 0)
+{
+    Cursor *cursor = as_cursor(args[0]);
+    TableEntry *entry = cursor->next;
+    check_unchanged(cursor->view.table, cursor->changes);
+    if (entry == NULL)
+        THROW_BARE(NoSuchElementException);
+    cursor->last = entry;
+    cursor->next = table_after(cursor->view.table, entry);
+    return part_of(entry, cursor->view.part);
+}
+
+METHOD(HashMap_HashIterator, remove, 0, 0)
+{
+    Cursor *cursor = as_cursor(args[0]);
+    TableEntry *entry = cursor->last;
+    if (entry == NULL)
+        THROW_BARE(IllegalStateException);
+    check_unchanged(cursor->view.table, cursor->changes);
+    table_remove(cursor->view.table, entry);
+    cursor->last = NULL;
+    cursor->changes = cursor->view.table->changes;
+    return NIL;
+}
+
+#define VIEW_OPS .count = view_count, .each = view_each
+#define SET_VIEW_OPS VIEW_OPS, JAVA_SET_OPS, .contains = view_contains
+
+#define VIEW_MEMBERS(cls)                                                    \
+    METHOD_GIVING(cls, iterator, 0, 0, cursor_new(view_of(args[0])))         \
+    METHOD_GIVING(cls, remove, 1, 1, view_remove(view_of(args[0]), args[1])) \
+    METHOD_GIVING(cls, clear, 0, 0, (table_clear(table_of(args[0])), NIL))
+
+CLASS(HashMap_KeySet, "java.util.HashMap$KeySet", "java.util.AbstractSet", SET_VIEW_OPS);
+CLASS(HashMap_EntrySet, "java.util.HashMap$EntrySet", "java.util.AbstractSet", SET_VIEW_OPS);
+CLASS(HashMap_Values, "java.util.HashMap$Values", "java.util.AbstractCollection", VIEW_OPS,
+      .to_string = java_collection_to_string);
+
+VIEW_MEMBERS(HashMap_KeySet)
+VIEW_MEMBERS(HashMap_EntrySet)
+VIEW_MEMBERS(HashMap_Values)
+
+/* Making tables */
+
+static bool put_entry(Value key, Value value, void *table)
+{
+    table_intern(table, key)->value = value;
+    return true;
+}
+
+static bool put_key(Value key, void *table)
+{
+    return put_entry(key, NIL, table);
+}
+
+static MutableTable *filled(MutableTable *table, bool is_map, Value source)
+{
+    if (is_map)
+        coll_each_entry((Value)expect(source, CLS(JavaMap)), put_entry, table);
+    else
+        seq_each(as_java_collection(source), put_key, table);
+    return table;
+}
+
+/* From nothing, a capacity with a load factor that is ignored, or what to copy. */
+static MutableTable *construct_hashed(Class *cls, TableOrder order, const Value *args, int argc)
+{
+    bool is_map = class_has_trait(cls, TRAIT_JAVA_MAP);
+    if (argc == 0)
+        return table_new(cls, order, USUAL_CAPACITY);
+    if (is_number(args[0]) && as_int(args[0]) < 0)
+        THROW(IllegalArgumentException, "Illegal initial capacity: %d", as_int(args[0]));
+    if (is_number(args[0]))
+        return table_new(cls, order, as_int(args[0]));
+    int64_t needed = (coll_count(args[0]) * 4 + 2) / 3;
+    bool is_usual = needed == 0 || (!is_map && needed < USUAL_CAPACITY);
+    return filled(table_new(cls, order, is_usual ? USUAL_CAPACITY : needed), is_map, args[0]);
+}
+
+/* From nothing, a comparator, or what to copy. */
+static MutableTable *construct_sorted(Class *cls, const Value *args, int argc)
+{
+    Value given = argc == 0 ? NIL : args[0];
+    if (!has_trait(given, TRAIT_JAVA_MAP) && !is_instance(given, CLS(JavaCollection)))
+        return sorted_table_new(cls, as_comparator_or_nil(given));
+    Value comparator = has_class(given, cls) ? sorted_comparator(table_of(given)->tree) : NIL;
+    return filled(sorted_table_new(cls, comparator), class_has_trait(cls, TRAIT_JAVA_MAP), given);
+}
+
+static Value set_on(MutableTable *table)
+{
+    return view_new(table->header.cls, table, PART_KEY);
+}
+
+/* Maps */
+
+static Value map_lookup(Value map, Value key, Value missing)
+{
+    TableEntry *entry = table_find(AS(MutableTable, map), key);
+    if (entry == NULL)
+        return missing;
+    table_touch(AS(MutableTable, map), entry);
+    return entry->value;
+}
+
+static bool map_contains(Value map, Value key)
+{
+    return table_find(AS(MutableTable, map), key) != NULL;
+}
+
+static Value map_remove(MutableTable *table, const Value *args, int argc)
+{
+    TableEntry *entry = table_find(table, args[1]);
+    bool applies = entry != NULL && (argc == 2 || java_equals(entry->value, args[2]));
+    if (applies)
+        table_remove(table, entry);
+    return argc == 3 ? boolean(applies) : part_of(entry, PART_VALUE);
+}
+
+#define MUTABLE_MAP_OPS                                                        \
+    JAVA_MAP_OPS, .count = map_count, .each = view_each, .lookup = map_lookup, \
+                  .contains = map_contains
+
+#define MAP_MEMBERS(cls)                                                                           \
+    METHOD_GIVING(cls, put, 2, 2,                                                                  \
+                  replace_value(table_intern(table_of(args[0]), args[1]), args[2]))                \
+    METHOD_GIVING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))                    \
+    METHOD_GIVING(cls, clear, 0, 0, (table_clear(table_of(args[0])), NIL))                         \
+    METHOD_GIVING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))                         \
+    METHOD_GIVING(cls, keySet, 0, 0, view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))   \
+    METHOD_GIVING(cls, values, 0, 0, view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE)) \
+    METHOD_GIVING(cls, entrySet, 0, 0,                                                             \
+                  view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
+
+CLASS(HashMap, "java.util.HashMap",
+      "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
+      MUTABLE_MAP_OPS);
+CLASS(LinkedHashMap, "java.util.LinkedHashMap", "java.util.HashMap", MUTABLE_MAP_OPS);
+CLASS(IdentityHashMap, "java.util.IdentityHashMap",
+      "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
+      MUTABLE_MAP_OPS);
+CLASS(TreeMap, "java.util.TreeMap",
+      "java.util.AbstractMap java.util.NavigableMap java.lang.Cloneable java.io.Serializable",
+      MUTABLE_MAP_OPS);
+
+MAP_MEMBERS(HashMap)
+MAP_MEMBERS(IdentityHashMap)
+MAP_MEMBERS(TreeMap)
+
+CONSTRUCTOR(HashMap, 0, 2)
+{
+    return (Value)construct_hashed(CLS(HashMap), ORDER_HASH, args, argc);
+}
+
+CONSTRUCTOR(LinkedHashMap, 0, 3)
+{
+    TableOrder order = argc == 3 && is_truthy(args[2]) ? ORDER_ACCESS : ORDER_INSERTION;
+    return (Value)construct_hashed(CLS(LinkedHashMap), order, args, argc);
+}
+
+CONSTRUCTOR(IdentityHashMap, 0, 1)
+{
+    return (Value)construct_hashed(CLS(IdentityHashMap), ORDER_IDENTITY, args, argc);
+}
+
+CONSTRUCTOR(TreeMap, 0, 1)
+{
+    return (Value)construct_sorted(CLS(TreeMap), args, argc);
+}
+
+/* Sets */
+
+static Value set_add(MutableTable *table, Value item)
+{
+    int32_t count = table->count;
+    table_intern(table, item);
+    return boolean(table->count != count);
+}
+
+#define SET_MEMBERS(cls)                                               \
+    VIEW_MEMBERS(cls)                                                  \
+    METHOD_GIVING(cls, add, 1, 1, set_add(table_of(args[0]), args[1])) \
+    METHOD_GIVING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))
+
+CLASS(HashSet, "java.util.HashSet",
+      "java.util.AbstractSet java.util.Set java.lang.Cloneable java.io.Serializable", SET_VIEW_OPS);
+CLASS(LinkedHashSet, "java.util.LinkedHashSet", "java.util.HashSet", SET_VIEW_OPS);
+CLASS(TreeSet, "java.util.TreeSet",
+      "java.util.AbstractSet java.util.NavigableSet java.lang.Cloneable java.io.Serializable",
+      SET_VIEW_OPS);
+
+SET_MEMBERS(HashSet)
+SET_MEMBERS(TreeSet)
+
+CONSTRUCTOR(HashSet, 0, 2)
+{
+    return set_on(construct_hashed(CLS(HashSet), ORDER_HASH, args, argc));
+}
+
+CONSTRUCTOR(LinkedHashSet, 0, 2)
+{
+    return set_on(construct_hashed(CLS(LinkedHashSet), ORDER_INSERTION, args, argc));
+}
+
+CONSTRUCTOR(TreeSet, 0, 1)
+{
+    return set_on(construct_sorted(CLS(TreeSet), args, argc));
+}
+
+/* Navigating TreeMap and TreeSet */
+
+static MutableTable *tree_of(Value v)
+{
+    MutableTable *table = table_of(v);
+    if (table->order != ORDER_SORTED)
+        throw_cast(v, "java.util.TreeMap");
+    return table;
+}
+
+static Value required_key(const TableEntry *entry)
+{
+    if (entry == NULL)
+        THROW_BARE(NoSuchElementException);
+    return entry->key;
+}
+
+static Value entry_copy(const TableEntry *entry)
+{
+    if (entry == NULL)
+        return NIL;
+    return entry_new(CLS(AbstractMap_SimpleImmutableEntry), entry->key, entry->value);
+}
+
+static TableEntry *polled(MutableTable *table, TableEntry *entry)
+{
+    if (entry != NULL)
+        table_remove(table, entry);
+    return entry;
+}
+
+#define END_MEMBERS(end, End)                                                         \
+    METHOD_GIVING(TreeSet, end, 0, 0, required_key(tree_of(args[0])->end))            \
+    METHOD_GIVING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))       \
+    METHOD_GIVING(TreeSet, poll##End, 0, 0,                                           \
+                  part_of(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
+    METHOD_GIVING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))       \
+    METHOD_GIVING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))       \
+    METHOD_GIVING(TreeMap, poll##End##Entry, 0, 0,                                    \
+                  entry_copy(polled(tree_of(args[0]), tree_of(args[0])->end)))
+
+END_MEMBERS(first, First)
+END_MEMBERS(last, Last)
+
+#define NEAREST_MEMBERS(name, ascending, may_equal)                               \
+    static TableEntry *find_##name(const Value *args)                             \
+    {                                                                             \
+        return table_nearest(tree_of(args[0]), args[1], ascending, may_equal);    \
+    }                                                                             \
+    METHOD_GIVING(TreeSet, name, 1, 1, part_of(find_##name(args), PART_KEY))      \
+    METHOD_GIVING(TreeMap, name##Key, 1, 1, part_of(find_##name(args), PART_KEY)) \
+    METHOD_GIVING(TreeMap, name##Entry, 1, 1, entry_copy(find_##name(args)))
+
+NEAREST_MEMBERS(lower, false, false)
+NEAREST_MEMBERS(floor, false, true)
+NEAREST_MEMBERS(ceiling, true, true)
+NEAREST_MEMBERS(higher, true, false)
+
+METHOD_GIVING(TreeMap, comparator, 0, 0, sorted_comparator(tree_of(args[0])->tree))
+METHOD_GIVING(TreeSet, comparator, 0, 0, sorted_comparator(tree_of(args[0])->tree))
+
+/* Where the JVM gives a live part of the tree, these give a copy that refuses changes. */
+static Value frozen(MutableTable *copy)
+{
+    copy->is_frozen = true;
+    return class_has_trait(copy->header.cls, TRAIT_JAVA_MAP) ? (Value)copy : set_on(copy);
+}
+
+typedef struct Bound {
+    Value key; /* NONE for no bound */
+    bool is_included;
+} Bound;
+
+#define UNBOUNDED ((Bound){NONE, true})
+
+static Value tree_range(Value tree, Bound low, Bound high)
+{
+    const MutableTable *table = tree_of(tree);
+    Value comparator = sorted_comparator(table->tree);
+    if (low.key != NONE && high.key != NONE && compare_using(comparator, low.key, high.key) > 0)
+        THROW(IllegalArgumentException, "fromKey > toKey");
+    MutableTable *copy = sorted_table_new(class_of(tree), comparator);
+    const TableEntry *entry =
+        low.key == NONE ? table->first : table_nearest(table, low.key, true, low.is_included);
+    for (; entry != NULL; entry = entry->later) {
+        int order = high.key == NONE ? -1 : compare_using(comparator, entry->key, high.key);
+        if (order > 0 || (order == 0 && !high.is_included))
+            break;
+        put_entry(entry->key, entry->value, copy);
+    }
+    return frozen(copy);
+}
+
+static Value tree_descending(Class *cls, Value tree)
+{
+    const MutableTable *table = tree_of(tree);
+    MutableTable *copy = sorted_table_new(cls, comparator_reversed(sorted_comparator(table->tree)));
+    for (const TableEntry *entry = table->first; entry != NULL; entry = entry->later)
+        put_entry(entry->key, entry->value, copy);
+    return frozen(copy);
+}
+
+/* The bound at args[1], with the flag after it if there is one. */
+static Bound bound_from(const Value *args, int argc, bool is_usually_included)
+{
+    return (Bound){args[1], argc == 3 ? is_truthy(args[2]) : is_usually_included};
+}
+
+static Value tree_between(const Value *args, int argc)
+{
+    if (argc == 3)
+        return tree_range(args[0], (Bound){args[1], true}, (Bound){args[2], false});
+    if (argc == 4)
+        THROW(IllegalArgumentException, "A range takes two keys, or two keys each with a flag");
+    return tree_range(args[0], bound_from(args, 3, true), bound_from(args + 2, 3, false));
+}
+
+#define RANGE_MEMBERS(cls, Kind)                                                 \
+    METHOD_GIVING(cls, head##Kind, 1, 2,                                         \
+                  tree_range(args[0], UNBOUNDED, bound_from(args, argc, false))) \
+    METHOD_GIVING(cls, tail##Kind, 1, 2,                                         \
+                  tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
+    METHOD_GIVING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
+    METHOD_GIVING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
+
+RANGE_MEMBERS(TreeMap, Map)
+RANGE_MEMBERS(TreeSet, Set)
+
+METHOD_GIVING(TreeMap, navigableKeySet, 0, 0, view_new(CLS(TreeSet), tree_of(args[0]), PART_KEY))
+METHOD_GIVING(TreeMap, descendingKeySet, 0, 0, tree_descending(CLS(TreeSet), args[0]))
+METHOD_GIVING(TreeSet, descendingIterator, 0, 0,
+              cursor_new(view_of(tree_descending(CLS(TreeSet), args[0]))))
