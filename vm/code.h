@@ -119,6 +119,8 @@ static inline bool is_closure(Value v)
 
 /* A closure whose captures are all nil. */
 Closure *closure_new(Function *function);
+/* function->arities must have room. */
+void function_add_arity(Function *function, Proto *proto);
 /* The arity that a call with argc arguments runs, or NULL. */
 const Proto *function_arity(const Function *function, int argc);
 

@@ -30,6 +30,14 @@ Closure *closure_new(Function *function)
     return closure;
 }
 
+void function_add_arity(Function *function, Proto *proto)
+{
+    proto->function = function;
+    function->arities[function->arity_count++] = proto;
+    if (!proto->is_variadic && proto->param_count < DIRECT_ARITIES)
+        function->direct[proto->param_count] = proto;
+}
+
 const Proto *function_arity(const Function *function, int argc)
 {
     const Proto *variadic = NULL;

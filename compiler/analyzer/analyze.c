@@ -1,0 +1,254 @@
+/* The analyzer's core: takes any form to a node, by way of macro expansion. */
+#include "compiler/analyzer/analyzer.h"
+#include "vm/collection.h"
+#include "vm/map.h"
+#include "vm/text.h"
+#include "vm/vector.h"
+
+Env env_at(Env env, Value form)
+{
+    span_find(env.unit->spans, form, &env.span);
+    return env;
+}
+
+Node *node_new(Env env, NodeOp op, Value form)
+{
+    Node *node = NEW(Node);
+    node->op = op;
+    node->form = form;
+    node->span = env.span;
+    node->is_written = is_object(form) && span_find(env.unit->spans, form, &node->span);
+    return node;
+}
+
+Node *const_new(Env env, Value value)
+{
+    Node *node = NEW(Node);
+    node->op = NODE_CONST;
+    node->form = node->value = value;
+    node->span = env.span;
+    return node;
+}
+
+static bool collect_item(Value item, void *list)
+{
+    LIST_PUSH(*(ValueList *)list, item);
+    return true;
+}
+
+static bool collect_entry(Value key, Value value, void *list)
+{
+    return collect_item(key, list) && collect_item(value, list);
+}
+
+ValueList items_of(Value coll)
+{
+    ValueList items = {0};
+    seq_each(coll, collect_item, &items);
+    return items;
+}
+
+Node *analyze_operand(Env env, Value form)
+{
+    env.is_tail = env.is_def_init = false;
+    return analyze(env, form);
+}
+
+void analyze_operands(Env env, Node *parent, const Value *forms, int count)
+{
+    for (int i = 0; i < count; i++)
+        node_add(parent, analyze_operand(env, forms[i]));
+}
+
+Node *analyze_body(Env env, const Value *forms, int count)
+{
+    if (count == 0)
+        return const_new(env, NIL);
+    if (count == 1)
+        return analyze(env, forms[0]);
+    Node *node = node_new(env, NODE_DO, seq_cons(SYMBOL("do"), seq_from_items(forms, count)));
+    analyze_operands(env, node, forms, count - 1);
+    node_add(node, analyze(env, forms[count - 1]));
+    return node;
+}
+
+Node *analyze_with_meta(Env env, Node *node, Value meta)
+{
+    if (coll_count(meta) == 0)
+        return node;
+    Node *wrapper = node_derive(NODE_WITH_META, node);
+    wrapper->value = support_builtin(NODE_WITH_META);
+    node_add(wrapper, node);
+    node_add(wrapper, analyze_operand(env, meta));
+    return wrapper;
+}
+
+/* A literal of constants is built once, now. */
+static void fold_literal(Node *node)
+{
+    ValueList values = {0};
+    Value keys = set_empty();
+    for (int i = 0; i < node->children.count; i++) {
+        const Node *child = node_child(node, i);
+        if (child->op != NODE_CONST)
+            return;
+        LIST_PUSH(values, child->value);
+    }
+    if (node->op == NODE_VECTOR) {
+        node->value = vector_new(values.items, (size_t)values.count);
+    } else {
+        /* A repeated key is left to fail when the literal runs. */
+        for (int i = 0; i < values.count; i += node->op == NODE_MAP ? 2 : 1) {
+            if (coll_contains(keys, values.items[i]))
+                return;
+            keys = coll_conj(keys, values.items[i]);
+        }
+        node->value = node->op == NODE_SET ? keys : map_new_distinct(values.items, values.count);
+    }
+    node->op = NODE_CONST;
+    node->children.count = 0;
+}
+
+/* [a b], {a b} or #{a b} */
+static Node *analyze_literal(Env env, NodeOp op, Value form)
+{
+    ValueList items = {0};
+    if (op == NODE_MAP)
+        coll_each_entry(form, collect_entry, &items);
+    else
+        items = items_of(form);
+    Node *node = node_new(env, op, form);
+    analyze_operands(env, node, items.items, items.count);
+    fold_literal(node);
+    return analyze_with_meta(env, node, meta_of(form));
+}
+
+typedef struct UncheckedTwin {
+    const char *checked, *unchecked;
+    int arg_count;
+} UncheckedTwin;
+
+static const UncheckedTwin unchecked_twins[] = {
+    {"+", "unchecked-add", 2},     {"-", "unchecked-subtract", 2}, {"*", "unchecked-multiply", 2},
+    {"-", "unchecked-negate", 1},  {"inc", "unchecked-inc", 1},    {"dec", "unchecked-dec", 1},
+    {"long", "unchecked-long", 1}, {"int", "unchecked-int", 1},    {"short", "unchecked-short", 1},
+    {"byte", "unchecked-byte", 1}, {"char", "unchecked-char", 1},  {"float", "unchecked-float", 1},
+};
+
+/* (+ a b c) becomes (+ (+ a b) c). */
+static void nest_leftwards(Node *call)
+{
+    while (call->children.count > 3) {
+        Node *inner = node_derive(NODE_INVOKE, call);
+        for (int i = 0; i < 3; i++)
+            node_add(inner, node_child(call, i));
+        Node **children = call->children.items;
+        children[1] = inner;
+        call->children.count--;
+        memmove(children + 2, children + 3, sizeof(Node *) * (size_t)(call->children.count - 2));
+    }
+}
+
+/* Under *unchecked-math*, core's arithmetic and casts wrap around. */
+static void use_unchecked_twin(Node *call)
+{
+    Node *head = node_child(call, 0);
+    int given = call->children.count - 1;
+    if (head->op != NODE_VAR || AS(Var, head->value)->ns != namespace_core() ||
+        !is_truthy(CORE_VALUE("*unchecked-math*")))
+        return;
+    for (size_t i = 0; i < COUNT_OF(unchecked_twins); i++) {
+        const UncheckedTwin *twin = &unchecked_twins[i];
+        if (twin->arg_count == (given > 2 ? 2 : given) &&
+            is_symbol_named(AS(Var, head->value)->name, twin->checked)) {
+            head->value = (Value)var_named("clojure.core", twin->unchecked);
+            nest_leftwards(call);
+            return;
+        }
+    }
+}
+
+/* (f arg...) or (Class/member arg...) */
+static Node *analyze_call(Env env, Value head, Form form)
+{
+    Value member = is_symbol(head) ? qualified_member(head) : NONE;
+    if (member != NONE) {
+        form.node->op = NODE_HOST_CALL;
+        form.node->value = member;
+        analyze_operands(env, form.node, form.args, form.count);
+        return form.node;
+    }
+    if (head == NIL)
+        REJECT_ARGUMENT(env, "Can't call nil, form: %V", form.whole);
+    node_add(form.node, analyze_operand(env, head));
+    analyze_operands(env, form.node, form.args, form.count);
+    use_unchecked_twin(form.node);
+    return form.node;
+}
+
+static Node *analyze_list(Env env, Value list)
+{
+    ValueList items = items_of(list);
+    if (items.count == 0)
+        return const_new(env, list_empty());
+    Form form = {node_new(env, NODE_INVOKE, list), list, items.items + 1, items.count - 1};
+    SpecialForm special = find_special_form(items.items[0]);
+    return special != NULL ? special(env, form) : analyze_call(env, items.items[0], form);
+}
+
+static Node *analyze_expanded(Env env, Value form)
+{
+    if (is_symbol(form))
+        return analyze_symbol(env, form);
+    if (!is_object(form) || (class_of(form)->flags & CLASS_DEFINED))
+        return const_new(env, form);
+    if (has_trait(form, TRAIT_SEQ))
+        return analyze_list(env, form);
+    if (has_trait(form, TRAIT_VECTOR))
+        return analyze_literal(env, NODE_VECTOR, form);
+    if (has_trait(form, TRAIT_MAP))
+        return analyze_literal(env, NODE_MAP, form);
+    if (has_trait(form, TRAIT_SET))
+        return analyze_literal(env, NODE_SET, form);
+    return const_new(env, form);
+}
+
+static bool same_span(Span a, Span b)
+{
+    return a.source == b.source && a.start == b.start && a.end == b.end;
+}
+
+/* A macro call and what it expands to share a node, unless that is itself text which the user
+ * wrote, as the last step of a -> is: then each keeps its own place. */
+static Node *analyze_expansion(Env env, Expansion expansion)
+{
+    env.span = expansion.span;
+    Node *node = analyze_expanded(env, expansion.form);
+    if (!node->is_written && !same_span(expansion.span, expansion.written_span)) {
+        node->span = expansion.span;
+        node->is_written = true;
+    }
+    if (node->is_written && !same_span(node->span, expansion.written_span)) {
+        if (!expansion.is_written)
+            return node;
+        Node *inner = node;
+        node = node_derive(NODE_DO, inner);
+        node_add(node, inner);
+    }
+    node->form = expansion.written;
+    node->span = expansion.written_span;
+    node->is_written |= expansion.is_written;
+    return node;
+}
+
+Node *analyze(Env env, Value form)
+{
+    check_c_stack();
+    return analyze_expansion(env, expand(&env, form));
+}
+
+void pass_analyze(Unit *unit)
+{
+    Env env = {.unit = unit, .fn_name = string_to_c(AS(Symbol, unit->ns_name)->name)};
+    unit->tree = node_thunk(analyze_expansion(env, unit->input), env.fn_name);
+}

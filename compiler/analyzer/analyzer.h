@@ -1,0 +1,97 @@
+/* What the parts of the analyzer share. Private to compiler/analyzer/. */
+#ifndef FRAMELET_COMPILER_ANALYZER_H
+#define FRAMELET_COMPILER_ANALYZER_H
+
+#include "compiler/syntax_error.h"
+#include "compiler/unit.h"
+#include "vm/seq.h"
+
+/* Where a form stands. It is passed by value, so a callee's changes stay its own. */
+typedef struct Env {
+    Unit *unit;
+    Binding *locals; /* the innermost */
+    Node *loop;      /* the LOOP or FN_METHOD that recur would go back to */
+    bool is_tail;
+    bool is_in_try;      /* a try stands between here and `loop` */
+    bool is_def_init;    /* a fn right here is named by the def, and so is called fn_name */
+    const char *fn_name; /* of the function around */
+    Span span;           /* of the innermost written form */
+} Env;
+
+/* A list form being analyzed: the node to fill in, and the items after its head. */
+typedef struct Form {
+    Node *node;
+    Value whole;
+    const Value *args;
+    int count;
+} Form;
+
+#define REJECT(env, ...) syntax_error((env).span, CLS(RuntimeException), __VA_ARGS__)
+#define REJECT_ARGUMENT(env, ...) \
+    syntax_error((env).span, CLS(IllegalArgumentException), __VA_ARGS__)
+
+/* analyze.c */
+Node *analyze(Env env, Value form);
+/* For a form that is neither in tail position nor the init of a def. */
+Node *analyze_operand(Env env, Value form);
+void analyze_operands(Env env, Node *parent, const Value *forms, int count);
+/* The forms as one `do`. */
+Node *analyze_body(Env env, const Value *forms, int count);
+/* Wraps node so that it gets meta, evaluated, unless that is empty. */
+Node *analyze_with_meta(Env env, Node *node, Value meta);
+/* A node for form, with its own span if it has one. */
+Node *node_new(Env env, NodeOp op, Value form);
+Node *const_new(Env env, Value value);
+ValueList items_of(Value coll);
+/* env, narrowed to form's span if it has one. */
+Env env_at(Env env, Value form);
+/* The builtin through which a node of this op does its work. */
+Value support_builtin(NodeOp op);
+
+/* locals.c */
+Binding *binding_new(Env *env, Value name);
+/* Adds a BINDING child to parent and brings it into scope. init may be NULL. */
+Binding *bind_local(Env *env, Node *parent, Value name, Node *init);
+Binding *find_local(const Env *env, Value symbol);
+Value env_to_map(const Env *env);
+
+/* resolve.c */
+Node *analyze_symbol(Env env, Value symbol);
+/* The var that symbol names, or NULL. */
+Var *find_var(Value symbol);
+Class *find_class(Value symbol);
+/* Like find_class, for a form that must name one. */
+Class *require_class(Env env, Value form);
+/* The member site for Class/name in call position, or NONE if symbol is not of that shape. */
+Value qualified_member(Value symbol);
+void check_public(Env env, const Var *var);
+
+/* macros.c */
+Expansion expand(const Env *env, Value form);
+
+/* special_forms.c, and the forms that have files of their own */
+typedef Node *(*SpecialForm)(Env env, Form form);
+SpecialForm find_special_form(Value head);
+Node *analyze_let(Env env, Form form);
+Node *analyze_loop(Env env, Form form);
+Node *analyze_letfn(Env env, Form form);
+Node *analyze_recur(Env env, Form form);
+Node *analyze_fn(Env env, Form form);
+Node *analyze_def(Env env, Form form);
+Node *analyze_try(Env env, Form form);
+Node *analyze_dot(Env env, Form form);
+Node *analyze_new(Env env, Form form);
+Node *analyze_deftype(Env env, Form form);
+Node *analyze_reify(Env env, Form form);
+/* (set! (. target field) value) */
+Node *analyze_set_member(Env env, Form form, Value place);
+
+/* functions.c */
+Node *fn_new(Env *env, Value form, const char *name);
+/* Adds the arity `([params] body...)` to fn. fields is nil for a plain function; for a method it
+ * is the vector of the type's fields. */
+void analyze_arity(Env env, Node *fn, Value arity, Value fields);
+/* The parameters or loop locals that recur assigns: the children from *first up to the body. */
+int recur_arity(const Node *loop, int *first);
+
+#endif

@@ -1,0 +1,57 @@
+/* (def name doc? init?) */
+#include "compiler/analyzer/analyzer.h"
+#include "compiler/eval.h"
+#include "vm/collection.h"
+#include "vm/text.h"
+
+static Var *intern_for_def(Env env, Value symbol)
+{
+    if (!is_symbol(symbol))
+        REJECT(env, "First argument to def must be a Symbol");
+    Namespace *ns = namespace_current();
+    const Symbol *parts = AS(Symbol, symbol);
+    if (parts->ns != NIL && namespace_for(ns, symbol_new(NIL, parts->ns)) != ns)
+        REJECT(env, "Can't create defs outside of current ns");
+    return namespace_intern(ns, symbol_new(NIL, parts->name));
+}
+
+static Value with_place(Value meta, Span span)
+{
+    Position at = span.source != NULL ? source_position(span.source, span.start) : (Position){0};
+    meta = coll_assoc(meta, KEYWORD("line"), fixnum(at.line));
+    meta = coll_assoc(meta, KEYWORD("column"), fixnum(at.column));
+    return coll_assoc(meta, KEYWORD("file"), CORE_VALUE("*file*"));
+}
+
+/* A hint may name a Java class that framelet lacks. It then stays a symbol. */
+static Value with_safe_tag(Value meta)
+{
+    Value tag = coll_get(meta, KEYWORD("tag"), NIL);
+    if (!is_symbol(tag) || resolve_symbol(namespace_current(), tag) != NIL)
+        return meta;
+    return coll_assoc(meta, KEYWORD("tag"), LIST_FORM(SYMBOL("quote"), tag));
+}
+
+Node *analyze_def(Env env, Form form)
+{
+    bool has_doc = form.count == 3 && is_string(form.args[1]);
+    if (form.count == 0 || form.count - has_doc > 2)
+        REJECT(env, "Too %s arguments to def", form.count == 0 ? "few" : "many");
+    Var *var = intern_for_def(env, form.args[0]);
+    Value meta = meta_of(form.args[0]);
+    if (has_doc)
+        meta = coll_assoc(meta, KEYWORD("doc"), form.args[1]);
+
+    form.node->op = NODE_DEF;
+    form.node->value = support_builtin(NODE_DEF);
+    node_add(form.node, const_new(env, (Value)var));
+    if (form.count > 1) {
+        Env init = env;
+        init.is_tail = false;
+        init.is_def_init = true;
+        init.fn_name = string_to_c(string_format("%S/%S", var->ns->name, var->name));
+        node_add(form.node, analyze(init, form.args[form.count - 1]));
+    }
+    node_add(form.node, analyze_operand(env, with_safe_tag(with_place(meta, env.span))));
+    return form.node;
+}

@@ -1,0 +1,63 @@
+/* Host interop: `.`, `new`, and assignment to a field. */
+#include "compiler/analyzer/analyzer.h"
+#include "vm/member.h"
+#include "vm/text.h"
+
+static Class *static_target(Env env, Value form)
+{
+    if (is_class(form))
+        return AS(Class, form);
+    return is_symbol(form) && find_local(&env, form) == NULL ? find_class(form) : NULL;
+}
+
+/* (. target name arg...), (. target (name arg...)) or (. target -field) */
+Node *analyze_dot(Env env, Form form)
+{
+    if (form.count < 2)
+        REJECT_ARGUMENT(env, "Malformed member expression, expecting (. target member ...)");
+    Value member = form.args[1];
+    bool is_nested = has_trait(member, TRAIT_SEQ);
+    ValueList call = items_of(is_nested ? member : seq_from_items(form.args + 1, form.count - 1));
+    if (call.count == 0 || !is_symbol(call.items[0]))
+        REJECT_ARGUMENT(env, "Malformed member expression");
+    const char *name = string_to_c(AS(Symbol, call.items[0])->name);
+    bool is_field = name[0] == '-' && call.count == 1 && !is_nested;
+    if (is_field)
+        name = heap_strdup(name + 1);
+
+    Class *cls = static_target(env, form.args[0]);
+    form.node->op = NODE_HOST_CALL;
+    if (cls != NULL) {
+        form.node->value =
+            member_site_new(is_field ? MEMBER_STATIC_FIELD : MEMBER_STATIC, cls, name);
+    } else {
+        form.node->value = member_site_new(is_field ? MEMBER_FIELD : MEMBER_METHOD, NULL, name);
+        analyze_operands(env, form.node, form.args, 1);
+    }
+    analyze_operands(env, form.node, call.items + 1, call.count - 1);
+    return form.node;
+}
+
+/* (new Class arg...) */
+Node *analyze_new(Env env, Form form)
+{
+    if (form.count == 0)
+        REJECT(env, "wrong number of arguments, expecting: (new Classname args...)");
+    form.node->op = NODE_HOST_CALL;
+    form.node->value = member_site_new(MEMBER_CONSTRUCTOR, require_class(env, form.args[0]), "new");
+    analyze_operands(env, form.node, form.args + 1, form.count - 1);
+    return form.node;
+}
+
+Node *analyze_set_member(Env env, Form form, Value place)
+{
+    Node *read = analyze_operand(env, place);
+    const MemberSite *site = AS(MemberSite, read->value);
+    if (read->op != NODE_HOST_CALL || site->owner != NULL || read->children.count != 1)
+        REJECT_ARGUMENT(env, "Invalid assignment target");
+    form.node->op = NODE_HOST_CALL;
+    form.node->value = member_site_new(MEMBER_SET_FIELD, NULL, site->name);
+    node_add(form.node, node_child(read, 0));
+    analyze_operands(env, form.node, form.args + 1, 1);
+    return form.node;
+}

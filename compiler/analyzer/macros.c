@@ -1,0 +1,154 @@
+/* Macro expansion, and the sugar for host calls that expands in the same way. */
+#include "compiler/analyzer/analyzer.h"
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/text.h"
+#include "vm/vector.h"
+
+/* Where the macro that this thread is running was called, or NULL. */
+static _Thread_local const Env *expanding;
+
+typedef struct MacroCall {
+    const Env *env;
+    Var *macro;
+    Value form;
+} MacroCall;
+
+static void restore_expanding(void *env)
+{
+    expanding = env;
+}
+
+static Value run_macro(void *data)
+{
+    const MacroCall *call = data;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, restore_expanding, (void *)expanding);
+    expanding = call->env;
+    Value arguments = seq_cons(call->form, seq_cons(env_to_map(call->env), seq_next(call->form)));
+    Value result = call_apply(var_get(call->macro), arguments);
+    cleanup_pop(&cleanup);
+    restore_expanding(cleanup.data);
+    return result;
+}
+
+static Value call_macro(const Env *env, Var *macro, Value form)
+{
+    MacroCall call = {env, macro, form};
+    Value outcome;
+    if (!try_call(CATCH_PASS_ON, run_macro, &call, &outcome))
+        macro_error(env->span, seq_first(form), outcome);
+    return outcome;
+}
+
+static Value keep_meta(Value form, Value original)
+{
+    return with_meta(form, meta_of(original));
+}
+
+/* (.name target arg...) becomes (. target name arg...). */
+static Value expand_method_call(const Env *env, Value form, Value name)
+{
+    Value rest = seq_next(form);
+    if (rest == NIL)
+        REJECT_ARGUMENT(*env, "Malformed member expression, expecting (.member target ...)");
+    Value target = seq_first(rest);
+    if (is_symbol(target) && find_local(env, target) == NULL && find_class(target) != NULL)
+        target = LIST_FORM(SYMBOL("clojure.core/identity"), target);
+    Value call = seq_cons(target, seq_cons(symbol_new(NIL, name), seq_next(rest)));
+    return keep_meta(seq_cons(SYMBOL("."), call), form);
+}
+
+static Value expand_host_sugar(const Env *env, Value form, const Symbol *head)
+{
+    const String *name = AS(String, head->name);
+    size_t length = (size_t)name->length;
+    if (head->ns != NIL || length < 2)
+        return form;
+    if (name->units[0] == '.')
+        return expand_method_call(env, form, string_slice(head->name, 1, length));
+    if (name->units[length - 1] != '.')
+        return form;
+    Value cls = symbol_new(NIL, string_slice(head->name, 0, length - 1));
+    return keep_meta(seq_cons(SYMBOL("new"), seq_cons(cls, seq_next(form))), form);
+}
+
+static bool is_list_form(Value form)
+{
+    return is_object(form) && has_trait(form, TRAIT_SEQ);
+}
+
+/* Gives form itself if it is not a macro call. */
+static Value expand_once(const Env *env, Value form)
+{
+    Value head = is_list_form(form) ? seq_first(form) : NIL;
+    if (is_var(head) && (AS(Var, head)->flags & VAR_MACRO))
+        return call_macro(env, AS(Var, head), form);
+    if (!is_symbol(head) || find_special_form(head) != NULL || find_local(env, head) != NULL)
+        return form;
+    Var *var = find_var(head);
+    if (var == NULL || !(var->flags & VAR_MACRO))
+        return expand_host_sugar(env, form, AS(Symbol, head));
+    check_public(*env, var);
+    if (var->flags & VAR_WANTS_FRAMES)
+        env->unit->is_instrumented = true;
+    return call_macro(env, var, form);
+}
+
+/* A list that a macro made has the span of the list whose metadata it took, or else that of its
+ * head: the bare `str` in (-> x str). */
+static bool find_own_span(const SpanTable *spans, Value form, Span *span)
+{
+    if (!is_object(form))
+        return false;
+    if (span_find(spans, form, span))
+        return true;
+    if (!is_list_form(form))
+        return false;
+    Value meta = meta_of(form), head = seq_first(form);
+    return (meta != NIL && span_find(spans, meta, span)) ||
+           (is_symbol(head) && span_find(spans, head, span));
+}
+
+Expansion expand(const Env *env, Value form)
+{
+    Env here = *env;
+    bool is_written = find_own_span(env->unit->spans, form, &here.span);
+    Expansion expansion = {form, form, here.span, here.span, is_written};
+    while ((form = expand_once(&here, expansion.form)) != expansion.form) {
+        thread_poll();
+        find_own_span(env->unit->spans, form, &here.span);
+        expansion.form = form;
+        expansion.span = here.span;
+    }
+    return expansion;
+}
+
+void expand_top_level(Unit *unit, Value form, Span around)
+{
+    unit->input = expand(&(Env){.unit = unit, .span = around}, form);
+}
+
+BUILTIN(core_macroexpand_1, "macroexpand-1", 1, 1, "([form])",
+        "Expands form once if it is a macro call, and otherwise gives it back.")
+{
+    return expand_once(expanding != NULL ? expanding : &(Env){.unit = NEW(Unit)}, args[0]);
+}
+
+CLASS(Compiler, "clojure.lang.Compiler", "");
+
+/* A var whose value is the locals of the loop around the macro call being expanded. */
+STATIC_FIELD(Compiler, LOOP_LOCALS)
+{
+    Var *var = var_new(NULL, NIL);
+    if (expanding == NULL || expanding->loop == NULL)
+        return (Value)var;
+    Value locals = vector_empty();
+    int first, count = recur_arity(expanding->loop, &first);
+    for (int i = 0; i < count; i++)
+        locals = vector_conj(locals, (Value)node_child(expanding->loop, first + i)->binding);
+    var_set_root(var, locals);
+    return (Value)var;
+}

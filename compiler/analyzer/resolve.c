@@ -1,0 +1,199 @@
+/* What a symbol means: a local, a var, a class or a member of one. */
+#include "compiler/analyzer/analyzer.h"
+#include "compiler/eval.h"
+#include "compiler/library.h"
+#include "vm/array.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/member.h"
+#include "vm/text.h"
+
+static Value qualifier_of(Value symbol)
+{
+    return symbol_new(NIL, AS(Symbol, symbol)->ns);
+}
+
+static const char *c_name_of(Value symbol)
+{
+    return string_to_c(AS(Symbol, symbol)->name);
+}
+
+static bool is_class_name(Value symbol)
+{
+    const String *name = AS(String, AS(Symbol, symbol)->name);
+    for (int i = 1; i < name->length - 1; i++) {
+        if (name->units[i] == '.')
+            return true;
+    }
+    return name->length > 0 && name->units[0] == '[';
+}
+
+static Value resolve_unqualified(Namespace *ns, Value symbol)
+{
+    Class *cls = is_class_name(symbol) ? class_find(c_name_of(symbol)) : NULL;
+    if (cls != NULL)
+        return (Value)cls;
+    Value target = namespace_lookup(ns, symbol);
+    /* These two must work in a namespace that refers to nothing. */
+    if (target == NIL && (is_symbol_named(symbol, "ns") || is_symbol_named(symbol, "in-ns")))
+        return (Value)namespace_own_var(namespace_core(), symbol);
+    return target;
+}
+
+static Class *class_in(Namespace *ns, Value symbol)
+{
+    Value target = resolve_unqualified(ns, symbol);
+    return is_class(target) ? AS(Class, target) : NULL;
+}
+
+/* String/2 or long/1 */
+static Class *array_class_in(Namespace *ns, Value symbol)
+{
+    const String *name = AS(String, AS(Symbol, symbol)->name);
+    if (name->length != 1 || name->units[0] < '1' || name->units[0] > '9')
+        return NULL;
+    Class *cls = primitive_class_named(string_to_c(AS(Symbol, symbol)->ns));
+    if (cls == NULL)
+        cls = class_in(ns, qualifier_of(symbol));
+    for (int dimensions = name->units[0] - '0'; cls != NULL && dimensions > 0; dimensions--)
+        cls = array_class_of(cls);
+    return cls;
+}
+
+static Var *qualified_var(Namespace *ns, Value symbol)
+{
+    Namespace *home = namespace_for(ns, qualifier_of(symbol));
+    return home == NULL ? NULL : namespace_own_var(home, symbol_new(NIL, AS(Symbol, symbol)->name));
+}
+
+Value resolve_symbol(Namespace *ns, Value symbol)
+{
+    if (AS(Symbol, symbol)->ns == NIL)
+        return resolve_unqualified(ns, symbol);
+    Var *var = qualified_var(ns, symbol);
+    return var != NULL ? (Value)var : (Value)array_class_in(ns, symbol);
+}
+
+/* Code may name a built-in namespace without requiring it. */
+static Value resolve_in_code(Value symbol)
+{
+    Namespace *ns = namespace_current();
+    if (AS(Symbol, symbol)->ns != NIL && namespace_for(ns, qualifier_of(symbol)) == NULL &&
+        library_has_namespace(qualifier_of(symbol)))
+        require_namespace(qualifier_of(symbol));
+    return resolve_symbol(ns, symbol);
+}
+
+Var *find_var(Value symbol)
+{
+    Value target = resolve_in_code(symbol);
+    return is_var(target) ? AS(Var, target) : NULL;
+}
+
+Class *find_class(Value symbol)
+{
+    Value target = resolve_symbol(namespace_current(), symbol);
+    return is_class(target) ? AS(Class, target) : NULL;
+}
+
+Class *require_class(Env env, Value form)
+{
+    if (is_class(form))
+        return AS(Class, form);
+    Class *cls = is_symbol(form) ? find_class(form) : NULL;
+    if (cls == NULL)
+        REJECT_ARGUMENT(env_at(env, form), "Unable to resolve classname: %V", form);
+    return cls;
+}
+
+Value qualified_member(Value symbol)
+{
+    Namespace *ns = namespace_current();
+    if (AS(Symbol, symbol)->ns == NIL || namespace_for(ns, qualifier_of(symbol)) != NULL)
+        return NONE;
+    Class *cls = class_in(ns, qualifier_of(symbol));
+    if (cls == NULL)
+        return NONE;
+    const char *name = c_name_of(symbol);
+    if (name[0] == '.')
+        return member_site_new(MEMBER_METHOD, cls, heap_strdup(name + 1));
+    return member_site_new(strcmp(name, "new") == 0 ? MEMBER_CONSTRUCTOR : MEMBER_STATIC, cls,
+                           name);
+}
+
+void check_public(Env env, const Var *var)
+{
+    if ((var->flags & VAR_PRIVATE) && var->ns != namespace_current())
+        syntax_error(env.span, CLS(IllegalStateException), "var: %S is not public", (Value)var);
+}
+
+static Node *analyze_var(Env env, Value symbol, Var *var)
+{
+    if (AS(Symbol, symbol)->ns != NIL)
+        check_public(env, var);
+    if (var->flags & VAR_MACRO)
+        REJECT(env, "Can't take value of a macro: %S", (Value)var);
+    if (var->flags & VAR_WANTS_FRAMES)
+        env.unit->is_instrumented = true;
+    Node *node = node_new(env, NODE_VAR, symbol);
+    node->value = (Value)var;
+    return node;
+}
+
+/* Class/name outside call position: a static field's value, or a method as a function. A member
+ * that framelet lacks fails only if the code runs, so that the rest of a library still loads. */
+static Node *analyze_member_value(Env env, Value symbol, MemberSite *site)
+{
+    Node *node = node_new(env, NODE_CONST, symbol);
+    node->value = (Value)site;
+    if (site->kind == MEMBER_STATIC &&
+        (member_find(site->owner, MEMBER_STATIC_FIELD, site->name, 0) != NONE ||
+         member_find(site->owner, MEMBER_STATIC, site->name, -1) == NONE)) {
+        site->kind = MEMBER_STATIC_FIELD;
+        node->op = NODE_HOST_CALL;
+    }
+    return node;
+}
+
+static _Noreturn void reject_unknown(Env env, Value symbol)
+{
+    if (AS(Symbol, symbol)->ns == NIL && is_class_name(symbol))
+        syntax_error(env.span, CLS(ClassNotFoundException), "%S", symbol);
+    if (AS(Symbol, symbol)->ns == NIL)
+        REJECT(env, "Unable to resolve symbol: %S in this context", symbol);
+    if (namespace_for(namespace_current(), qualifier_of(symbol)) == NULL)
+        REJECT(env, "No such namespace: %S", qualifier_of(symbol));
+    REJECT(env, "No such var: %S", symbol);
+}
+
+Node *analyze_symbol(Env env, Value symbol)
+{
+    Binding *local = find_local(&env, symbol);
+    if (local != NULL) {
+        Node *node = node_new(env, NODE_LOCAL, symbol);
+        node->binding = local;
+        local->use_count++;
+        return node;
+    }
+    Value target = resolve_in_code(symbol);
+    if (is_var(target))
+        return analyze_var(env, symbol, AS(Var, target));
+    if (target != NIL)
+        return const_new(env, target);
+    Value member = qualified_member(symbol);
+    if (member == NONE)
+        reject_unknown(env, symbol);
+    return analyze_member_value(env, symbol, AS(MemberSite, member));
+}
+
+BUILTIN(core_ns_resolve, "ns-resolve", 2, 3, "([ns sym] [ns env sym])",
+        "Gives the var or class that sym names in ns, or nil. A symbol that is a key of env counts "
+        "as a local, and gives nil.")
+{
+    Value symbol = (Value)expect(args[argc - 1], CLS(Symbol));
+    Namespace *ns = is_namespace(args[0]) ? AS(Namespace, args[0])
+                                          : namespace_find((Value)expect(args[0], CLS(Symbol)));
+    if (ns == NULL)
+        THROW(Exception, "No namespace: %S found", args[0]);
+    return argc == 3 && coll_contains(args[1], symbol) ? NIL : resolve_symbol(ns, symbol);
+}

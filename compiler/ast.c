@@ -1,0 +1,51 @@
+/* Making and searching syntax trees. */
+#include "compiler/ast.h"
+
+Node *node_derive(NodeOp op, const Node *origin)
+{
+    Node *node = NEW(Node);
+    node->op = op;
+    node->form = origin->form;
+    node->span = origin->span;
+    return node;
+}
+
+Node *node_derive_const(Value value, const Node *origin)
+{
+    Node *node = node_derive(NODE_CONST, origin);
+    node->form = node->value = value;
+    return node;
+}
+
+Node *node_thunk(Node *body, const char *name)
+{
+    Node *method = node_derive(NODE_FN_METHOD, body);
+    node_add(method, body);
+    Node *fn = node_derive(NODE_FN, body);
+    fn->fn = NEW(FnInfo);
+    fn->fn->name = name;
+    fn->fn->is_top_level = true;
+    node_add(fn, method);
+    return fn;
+}
+
+int binding_index(const BindingList *list, const Binding *binding)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (list->items[i] == binding)
+            return i;
+    }
+    return -1;
+}
+
+bool node_uses(const Node *node, const Binding *binding)
+{
+    check_c_stack();
+    if (node->op == NODE_LOCAL && node->binding == binding)
+        return true;
+    for (int i = 0; i < node->children.count; i++) {
+        if (node_uses(node_child(node, i), binding))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,197 @@
+/* Evaluating top-level forms, and loading whole sources. */
+#include "compiler/eval.h"
+
+#include "compiler/classpath.h"
+#include "compiler/library.h"
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/hooks.h"
+#include "vm/io.h"
+#include "vm/map.h"
+#include "vm/seq.h"
+
+void (*on_unit_compiled)(const Unit *unit);
+
+static Var *dynamic_var(const char *ns, const char *name, Value root, const char *doc)
+{
+    Var *var = var_named(ns, name);
+    var_set_root(var, root);
+    var_set_meta(var, MAP_OF(KEYWORD("dynamic"), TRUE_VALUE, KEYWORD("doc"), string_from_c(doc)));
+    var_set_flag(var, VAR_DYNAMIC, true);
+    return var;
+}
+
+Var *instrument_var(void)
+{
+    return AS(Var, ONCE(dynamic_var("framelet.rt", "instrument?", FALSE_VALUE,
+                                    "While true, the code that is compiled has lexical frames.")));
+}
+
+void define_loader_vars(void)
+{
+    dynamic_var("clojure.core", "*ns*", (Value)namespace_core(),
+                "The namespace in which forms are being read and compiled.");
+    dynamic_var("clojure.core", "*file*", string_from_c("NO_SOURCE_PATH"),
+                "The path of the source that is being loaded.");
+    instrument_var();
+}
+
+static bool is_instrumented_unasked(const Unit *unit)
+{
+    return !unit->is_library &&
+           (is_truthy(var_get(instrument_var())) ||
+            (hooks.should_instrument != NULL && hooks.should_instrument(unit->ns_name)));
+}
+
+static Value eval_top_level(Unit unit, Value form, Span around);
+
+/* Each form of a top-level `do` is compiled only when those before it have run. */
+static Value eval_in_turn(const Unit *unit)
+{
+    Value result = NIL;
+    FOR_SEQ (cell, seq_next(unit->input.form))
+        result = eval_top_level(*unit, seq_first(cell), unit->input.span);
+    return result;
+}
+
+static Value eval_top_level(Unit unit, Value form, Span around)
+{
+    check_c_stack();
+    expand_top_level(&unit, form, around);
+    Value head = has_trait(unit.input.form, TRAIT_SEQ) ? seq_first(unit.input.form) : NIL;
+    bool asks_for_frames =
+        is_symbol(head) && symbol_equals(head, SYMBOL("framelet.rt/with-frames*"));
+    unit.is_instrumented |= asks_for_frames;
+    if (asks_for_frames || is_symbol_named(head, "do"))
+        return eval_in_turn(&unit);
+
+    unit.ns_name = namespace_current()->name;
+    unit.is_instrumented |= is_instrumented_unasked(&unit);
+    pipeline_run(&unit);
+    if (on_unit_compiled != NULL)
+        on_unit_compiled(&unit);
+    return call0((Value)closure_new(unit.function));
+}
+
+Value eval_read_form(const ReadForm *read)
+{
+    const Source *source = read->span.source;
+    Unit unit = {.spans = read->spans, .is_library = source != NULL && source->is_library};
+    return eval_top_level(unit, read->form, read->span);
+}
+
+Value eval_form(Value form)
+{
+    return eval_read_form(&(ReadForm){.form = form});
+}
+
+static Value eval_all(void *source)
+{
+    Value result = NIL;
+    int32_t offset = 0;
+    for (;;) {
+        ReadForm read = read_source_form(source, &offset);
+        if (read.form == NONE)
+            return result;
+        result = eval_read_form(&read);
+    }
+}
+
+/* A source may set! these without affecting the code that loads it. */
+static Value rebind(Value bindings, Var *var)
+{
+    return var->flags & VAR_DYNAMIC ? coll_assoc(bindings, (Value)var, var_get(var)) : bindings;
+}
+
+Value with_load_bindings(const char *resource, Value (*body)(void *data), void *data)
+{
+    Value bindings = MAP_OF((Value)CORE_VAR("*file*"), string_from_c(resource));
+    bindings = rebind(bindings, CORE_VAR("*ns*"));
+    bindings = rebind(bindings, CORE_VAR("*warn-on-reflection*"));
+    bindings = rebind(bindings, CORE_VAR("*unchecked-math*"));
+    bindings = rebind(bindings, CORE_VAR("*data-readers*"));
+    return with_bindings(bindings, body, data);
+}
+
+Value load_source(Source *source)
+{
+    return with_load_bindings(source->resource, eval_all, source);
+}
+
+const char *namespace_resource(Value name)
+{
+    char *path = string_to_c(to_str(name));
+    for (char *c = path; *c != '\0'; c++)
+        *c = *c == '.' ? '/' : *c == '-' ? '_' : *c;
+    return string_to_c(string_format("%s.clj", path));
+}
+
+bool library_has_namespace(Value name)
+{
+    return library_source(namespace_resource(name)) != NULL;
+}
+
+void require_namespace(Value name)
+{
+    call1((Value)CORE_VAR("require"), name);
+}
+
+BUILTIN(core_eval, "eval", 1, 1, "([form])",
+        "Compiles form in the current namespace, runs it, and gives its value.")
+{
+    return eval_form(args[0]);
+}
+
+BUILTIN(core_load_string, "load-string", 1, 1, "([s])",
+        "Evaluates each form in the string s, and gives the value of the last.")
+{
+    return load_source(source_new("NO_SOURCE_FILE", (Value)as_string(args[0])));
+}
+
+BUILTIN(core_load_file, "load-file", 1, 1, "([name])",
+        "Evaluates each form in the file at this path, and gives the value of the last.")
+{
+    const char *path = string_to_c((Value)as_string(args[0]));
+    return load_source(source_new(path, file_read_text(path)));
+}
+
+BUILTIN(core_load_reader, "load-reader", 1, 1, "([rdr])",
+        "Evaluates each form that the reader yields, and gives the value of the last.")
+{
+    Text text = {0};
+    for (int unit; (unit = reader_read(args[0])) != END_OF_INPUT;)
+        text_add_unit(&text, (uint16_t)unit);
+    return load_source(source_new("NO_SOURCE_FILE", text_to_string(&text)));
+}
+
+INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
+         "Loads base.clj or base.cljc from the built-in library, or else from the classpath.")
+{
+    Value base = (Value)as_string(args[0]);
+    const char *clj = string_to_c(string_format("%S.clj", base));
+    if (library_load(clj))
+        return NIL;
+    Source *source = classpath_source(clj);
+    if (source == NULL)
+        source = classpath_source(string_to_c(string_format("%S.cljc", base)));
+    if (source == NULL)
+        THROW(FileNotFoundException, "Could not locate %S.clj or %S.cljc on classpath.%s", base,
+              base,
+              strchr(clj, '_') != NULL
+                  ? " A dash in a namespace's name is an underscore in its file's."
+                  : "");
+    load_source(source);
+    return NIL;
+}
+
+INTERNAL(rt_resource_text, "resource-text", 1, 1, "([resource])",
+         "Gives the text of a source in the built-in library or on the classpath, or nil.")
+{
+    const char *resource = string_to_c((Value)as_string(args[0]));
+    Source *source = library_source(resource);
+    if (source == NULL)
+        source = classpath_source(resource);
+    return source == NULL ? NIL : source_text(source);
+}

@@ -1,0 +1,197 @@
+/* Inlining of core arithmetic, comparisons and accessors: a call of one of these vars becomes an
+ * instruction. As on the JVM, redefining such a var later does not reach code compiled before. */
+#include "compiler/unit.h"
+#include "vm/builtin.h"
+#include "vm/number.h"
+
+#define NO_OPCODE OPCODE_COUNT
+
+typedef enum InlineFlag {
+    CHAINS = 1,   /* (f a b c) is (f (f a b) c) */
+    COMMUTES = 2, /* a constant first operand may change places */
+    WIDENS = 4,   /* it treats an Integer operand as the Long of the same value */
+    WITH_ONE = 8, /* its second operand is implied, as in inc */
+    WITH_ZERO = 16,
+} InlineFlag;
+
+typedef struct Inlining {
+    const char *name;
+    int arg_count;
+    Opcode opcode;
+    Opcode with_constant; /* for a constant second operand, kept in the instruction */
+    int flags;
+} Inlining;
+
+static const Inlining inlinings[] = {
+    {"+", 2, OP_ADD, OP_ADD_CONST, CHAINS | COMMUTES | WIDENS},
+    {"-", 2, OP_SUBTRACT, OP_SUBTRACT_CONST, CHAINS | WIDENS},
+    {"*", 2, OP_MULTIPLY, OP_MULTIPLY_CONST, CHAINS | COMMUTES | WIDENS},
+    {"/", 2, OP_DIVIDE, NO_OPCODE, CHAINS | WIDENS},
+    {"quot", 2, OP_QUOT, OP_QUOT_CONST, WIDENS},
+    {"rem", 2, OP_REM, OP_REM_CONST, WIDENS},
+    {"mod", 2, OP_MOD, OP_MOD_CONST, WIDENS},
+    {"inc", 1, OP_ADD, OP_ADD_CONST, WIDENS | WITH_ONE},
+    {"dec", 1, OP_SUBTRACT, OP_SUBTRACT_CONST, WIDENS | WITH_ONE},
+    {"unchecked-add", 2, OP_UNCHECKED_ADD, NO_OPCODE, WIDENS},
+    {"unchecked-subtract", 2, OP_UNCHECKED_SUBTRACT, NO_OPCODE, WIDENS},
+    {"unchecked-multiply", 2, OP_UNCHECKED_MULTIPLY, NO_OPCODE, WIDENS},
+    {"unchecked-inc", 1, OP_UNCHECKED_ADD, NO_OPCODE, WIDENS | WITH_ONE},
+    {"unchecked-dec", 1, OP_UNCHECKED_SUBTRACT, NO_OPCODE, WIDENS | WITH_ONE},
+    {"bit-and", 2, OP_BIT_AND, NO_OPCODE, CHAINS | WIDENS},
+    {"bit-or", 2, OP_BIT_OR, NO_OPCODE, CHAINS | WIDENS},
+    {"bit-xor", 2, OP_BIT_XOR, NO_OPCODE, CHAINS | WIDENS},
+    {"bit-shift-left", 2, OP_SHIFT_LEFT, NO_OPCODE, WIDENS},
+    {"bit-shift-right", 2, OP_SHIFT_RIGHT, NO_OPCODE, WIDENS},
+    {"long", 1, OP_TO_LONG, NO_OPCODE, WIDENS},
+    {"double", 1, OP_TO_DOUBLE, NO_OPCODE, WIDENS},
+    {"<", 2, OP_UNLESS_LT, OP_UNLESS_LT_INT, WIDENS},
+    {"<=", 2, OP_UNLESS_LE, OP_UNLESS_LE_INT, WIDENS},
+    {">", 2, OP_UNLESS_GT, OP_UNLESS_GT_INT, WIDENS},
+    {">=", 2, OP_UNLESS_GE, OP_UNLESS_GE_INT, WIDENS},
+    {"==", 2, OP_UNLESS_SAME, OP_UNLESS_SAME_INT, COMMUTES | WIDENS},
+    {"=", 2, OP_UNLESS_EQUAL, OP_UNLESS_EQUAL_INT, COMMUTES | WIDENS},
+    {"zero?", 1, OP_UNLESS_SAME, OP_UNLESS_SAME_INT, WIDENS | WITH_ZERO},
+    {"pos?", 1, OP_UNLESS_GT, OP_UNLESS_GT_INT, WIDENS | WITH_ZERO},
+    {"neg?", 1, OP_UNLESS_LT, OP_UNLESS_LT_INT, WIDENS | WITH_ZERO},
+    {"identical?", 2, OP_UNLESS_IDENTICAL, NO_OPCODE, 0},
+    {"nil?", 1, OP_UNLESS_NIL, NO_OPCODE, 0},
+    {"some?", 1, OP_IF_NIL, NO_OPCODE, 0},
+    {"not", 1, OP_IF, NO_OPCODE, 0},
+    {"count", 1, OP_COUNT, NO_OPCODE, 0},
+    {"nth", 2, OP_NTH, NO_OPCODE, 0},
+    {"get", 2, OP_GET, OP_GET_KEYWORD, 0},
+    {"aget", 2, OP_AGET, NO_OPCODE, WIDENS},
+};
+
+/* The name of the core builtin that node calls, or NULL. */
+static const char *core_callee(const Node *node)
+{
+    if (node->op != NODE_INVOKE || node_child(node, 0)->op != NODE_VAR)
+        return NULL;
+    const Var *var = AS(Var, node_child(node, 0)->value);
+    bool is_untouched = var->builtin != NULL && var->fast == (Value)var->builtin;
+    return is_untouched && var->ns == namespace_core() ? var->builtin->name : NULL;
+}
+
+static bool calls(const Node *node, const char *name, int arg_count)
+{
+    const char *callee = core_callee(node);
+    return callee != NULL && node->children.count == arg_count + 1 && strcmp(callee, name) == 0;
+}
+
+static void become_primitive(Node *node, Opcode opcode, Value constant, Node *first, Node *second)
+{
+    node->op = NODE_PRIMITIVE;
+    node->opcode = opcode;
+    node->value = constant;
+    node->children.count = 0;
+    node_add(node, first);
+    if (second != NULL)
+        node_add(node, second);
+}
+
+/* Where only the value of (int x) matters, it need not be an Integer. */
+static void widen(Node *node)
+{
+    if (calls(node, "int", 1))
+        become_primitive(node, OP_TO_INT, NIL, node_child(node, 1), NULL);
+}
+
+static bool is_constant_for(Opcode opcode, const Node *node)
+{
+    if (opcode == NO_OPCODE || node->op != NODE_CONST)
+        return false;
+    if (opcode_table[opcode].b == OPERAND_INT)
+        return is_fixnum(node->value) &&
+               fixnum_value(node->value) == (int32_t)fixnum_value(node->value);
+    if (opcode_table[opcode].x == OPERAND_KEYWORD)
+        return is_keyword(node->value);
+    return is_number(node->value);
+}
+
+static bool is_simple_constant(const Node *node)
+{
+    return node->op == NODE_CONST && (is_number(node->value) || is_keyword(node->value));
+}
+
+static void apply_inlining(Node *node, const Inlining *rule, Node *first, Node *second)
+{
+    if ((rule->flags & COMMUTES) && is_simple_constant(first) && second->op != NODE_CONST) {
+        Node *constant = first;
+        first = second;
+        second = constant;
+    }
+    if (second != NULL && is_constant_for(rule->with_constant, second))
+        become_primitive(node, rule->with_constant, second->value, first, NULL);
+    else
+        become_primitive(node, rule->opcode, NIL, first, second);
+}
+
+static void inline_call(Node *node, const Inlining *rule)
+{
+    int count = node->children.count;
+    for (int i = 1; i < count && (rule->flags & WIDENS); i++)
+        widen(node_child(node, i));
+    Node *first = node_child(node, 1);
+    for (int i = 2; i < count - 1; i++) {
+        Node *partial = node_derive(NODE_PRIMITIVE, node);
+        apply_inlining(partial, rule, first, node_child(node, i));
+        first = partial;
+    }
+    Node *second = count > 2 ? node_last(node) : NULL;
+    if (rule->flags & (WITH_ONE | WITH_ZERO))
+        second = node_derive_const(fixnum(rule->flags & WITH_ONE ? 1 : 0), node);
+    apply_inlining(node, rule, first, second);
+}
+
+static const Inlining *inlining_for(const Node *node)
+{
+    const char *name = core_callee(node);
+    int given = node->children.count - 1;
+    for (size_t i = 0; name != NULL && i < COUNT_OF(inlinings); i++) {
+        const Inlining *rule = &inlinings[i];
+        bool fits = given == rule->arg_count || (given > 2 && (rule->flags & CHAINS));
+        if (fits && strcmp(rule->name, name) == 0)
+            return rule;
+    }
+    return NULL;
+}
+
+/* (:key m) */
+static bool is_keyword_call(const Node *node)
+{
+    return node->op == NODE_INVOKE && node->children.count == 2 &&
+           is_constant_for(OP_GET_KEYWORD, node_child(node, 0));
+}
+
+/* (nth v 1 nil), which destructuring is made of */
+static bool is_positional_read(const Node *node)
+{
+    if (!calls(node, "nth", 3))
+        return false;
+    const Node *index = node_child(node, 2), *missing = node_child(node, 3);
+    return index->op == NODE_CONST && is_fixnum(index->value) &&
+           fixnum_value(index->value) == (uint16_t)fixnum_value(index->value) &&
+           missing->op == NODE_CONST && missing->value == NIL;
+}
+
+static void inline_tree(Node *node)
+{
+    check_c_stack();
+    for (int i = 0; i < node->children.count; i++)
+        inline_tree(node_child(node, i));
+    const Inlining *rule = inlining_for(node);
+    if (rule != NULL)
+        inline_call(node, rule);
+    else if (is_keyword_call(node))
+        become_primitive(node, OP_GET_KEYWORD, node_child(node, 0)->value, node_child(node, 1),
+                         NULL);
+    else if (is_positional_read(node))
+        become_primitive(node, OP_NTH_OR_NIL, node_child(node, 2)->value, node_child(node, 1),
+                         NULL);
+}
+
+void pass_inline_core(Unit *unit)
+{
+    inline_tree(unit->tree);
+}

@@ -1,0 +1,266 @@
+/* The validator: checks code independently of the emitter, so that a fault in the compiler is an
+ * error with a place rather than a crash.
+ *
+ * It checks each instruction's operands, and then follows every path to see that registers are
+ * written before they are read and that lexical frames are pushed and popped in balance. */
+#include "compiler/unit.h"
+#include "vm/bitset.h"
+#include "vm/error.h"
+#include "vm/map.h"
+#include "vm/text.h"
+
+/* What holds on every path to an instruction. */
+typedef struct State {
+    const Scope *scope;
+    bool is_scope_unknown; /* at a handler, until it pops to a frame of its choosing */
+    uint64_t written[];
+} State;
+
+typedef struct Check {
+    const Proto *proto;
+    int pc;
+    size_t words;
+    State **at_target; /* for each instruction that something jumps to */
+    bool must_repeat;
+} Check;
+
+static _Noreturn void refuse(const Check *check, const char *fault)
+{
+    const Proto *proto = check->proto;
+    int op = check->pc < proto->code_count ? proto->code[check->pc].op : OPCODE_COUNT;
+    Value function = string_from_c(proto->function->name);
+    Value instruction = string_from_c(op < OPCODE_COUNT ? opcode_table[op].name : "?");
+    Value message = string_format("Invalid code in %S at offset %d (%S): %s", function, check->pc,
+                                  instruction, fault);
+    Value error = exception_new(CLS(ExceptionInfo), message, NIL);
+    AS(Exception, error)->data =
+        MAP_OF(KEYWORD("function"), function, KEYWORD("offset"), fixnum(check->pc),
+               KEYWORD("instruction"), instruction, KEYWORD("error"), string_from_c(fault));
+    throw_value(error);
+}
+
+static void require(const Check *check, bool condition, const char *fault)
+{
+    if (unlikely(!condition))
+        refuse(check, fault);
+}
+
+static int capture_total(const Function *function)
+{
+    return function->capture_count + function->kept_count;
+}
+
+static void check_jumps(const Check *check, const Instruction *instruction)
+{
+    const Proto *proto = check->proto;
+    for (int i = instruction_successor_count(instruction) - 1; i >= 0; i--) {
+        int target = instruction_successor(proto, check->pc, i);
+        require(check, target >= 0 && target < proto->code_count, "control leaves the code");
+        /* Only RECUR polls, so no other instruction may close a loop. */
+        require(check, target > check->pc || instruction->op == OP_RECUR, "a backward jump");
+        require(check, instruction->op != OP_CASE || proto->code[target].op == OP_JUMP,
+                "a branch of a CASE is not a JUMP");
+    }
+}
+
+static void check_operands(const Check *check, const Instruction *instruction)
+{
+    const Proto *proto = check->proto;
+    require(check, instruction->op < OPCODE_COUNT, "no such instruction");
+    RegisterUse use = instruction_registers(instruction);
+    RegisterRange ranges[] = {use.reads[0], use.reads[1], use.reads[2], use.writes};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        require(check, ranges[i].first + ranges[i].count <= proto->register_count,
+                "a register is out of range");
+    if (instruction->op == OP_CAPTURE)
+        require(check, instruction->b < proto->function->capture_count, "no such capture");
+    if (instruction->op == OP_CLOSURE)
+        require(check, instruction->c == instruction->x.function->capture_count,
+                "the wrong number of captures");
+    if (instruction->op == OP_MAP || instruction->op == OP_DISTINCT_MAP)
+        require(check, instruction->c % 2 == 0, "a key has no value");
+    check_jumps(check, instruction);
+}
+
+static void check_handlers(const Check *check)
+{
+    const Proto *proto = check->proto;
+    for (int i = 0; i < proto->handler_count; i++) {
+        const Handler *handler = &proto->handlers[i];
+        require(check,
+                0 <= handler->start && handler->start <= handler->end &&
+                    handler->end <= handler->target && handler->target < proto->code_count,
+                "a handler does not follow the code that it covers");
+        require(check,
+                handler->exception_register >= 0 &&
+                    handler->exception_register < proto->register_count,
+                "a handler's register is out of range");
+    }
+}
+
+static size_t state_size(const Check *check)
+{
+    return sizeof(State) + check->words * sizeof(uint64_t);
+}
+
+static State *state_copy(const Check *check, const State *state)
+{
+    return memcpy(heap_alloc(state_size(check)), state, state_size(check));
+}
+
+/* Returns whether less is now known at the target than before. */
+static bool merge_into(Check *check, int target, const State *state)
+{
+    State *known = check->at_target[target];
+    bool changed = known == NULL;
+    if (known == NULL)
+        known = check->at_target[target] = state_copy(check, state);
+    require(check,
+            known->scope == state->scope && known->is_scope_unknown == state->is_scope_unknown,
+            "paths meet with different lexical frames");
+    for (size_t i = 0; i < check->words; i++) {
+        changed |= (known->written[i] & ~state->written[i]) != 0;
+        known->written[i] &= state->written[i];
+    }
+    return changed;
+}
+
+static void flow_to(Check *check, int target, const State *state)
+{
+    if (merge_into(check, target, state) && target <= check->pc)
+        check->must_repeat = true;
+}
+
+static void flow_to_handlers(Check *check, const State *state)
+{
+    const Proto *proto = check->proto;
+    for (int i = 0; i < proto->handler_count; i++) {
+        const Handler *handler = &proto->handlers[i];
+        if (check->pc < handler->start || check->pc >= handler->end)
+            continue;
+        State *thrown = state_copy(check, state);
+        thrown->scope = NULL;
+        thrown->is_scope_unknown = proto->scope != NULL;
+        bitset_add(thrown->written, handler->exception_register);
+        flow_to(check, handler->target, thrown);
+    }
+}
+
+static void check_location(const Check *check, const State *state, Location location)
+{
+    const Proto *proto = check->proto;
+    if (location.is_capture)
+        require(check, location.index >= 0 && location.index < capture_total(proto->function),
+                "no such capture");
+    else if (location.index != -1)
+        require(check,
+                location.index >= 0 && location.index < proto->register_count &&
+                    bitset_has(state->written, location.index),
+                "a local's register has not been written");
+}
+
+static bool is_on_stack(const Scope *scope, const Scope *top)
+{
+    while (top != NULL && top != scope)
+        top = top->parent;
+    return top != NULL;
+}
+
+static void step_frames(const Check *check, State *state, const Instruction *instruction)
+{
+    const Scope *scope = instruction->x.scope;
+    if (instruction->op == OP_POP_FRAMES) {
+        require(check,
+                is_on_stack(check->proto->scope, scope) &&
+                    (state->is_scope_unknown || is_on_stack(scope, state->scope)),
+                "it pops to a frame that is not on the stack");
+        state->scope = scope;
+        state->is_scope_unknown = false;
+        return;
+    }
+    require(check, !state->is_scope_unknown, "a handler must first pop the frames of its body");
+    if (instruction->op != OP_PUSH_FRAME)
+        return;
+    require(check, scope->parent == state->scope, "the frame's parent is not on top");
+    for (int i = 0; i < scope->count; i++)
+        check_location(check, state, scope->locals[i].location);
+    state->scope = scope;
+}
+
+static void forget_from(const Check *check, State *state, int first)
+{
+    size_t word = (size_t)first / 64;
+    state->written[word] &= ((uint64_t)1 << (first % 64)) - 1;
+    while (++word < check->words)
+        state->written[word] = 0;
+}
+
+static void step(Check *check, State *state, const Instruction *instruction)
+{
+    RegisterUse use = instruction_registers(instruction);
+    for (size_t operand = 0; operand < COUNT_OF(use.reads); operand++) {
+        for (int i = 0; i < use.reads[operand].count; i++)
+            require(check, bitset_has(state->written, use.reads[operand].first + i),
+                    "a register is read before it is written");
+    }
+    for (int i = 0; instruction->op == OP_CLOSURE && i < instruction->x.function->kept_count; i++)
+        check_location(check, state, instruction->x.function->kept[i]);
+    step_frames(check, state, instruction);
+    if (instruction_is_call(instruction))
+        forget_from(check, state, instruction->b);
+    flow_to_handlers(check, state);
+    for (int i = 0; i < use.writes.count; i++)
+        bitset_add(state->written, use.writes.first + i);
+}
+
+/* One pass in order of address. `state` is NULL where nothing falls through. */
+static void follow_paths(Check *check)
+{
+    const Proto *proto = check->proto;
+    State *state = NULL;
+    for (check->pc = 0; check->pc < proto->code_count; check->pc++) {
+        int pc = check->pc;
+        if (check->at_target[pc] != NULL) {
+            if (state != NULL)
+                merge_into(check, pc, state);
+            state = state_copy(check, check->at_target[pc]);
+        }
+        if (state == NULL)
+            continue;
+        const Instruction *instruction = &proto->code[pc];
+        step(check, state, instruction);
+        Flow flow = opcode_table[instruction->op].flow;
+        bool falls_through = flow == FLOW_NEXT || flow == FLOW_BRANCH;
+        for (int i = falls_through ? 1 : 0; i < instruction_successor_count(instruction); i++)
+            flow_to(check, instruction_successor(proto, pc, i), state);
+        if (!falls_through)
+            state = NULL;
+    }
+}
+
+static void validate(Proto *proto)
+{
+    Check check = {.proto = proto, .words = bitset_words(proto->register_count)};
+    int parameters = proto->param_count + proto->is_variadic;
+    require(&check, proto->code_count > 0, "there is no code");
+    require(&check, parameters <= proto->register_count && proto->register_count <= MAX_REGISTERS,
+            "the number of registers is out of range");
+    check_handlers(&check);
+    for (; check.pc < proto->code_count; check.pc++)
+        check_operands(&check, &proto->code[check.pc]);
+
+    check.at_target = NEW_ARRAY(State *, proto->code_count);
+    State *entry = check.at_target[0] = heap_alloc(state_size(&check));
+    entry->scope = proto->scope;
+    for (int i = 0; i < parameters; i++)
+        bitset_add(entry->written, i);
+    do {
+        check.must_repeat = false;
+        follow_paths(&check);
+    } while (check.must_repeat);
+}
+
+void pass_validate(Unit *unit)
+{
+    function_each_proto(unit->function, validate);
+}

@@ -1,0 +1,56 @@
+/* Making CompilerExceptions, with the message and the data that tools read on the JVM. */
+#include "compiler/syntax_error.h"
+
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/heap.h"
+#include "vm/map.h"
+#include "vm/symbol.h"
+#include "vm/text.h"
+
+static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value symbol, Value cause)
+{
+    Position at = span.source != NULL ? source_position(span.source, span.start) : (Position){0};
+    Value file = string_from_c(span.source != NULL ? span.source->name : "NO_SOURCE_PATH");
+    Value message = string_format("%S at (%S:%d:%d).", doing, file, at.line, at.column);
+    Exception *error =
+        AS(Exception, exception_new(CLS(Compiler_CompilerException), message, cause));
+    error->data = MAP_OF(KEYWORD("clojure.error/phase"), phase, KEYWORD("clojure.error/line"),
+                         fixnum(at.line), KEYWORD("clojure.error/column"), fixnum(at.column),
+                         KEYWORD("clojure.error/source"), file);
+    if (symbol != NIL)
+        error->data = coll_assoc(error->data, KEYWORD("clojure.error/symbol"), symbol);
+    if (span.source != NULL)
+        error->span = memcpy(NEW(Span), &span, sizeof span);
+    throw_value((Value)error);
+}
+
+_Noreturn void syntax_error(Span span, Class *cls, const char *format, ...)
+{
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&message, format, arguments);
+    va_end(arguments);
+    throw_wrapped(span, KEYWORD("compile-syntax-check"), string_from_c("Syntax error compiling"),
+                  NIL, exception_new(cls, text_to_string(&message), NIL));
+}
+
+/* These are the exceptions by which a macro rejects its input; any other is a fault in it. */
+static bool is_rejection(Value cause)
+{
+    return is_instance(cause, CLS(IllegalArgumentException)) ||
+           is_instance(cause, CLS(IllegalStateException)) ||
+           is_instance(cause, CLS(ExceptionInfo)) || has_class(cause, CLS(Exception));
+}
+
+_Noreturn void macro_error(Span span, Value name, Value cause)
+{
+    if (is_instance(cause, CLS(Compiler_CompilerException)))
+        rethrow(cause);
+    if (is_rejection(cause))
+        throw_wrapped(span, KEYWORD("macro-syntax-check"),
+                      string_format("Syntax error macroexpanding %S", name), name, cause);
+    throw_wrapped(span, KEYWORD("macroexpansion"),
+                  string_format("Unexpected error macroexpanding %S", name), name, cause);
+}
