@@ -15,3 +15,7 @@
 (load "core/functions")
 (load "core/collections")
 (load "core/sequences")
+(load "core/multimethods")
+(load "core/types")
+(load "core/extension")
+(load "core/concurrency")
