@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/options.h"
 #include "cli/program.h"
@@ -40,11 +41,18 @@ static void set_max_heap(const char *value)
         usage_error("--max-heap must be at least %dm, not '%s'", SMALLEST_HEAP >> 20, value);
 }
 
+/* Better said now than at a stop that takes an hour to reach. */
+static void check_commands_file(const char *path)
+{
+    if (strcmp(path, "-") != 0 && access(path, R_OK) != 0)
+        THROW(FileNotFoundException, "%s (%s)", path, strerror(errno));
+}
+
 OPTION(max_heap, .name = "--max-heap", .argument = "SIZE", .prepare = set_max_heap,
        .help = "Caps the heap (256m, 2g). Default: half of memory.");
 OPTION(classpath, .name = "--classpath", .alias = "-cp", .argument = "PATHS",
        .apply = classpath_set, .help = "Folders and jars of code, with colons between.");
-OPTION(commands, .name = "--commands", .argument = "FILE",
+OPTION(commands, .name = "--commands", .argument = "FILE", .apply = check_commands_file,
        .help = "Reads the debug REPL's input from FILE, or - for stdin.");
 
 static void on_sigint(int signal_number)
@@ -95,13 +103,15 @@ static int exit_status(CommandLine *line)
 {
     Value outcome;
     bool has_returned = try_call(CATCH_TOP, run_subcommand, line, &outcome);
-    if (script_was_abandoned())
+    if (script_was_abandoned()) {
+        script_finish_abandoning();
         return EXIT_FAILURE;
+    }
     if (has_returned)
         return (int)fixnum_value(outcome);
     if (is_abort(outcome))
         return AS(Abort, outcome)->reason == ABORT_INTERRUPT ? EXIT_INTERRUPTED : EXIT_FAILURE;
-    report_uncaught(outcome);
+    report_print(outcome);
     return EXIT_FAILURE;
 }
 

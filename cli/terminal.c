@@ -226,8 +226,7 @@ NATIVE(terminal_read, "framelet.rt/terminal-read", 3, 3)
 
 /* Only the program has this builtin, and not what compiles lib/, which finds it by name. */
 INTERNAL(terminal_open, "open-terminal", 0, 0, "([])",
-         "Opens the controlling terminal, once; nil if there is none. Gives {:out :colour? "
-         ":standard? :read}. :standard? says that standard input and output are terminals too. "
+         "Opens the controlling terminal, once, as {:out :colour? :read}; nil if there is none. "
          "(read prompt complete wanted?) gives whole forms as text, nil for Ctrl-D, or \"\" for "
          "Ctrl-C and as soon as (wanted?) is false. (complete prefix) gives words.")
 {
@@ -240,8 +239,9 @@ INTERNAL(terminal_open, "open-terminal", 0, 0, "([])",
         return NIL;
     }
     start_readline(in, out);
-    return MAP_OF(KEYWORD("out"), writer_on_descriptor(fileno(out)),                            //
-                  KEYWORD("colour?"), boolean(descriptor_takes_colour(fileno(out))),            //
-                  KEYWORD("standard?"), boolean(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)), //
+    /* One writer for the program and the prompt keeps what they write in order. */
+    Value writer = isatty(STDOUT_FILENO) ? standard_output() : writer_on_descriptor(fileno(out));
+    return MAP_OF(KEYWORD("out"), writer,                                            //
+                  KEYWORD("colour?"), boolean(descriptor_takes_colour(fileno(out))), //
                   KEYWORD("read"), native_closure_new(&terminal_read, 0, NULL));
 }

@@ -10,6 +10,7 @@
 #include "vm/frames.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
+#include "vm/locals.h"
 #include "vm/map.h"
 #include "vm/namespace.h"
 #include "vm/vector.h"
@@ -30,7 +31,8 @@ typedef struct Snapshot {
     Object header;
     LIST_OF(SavedCall) calls;
     ValueList values;
-    Value bindings; /* as Thread.bindings */
+    bool holds_softly; /* as an exception must, which the program may keep while a seq streams */
+    Value bindings;    /* as Thread.bindings */
 } Snapshot;
 
 CLASS(Snapshot, "framelet.debug.Snapshot", "");
@@ -40,14 +42,17 @@ static void save_call(Snapshot *snapshot, const Thread *thread, const Frame *fra
     LIST_PUSH(snapshot->calls, (SavedCall){frame->proto, frame->scope, frame_pc(frame),
                                            (int)(frame - thread->frames), snapshot->values.count});
     for (const Scope *scope = frame->scope; scope != NULL; scope = scope->parent)
-        for (int i = 0; i < scope->count; i++)
-            LIST_PUSH(snapshot->values, frame_local(frame, &scope->locals[i]));
+        for (int i = 0; i < scope->count; i++) {
+            Value value = frame_local(frame, &scope->locals[i]);
+            LIST_PUSH(snapshot->values, snapshot->holds_softly ? soft_hold(value) : value);
+        }
 }
 
-static Snapshot *snapshot_take(const Thread *thread, int most_calls)
+static Snapshot *snapshot_take(const Thread *thread, int most_calls, bool holds_softly)
 {
     Snapshot *snapshot = NEW_OBJECT(Snapshot, CLS(Snapshot));
     snapshot->bindings = thread->bindings;
+    snapshot->holds_softly = holds_softly;
     for (const Frame *frame = frame_innermost(thread); frame != NULL && most_calls-- > 0;
          frame = frame_caller(thread, frame))
         if (is_users_function(frame->proto->function))
@@ -61,7 +66,7 @@ static Value frame_map(const Scope *scope, const Value *values)
     ValueList pairs = {0};
     for (int i = 0; i < scope->count; i++) {
         LIST_PUSH(pairs, symbol_new(NIL, AS(Symbol, scope->locals[i].name)->name));
-        LIST_PUSH(pairs, values[i]);
+        LIST_PUSH(pairs, soft_read(values[i]));
     }
     return call_with(ONCE(builtin_find("clojure.core", "array-map")), pairs.items, pairs.count);
 }
@@ -150,7 +155,7 @@ static Value snapshot_context(const Snapshot *snapshot)
 
 Value context_capture(const Thread *thread)
 {
-    return snapshot_context(snapshot_take(thread, MOST_CALLS));
+    return snapshot_context(snapshot_take(thread, MOST_CALLS, false));
 }
 
 static bool is_running_instrumented_code(int most_calls)
@@ -169,7 +174,7 @@ void context_note_throw(Value exception, bool is_handled)
     /* The locals are likely to be what filled the heap, so they must not be kept. */
     if (error->context == NIL && !is_instance(exception, CLS(OutOfMemoryError)) &&
         is_running_instrumented_code(most_calls))
-        error->context = (Value)snapshot_take(this_thread, most_calls);
+        error->context = (Value)snapshot_take(this_thread, most_calls, true);
 }
 
 void contexts_start(void)
@@ -179,11 +184,8 @@ void contexts_start(void)
 
 Value context_of_error(Value exception)
 {
-    Exception *error = AS(Exception, exception);
-    Value context = error->context;
-    if (has_class(context, CLS(Snapshot)))
-        error->context = context = snapshot_context(AS(Snapshot, context));
-    return context;
+    Value context = AS(Exception, exception)->context;
+    return has_class(context, CLS(Snapshot)) ? snapshot_context(AS(Snapshot, context)) : context;
 }
 
 INTERNAL(capture_context, "capture-context", 0, 0, "([])",

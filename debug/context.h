@@ -15,7 +15,7 @@ void context_note_throw(Value exception, bool is_handled);
  * this one, or stopped. */
 Value context_capture(const Thread *thread);
 /* The context in which an exception was first thrown, or nil if no instrumented code was running.
- * Exception.context is not yet a map until this has been called. */
+ * Exception.context may hold it in a rawer form, so read it only through this. */
 Value context_of_error(Value exception);
 
 #endif

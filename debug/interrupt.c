@@ -4,9 +4,12 @@
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/error.h"
+#include "vm/frames.h"
+
+#define UNWIND_POLL_NANOS 2000000
 
 static Thread *prompt_thread;
-static bool is_abandoned;
+static Thread *quitting_thread;
 
 Thread *interrupt_target(void)
 {
@@ -16,7 +19,30 @@ Thread *interrupt_target(void)
 
 bool script_was_abandoned(void)
 {
-    return __atomic_load_n(&is_abandoned, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&quitting_thread, __ATOMIC_ACQUIRE) != NULL;
+}
+
+static void note_unwinding(Thread *thread, void *is_unwinding)
+{
+    if (thread == quitting_thread && thread != this_thread && frame_innermost(thread) != NULL)
+        *(bool *)is_unwinding = true;
+}
+
+static Value await_unwinding(UNUSED void *data)
+{
+    for (;;) {
+        bool is_unwinding = false;
+        thread_each(note_unwinding, &is_unwinding);
+        if (!is_unwinding)
+            return NIL;
+        thread_park(monotonic_nanos() + UNWIND_POLL_NANOS);
+    }
+}
+
+void script_finish_abandoning(void)
+{
+    Value outcome;
+    try_call(CATCH_TOP, await_unwinding, NULL, &outcome);
 }
 
 static void aim_interrupts(void *thread)
@@ -40,7 +66,7 @@ INTERNAL(abandon, "abandon", 1, 1, "([script?])",
          "Ends this thread's evaluation, and with script? the main thread's too. No catch sees it.")
 {
     if (is_truthy(args[0])) {
-        __atomic_store_n(&is_abandoned, true, __ATOMIC_RELEASE);
+        __atomic_store_n(&quitting_thread, this_thread, __ATOMIC_RELEASE);
         if (this_thread != thread_main())
             thread_request(thread_main(), REQUEST_INTERRUPT);
     }

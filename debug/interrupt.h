@@ -8,5 +8,7 @@
 Thread *interrupt_target(void);
 /* Whether :quit, at a stop in any thread, has abandoned the script. */
 bool script_was_abandoned(void);
+/* Waits for the `finally` clauses of the thread that did so. Ctrl-C ends the wait. */
+void script_finish_abandoning(void);
 
 #endif

@@ -197,7 +197,7 @@ static void write_bare_report(const Exception *error)
             dprintf(STDERR_FILENO, "  %s\n", error->trace->entries[i].proto->function->name);
 }
 
-void report_uncaught(Value exception)
+void report_print(Value exception)
 {
     Value outcome;
     try_call(CATCH_TOP, flush_output, NULL, &outcome);

@@ -7,6 +7,6 @@
 /* Runs none of the program's code. */
 void report_add(Text *out, Value exception, bool has_colour);
 /* Writes the report to standard error. It throws nothing, even with the heap full. */
-void report_uncaught(Value exception);
+void report_print(Value exception);
 
 #endif
