@@ -343,6 +343,21 @@ MAP_MEMBERS(HashMap)
 MAP_MEMBERS(IdentityHashMap)
 MAP_MEMBERS(TreeMap)
 
+/* A proxy overrides removeEldestEntry to make a cache of bounded size. */
+METHOD_GIVING(LinkedHashMap, removeEldestEntry, 1, 1, FALSE_VALUE)
+
+METHOD(LinkedHashMap, put, 2, 2)
+{
+    MutableTable *table = table_of(args[0]);
+    int32_t count = table->count;
+    Value old = replace_value(table_intern(table, args[1]), args[2]);
+    TableEntry *eldest = table->first;
+    if (table->count > count && is_defined_type(args[0]) && eldest != NULL &&
+        is_truthy(CALL_METHOD("removeEldestEntry", args[0], (Value)eldest)))
+        map_remove(table, (Value[]){args[0], eldest->key}, 2);
+    return old;
+}
+
 CONSTRUCTOR(HashMap, 0, 2)
 {
     return (Value)construct_hashed(CLS(HashMap), ORDER_HASH, args, argc);
