@@ -1,5 +1,4 @@
-/* The interfaces of java.util's collections, with those of java.lang and java.util.function that
- * go with them. */
+/* The interfaces of java.util's collections, with the few of java.lang that go with them. */
 #include "vm/class.h"
 
 INTERFACE(Serializable, "java.io.Serializable", "");
@@ -29,13 +28,3 @@ CLASS(AbstractList, "java.util.AbstractList", "java.util.AbstractCollection java
 CLASS(AbstractSet, "java.util.AbstractSet", "java.util.AbstractCollection java.util.Set");
 CLASS(AbstractQueue, "java.util.AbstractQueue", "java.util.AbstractCollection java.util.Queue");
 CLASS(AbstractMap, "java.util.AbstractMap", "java.util.Map");
-
-INTERFACE(Supplier, "java.util.function.Supplier", "");
-INTERFACE(Consumer, "java.util.function.Consumer", "");
-INTERFACE(BiConsumer, "java.util.function.BiConsumer", "");
-INTERFACE(Predicate, "java.util.function.Predicate", "");
-INTERFACE(BiPredicate, "java.util.function.BiPredicate", "");
-INTERFACE(JavaFunction, "java.util.function.Function", "");
-INTERFACE(BiFunction, "java.util.function.BiFunction", "");
-INTERFACE(UnaryOperator, "java.util.function.UnaryOperator", "java.util.function.Function");
-INTERFACE(BinaryOperator, "java.util.function.BinaryOperator", "java.util.function.BiFunction");
