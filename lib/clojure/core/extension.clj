@@ -64,10 +64,11 @@
   (let [[options forms] (protocol-options opts+sigs)
         signatures (protocol-signatures name forms)
         method-names (map :name (vals signatures))]
-    `(do (declare ~@method-names)
+    `(do (declare ~name ~@method-names)
          (def ~(vary-meta name merge (select-keys options [:doc]))
            (#'make-protocol (var ~name)
-                            ~(interface-definition nil (protocol-class-name *ns* name) method-names [])
+                            ~(interface-definition name (protocol-class-name *ns* name)
+                                                   method-names [])
                             '~options
                             '~signatures))
          ~@(map (fn [signature] (protocol-fn-definition name signature)) (vals signatures))

@@ -160,7 +160,9 @@
   [& opts+specs]
   (with-meta (cons 'reify* (type-body opts+specs)) (meta &form)))
 
-(defn- interface-definition [local-name class-name method-names interfaces]
+(defn- interface-definition
+  "A form that gives a new interface, and imports it as local-name unless that names a var."
+  [local-name class-name method-names interfaces]
   (list 'deftype* local-name class-name (vec (distinct method-names)) :interface (vec interfaces)))
 
 (defmacro definterface
@@ -173,7 +175,7 @@
   and extends the interfaces :extends."
   [& options]
   (let [{:keys [name methods extends]} (apply hash-map options)]
-    (interface-definition nil (symbol name) (map (comp symbol first) methods) extends)))
+    (interface-definition (symbol name) (symbol name) (map (comp symbol first) methods) extends)))
 
 ;; Proxies
 
