@@ -1,5 +1,5 @@
 /* The built-in library, as the rest of the compiler sees it. The real program reads it from the
- * image (image/image.c); the boot program compiles it from lib/ (image/boot.c). */
+ * image (image/image.c); the boot program compiles it from lib/ (boot/main.c). */
 #ifndef FRAMELET_COMPILER_LIBRARY_H
 #define FRAMELET_COMPILER_LIBRARY_H
 
