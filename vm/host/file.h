@@ -1,0 +1,25 @@
+/* java.io.File and java.nio.file.Path: a path, kept as a string with no doubled or final slash. */
+#ifndef FRAMELET_VM_HOST_FILE_H
+#define FRAMELET_VM_HOST_FILE_H
+
+#include "vm/value.h"
+
+typedef struct File {
+    Object header;
+    Value path;
+} File;
+
+Value file_new(Value path);
+/* The text of a String, File or Path. */
+Value path_string(Value v);
+/* The same for a system call. Throws FileNotFoundException if it has a NUL in it. */
+const char *path_argument(Value v);
+
+Value path_normalize_slashes(Value path);
+Value path_join(Value parent, Value child);
+Value path_absolute(Value path);
+/* What comes before the last name, or nil. */
+Value path_parent(Value path);
+Value path_name(Value path);
+
+#endif

@@ -1,0 +1,174 @@
+/* Streams on file descriptors, and opening files. A wait on one ends at Ctrl-C. */
+#include <errno.h>
+#include <fcntl.h>
+#include <gc.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "vm/io/streams.h"
+
+#define NEW_FILE_MODE 0666
+
+void throw_io_error(int error)
+{
+    THROW(IOException, "%s", strerror(error));
+}
+
+/* After a call has failed: whether to make it again. The descriptor may be a non-blocking one that
+ * the parent process handed down. */
+static bool should_retry(int descriptor, short events)
+{
+    if (errno == EAGAIN)
+        poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, -1);
+    else if (errno != EINTR)
+        return false;
+    thread_poll();
+    return true;
+}
+
+size_t descriptor_read(Stream *stream, void *bytes, size_t most)
+{
+    for (;;) {
+        ssize_t count = read(stream->descriptor, bytes, most);
+        if (count >= 0)
+            return (size_t)count;
+        if (!should_retry(stream->descriptor, POLLIN))
+            throw_io_error(errno);
+    }
+}
+
+size_t descriptor_available(Stream *stream)
+{
+    int count = 0;
+    return ioctl(stream->descriptor, FIONREAD, &count) == 0 && count > 0 ? (size_t)count : 0;
+}
+
+ptrdiff_t descriptor_try_write(int descriptor, const void *bytes, size_t count)
+{
+    ssize_t written = write(descriptor, bytes, count);
+    return written < 0 && should_retry(descriptor, POLLOUT) ? 0 : written;
+}
+
+static size_t descriptor_write(Stream *stream, const void *bytes, size_t count)
+{
+    ptrdiff_t written = descriptor_try_write(stream->descriptor, bytes, count);
+    if (written < 0)
+        throw_io_error(errno);
+    return (size_t)written;
+}
+
+static void descriptor_close(Stream *stream)
+{
+    AS(Stream, stream->owner)->is_closed = true;
+    if (close(stream->descriptor) != 0 && errno != EINTR)
+        throw_io_error(errno);
+}
+
+static void close_collected(void *object, UNUSED void *data)
+{
+    const Stream *stream = object;
+    if (!stream->is_closed)
+        close(stream->descriptor);
+}
+
+static Stream *descriptor_stream(Class *cls, const StreamKind *kind, int descriptor)
+{
+    Stream *stream = stream_new(cls, sizeof(Stream), kind, BYTES, NIL);
+    stream->descriptor = descriptor;
+    stream->owner = (Value)stream;
+    return stream;
+}
+
+static Stream *closed_when_collected(Stream *stream)
+{
+    GC_register_finalizer_no_order(stream, close_collected, NULL, NULL, NULL);
+    return stream;
+}
+
+static const StreamKind input_kind = {
+    .read = descriptor_read, .available = descriptor_available, .close = descriptor_close};
+static const StreamKind output_kind = {.write = descriptor_write, .close = descriptor_close};
+
+Stream *input_on_descriptor(Class *cls, int descriptor)
+{
+    Stream *stream = descriptor_stream(cls, &input_kind, descriptor);
+    stream->is_buffered = true;
+    return closed_when_collected(stream);
+}
+
+void ignore_broken_pipes(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+}
+
+Stream *output_to_descriptor(Class *cls, int descriptor, bool is_buffered)
+{
+    ignore_broken_pipes();
+    Stream *stream = descriptor_stream(cls, &output_kind, descriptor);
+    stream->is_buffered = is_buffered;
+    return closed_when_collected(stream);
+}
+
+/* The caller of these two keeps the descriptor, so collecting the stream does not close it. */
+Value writer_on_descriptor(int descriptor)
+{
+    ignore_broken_pipes();
+    Stream *bytes = descriptor_stream(CLS(FileOutputStream), &output_kind, descriptor);
+    return (Value)writer_encoding(CLS(OutputStreamWriter), (Value)bytes, NIL);
+}
+
+Value reader_on_descriptor(int descriptor)
+{
+    Stream *bytes = descriptor_stream(CLS(FileInputStream), &input_kind, descriptor);
+    bytes->is_buffered = true;
+    return line_reader_new((Value)reader_decoding(CLS(InputStreamReader), (Value)bytes, NIL));
+}
+
+static int open_patiently(const char *path, int flags)
+{
+    int descriptor;
+    while ((descriptor = open(path, flags | O_CLOEXEC, NEW_FILE_MODE)) < 0 && errno == EINTR)
+        thread_poll();
+    return descriptor;
+}
+
+int open_file(const char *path, int flags)
+{
+    int descriptor = open_patiently(path, flags);
+    if (descriptor < 0 && errno == EMFILE) {
+        /* Streams that the program dropped unclosed may be holding the descriptors. */
+        GC_gcollect();
+        GC_invoke_finalizers();
+        descriptor = open_patiently(path, flags);
+    }
+    int error = errno;
+    struct stat status;
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
+        close(descriptor);
+        descriptor = -1;
+        error = EISDIR;
+    }
+    if (descriptor < 0)
+        THROW(FileNotFoundException, "%s (%s)", path, strerror(error));
+    return descriptor;
+}
+
+static void close_descriptor_of(void *stream)
+{
+    close(((Stream *)stream)->descriptor);
+}
+
+Value file_read_text(const char *path)
+{
+    Stream *stream =
+        descriptor_stream(CLS(FileInputStream), &input_kind, open_file(path, O_RDONLY));
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_descriptor_of, stream);
+    Items bytes = input_read_fully((Value)stream, BYTES, SIZE_MAX);
+    cleanup_pop(&cleanup);
+    close_descriptor_of(stream);
+    return string_from_utf8(bytes.start, bytes.count);
+}

@@ -1,0 +1,226 @@
+/* The process's own streams, and how the process ends.
+ *
+ * Standard output is buffered. It is flushed on request, after each line on a terminal, before
+ * standard input is waited for or standard error is written, and at exit. The three streams cannot
+ * be closed, since the REPL and the debugger share them with the program. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "vm/heap.h"
+#include "vm/io/streams.h"
+#include "vm/member.h"
+#include "vm/seq.h"
+
+/* What a shell reports for a process that a closed pipe has ended. */
+#define BROKEN_PIPE_STATUS (128 + SIGPIPE)
+
+static Value byte_streams[3];
+static Value text_streams[3];
+/* The errno of the first write to standard output that failed, or 0. */
+static int output_error;
+static bool output_error_was_thrown;
+static bool is_exiting;
+/* While set, a failure of standard output is noted and not thrown. */
+static _Thread_local bool is_flushing_quietly;
+
+/* Lists, the latest addition first. */
+static Value shutdown_hooks;
+static Value doomed_paths;
+
+static size_t read_standard_input(Stream *stream, void *bytes, size_t most)
+{
+    flush_standard_output();
+    return descriptor_read(stream, bytes, most);
+}
+
+static size_t write_standard_output(Stream *stream, const void *bytes, size_t count)
+{
+    ptrdiff_t written = descriptor_try_write(STDOUT_FILENO, bytes, count);
+    if (written >= 0)
+        return (size_t)written;
+    output_error = errno;
+    if (is_flushing_quietly || is_exiting)
+        return count;
+    stream->position = stream->limit = 0;
+    if (output_error == EPIPE) {
+        /* Shutdown hooks run on other threads, which may print: let go of the locks first. */
+        while (pthread_mutex_unlock(&stream->lock) == 0)
+            continue;
+        while (text_streams[STDOUT_FILENO] != NIL &&
+               pthread_mutex_unlock(&AS(Stream, text_streams[STDOUT_FILENO])->lock) == 0)
+            continue;
+        process_exit(BROKEN_PIPE_STATUS);
+    }
+    output_error_was_thrown = true;
+    THROW(IOException, "Cannot write to standard output: %s", strerror(output_error));
+}
+
+/* There is nowhere to report that standard error has failed. */
+static size_t write_standard_error(UNUSED Stream *stream, const void *bytes, size_t count)
+{
+    flush_standard_output();
+    ptrdiff_t written = descriptor_try_write(STDERR_FILENO, bytes, count);
+    return written < 0 ? count : (size_t)written;
+}
+
+/* Stores a stream that was made on first use, unless another thread was quicker. */
+static Value publish(Value *slot, Stream *stream)
+{
+    stream->stays_open = true;
+    Value existing = NIL;
+    bool is_first = __atomic_compare_exchange_n(slot, &existing, (Value)stream, false,
+                                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return is_first ? (Value)stream : existing;
+}
+
+Value standard_stream(int descriptor)
+{
+    static const StreamKind kinds[] = {
+        [STDIN_FILENO] = {.read = read_standard_input, .available = descriptor_available},
+        [STDOUT_FILENO] = {.write = write_standard_output},
+        [STDERR_FILENO] = {.write = write_standard_error},
+    };
+    Value existing = __atomic_load_n(&byte_streams[descriptor], __ATOMIC_ACQUIRE);
+    if (existing != NIL)
+        return existing;
+    ignore_broken_pipes();
+    bool is_input = descriptor == STDIN_FILENO;
+    Class *cls = is_input ? CLS(BufferedInputStream) : CLS(PrintStream);
+    Stream *stream = stream_new(cls, sizeof(Stream), &kinds[descriptor], BYTES, NIL);
+    stream->descriptor = descriptor;
+    stream->is_buffered = descriptor != STDERR_FILENO;
+    stream->supports_mark = is_input;
+    stream->flushes_lines = descriptor == STDOUT_FILENO && isatty(descriptor);
+    return publish(&byte_streams[descriptor], stream);
+}
+
+static Stream *text_stream_new(int descriptor)
+{
+    Value bytes = standard_stream(descriptor);
+    if (descriptor == STDIN_FILENO)
+        return AS(Stream,
+                  line_reader_new((Value)reader_decoding(CLS(InputStreamReader), bytes, NIL)));
+    Class *cls = descriptor == STDOUT_FILENO ? CLS(OutputStreamWriter) : CLS(PrintWriter);
+    return writer_encoding(cls, bytes, NIL);
+}
+
+static Value text_stream(int descriptor)
+{
+    Value existing = __atomic_load_n(&text_streams[descriptor], __ATOMIC_ACQUIRE);
+    return existing != NIL ? existing
+                           : publish(&text_streams[descriptor], text_stream_new(descriptor));
+}
+
+Value standard_input(void)
+{
+    return text_stream(STDIN_FILENO);
+}
+
+Value standard_output(void)
+{
+    return text_stream(STDOUT_FILENO);
+}
+
+Value standard_error(void)
+{
+    return text_stream(STDERR_FILENO);
+}
+
+static void end_quiet_flush(UNUSED void *data)
+{
+    is_flushing_quietly = false;
+}
+
+void flush_standard_output(void)
+{
+    Value output = __atomic_load_n(&byte_streams[STDOUT_FILENO], __ATOMIC_ACQUIRE);
+    if (output == NIL)
+        return;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, end_quiet_flush, NULL);
+    is_flushing_quietly = true;
+    output_flush(output);
+    cleanup_pop(&cleanup);
+    is_flushing_quietly = false;
+}
+
+static bool replace_list(Value *slot, Value old, Value new)
+{
+    return __atomic_compare_exchange_n(slot, &old, new, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+static void push(Value *slot, Value item)
+{
+    Value old;
+    do
+        old = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    while (!replace_list(slot, old, seq_cons(item, old)));
+}
+
+void shutdown_hook_add(Value hook)
+{
+    if (is_exiting)
+        THROW(IllegalStateException, "Shutdown in progress");
+    FOR_SEQ (cell, shutdown_hooks)
+        if (seq_first(cell) == hook)
+            THROW(IllegalArgumentException, "Hook previously registered");
+    push(&shutdown_hooks, hook);
+}
+
+bool shutdown_hook_remove(Value hook)
+{
+    for (;;) {
+        Value old = __atomic_load_n(&shutdown_hooks, __ATOMIC_ACQUIRE);
+        Value others = NIL;
+        bool was_there = false;
+        FOR_SEQ (cell, old) {
+            if (seq_first(cell) == hook)
+                was_there = true;
+            else
+                others = seq_cons(seq_first(cell), others);
+        }
+        if (replace_list(&shutdown_hooks, old, others))
+            return was_there;
+    }
+}
+
+void delete_at_exit(Value path)
+{
+    push(&doomed_paths, path);
+}
+
+static Value run_shutdown_hooks(UNUSED void *data)
+{
+    Value hooks = __atomic_exchange_n(&shutdown_hooks, NIL, __ATOMIC_ACQ_REL);
+    FOR_SEQ (cell, hooks)
+        CALL_METHOD("start", seq_first(cell));
+    FOR_SEQ (cell, hooks)
+        CALL_METHOD("join", seq_first(cell));
+    return NIL;
+}
+
+static Value flush_at_exit(UNUSED void *data)
+{
+    flush_standard_output();
+    return NIL;
+}
+
+void process_exit(int status)
+{
+    is_exiting = true;
+    Value outcome;
+    try_call(CATCH_TOP, run_shutdown_hooks, NULL, &outcome);
+    FOR_SEQ (cell, doomed_paths)
+        remove(string_to_c(seq_first(cell)));
+    try_call(CATCH_TOP, flush_at_exit, NULL, &outcome);
+    if (output_error != 0 && output_error != EPIPE) {
+        if (!output_error_was_thrown || status == 0)
+            fprintf(stderr, "framelet: cannot write to standard output: %s\n",
+                    strerror(output_error));
+        status = status == 0 ? 1 : status;
+    }
+    exit(status);
+}
