@@ -9,5 +9,10 @@
 void classpath_set(const char *paths);
 /* The source at a relative path like "my/app.clj", or NULL. It does not look in lib/. */
 Source *classpath_source(const char *resource);
+/* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */
+void classpath_extend_default(const char *folder);
+/* What to add to the message for a missing namespace: "", or a sentence that says which
+ * dependencies of deps.edn are not on the classpath and how to put them there. */
+const char *classpath_advice(void);
 
 #endif

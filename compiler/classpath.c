@@ -1,0 +1,234 @@
+/* The classpath, and what is found on it: sources, resources and data readers. What deps.edn means
+ * is the business of lib/framelet/deps.clj, which is loaded only if there is such a file. */
+#include "compiler/classpath.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compiler/eval.h"
+#include "compiler/jar.h"
+#include "vm/array.h"
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/heap.h"
+#include "vm/host/file.h"
+#include "vm/host/system.h"
+#include "vm/io/streams.h"
+#include "vm/map.h"
+#include "vm/seq.h"
+#include "vm/vector.h"
+
+#define DEFAULT_PATHS "src:."
+
+typedef struct Entry {
+    Value path;
+    bool is_jar;
+} Entry;
+
+typedef LIST_OF(Entry) Entries;
+
+static const char *given_paths;
+static const char *default_extension;
+static const char *advice = "";
+static const Entries *known_entries;
+
+void classpath_set(const char *paths)
+{
+    given_paths = paths;
+    known_entries = NULL;
+}
+
+void classpath_extend_default(const char *folder)
+{
+    default_extension = folder;
+    known_entries = NULL;
+}
+
+static mode_t mode_of(Value path)
+{
+    struct stat status;
+    return stat(path_argument(path), &status) == 0 ? status.st_mode : 0;
+}
+
+static void add_path(Entries *entries, const char *path)
+{
+    Value text = path_normalize_slashes(string_from_c(path[0] == '\0' ? "." : path));
+    bool is_file = S_ISREG(mode_of(text));
+    if (is_file && jar_index(string_to_c(text)) == NIL)
+        writer_format(standard_error(), "framelet: %s, on the classpath, cannot be read as a jar\n",
+                      path);
+    else
+        LIST_PUSH(*entries, (Entry){text, is_file});
+}
+
+/* As in Java, a * after a folder stands for the jars in it. */
+static void add_path_or_jars(Entries *entries, const char *path)
+{
+    glob_t found;
+    if (!string_equals_c(path_name(string_from_c(path)), "*")) {
+        add_path(entries, path);
+    } else if (glob(string_to_c(string_format("%s.jar", path)), 0, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            add_path(entries, found.gl_pathv[i]);
+        globfree(&found);
+    }
+}
+
+static void add_paths(Entries *entries, const char *paths)
+{
+    char *rest = heap_strdup(paths);
+    while (rest != NULL)
+        add_path_or_jars(entries, strsep(&rest, ":"));
+}
+
+static void add_project_paths(Entries *entries)
+{
+    require_namespace(SYMBOL("framelet.deps"));
+    Value project = call0(var_get(var_named("framelet.deps", "project-classpath")));
+    FOR_SEQ (cell, coll_get(project, KEYWORD("paths"), NIL))
+        add_path(entries, path_argument(seq_first(cell)));
+    advice = string_to_c(to_str(coll_get(project, KEYWORD("advice"), NIL)));
+}
+
+static Value join_entries(void);
+
+static const Entries *classpath_entries(void)
+{
+    const Entries *known = __atomic_load_n(&known_entries, __ATOMIC_ACQUIRE);
+    if (known != NULL)
+        return known;
+    Entries *entries = NEW(Entries);
+    if (given_paths != NULL)
+        add_paths(entries, given_paths);
+    else if (access("deps.edn", F_OK) == 0)
+        add_project_paths(entries);
+    else
+        add_paths(entries, DEFAULT_PATHS);
+    if (given_paths == NULL && default_extension != NULL)
+        add_path(entries, default_extension);
+    describe_classpath = join_entries;
+    __atomic_store_n(&known_entries, entries, __ATOMIC_RELEASE);
+    return entries;
+}
+
+static Value join_entries(void)
+{
+    const Entries *entries = classpath_entries();
+    Text text = {0};
+    for (int i = 0; i < entries->count; i++)
+        text_format(&text, "%s%S", i == 0 ? "" : ":", entries->items[i].path);
+    return text_to_string(&text);
+}
+
+const char *classpath_advice(void)
+{
+    return advice;
+}
+
+static Value path_in_folder(const Entry *folder, Value resource)
+{
+    return string_equals_c(folder->path, ".") ? resource : path_join(folder->path, resource);
+}
+
+/* Whether the entry has a file or a folder of this name. */
+static bool has_resource(const Entry *entry, Value resource)
+{
+    if (entry->is_jar)
+        return coll_contains(jar_index(string_to_c(entry->path)), resource);
+    return mode_of(path_join(entry->path, resource)) != 0;
+}
+
+static Source *jar_source(const Entry *jar, Value resource)
+{
+    Value bytes = jar_read(string_to_c(jar->path), resource);
+    if (bytes == NIL)
+        return NULL;
+    Value text = string_from_utf8(ARRAY_DATA(char, bytes), (size_t)AS(Array, bytes)->length);
+    return source_new(string_to_c(string_format("%S!/%S", jar->path, resource)), text);
+}
+
+static Source *folder_source(const Entry *folder, Value resource)
+{
+    if (!S_ISREG(mode_of(path_join(folder->path, resource))))
+        return NULL;
+    const char *path = path_argument(path_in_folder(folder, resource));
+    return source_new(path, file_read_text(path));
+}
+
+static Source *source_in(const Entry *entry, const char *resource)
+{
+    Value name = string_from_c(resource);
+    Source *source = entry->is_jar ? jar_source(entry, name) : folder_source(entry, name);
+    if (source != NULL)
+        source->resource = heap_strdup(resource);
+    return source;
+}
+
+Source *classpath_source(const char *resource)
+{
+    const Entries *entries = classpath_entries();
+    Source *source = NULL;
+    for (int i = 0; i < entries->count && source == NULL; i++)
+        source = source_in(&entries->items[i], resource);
+    return source;
+}
+
+INTERNAL(rt_resource_holders, "resource-holders", 1, 1, "([name])",
+         "Gives the folders and jars of the classpath that have the resource, as Files.")
+{
+    const Entries *entries = classpath_entries();
+    Value holders = vector_empty();
+    if (as_string(args[0])->length > 0 && AS(String, args[0])->units[0] == '/')
+        return holders;
+    for (int i = 0; i < entries->count; i++)
+        if (has_resource(&entries->items[i], args[0]))
+            holders = vector_conj(holders, file_new(entries->items[i].path));
+    return holders;
+}
+
+typedef struct DataReaders {
+    const Source *source;
+    Value by_tag;
+} DataReaders;
+
+static bool add_data_reader(Value tag, Value name, void *data)
+{
+    DataReaders *readers = data;
+    const char *file = readers->source->name;
+    if (!is_symbol(tag) || !is_symbol(name) || AS(Symbol, name)->ns == NIL)
+        THROW(RuntimeException, "In %s, %V %V is not a tag and the full name of a var", file, tag,
+              name);
+    Value var =
+        (Value)var_named(string_to_c(AS(Symbol, name)->ns), string_to_c(AS(Symbol, name)->name));
+    if (coll_get(readers->by_tag, tag, var) != var)
+        THROW(RuntimeException, "Conflicting data-reader mapping for %V in %s", tag, file);
+    readers->by_tag = coll_assoc(readers->by_tag, tag, var);
+    return true;
+}
+
+static Value add_data_readers(Value by_tag, Source *source)
+{
+    int32_t offset = 0;
+    Value mappings = source == NULL ? NONE : read_source_form(source, &offset).form;
+    if (mappings == NONE)
+        return by_tag;
+    if (!has_trait(mappings, TRAIT_MAP))
+        THROW(RuntimeException, "%s does not hold a map of data readers", source->name);
+    DataReaders readers = {source, by_tag};
+    coll_each_entry(mappings, add_data_reader, &readers);
+    return readers.by_tag;
+}
+
+INTERNAL(rt_classpath_data_readers, "classpath-data-readers", 0, 0, "([])",
+         "Merges the files data_readers.clj and .cljc of the classpath: a map from tag to var.")
+{
+    const Entries *entries = classpath_entries();
+    Value by_tag = map_empty();
+    for (int i = 0; i < entries->count; i++) {
+        by_tag = add_data_readers(by_tag, source_in(&entries->items[i], "data_readers.clj"));
+        by_tag = add_data_readers(by_tag, source_in(&entries->items[i], "data_readers.cljc"));
+    }
+    return by_tag;
+}

@@ -1,0 +1,90 @@
+/* Jars, through minizip. A jar's directory is read once and kept; its file is open only while an
+ * entry is being read, so threads share nothing that changes. */
+#include "compiler/jar.h"
+
+#include <minizip/unzip.h>
+
+#include "vm/array.h"
+#include "vm/builtin.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/heap.h"
+#include "vm/host/file.h"
+#include "vm/map.h"
+#include "vm/number.h"
+#include "vm/text.h"
+
+/* A map from path to index. Two threads may each add one at once: the lost one is made again. */
+static Value known_indexes;
+
+static void close_jar(void *jar)
+{
+    unzClose(jar);
+}
+
+/* A map from each name to the offset of its record in the directory. */
+static Value read_index(unzFile jar)
+{
+    char *name = heap_alloc_bytes(UINT16_MAX + 1);
+    Value index = map_empty();
+    for (int status = unzGoToFirstFile(jar); status == UNZ_OK; status = unzGoToNextFile(jar))
+        if (unzGetCurrentFileInfo64(jar, NULL, name, UINT16_MAX + 1, NULL, 0, NULL, 0) == UNZ_OK)
+            index = coll_assoc(index, string_from_c(name), long_new((int64_t)unzGetOffset64(jar)));
+    return index;
+}
+
+Value jar_index(const char *path)
+{
+    Value key = string_from_c(path);
+    Value known = __atomic_load_n(&known_indexes, __ATOMIC_ACQUIRE);
+    Value index = coll_get(known, key, NIL);
+    unzFile jar = index == NIL ? unzOpen64(path) : NULL;
+    if (jar == NULL)
+        return index;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_jar, jar);
+    index = read_index(jar);
+    cleanup_pop(&cleanup);
+    unzClose(jar);
+    __atomic_store_n(&known_indexes, coll_assoc(known, key, index), __ATOMIC_RELEASE);
+    return index;
+}
+
+/* minizip gives no more than the size that the directory states, and then checks the sum. */
+static Value inflate_entry(unzFile jar, const char *path, Value name, int64_t offset)
+{
+    unz_file_info64 info;
+    if (unzSetOffset64(jar, (ZPOS64_T)offset) != UNZ_OK ||
+        unzGetCurrentFileInfo64(jar, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
+        THROW(ZipException, "The directory of %s is damaged at %S", path, name);
+    if (info.uncompressed_size > (ZPOS64_T)MAX_JAR_ENTRY_MEGABYTES << 20)
+        THROW(ZipException, "%S in %s is larger than the limit of %d MB", name, path,
+              MAX_JAR_ENTRY_MEGABYTES);
+    int size = (int)info.uncompressed_size;
+    Value bytes = array_new(ELEMENT_BYTE, size);
+    if (unzOpenCurrentFile(jar) != UNZ_OK ||
+        unzReadCurrentFile(jar, ARRAY_DATA(char, bytes), (unsigned)size) != size ||
+        unzCloseCurrentFile(jar) != UNZ_OK)
+        THROW(ZipException, "%S in %s is damaged", name, path);
+    return bytes;
+}
+
+Value jar_read(const char *path, Value name)
+{
+    Value offset = coll_get(jar_index(path), name, NIL);
+    unzFile jar = offset == NIL ? NULL : unzOpen64(path);
+    if (jar == NULL)
+        return NIL;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_jar, jar);
+    Value bytes = inflate_entry(jar, path, name, as_long(offset));
+    cleanup_pop(&cleanup);
+    unzClose(jar);
+    return bytes;
+}
+
+INTERNAL(rt_jar_entry, "jar-entry", 2, 2, "([jar name])",
+         "Gives the bytes of an entry of a jar, or nil.")
+{
+    return jar_read(path_argument(args[0]), args[1]);
+}

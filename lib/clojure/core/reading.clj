@@ -1,0 +1,34 @@
+;; The part of clojure.core that steers the reader, and the instants that #inst stands for.
+(in-ns 'clojure.core)
+
+(def ^:dynamic *read-eval*
+  "Whether the reader may run #= forms and make records and other objects from their literals.
+  While it is :unknown, all reading fails. Even when false it does not make reading safe for text
+  that you do not trust: use clojure.edn for that."
+  true)
+
+(def ^:dynamic *suppress-read*
+  "While true, the reader leaves tagged literals as data and calls no data reader."
+  nil)
+
+(def ^:dynamic *reader-resolver*
+  "Unused: the reader always resolves names in *ns*."
+  nil)
+
+(def default-data-readers
+  "The data readers that are always there, for #inst and #uuid. *data-readers* comes before it."
+  {'inst (fn [text] ((requiring-resolve 'clojure.instant/read-instant-date) text))
+   'uuid (fn [text]
+           (if (string? text)
+             (java.util.UUID/fromString text)
+             (throw (IllegalArgumentException. "#uuid data reader expected string"))))})
+
+(def ^:dynamic *data-readers*
+  "A map from tag to the function that makes a value of the form after that tag. At first it is
+  the files data_readers.clj and data_readers.cljc at the top of each part of the classpath, merged:
+  each has a map from tag to the full name of a var, whose namespace you must load yourself."
+  (framelet.rt/classpath-data-readers))
+
+(def ^:dynamic *default-data-reader-fn*
+  "A function of a tag and a form, called when the tag has no data reader. If nil, that is an error."
+  nil)
