@@ -19,3 +19,5 @@
 (load "core/types")
 (load "core/extension")
 (load "core/concurrency")
+(load "core/io")
+(load "core/reading")

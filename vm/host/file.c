@@ -14,12 +14,12 @@
 #include "vm/array.h"
 #include "vm/call.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/host/system.h"
 #include "vm/io/streams.h"
 #include "vm/member.h"
 #include "vm/number.h"
 
-#define NEW_FILE_MODE 0666
 #define NEW_FOLDER_MODE 0777
 #define FILE_HASH_SALT 1234321
 
@@ -77,7 +77,7 @@ Value file_new(Value path)
 
 Value path_string(Value v)
 {
-    if (has_class(v, CLS(File)) || has_class(v, CLS(UnixPath)))
+    if (has_class(v, CLS(File)))
         return AS(File, v)->path;
     return (Value)as_string(v);
 }
@@ -159,7 +159,7 @@ CONSTRUCTOR(File, 1, 2)
 {
     if (argc == 2)
         return file_new(args[0] == NIL ? args[1] : path_join(path_string(args[0]), args[1]));
-    if (!is_instance(args[0], CLS(URI)))
+    if (is_string(args[0]) || !is_instance(args[0], host_class("java.net.URI")))
         return file_new(args[0]);
     Value scheme = CALL_METHOD("getScheme", args[0]);
     if (scheme == NIL)
@@ -250,12 +250,18 @@ METHOD(File, toURI, 0, 0)
     Value path = path_absolute(path_of(args[0]));
     if (S_ISDIR(status_of(args[0]).st_mode) && AS(String, path)->length > 1)
         path = string_format("%S/", path);
-    return construct(CLS(URI), (Value[]){string_from_c("file"), NIL, path, NIL}, 4);
+    return construct(host_class("java.net.URI"), (Value[]){string_from_c("file"), NIL, path, NIL},
+                     4);
 }
 
 METHOD(File, toURL, 0, 0)
 {
     return CALL_METHOD("toURL", CALL_METHOD("toURI", args[0]));
+}
+
+METHOD(File, toPath, 0, 0)
+{
+    return call_host_static("java.nio.file.Paths", "get", (Value[]){path_of(args[0])}, 1);
 }
 
 METHOD(File, exists, 0, 0)

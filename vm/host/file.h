@@ -1,4 +1,4 @@
-/* java.io.File and java.nio.file.Path: a path, kept as a string with no doubled or final slash. */
+/* java.io.File: a path, kept as a string with no doubled or final slash. */
 #ifndef FRAMELET_VM_HOST_FILE_H
 #define FRAMELET_VM_HOST_FILE_H
 
@@ -10,7 +10,7 @@ typedef struct File {
 } File;
 
 Value file_new(Value path);
-/* The text of a String, File or Path. */
+/* The text of a String or File. */
 Value path_string(Value v);
 /* The same for a system call. Throws FileNotFoundException if it has a NUL in it. */
 const char *path_argument(Value v);

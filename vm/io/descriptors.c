@@ -10,8 +10,6 @@
 
 #include "vm/io/streams.h"
 
-#define NEW_FILE_MODE 0666
-
 void throw_io_error(int error)
 {
     THROW(IOException, "%s", strerror(error));
@@ -127,23 +125,28 @@ Value reader_on_descriptor(int descriptor)
     return line_reader_new((Value)reader_decoding(CLS(InputStreamReader), (Value)bytes, NIL));
 }
 
-static int open_patiently(const char *path, int flags)
+static int open_patiently(const char *path, int flags, int permissions)
 {
     int descriptor;
-    while ((descriptor = open(path, flags | O_CLOEXEC, NEW_FILE_MODE)) < 0 && errno == EINTR)
+    while ((descriptor = open(path, flags | O_CLOEXEC, permissions)) < 0 && errno == EINTR)
         thread_poll();
     return descriptor;
 }
 
+int open_descriptor(const char *path, int flags, int permissions)
+{
+    int descriptor = open_patiently(path, flags, permissions);
+    if (descriptor >= 0 || errno != EMFILE)
+        return descriptor;
+    /* Streams that the program dropped unclosed may be holding the descriptors. */
+    GC_gcollect();
+    GC_invoke_finalizers();
+    return open_patiently(path, flags, permissions);
+}
+
 int open_file(const char *path, int flags)
 {
-    int descriptor = open_patiently(path, flags);
-    if (descriptor < 0 && errno == EMFILE) {
-        /* Streams that the program dropped unclosed may be holding the descriptors. */
-        GC_gcollect();
-        GC_invoke_finalizers();
-        descriptor = open_patiently(path, flags);
-    }
+    int descriptor = open_descriptor(path, flags, NEW_FILE_MODE);
     int error = errno;
     struct stat status;
     if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {

@@ -14,6 +14,7 @@
 #include "vm/io.h"
 
 #define STREAM_BUFFER_ITEMS 8192
+#define NEW_FILE_MODE 0666
 #define NO_MARK SIZE_MAX
 
 /* The size of an item. */
@@ -145,7 +146,9 @@ size_t descriptor_available(Stream *stream);
 ptrdiff_t descriptor_try_write(int descriptor, const void *bytes, size_t count);
 /* Lets a write to a closed pipe fail, where it would end the process. */
 void ignore_broken_pipes(void);
-/* Like open(2), but throws FileNotFoundException. */
+/* Like open(2). Children do not inherit the descriptor. */
+int open_descriptor(const char *path, int flags, int permissions);
+/* The same, but it throws FileNotFoundException, also for a folder. */
 int open_file(const char *path, int flags);
 /* Throws IOException with the text of an errno value. */
 _Noreturn void throw_io_error(int error);

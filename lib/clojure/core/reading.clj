@@ -32,3 +32,28 @@
 (def ^:dynamic *default-data-reader-fn*
   "A function of a tag and a form, called when the tag has no data reader. If nil, that is an error."
   nil)
+
+(declare inst-ms*)
+
+;; This is defprotocol and extend by hand: those would run at every start.
+(def Inst
+  "The protocol of values that stand for an instant in time."
+  (assoc (make-protocol (var Inst)
+                        (deftype* nil clojure.core.Inst [inst-ms*] :interface [])
+                        nil
+                        '{:inst-ms* {:tag nil :name inst-ms* :arglists ([inst]) :doc nil}})
+         :impls {java.util.Date {:inst-ms* #(.getTime %)}}))
+
+(def ^{:arglists '([inst]) :protocol (var Inst)} inst-ms*
+  "The function of the protocol Inst. Call inst-ms."
+  (framelet.rt/protocol-fn (var Inst) 'clojure.core/inst-ms*))
+
+(defn inst-ms
+  "Gives an instant as the milliseconds since 1970 began in UTC."
+  [inst]
+  (inst-ms* inst))
+
+(defn inst?
+  "Whether x is an instant, such as a Date or an Instant: whether it satisfies Inst."
+  [x]
+  (satisfies? Inst x))

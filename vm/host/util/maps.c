@@ -332,6 +332,7 @@ CLASS(HashMap, "java.util.HashMap",
       "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
       MUTABLE_MAP_OPS);
 CLASS(LinkedHashMap, "java.util.LinkedHashMap", "java.util.HashMap", MUTABLE_MAP_OPS);
+CLASS(Properties, "java.util.Properties", "java.util.HashMap", MUTABLE_MAP_OPS);
 CLASS(IdentityHashMap, "java.util.IdentityHashMap",
       "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
       MUTABLE_MAP_OPS);
@@ -367,6 +368,11 @@ CONSTRUCTOR(LinkedHashMap, 0, 3)
 {
     TableOrder order = argc == 3 && is_truthy(args[2]) ? ORDER_ACCESS : ORDER_INSERTION;
     return (Value)construct_hashed(CLS(LinkedHashMap), order, args, argc);
+}
+
+CONSTRUCTOR(Properties, 0, 1)
+{
+    return (Value)construct_hashed(CLS(Properties), ORDER_HASH, args, argc);
 }
 
 CONSTRUCTOR(IdentityHashMap, 0, 1)

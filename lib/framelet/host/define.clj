@@ -1,0 +1,48 @@
+(ns ^:no-doc framelet.host.define
+  "How the library writes a host class in Clojure.
+
+  The table in vm/host/library_classes.c leads from a class's name to the namespace that defines
+  it. That namespace must spell its own classes' names as strings, since they do not exist yet while
+  it loads.")
+
+(defn- members-of-kind [kind members]
+  (into {}
+        (for [[member-name & tail] members
+              :when (= kind (or (some #{:static :field} (keys (meta member-name))) :method))]
+          [(str member-name) (if (= kind :field) `(fn [] ~@tail) `(fn ~@tail))])))
+
+(defmacro defhost
+  "Defines the class with this name, a string. A member is one of
+
+  (name [this arg ...] body ...)        a method, with several arities as for fn
+  (^:static name [arg ...] body ...)    a static method, or for the name `new` the constructor
+  (^:field name value)                  a static field"
+  [class-name interfaces & members]
+  `(framelet.rt/define-host-class ~class-name
+                                  ~interfaces
+                                  ~(members-of-kind :method members)
+                                  ~(members-of-kind :static members)
+                                  ~(members-of-kind :field members)))
+
+(defn make [class-name state]
+  (framelet.rt/host-instance class-name state))
+
+(defn state [instance]
+  (.-state instance))
+
+(defn is-a? [class-name x]
+  (and (some? x) (= class-name (.getName (class x)))))
+
+(def constant
+  "The one instance of an enum class that has this name for its state."
+  (memoize make))
+
+(defmacro defenum
+  "Defines an enum class with the constants that the symbols name."
+  [class-name interfaces & names]
+  `(defhost ~class-name ~interfaces
+     (~'name [this#] (state this#))
+     (~'toString [this#] (state this#))
+     ~@(for [constant-name names]
+         (list (with-meta constant-name {:field true})
+               `(constant ~class-name ~(str constant-name))))))

@@ -1,0 +1,261 @@
+(ns ^:no-doc framelet.host.nio
+  "java.nio.file's Path, Paths and Files. The state of a Path is the java.io.File of the same text.
+  What Java takes as variable arguments may be an array, any collection, or left out."
+  (:require [clojure.string :as str]
+            [framelet.host.define :refer [defenum defhost is-a? make state]])
+  (:import [java.io BufferedReader BufferedWriter File InputStream InputStreamReader OutputStream
+            OutputStreamWriter]
+           [java.nio.file CopyOption FileAlreadyExistsException NoSuchFileException OpenOption Path]))
+
+(defenum "java.nio.file.LinkOption" [OpenOption CopyOption] NOFOLLOW_LINKS)
+(defenum "java.nio.file.StandardCopyOption" [CopyOption] REPLACE_EXISTING COPY_ATTRIBUTES ATOMIC_MOVE)
+(defenum "java.nio.file.StandardOpenOption" [OpenOption]
+  READ WRITE APPEND TRUNCATE_EXISTING CREATE CREATE_NEW)
+
+;; Paths
+
+(defn- path [text]
+  (make "sun.nio.fs.UnixPath" (File. (str text))))
+
+(defn- as-path [x]
+  (if (string? x) (path x) (cast Path x)))
+
+(defn- names-in [p]
+  (vec (remove empty? (str/split (str p) #"/"))))
+
+(defn- path-of-names [absolute? names]
+  (path (str (when absolute? "/") (str/join "/" names))))
+
+(defn- elements
+  "The empty path has one name, which is empty."
+  [p]
+  (if (= "" (str p)) [p] (mapv path (names-in p))))
+
+(defn- normalize [p]
+  (path-of-names (.isAbsolute p)
+                 (reduce (fn [kept segment]
+                           (cond
+                             (= segment ".") kept
+                             (not= segment "..") (conj kept segment)
+                             (and (seq kept) (not= ".." (peek kept))) (pop kept)
+                             (.isAbsolute p) kept
+                             :else (conj kept segment)))
+                         []
+                         (names-in p))))
+
+(defn- resolve-path [p other]
+  (if (or (.isAbsolute other) (= "" (str p)))
+    other
+    (path (str p "/" other))))
+
+(defn- relativize [p other]
+  (when (not= (.isAbsolute p) (.isAbsolute other))
+    (throw (IllegalArgumentException. "'other' is different type of Path")))
+  (let [[from to] (map (comp names-in normalize) [p other])
+        shared (count (take-while true? (map = from to)))]
+    (path-of-names false (concat (repeat (- (count from) shared) "..") (drop shared to)))))
+
+(defn- subpath [p start end]
+  (when-not (< -1 start end (inc (count (elements p))))
+    (throw (IllegalArgumentException.)))
+  (path-of-names false (subvec (elements p) start end)))
+
+(defn- on-disk [p]
+  (if (= "" (str (cast Path p))) "." (str p)))
+
+(defn- option-names [options]
+  (set (map str options)))
+
+(defn- status [p options]
+  (framelet.rt/file-status (on-disk p) (not ((option-names options) "NOFOLLOW_LINKS"))))
+
+(defn- own-status [p]
+  (status p ["NOFOLLOW_LINKS"]))
+
+(defn- required [found p]
+  (or found (throw (NoSuchFileException. (str p)))))
+
+(defhost "sun.nio.fs.UnixPath" [Path]
+  (toFile [this] (state this))
+  (toUri [this] (java.net.URI. (str/replace-first (str (.toURI (state this))) "file:" "file://")))
+  (isAbsolute [this] (.isAbsolute (state this)))
+  (toAbsolutePath [this] (path (.getAbsolutePath (state this))))
+  (toRealPath [this & [options]]
+    (required (status this options) this)
+    (if (seq options) (normalize (.toAbsolutePath this)) (path (.getCanonicalPath (state this)))))
+  (getRoot [this] (when (.isAbsolute this) (path "/")))
+  (getParent [this] (some-> (.getParent (state this)) path))
+  (getFileName [this] (peek (elements this)))
+  (getNameCount [this] (count (elements this)))
+  (getName [this index] (subpath this index (inc index)))
+  (subpath [this start end] (subpath this start end))
+  (iterator [this] (.iterator (elements this)))
+  (normalize [this] (normalize this))
+  (resolve [this other] (resolve-path this (as-path other)))
+  (resolveSibling [this other] (resolve-path (or (.getParent this) (path "")) (as-path other)))
+  (relativize [this other] (relativize this other))
+  (startsWith [this other]
+    (let [prefix (elements (as-path other))]
+      (and (= (.isAbsolute this) (.isAbsolute (as-path other)))
+           (= prefix (take (count prefix) (elements this))))))
+  (endsWith [this other]
+    (let [other (as-path other)]
+      (if (.isAbsolute other)
+        (= this other)
+        (= (elements other) (take-last (count (elements other)) (elements this))))))
+  (toString [this] (str (state this)))
+  (equals [this other] (and (is-a? "sun.nio.fs.UnixPath" other) (= (state this) (state other))))
+  (hashCode [this] (.hashCode (str this)))
+  (compareTo [this other] (compare (str this) (str (cast Path other)))))
+
+(defhost "java.nio.file.Paths" []
+  (^:static get [start & [more]]
+   (if (string? start)
+     (path (str/join "/" (remove empty? (cons start more))))
+     (path (File. start)))))
+
+;; Files
+
+(def ^:private for-anyone 0777)
+(def ^:private for-owner 0700)
+(def ^:private not-executable 0666)
+
+(defn- input-stream [p]
+  (framelet.rt/open-file (on-disk p) #{} 0))
+
+(defn- output-stream [p options]
+  (let [meanings {"APPEND" :append "TRUNCATE_EXISTING" :truncate "CREATE" :create "CREATE_NEW" :new}
+        flags (if (seq options) (keep meanings (option-names options)) [:create :truncate])]
+    (framelet.rt/open-file (on-disk p) (into #{:write} flags) not-executable)))
+
+(defn- charset-and-options [[head & more :as args]]
+  (if (instance? java.nio.charset.Charset head)
+    [head (first more)]
+    ["UTF-8" (first args)]))
+
+(defn- reader [p charset]
+  (BufferedReader. (InputStreamReader. (input-stream p) charset)))
+
+(defn- write-text [p text args]
+  (let [[charset options] (charset-and-options args)]
+    (with-open [out (output-stream p options)]
+      (.write out (.getBytes text charset)))
+    p))
+
+(defn- create-file [p permissions]
+  (.close (framelet.rt/open-file (on-disk p) #{:write :new} permissions))
+  p)
+
+(defn- create-folder [p permissions]
+  (framelet.rt/make-folder (on-disk p) permissions)
+  p)
+
+(defn- create-folders [p]
+  (when-not (= :folder (:type (status p nil)))
+    (some-> (.getParent p) create-folders)
+    (try
+      (create-folder p for-anyone)
+      (catch FileAlreadyExistsException e
+        (when-not (= :folder (:type (status p nil)))
+          (throw e)))))
+  p)
+
+(defn- temporary-path
+  "The arguments are an optional folder, a prefix and a suffix."
+  [args default-suffix]
+  (let [[folder prefix suffix] (if (instance? Path (first args))
+                                 args
+                                 (cons (path (System/getProperty "java.io.tmpdir")) args))
+        noise (bit-and (.getLeastSignificantBits (random-uuid)) 0x3fffffffffffffff)
+        file-name (str prefix noise (if (string? suffix) suffix default-suffix))]
+    (when (str/includes? file-name "/")
+      (throw (IllegalArgumentException. "Invalid prefix or suffix")))
+    (.resolve folder file-name)))
+
+(defn- check-replaceable [target options]
+  (when (and (own-status target)
+             (not-any? (option-names options) ["REPLACE_EXISTING" "ATOMIC_MOVE"]))
+    (throw (FileAlreadyExistsException. (str target)))))
+
+(defn- delete-if-exists [p]
+  (boolean (when (own-status p)
+             (framelet.rt/remove-file (on-disk p))
+             true)))
+
+(defn- copy-stream [in target options permissions]
+  (check-replaceable target options)
+  (delete-if-exists target)
+  (with-open [out (framelet.rt/open-file (on-disk target) #{:write :new} permissions)]
+    (.transferTo in out)))
+
+(defn- copy-path [source target options]
+  (let [{:keys [type identity permissions modified]} (required (status source options) source)]
+    (when-not (= identity (:identity (own-status target)))
+      (if (#{:folder :link} type)
+        (do (check-replaceable target options)
+            (delete-if-exists target)
+            (if (= type :folder)
+              (create-folder target permissions)
+              (framelet.rt/make-link (on-disk target) (framelet.rt/link-target (on-disk source)))))
+        (with-open [in (input-stream source)]
+          (copy-stream in target options permissions)))
+      (when (and ((option-names options) "COPY_ATTRIBUTES") (not= type :link))
+        (.setLastModified (.toFile target) modified)))
+    target))
+
+(defn- move [source target options]
+  (when-not (= (:identity (required (own-status source) source)) (:identity (own-status target)))
+    (check-replaceable target options)
+    (when-not (framelet.rt/rename-file (on-disk source) (on-disk target))
+      (copy-path source target ["REPLACE_EXISTING" "COPY_ATTRIBUTES" "NOFOLLOW_LINKS"])
+      (framelet.rt/remove-file (on-disk source))))
+  target)
+
+(defhost "java.nio.file.Files" []
+  (^:static exists [p & [options]] (some? (status p options)))
+  (^:static notExists [p & [options]] (nil? (status p options)))
+  (^:static isDirectory [p & [options]] (= :folder (:type (status p options))))
+  (^:static isRegularFile [p & [options]] (= :file (:type (status p options))))
+  (^:static isSymbolicLink [p] (= :link (:type (own-status p))))
+  (^:static isReadable [p] (.canRead (File. (on-disk p))))
+  (^:static isWritable [p] (.canWrite (File. (on-disk p))))
+  (^:static isExecutable [p] (.canExecute (File. (on-disk p))))
+  (^:static isHidden [p] (.isHidden (.toFile p)))
+  (^:static isSameFile [a b] (or (= a b) (apply = (map #(:identity (required (status % nil) %)) [a b]))))
+  (^:static size [p] (:size (required (status p nil) p)))
+  (^:static newInputStream [p & _] (input-stream p))
+  (^:static newOutputStream [p & [options]] (output-stream p options))
+  (^:static newBufferedReader [p & [charset]] (reader p charset))
+  (^:static newBufferedWriter [p & args]
+   (let [[charset options] (charset-and-options args)]
+     (BufferedWriter. (OutputStreamWriter. (output-stream p options) charset))))
+  (^:static readAllBytes [p] (with-open [in (input-stream p)] (.readAllBytes in)))
+  (^:static readString [p & [charset]] (with-open [in (reader p charset)] (.readAllAsString in)))
+  (^:static readAllLines [p & [charset]]
+   (with-open [in (reader p charset)]
+     (java.util.ArrayList. (vec (line-seq in)))))
+  (^:static writeString [p text & args] (write-text p (str text) args))
+  (^:static write [p content & args]
+   (if (bytes? content)
+     (with-open [out (output-stream p (first args))]
+       (.write out content)
+       p)
+     (write-text p (apply str (interleave content (repeat "\n"))) args)))
+  (^:static createFile [p & _] (create-file p not-executable))
+  (^:static createDirectory [p & _] (create-folder p for-anyone))
+  (^:static createDirectories [p & _] (create-folders p))
+  (^:static createTempFile [& args]
+   (create-file (temporary-path args ".tmp") (bit-and for-owner not-executable)))
+  (^:static createTempDirectory [& args] (create-folder (temporary-path args "") for-owner))
+  (^:static createSymbolicLink [link target & _]
+   (framelet.rt/make-link (on-disk link) (str target))
+   link)
+  (^:static readSymbolicLink [p] (path (framelet.rt/link-target (on-disk p))))
+  (^:static delete [p] (framelet.rt/remove-file (on-disk p)))
+  (^:static deleteIfExists [p] (delete-if-exists p))
+  (^:static move [source target & [options]] (move source target options))
+  (^:static copy [source target & [options]]
+   (cond
+     (instance? InputStream source) (copy-stream source target options not-executable)
+     (instance? OutputStream target) (with-open [in (input-stream source)] (.transferTo in target))
+     :else (copy-path source target options))))
