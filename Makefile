@@ -11,8 +11,9 @@ LINK_FLAGS = -no-pie -pthread $(LDFLAGS)
 LIBRARIES = -lgc -lpcre2-16 -lgmp -lunistring -lminizip -lz -lreadline -lm
 
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
-BOOT_MAIN = $(BUILD)/compiler/image/boot.o
-RUNTIME_OBJECTS = $(filter-out $(BOOT_MAIN),$(call objects_in,vm compiler debug))
+BOOT_OBJECTS = $(call objects_in,boot)
+IMAGE_OBJECTS = $(call objects_in,compiler/image)
+RUNTIME_OBJECTS = $(filter-out $(IMAGE_OBJECTS),$(call objects_in,vm compiler debug))
 CLI_OBJECTS = $(call objects_in,cli)
 LIBRARY_SOURCES = $(sort $(shell find lib -name '*.clj'))
 
@@ -24,7 +25,7 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/boot: $(BOOT_MAIN) $(RUNTIME_OBJECTS)
+$(BUILD)/boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS)
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/library.image: $(BUILD)/boot $(LIBRARY_SOURCES)
@@ -33,12 +34,12 @@ $(BUILD)/library.image: $(BUILD)/boot $(LIBRARY_SOURCES)
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@
 
-$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BUILD)/image.o
+$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS) $(BUILD)/image.o
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
 clean:
 	rm -rf $(BUILD)
 
 .DELETE_ON_ERROR:
--include $(patsubst %.o,%.d,$(BOOT_MAIN) $(RUNTIME_OBJECTS) $(CLI_OBJECTS))
+-include $(patsubst %.o,%.d,$(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(RUNTIME_OBJECTS) $(CLI_OBJECTS))
 -include tests/checks.mk

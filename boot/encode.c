@@ -1,4 +1,5 @@
-/* Encoding values and compiled functions into the library image. compiler/image/decode.c is the mirror of it. */
+/* Encoding values and compiled functions into the library image. compiler/image/decode.c is the
+ * mirror of it. */
 #include "boot/encode.h"
 
 #include <errno.h>
@@ -155,8 +156,8 @@ static void put_object(Value v)
         put_collection(TAG_LIST, v);
     } else if (has_trait(v, TRAIT_VECTOR)) {
         put_collection(TAG_VECTOR, v);
-    } else if (has_trait(v, TRAIT_COLL) && !has_trait(v, TRAIT_SORTED) && !has_trait(v, TRAIT_RECORD) &&
-               !has_trait(v, TRAIT_SEQUENTIAL)) {
+    } else if (has_trait(v, TRAIT_COLL) && !has_trait(v, TRAIT_SORTED) &&
+               !has_trait(v, TRAIT_RECORD) && !has_trait(v, TRAIT_SEQUENTIAL)) {
         put_collection(has_trait(v, TRAIT_MAP) ? TAG_MAP : TAG_SET, v);
     } else {
         THROW(IllegalArgumentException, "The library image cannot hold %V, a %C", v, v);

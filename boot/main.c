@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compiler/eval.h"
 #include "boot/encode.h"
+#include "compiler/eval.h"
 #include "compiler/library.h"
 #include "debug/report.h"
 #include "vm/collection.h"
@@ -29,6 +29,7 @@ typedef struct Resource {
 } Resource;
 
 static LIST_OF(Resource) resources;
+static bool is_core_loaded;
 /* Maps from var to the offset of a function, and from a type's name to what defines it. */
 static Value root_code, meta_code, type_definers;
 
@@ -90,7 +91,8 @@ static void check_core_form(const Unit *unit, const Node *body)
     Value head = body->op == NODE_INVOKE ? seq_first(unit->input.form) : NIL;
     if (body->op != NODE_CONST && body->op != NODE_VAR && !is_symbol_named(head, "in-ns") &&
         !is_symbol_named(head, "load"))
-        THROW(IllegalStateException, "clojure.core may hold only definitions, not %V", unit->input.form);
+        THROW(IllegalStateException, "clojure.core may hold only definitions, not %V",
+              unit->input.form);
 }
 
 static void keep_unit(const Unit *unit)
@@ -102,9 +104,7 @@ static void keep_unit(const Unit *unit)
         body = node_child(body, 0);
     if (body->op == NODE_DEF) {
         keep_definition(unit, body);
-    } else if (namespace_current() == namespace_core() &&
-               strstr(unit->input.span.source->resource, "clojure/core") != NULL &&
-               namespace_find(SYMBOL("user")) == NULL) {
+    } else if (!is_core_loaded) {
         check_core_form(unit, body);
     } else {
         Resource *resource = find_resource(unit->input.span.source->resource);
@@ -126,7 +126,8 @@ static void load_library(void)
     library_load("clojure/core.clj");
     is_core_loaded = true;
     for (int i = 0; i < resources.count; i++) {
-        Value name = resources.items[i].is_loaded ? NIL : declared_namespace(resources.items[i].source);
+        Value name =
+            resources.items[i].is_loaded ? NIL : declared_namespace(resources.items[i].source);
         if (name != NIL)
             require_namespace(name);
     }

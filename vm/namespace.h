@@ -59,7 +59,8 @@ typedef struct Library {
     /* Fills in var's flags and image_entry, if its namespace has such a name. var may be NULL. */
     bool (*find_var)(const Namespace *ns, const char *name, Var *var);
     void (*each_name)(const Namespace *ns, void (*visit)(const char *name, void *data), void *data);
-    Value (*load_root)(const Var *var);
+    /* Returns false if this thread is already working that root out. */
+    bool (*load_root)(const Var *var, Value *root);
     Value (*load_meta)(const Var *var);
     /* Reads one form from text. */
     Value (*read)(const char *text);

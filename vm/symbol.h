@@ -49,6 +49,7 @@ bool is_symbol_named(Value v, const char *name);
 Value symbol_generate(const char *prefix, const char *suffix);
 /* The next number of the counter behind gensym. */
 int64_t next_unique_id(void);
+void skip_unique_ids(int64_t count);
 
 /* An expression that is evaluated once, where it first runs. It must not give nil. */
 #define ONCE(expression)                                          \

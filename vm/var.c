@@ -122,8 +122,9 @@ static void settle(Var *var, VarFlag pending, Value *slot, Value value)
 
 Value var_root(Var *var)
 {
-    if (flags_of(var) & VAR_ROOT_PENDING)
-        settle(var, VAR_ROOT_PENDING, &var->root, library.load_root(var));
+    Value root;
+    if ((flags_of(var) & VAR_ROOT_PENDING) && library.load_root(var, &root))
+        settle(var, VAR_ROOT_PENDING, &var->root, root);
     return __atomic_load_n(&var->root, __ATOMIC_ACQUIRE);
 }
 

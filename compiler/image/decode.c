@@ -1,4 +1,5 @@
-/* Decoding values and compiled functions from the library image. boot/encode.c is the mirror of it. */
+/* Decoding values and compiled functions from the library image. boot/encode.c is the mirror of it.
+ */
 #include "compiler/image/decode.h"
 
 #include <stdio.h>
@@ -76,7 +77,8 @@ static Value get_shared(uint64_t number)
         return v;
     const uint32_t *offsets = (const uint32_t *)(library_image + image_header()->shared);
     Value decoded = image_get_value(&(Cursor){library_image + offsets[number]});
-    __atomic_compare_exchange_n(&known[number], &v, decoded, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    __atomic_compare_exchange_n(&known[number], &v, decoded, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
     return known[number];
 }
 

@@ -87,7 +87,8 @@ bool library_load(const char *name)
 /* Library code can reach a var before anything has required its namespace. */
 static void ensure_loaded(const Namespace *ns)
 {
-    const Resource *resource = ns == namespace_core() ? NULL : find_resource(namespace_resource(ns->name));
+    const Resource *resource =
+        ns == namespace_core() ? NULL : find_resource(namespace_resource(ns->name));
     if (resource != NULL && !__atomic_load_n(&resource->is_loaded, __ATOMIC_ACQUIRE) &&
         resource->loader != this_thread)
         require_namespace(ns->name);

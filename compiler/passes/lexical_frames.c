@@ -81,6 +81,8 @@ static void add_frames(Node *node, LexicalFrame *top)
 
 void pass_lexical_frames(Unit *unit)
 {
+    /* The library names debug-repl too, but its image has no place for frames. */
+    unit->is_instrumented &= !unit->is_library;
     if (unit->is_instrumented)
         add_frames(unit->tree, NULL);
 }

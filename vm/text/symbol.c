@@ -119,9 +119,15 @@ bool is_symbol_named(Value v, const char *name)
     return is_symbol(v) && AS(Symbol, v)->ns == NIL && string_equals_c(AS(Symbol, v)->name, name);
 }
 
+static int64_t last_id;
+
+void skip_unique_ids(int64_t count)
+{
+    __atomic_add_fetch(&last_id, count, __ATOMIC_RELAXED);
+}
+
 int64_t next_unique_id(void)
 {
-    static int64_t last_id;
     return __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
 }
 
