@@ -67,6 +67,8 @@ void stream_write(Stream *stream, const void *items, size_t count)
             done += stream->kind->write(stream, (const uint8_t *)items + done * stream->width,
                                         count - done);
     }
+    if (stream->width == UNITS && count > 0)
+        stream->is_mid_line = ((const uint16_t *)items)[count - 1] != '\n';
     if (stream->flushes_lines && memchr(items, '\n', count * stream->width) != NULL)
         stream_flush(stream);
     stream_unlock(&lock);
