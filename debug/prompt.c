@@ -1,11 +1,14 @@
 /* What a prompt needs from C: reading typed text with its spans, evaluating it, catching all that
  * it throws, and showing values without running anything. */
+#include <unistd.h>
+
 #include "compiler/eval.h"
+#include "debug/interrupt.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/error.h"
 #include "vm/heap.h"
-#include "vm/io.h"
+#include "vm/io/streams.h"
 #include "vm/map.h"
 #include "vm/number.h"
 #include "vm/print.h"
@@ -77,6 +80,8 @@ INTERNAL(call_at_top, "call-at-top", 1, 1, "([f])",
         return MAP_OF(KEYWORD("value"), outcome);
     if (!is_abort(outcome))
         return MAP_OF(KEYWORD("error"), outcome);
+    if (script_was_abandoned())
+        rethrow(outcome);
     bool is_quit = AS(Abort, outcome)->reason == ABORT_QUIT;
     return MAP_OF(KEYWORD("aborted"), is_quit ? KEYWORD("quit") : KEYWORD("interrupt"));
 }
@@ -96,4 +101,30 @@ INTERNAL(standard_streams, "standard-streams", 0, 0, "([])",
 {
     return MAP_OF(KEYWORD("in"), standard_input(), KEYWORD("out"), standard_output(),
                   KEYWORD("err"), standard_error());
+}
+
+INTERNAL(is_interactive, "interactive?", 0, 0, "([])",
+         "Whether standard input and output are both terminals.")
+{
+    return boolean(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO));
+}
+
+INTERNAL(write_prompt, "write-prompt", 2, 2, "([writer prompt])",
+         "Writes and flushes a prompt. What is written next counts as starting a line.")
+{
+    Stream *stream = stream_of(args[0], CLS(Writer));
+    writer_write_string(args[0], args[1]);
+    writer_flush(args[0]);
+    if (stream != NULL)
+        stream->is_mid_line = false;
+    return NIL;
+}
+
+INTERNAL(end_open_line, "end-open-line", 1, 1, "([writer])",
+         "Writes a newline, unless the last thing written was one.")
+{
+    Stream *stream = stream_of(args[0], CLS(Writer));
+    if (stream != NULL && stream->is_mid_line)
+        writer_format(args[0], "\n");
+    return NIL;
 }

@@ -1,0 +1,79 @@
+;; The table of commands. Parsing, :help and completion all read it.
+;;
+;; A file under commands/ declares its rows with defcommand, and the text of any new type of
+;; response with a method of framelet.debug.display/text. The engine's ns form lists those files.
+
+(ns framelet.debug.command
+  (:require [clojure.string :as string]
+            [framelet.debug.input :as input]
+            [framelet.debug.session :as session]))
+
+(def ^:private table (atom []))
+
+(defn add!
+  "Adds a row to the table: see defcommand."
+  [row]
+  (swap! table conj (merge {:available? session/stop?} row))
+  nil)
+
+(defmacro defcommand
+  "Declares a command. body runs within the session, and returns a response. options has:
+
+    :doc         one line for :help
+    :usage       its arguments, such as \"PLACE [if FORM]\". FORM is a form, N an integer, any other
+                 capitals a word, and lower case stands for itself. Brackets hold what may be left
+                 out. The request has each under its name in lower case: {:place :if :form}.
+    :aliases     its other keywords
+    :available?  a predicate of the session; by default, whether that is a stop
+
+  Of two available rows with one keyword, the later is used."
+  [command options [session request] & body]
+  `(add! (assoc ~options :name ~command :run (fn [~session ~request] ~@body))))
+
+(defn available
+  "The rows that the session can use, in the order of declaration."
+  [session]
+  (let [rows (filterv #((:available? %) session) @table)
+        latest (zipmap (map :name rows) rows)]
+    (mapv latest (distinct (map :name rows)))))
+
+(defn keywords [row]
+  (cons (:name row) (:aliases row)))
+
+(defn lookup
+  "The row that form names in this session, or nil."
+  [session form]
+  (when (keyword? form)
+    (first (filter #(some #{form} (keywords %)) (available session)))))
+
+(defn synopsis [row]
+  (string/trim (str (:name row) " " (:usage row))))
+
+(defn refusal
+  "The response of a command that cannot do what was asked."
+  [& message]
+  {:type :refusal :message (apply str message)})
+
+(defn- literal? [parameter]
+  (= parameter (string/lower-case parameter)))
+
+(defn- take-argument!
+  "The next argument on the line, or nil if it is missing or does not fit the parameter."
+  [input parameter]
+  (when (input/peek-word input)
+    (cond
+      (= parameter "FORM") (input/take-form! input)
+      (= parameter "N") (parse-long (input/take-word! input))
+      (literal? parameter) (when (= parameter (input/take-word! input)) true)
+      :else (input/take-word! input))))
+
+(defn take-request!
+  "Takes the row's arguments from input, and returns the request; nil if they do not fit."
+  [row input]
+  (loop [request {:command (:name row)}
+         [parameter & more] (re-seq #"\[|[\w/-]+" (:usage row ""))]
+    (cond
+      (nil? parameter) request
+      (= parameter "[") (if (input/peek-word input) (recur request more) request)
+      :else (when-let [argument (take-argument! input parameter)]
+              (recur (assoc request (keyword (string/lower-case parameter)) argument) more)))))

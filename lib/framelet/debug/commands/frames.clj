@@ -1,0 +1,82 @@
+;; The commands that show a stop's frames, and select one.
+
+(ns framelet.debug.commands.frames
+  (:require [framelet.debug.command :as command :refer [defcommand]]
+            [framelet.debug.context :as context]
+            [framelet.debug.display :as display]
+            [framelet.debug.session :as session]))
+
+(def ^:private longest-backtrace 100)
+
+(defn- selected-frame [session]
+  {:type :frame :index (:selected @session) :context (session/selected-context session)})
+
+(defn- select-frame [session index]
+  (let [calls (session/calls session)]
+    (if (contains? calls index)
+      (do (swap! session assoc :selected index)
+          (set! *ns* (context/namespace-of (calls index)))
+          (selected-frame session))
+      (command/refusal "There is no frame " index ": the innermost is 0 and the outermost is "
+                       (dec (count calls)) "."))))
+
+(defcommand :locals
+  {:doc "Lists the locals in scope, running nothing."}
+  [session _]
+  (let [context (session/selected-context session)]
+    {:type :locals
+     :locals (context/local-entries context)
+     :instrumented? (:instrumented? context true)}))
+
+(defcommand :where
+  {:doc "Shows the selected frame's place in the source."}
+  [session _]
+  (selected-frame session))
+
+(defcommand :bt
+  {:doc "Lists the frames, innermost first."}
+  [session _]
+  {:type :stack :calls (session/calls session) :selected (:selected @session)})
+
+(defcommand :up
+  {:doc "Selects the caller's frame."}
+  [session _]
+  (select-frame session (inc (:selected @session))))
+
+(defcommand :down
+  {:doc "Selects the frame that this one called."}
+  [session _]
+  (select-frame session (dec (:selected @session))))
+
+(defcommand :frame
+  {:usage "N" :doc "Selects a frame by its number in :bt."}
+  [session {:keys [n]}]
+  (select-frame session n))
+
+(defmethod display/text :locals [{:keys [locals instrumented?]} _]
+  (cond
+    (seq locals) (display/lines (for [[name value] locals]
+                                  (str name " = " (display/summary value))))
+    instrumented? "No locals are in scope.\n"
+    :else "This frame's code is not instrumented, so it kept no locals. See defn-debug.\n"))
+
+(defmethod display/text :frame [{:keys [index context]} colour?]
+  (display/whereabouts (str "Frame " index) context colour?))
+
+(defn- call-line [index {:keys [place] :as context} selected?]
+  (format "%s %2d  %s  %s  %s"
+          (if selected? ">" " ")
+          index
+          (display/function-name context)
+          (framelet.rt/place-name place)
+          (framelet.rt/place-fragment place)))
+
+(defmethod display/text :stack [{:keys [calls selected]} _]
+  (let [start (max 0 (- selected (quot longest-backtrace 2)))
+        end (min (count calls) (+ start longest-backtrace))]
+    (display/lines
+     (concat (when (pos? start) [(str "      " start " frames further in")])
+             (for [index (range start end)]
+               (call-line index (calls index) (= index selected)))
+             (when (< end (count calls))
+               [(str "      and " (- (count calls) end) " frames further out")])))))

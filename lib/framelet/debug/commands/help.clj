@@ -1,0 +1,22 @@
+;; :help, from the table of commands.
+
+(ns framelet.debug.commands.help
+  (:require [clojure.string :as string]
+            [framelet.debug.command :as command :refer [defcommand]]
+            [framelet.debug.display :as display]
+            [framelet.debug.session :as session]))
+
+(defcommand :help
+  {:available? any? :doc "Lists the commands."}
+  [session _]
+  {:type :help
+   :stop? (session/stop? session)
+   :commands (mapv #(select-keys % [:name :aliases :usage :doc]) (command/available session))})
+
+(defmethod display/text :help [{:keys [commands stop?]} _]
+  (str (display/columns (for [row commands]
+                          [(string/join ", " (cons (command/synopsis row) (:aliases row)))
+                           (:doc row)]))
+       (if stop?
+         "Anything else is evaluated among the selected frame's locals.\n"
+         "Anything else is evaluated. (clojure.debug/debug-repl) stops wherever it is put.\n")))

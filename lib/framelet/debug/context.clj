@@ -1,0 +1,82 @@
+;; Contexts, and evaluating in one.
+;;
+;; A context is a plain map, whether it came from a live stop, an exception, a file or a recording:
+;;
+;;   :lexical-frames  the frame maps in scope (symbol to value), outermost first
+;;   :ns              the symbol of its namespace
+;;   :function        a name such as "user/price"; nil for a top-level form
+;;   :place           where it stands: see debug/place.h
+;;   :instrumented?   false if its code kept no locals
+;;   :bindings        the program's dynamic bindings, from var to value
+;;   :depth           the index of its call record in the stack that it was copied from
+;;   :callers         the contexts of the calls that led to it, innermost first, without the
+;;                    library's. They have no :callers of their own.
+;;
+;; Only :lexical-frames is required.
+
+(ns framelet.debug.context)
+
+(defn check
+  "Returns context, or throws if it is none."
+  [context]
+  (when-not (and (map? context) (contains? context :lexical-frames))
+    (throw (IllegalArgumentException.
+            (str "Expected a context, which is a map with :lexical-frames, but got "
+                 (framelet.rt/inert-str context 5 2)))))
+  context)
+
+(defn without-locals
+  "A context for a place, or for nil, of which no more is known."
+  [place]
+  {:lexical-frames [] :ns (ns-name *ns*) :place place :instrumented? false})
+
+(defn calls
+  "The context and its callers, innermost first."
+  [context]
+  (into [context] (:callers context)))
+
+(defn local-entries
+  "The [name value] of each local in scope, in the order of binding."
+  [context]
+  (let [entries (into [] cat (:lexical-frames context))
+        last-index (into {} (map-indexed (fn [index [name]] [name index])) entries)]
+    (into []
+          (keep-indexed (fn [index entry] (when (= index (last-index (key entry))) entry)))
+          entries)))
+
+(defn namespace-of
+  "The context's namespace; the current one if it has none, or if that is gone."
+  [context]
+  (or (some-> (:ns context) find-ns) *ns*))
+
+(defn bindings
+  "What to bind so that *ns* and the program's dynamic vars are as they were in the context."
+  [context]
+  (merge (when (:bindings context) (framelet.rt/root-bindings))
+         (:bindings context)
+         {#'*ns* (namespace-of context)}))
+
+(defn- let-bindings [context]
+  (into []
+        (mapcat (fn [[name value]]
+                  (let [quoted (list 'quote value)]
+                    (if (= name '%)
+                      ['% quoted '%1 quoted]
+                      [name quoted]))))
+        (local-entries context)))
+
+(defn- evaluate-in-let [pairs form spans]
+  ;; As at top level, each form of a `do` is compiled only after the one before it has run.
+  (if (and (seq? form) (= 'do (first form)))
+    (reduce (fn [_ part] (evaluate-in-let pairs part spans)) nil (rest form))
+    (framelet.rt/eval-typed (with-meta (list 'let* pairs form) {:framelet/synthesized true})
+                            spans)))
+
+(defn evaluate
+  "Evaluates form in *ns*, inside a `let*` that binds each of the context's locals to its object.
+  spans is what framelet.rt/read-typed gave with form, or nil."
+  [context form spans]
+  (let [pairs (let-bindings context)]
+    (if (empty? pairs)
+      (framelet.rt/eval-typed form spans)
+      (evaluate-in-let pairs form spans))))

@@ -1,0 +1,65 @@
+;; Responses as text, for the fronts that show text.
+
+(ns framelet.debug.display
+  (:require [clojure.string :as string]))
+
+(defmulti text
+  "A response as whole lines, each with its ending."
+  (fn [response _colour?] (:type response)))
+
+(def ^:private longest-summary 300)
+
+(defn summary
+  "A value on one short line. This runs none of the program's code and realises nothing."
+  [value]
+  (let [printed (framelet.rt/inert-str value 20 5)]
+    (if (> (count printed) longest-summary)
+      (str (subs printed 0 longest-summary) " ...")
+      printed)))
+
+(defn lines [strings]
+  (string/join (map #(str % "\n") strings)))
+
+(defn columns
+  "Lines of two columns, from pairs of strings."
+  [pairs]
+  (let [width (reduce max 1 (map (comp count first) pairs))]
+    (lines (for [[left right] pairs]
+             (format (str "%-" width "s  %s") left right)))))
+
+(defn function-name [context]
+  (or (:function context) "top level"))
+
+(defn whereabouts
+  "A heading that ends with the context's function and place, and then its marked source."
+  [heading {:keys [function place]} colour?]
+  (str heading
+       (when function (str " in " function))
+       (when place (str " at " (framelet.rt/place-name place)))
+       "\n"
+       (framelet.rt/place-excerpt place colour?)))
+
+(defmethod text :value [{:keys [printed]} _]
+  (str printed "\n"))
+
+(defmethod text :error [{:keys [error]} colour?]
+  (framelet.rt/error-report error colour?))
+
+(defmethod text :aborted [{:keys [reason]} _]
+  (if (= reason :interrupt) "Interrupted.\n" "Abandoned.\n"))
+
+(defmethod text :refusal [{:keys [message]} _]
+  (str message "\n"))
+
+(defmethod text :resume [_ _]
+  "")
+
+(defmethod text :stop [{:keys [reason context error]} colour?]
+  (str (when error
+         (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n"))
+       (whereabouts (case reason
+                      :error "Thrown"
+                      :context "Context saved"
+                      "Stopped")
+                    context
+                    colour?)))

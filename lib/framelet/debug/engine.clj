@@ -1,0 +1,74 @@
+;; The engine: takes a form or a command for a session, and returns data. Every front stands on it.
+;;
+;; A request is {:form f}, with :spans if it was read from text, or {:command :frame :n 2}.
+;; A response is a map whose :type says what else it has:
+;;
+;;   :value    :value, and :printed
+;;   :error    :error, an exception
+;;   :aborted  :reason, which is :interrupt or :quit
+;;   :refusal  :message
+;;   :stop     :reason, :context and :error of the session: its banner
+;;   :resume   :action, such as :continue. It ends the session.
+;;
+;; Commands add types of their own. The requests of a live stop must run on the thread that stopped.
+
+(ns framelet.debug.engine
+  (:require [framelet.debug.command :as command]
+            [framelet.debug.commands.control]
+            [framelet.debug.commands.frames]
+            [framelet.debug.commands.help]
+            [framelet.debug.input :as input]
+            [framelet.debug.session :as session]))
+
+(defn- evaluate [session request]
+  (let [value (session/evaluate session request)]
+    (set! *3 *2)
+    (set! *2 *1)
+    (set! *1 value)
+    {:type :value
+     :value value
+     :printed (binding [*print-length* (or *print-length* (:print-length @session))]
+                (pr-str value))}))
+
+(defn- perform [session request]
+  (if-let [name (:command request)]
+    (if-let [row (command/lookup session name)]
+      ((:run row) session request)
+      (command/refusal name " is not a command here."))
+    (evaluate session request)))
+
+(defn- perform-next [session input]
+  (when-let [read (input/take-form! input)]
+    (if-let [row (command/lookup session (:form read))]
+      (if-let [request (command/take-request! row input)]
+        (perform session request)
+        (do (input/discard! input)
+            (command/refusal "Usage: " (command/synopsis row))))
+      (perform session read))))
+
+(defn- respond
+  "Calls f within the session, and turns whatever it throws into a response too."
+  [session f]
+  (session/within session
+                  (fn []
+                    (let [{:keys [value error aborted]} (framelet.rt/call-at-top f)]
+                      (cond
+                        error {:type :error :error (set! *e error)}
+                        aborted {:type :aborted :reason aborted}
+                        :else value)))))
+
+(defn run
+  "Returns the response to a request."
+  [session request]
+  (respond session #(perform session request)))
+
+(defn run-next
+  "Takes one form, or one command with its arguments, from input (framelet.debug.input) and returns
+  the response; nil if input has run out."
+  [session input]
+  (respond session #(perform-next session input)))
+
+(defn banner
+  "The response with which a stop opens."
+  [session]
+  (assoc (select-keys @session [:reason :context :error]) :type :stop))

@@ -1,0 +1,27 @@
+;; The REPL that framelet opens when it is given nothing to run.
+
+(ns framelet.debug.repl
+  (:require [framelet.debug.console :as console]
+            [framelet.debug.session :as session]
+            [framelet.debug.stop :as stop]))
+
+;; So that an endless seq does not fill the heap before anything shows.
+(def ^:private terminal-print-length 10000)
+
+(def ^:private conveniences
+  '[[clojure.repl :refer [apropos dir doc find-doc pst source]]])
+
+(defn- open-console []
+  (let [terminal (when (framelet.rt/interactive?) @console/terminal)]
+    (or terminal (console/on-streams (framelet.rt/standard-streams)))))
+
+(defn run
+  "Reads, evaluates and prints in *ns* until the input ends."
+  []
+  (apply require conveniences)
+  (let [{:keys [edits-lines?] :as front} (open-console)
+        session (session/top-level front {:print-length (when edits-lines? terminal-print-length)})]
+    (when edits-lines?
+      (printf "framelet %s, for Clojure %s. Try :help.\n" (framelet.rt/version) (clojure-version)))
+    (reset! stop/main-repl session)
+    (session/attend session)))

@@ -1,0 +1,124 @@
+;; Sessions: the state of one prompt, which is a top-level REPL or a stop.
+;;
+;; A session is an atom of a map:
+;;
+;;   :front         what the user talks through: {:out :err :attend}. (attend session) serves the
+;;                  session on this thread until a response of :type :resume, and returns that.
+;;   :parent        the session whose evaluation led to this one, or nil
+;;   :level         0 for a top-level REPL; 1 for a stop, and one more for each stop around it
+;;   :open?         false once it has ended
+;;   :bindings      the vars that it binds around each request, with their latest values
+;;   :print-length  where it cuts collections unless *print-length* is set
+;;
+;; A stop has these too:
+;;
+;;   :reason        :breakpoint, :error or :context
+;;   :context       what it looks at
+;;   :live?         whether that is this thread's own stack, which waits for it
+;;   :error         the exception, if that is the reason
+;;   :selected      the index of the selected frame among the context's calls
+
+(ns framelet.debug.session
+  (:require [framelet.debug.context :as context]))
+
+(def ^:dynamic *session*
+  "The session that is evaluating this code. Futures and agents inherit it."
+  nil)
+
+(def ^:private stop-print-length 100)
+
+(defn ancestry
+  "The session and those around it, innermost first."
+  [session]
+  (take-while some? (iterate #(:parent @%) session)))
+
+(defn current
+  "The nearest session around this code that is still open, or nil."
+  []
+  (first (filter #(:open? @%) (ancestry *session*))))
+
+(defn- own-bindings [front]
+  {#'*ns* *ns*
+   #'*out* (:out front)
+   #'*err* (:err front)
+   #'*1 nil
+   #'*2 nil
+   #'*3 nil
+   #'*e nil
+   #'*print-length* *print-length*
+   #'*print-level* *print-level*
+   #'*print-readably* true
+   #'*print-dup* false
+   #'framelet.rt/instrument? true})
+
+(defn top-level
+  "A new REPL session in *ns*. options may have :print-length, and more :bindings."
+  [front options]
+  (atom {:front front
+         :level 0
+         :open? true
+         :print-length (:print-length options)
+         :bindings (merge (own-bindings front) (:bindings options))}))
+
+(defn at-stop
+  "A new session for a stop, which is a map with :reason and :context, and maybe :live? and :error."
+  [front {:keys [context live? error] :as stop}]
+  (let [parent (current)]
+    (atom (assoc stop
+                 :front front
+                 :parent parent
+                 :level (inc (if parent (:level @parent) 0))
+                 :open? true
+                 :selected 0
+                 :print-length stop-print-length
+                 :bindings (merge (when-not live? (context/bindings context))
+                                  (own-bindings front)
+                                  {#'*ns* (context/namespace-of context) #'*e error})))))
+
+(defn attend
+  "Has the session's front serve it until it ends. Returns the response that ended it."
+  [session]
+  (try
+    ((:attend (:front @session)) session)
+    (finally
+      (swap! session assoc :open? false))))
+
+(defn within
+  "Calls f under the session's bindings, and keeps what f set! them to."
+  [session f]
+  (let [bindings (:bindings @session)
+        vars (keys bindings)]
+    (with-bindings* (assoc bindings #'*session* session)
+      (fn []
+        (try
+          (f)
+          (finally
+            (swap! session assoc :bindings (zipmap vars (map deref vars)))))))))
+
+(defn stop? [session]
+  (contains? @session :context))
+
+(defn calls
+  "The contexts of a stop's frames, innermost first."
+  [session]
+  (context/calls (:context @session)))
+
+(defn selected-context
+  "The context in which forms are evaluated; nil at a top-level REPL."
+  [session]
+  (when (stop? session)
+    (nth (calls session) (:selected @session))))
+
+(defn evaluate
+  "Evaluates {:form}, or {:form :spans}, in the selected frame. Call it `within` the session."
+  [session {:keys [form spans]}]
+  (context/evaluate (selected-context session) form spans))
+
+(defn prompt
+  "The text that asks for the session's next input."
+  [session]
+  (let [{:keys [level bindings]} @session]
+    (case (long level)
+      0 (str (bindings #'*ns*) "=> ")
+      1 "dr => "
+      (str "dr" level " => "))))
