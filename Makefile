@@ -25,11 +25,11 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS)
+$(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS)
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/library.image: $(BUILD)/boot $(LIBRARY_SOURCES)
-	$(BUILD)/boot $@ $(LIBRARY_SOURCES)
+$(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES)
+	$(BUILD)/framelet-boot $@ $(LIBRARY_SOURCES)
 
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@

@@ -1,6 +1,6 @@
 /* The boot program: compiles and runs lib/ from source, and writes what it compiled as the image.
  *
- *   boot IMAGE lib/clojure/core.clj lib/...
+ *   framelet-boot IMAGE lib/clojure/core.clj lib/...
  *
  * A top-level def becomes two functions, for its root and its metadata, which run when each is
  * first needed. Any other top-level form is kept to run when its file is loaded. */
@@ -217,7 +217,7 @@ static Value build_image(void *data)
 int main(int argc, char **argv)
 {
     if (argc < 3) {
-        fputs("usage: boot IMAGE SOURCE...\n", stderr);
+        fputs("usage: framelet-boot IMAGE SOURCE...\n", stderr);
         return 2;
     }
     runtime_start(0);
@@ -227,6 +227,6 @@ int main(int argc, char **argv)
     /* So that the report shows the place in lib/ rather than look for the program's own code. */
     for (int i = 0; i < resources.count; i++)
         resources.items[i].source->is_library = false;
-    report_uncaught(outcome);
+    report_print(outcome);
     return EXIT_FAILURE;
 }
