@@ -27,7 +27,7 @@ Future *future_new(Class *cls, Value work, Value fixed_result)
 
 /* Settling and waiting */
 
-static Outcome outcome_of(const Future *future)
+Outcome future_outcome(const Future *future)
 {
     return __atomic_load_n(&future->outcome, __ATOMIC_SEQ_CST);
 }
@@ -49,6 +49,11 @@ static bool settle(Future *future, Outcome outcome, Value result, bool interrupt
     return is_first;
 }
 
+bool future_settle(Future *future, Outcome outcome, Value result)
+{
+    return settle(future, outcome, result, false);
+}
+
 bool future_cancel(Future *future, bool interrupts)
 {
     bool was_pending = settle(future, OUTCOME_CANCELLED, NIL, interrupts);
@@ -59,13 +64,13 @@ bool future_cancel(Future *future, bool interrupts)
 
 void future_cancel_if_periodic(Value v)
 {
-    if (is_instance(v, CLS(FutureTask)) && state_of(v)->period != 0)
+    if (has_class(v, CLS(ScheduledFutureTask)) && state_of(v)->period != 0)
         future_cancel(state_of(v), false);
 }
 
 static bool is_settled(void *future)
 {
-    return outcome_of(future) != OUTCOME_PENDING;
+    return future_outcome(future) != OUTCOME_PENDING;
 }
 
 bool future_await(Future *future, int64_t deadline)
@@ -76,9 +81,9 @@ bool future_await(Future *future, int64_t deadline)
 /* The value of a future that is settled. */
 static Value result_of(const Future *future)
 {
-    if (outcome_of(future) == OUTCOME_CANCELLED)
+    if (future_outcome(future) == OUTCOME_CANCELLED)
         throw_value(exception_new(CLS(CancellationException), NIL, NIL));
-    if (outcome_of(future) == OUTCOME_FAILED)
+    if (future_outcome(future) == OUTCOME_FAILED)
         throw_value(exception_new(CLS(ExecutionException), to_str(future->result), future->result));
     return future->result;
 }
@@ -184,7 +189,7 @@ METHOD(FutureTask, cancel, 1, 1)
 
 METHOD(FutureTask, isCancelled, 0, 0)
 {
-    return boolean(outcome_of(state_of(args[0])) == OUTCOME_CANCELLED);
+    return boolean(future_outcome(state_of(args[0])) == OUTCOME_CANCELLED);
 }
 
 METHOD(FutureTask, isDone, 0, 0)

@@ -6,7 +6,8 @@
 
 typedef enum Outcome { OUTCOME_PENDING, OUTCOME_VALUE, OUTCOME_FAILED, OUTCOME_CANCELLED } Outcome;
 
-/* The layout of a FutureTask, and of what `future` and `promise` make. */
+/* The layout of a FutureTask, the start of a CompletableFuture, and that of what `future` and
+ * `promise` make. */
 typedef struct Future {
     Object header;
     struct Future *state; /* itself, unless it was made by with-meta */
@@ -29,6 +30,9 @@ typedef struct Future {
 } Future;
 
 Future *future_new(Class *cls, Value work, Value fixed_result);
+Outcome future_outcome(const Future *future);
+/* Returns false if it was settled already. */
+bool future_settle(Future *future, Outcome outcome, Value result);
 /* Returns false at the deadline. */
 bool future_await(Future *future, int64_t deadline);
 bool future_cancel(Future *future, bool interrupts);
