@@ -1,6 +1,4 @@
 /* Function values: closures of compiled code, builtins, and closures made in C. */
-#include <stdio.h>
-
 #include "vm/activation.h"
 #include "vm/equality.h"
 #include "vm/heap.h"
@@ -79,19 +77,6 @@ const char *function_name(Value fn)
     return is_keyword(fn) ? string_to_c(to_str(fn)) : class_of(fn)->name;
 }
 
-/* Spelled as the JVM spells the class of a function: user$add_one@1b2c3d. */
-static void function_to_string(Value fn, Text *out)
-{
-    const String *name = AS(String, string_from_c(function_name(fn)));
-    for (int i = 0; i < name->length; i++) {
-        uint16_t unit = name->units[i];
-        text_add_unit(out, unit == '/' ? '$' : unit == '-' ? '_' : unit);
-    }
-    char address[16];
-    snprintf(address, sizeof address, "@%x", (unsigned)identity_hash(fn));
-    text_add_c(out, address);
-}
-
 static Value invoke_function(Value *args, int argc)
 {
     return tail_call(args, args[-1], argc);
@@ -139,9 +124,9 @@ static Value builtin_with_meta(Value self, Value meta)
     return native_closure_with_meta(native_closure_new(&forward_call, 1, &self), meta);
 }
 
-#define FUNCTION_CLASS(id, name, prefix)                                 \
-    CLASS(id, name, "clojure.lang.AFunction", .invoke = invoke_function, \
-          .to_string = function_to_string, .meta = prefix##_meta, .with_meta = prefix##_with_meta)
+#define FUNCTION_CLASS(id, name, prefix)                                                        \
+    CLASS(id, name, "clojure.lang.AFunction", .invoke = invoke_function, .meta = prefix##_meta, \
+          .with_meta = prefix##_with_meta)
 
 FUNCTION_CLASS(Closure, "framelet.lang.Closure", closure);
 FUNCTION_CLASS(Builtin, "framelet.lang.Builtin", builtin);

@@ -36,11 +36,3 @@ BUILTIN(core_is_char, "char?", 1, 1, "([x])", "Whether x is a character.")
     return boolean(is_char(args[0]));
 }
 
-BUILTIN(core_munge, "munge", 1, 1, "([s])",
-        "Spells out the characters of a symbol or string that a Java name may not have.")
-{
-    SCRATCH_TEXT(text);
-    text_add_munged(&text, string_units(to_str(args[0])));
-    Value munged = text_to_string(&text);
-    return is_symbol(args[0]) ? symbol_from_string(munged) : munged;
-}

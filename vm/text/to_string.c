@@ -5,26 +5,12 @@
 #include "vm/class.h"
 #include "vm/equality.h"
 #include "vm/error.h"
+#include "vm/munge.h"
 #include "vm/text/strings.h"
-
-static const char *const munged_spellings[128] = {
-    ['-'] = "_",         [':'] = "_COLON_",        ['+'] = "_PLUS_",        ['>'] = "_GT_",
-    ['<'] = "_LT_",      ['='] = "_EQ_",           ['~'] = "_TILDE_",       ['!'] = "_BANG_",
-    ['@'] = "_CIRCA_",   ['#'] = "_SHARP_",        ['%'] = "_PERCENT_",     ['^'] = "_CARET_",
-    ['*'] = "_STAR_",    ['&'] = "_AMPERSAND_",    ['|'] = "_BAR_",         ['{'] = "_LBRACE_",
-    ['}'] = "_RBRACE_",  ['['] = "_LBRACK_",       [']'] = "_RBRACK_",      ['/'] = "_SLASH_",
-    ['\\'] = "_BSLASH_", ['\''] = "_SINGLEQUOTE_", ['"'] = "_DOUBLEQUOTE_", ['?'] = "_QMARK_",
-};
 
 void text_add_munged(Text *text, Units name)
 {
-    for (int32_t i = 0; i < name.length; i++) {
-        uint16_t unit = name.at[i];
-        if (unit < COUNT_OF(munged_spellings) && munged_spellings[unit] != NULL)
-            text_add_c(text, munged_spellings[unit]);
-        else
-            text_add_unit(text, unit);
-    }
+    text_add_string(text, munge_name(string_new(name.at, (size_t)name.length)));
 }
 
 /* On the JVM each function has a class of its own, named for it. */
