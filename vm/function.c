@@ -5,6 +5,7 @@
 #include "vm/member.h"
 #include "vm/seq.h"
 #include "vm/text.h"
+#include "vm/type.h"
 #include "vm/var.h"
 
 INTERFACE(Fn, "clojure.lang.Fn", "");
@@ -74,6 +75,8 @@ const char *function_name(Value fn)
         return builtin_name(AS(Builtin, fn));
     if (has_class(fn, CLS(NativeClosure)))
         return builtin_name(AS(NativeClosure, fn)->native);
+    if (has_class(fn, CLS(ProtocolFn)))
+        return string_to_c(to_str(protocol_fn_name(fn)));
     return is_keyword(fn) ? string_to_c(to_str(fn)) : class_of(fn)->name;
 }
 
@@ -162,6 +165,8 @@ METHOD(IFn, applyTo, 1, 1)
 
 STATIC_METHOD(AFn, applyToHelper, 2, 2)
 {
+    if (class_of(args[0])->flags & CLASS_DEFINED)
+        return instance_apply_invoke(args[0], args[1]);
     return tail_apply(args, args[0], 0, args[1]);
 }
 

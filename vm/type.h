@@ -32,6 +32,9 @@ Type *type_new(TypeKind kind, const char *name, Value fields, Value interfaces);
  * the instance first. name is as the program wrote it. */
 void type_define_method(Type *type, Value name, Value fn);
 
+/* Calls the `invoke` method of an instance of such a type, and never its applyTo, on a seq. */
+Value instance_apply_invoke(Value instance, Value arguments);
+
 /* The function that a call of a protocol function on receiver runs. */
 Value protocol_fn_target(Value protocol_fn, Value receiver);
 /* Its qualified name, a symbol. */

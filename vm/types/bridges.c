@@ -4,6 +4,7 @@
  * name goes through these ops, and so would loop. */
 #include "vm/types/defined.h"
 
+#include "vm/array.h"
 #include "vm/call.h"
 #include "vm/error.h"
 #include "vm/heap.h"
@@ -11,6 +12,9 @@
 #include "vm/seq.h"
 #include "vm/symbol.h"
 #include "vm/text.h"
+
+/* IFn.invoke takes any further arguments as one array. */
+#define MAX_POSITIONAL_ARGS 20
 
 /* The function for a method with this many arguments, the instance included; or nil. */
 static Value find_own(Value self, BridgedMethod method, int argc)
@@ -149,6 +153,18 @@ static Value own_invoke(Value *args, int argc)
     memmove(args + 1, args, (size_t)argc * sizeof(Value));
     args[0] = self;
     return tail_call(args, fn, argc + 1);
+}
+
+Value instance_apply_invoke(Value instance, Value arguments)
+{
+    ValueList args = {0};
+    LIST_PUSH(args, instance);
+    Value more = seq_of(arguments);
+    for (; more != NIL && args.count <= MAX_POSITIONAL_ARGS; more = seq_next(more))
+        LIST_PUSH(args, seq_first(more));
+    if (more != NIL)
+        LIST_PUSH(args, array_from(more));
+    return call_own(BRIDGED_invoke, "invoke", args.items, args.count);
 }
 
 /* Look-ups. A program must never see NONE, so another value stands in for it. */

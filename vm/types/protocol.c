@@ -173,8 +173,7 @@ Value protocol_fn_target(Value protocol_fn, Value receiver)
 static Value protocol_fn_invoke(Value *args, int argc)
 {
     if (argc == 0)
-        THROW(ArityException, "Wrong number of args (0) passed to: %S",
-              AS(ProtocolFn, args[-1])->name);
+        throw_arity(args[-1], argc);
     return tail_call(args, protocol_fn_target(args[-1], args[0]), argc);
 }
 
