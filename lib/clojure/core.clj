@@ -15,6 +15,8 @@
 (load "core/functions")
 (load "core/collections")
 (load "core/sequences")
+(load "core/numbers")
+(load "core/arrays")
 (load "core/text")
 (load "core/multimethods")
 (load "core/types")

@@ -20,6 +20,8 @@ CAST(core_short, "short", short_new(as_short(x)),
      "Gives the whole part of x as a Short. Throws if it does not fit.")
 CAST(core_byte, "byte", byte_new(as_byte(x)),
      "Gives the whole part of x as a Byte. Throws if it does not fit.")
+CAST(core_char, "char", character(as_code_unit(x)),
+     "Gives the character whose code is x, from 0 to 65535.")
 CAST(core_double, "double", likely(is_flonum(x)) ? x : double_new(as_double(x)),
      "Gives the Double nearest to x.")
 CAST(core_float, "float", float_new(as_float(x)),

@@ -185,6 +185,18 @@ void array_set_reflectively(Value array, int64_t index, Value item)
     array_set(array, index, item);
 }
 
+void array_fill(Value array, int32_t start, int32_t end, Value item)
+{
+    if (start == end)
+        return;
+    array_set(array, start, item);
+    /* Doubles the filled part at each step. */
+    size_t size = element_size(AS(Array, array)->kind), total = (size_t)(end - start) * size;
+    unsigned char *bytes = AS(Array, array)->data + (size_t)start * size;
+    for (size_t filled = size; filled < total; filled *= 2)
+        memcpy(bytes + filled, bytes, filled < total - filled ? filled : total - filled);
+}
+
 bool array_each(Value array, Visit visit, void *data)
 {
     for (int32_t i = 0; i < AS(Array, array)->length; i++)

@@ -13,6 +13,8 @@ Array *as_array(Value v);
 bool array_each(Value array, Visit visit, void *data);
 /* A new array of the same class that starts with the elements from `start` on, as many as fit. */
 Value array_copy(const Array *array, int32_t start, int64_t length);
+/* The range must be valid. */
+void array_fill(Value array, int32_t start, int32_t end, Value item);
 /* lengths holds the length of each dimension, outermost first. */
 Value array_new_nested(Class *component, const Value *lengths, int dimensions);
 /* Like array_set, with the errors of java.lang.reflect.Array. */

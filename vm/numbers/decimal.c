@@ -5,10 +5,17 @@
 #include "vm/heap.h"
 #include "vm/var.h"
 
+Precision as_precision(Value v)
+{
+    if (!has_class(v, CLS(MathContext)))
+        throw_cast(v, "java.math.MathContext");
+    return AS(MathContext, v)->precision;
+}
+
 Precision precision_in_force(void)
 {
     Value context = CORE_VALUE("*math-context*");
-    return has_class(context, CLS(MathContext)) ? AS(MathContext, context)->precision : EXACT;
+    return context == NIL ? EXACT : as_precision(context);
 }
 
 Decimal decimal_new(Big unscaled, int64_t scale)

@@ -35,6 +35,8 @@ typedef struct MathContext {
     Precision precision;
 } MathContext;
 
+/* Throws if v is no MathContext. */
+Precision as_precision(Value v);
 /* What *math-context* asks for. */
 Precision precision_in_force(void);
 

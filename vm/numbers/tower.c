@@ -275,6 +275,14 @@ int32_t as_int(Value v)
     return (int32_t)n;
 }
 
+uint16_t as_code_unit(Value v)
+{
+    int64_t n = is_char(v) ? char_value(v) : is_big(v) ? as_long(v) : number_long_value(v);
+    if (n != (uint16_t)n)
+        throw_out_of_range("char", v);
+    return (uint16_t)n;
+}
+
 int8_t as_byte(Value v)
 {
     return (int8_t)as_narrow(v, INT8_MAX, "byte");

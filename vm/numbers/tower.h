@@ -73,7 +73,8 @@ Big number_to_big(Value v);
 Decimal number_to_decimal(Value v);
 Decimal ratio_to_decimal(const Ratio *ratio, Precision precision);
 
-/* The casts `byte`, `short` and `float`, which throw when out of range. */
+/* The casts `char`, `byte`, `short` and `float`, which throw when out of range. */
+uint16_t as_code_unit(Value v);
 int8_t as_byte(Value v);
 int16_t as_short(Value v);
 float as_float(Value v);

@@ -1,0 +1,59 @@
+/* java.lang.Enum: see enum.h. */
+#include "vm/host/enum.h"
+
+#include "vm/array.h"
+#include "vm/error.h"
+#include "vm/text.h"
+
+CLASS(Enum, "java.lang.Enum", "java.lang.Comparable java.io.Serializable");
+
+int enum_ordinal(Value v, Class *cls)
+{
+    if (!has_class(v, cls) || cls->ops->compare != enum_compare)
+        throw_cast(v, cls->name);
+    return AS(EnumConstant, v)->ordinal;
+}
+
+int enum_compare(Value self, Value other)
+{
+    return AS(EnumConstant, self)->ordinal - enum_ordinal(other, class_of(self));
+}
+
+void enum_to_string(Value self, Text *out)
+{
+    const EnumConstant *constant = AS(EnumConstant, self);
+    text_add_c(out, constant->label != NULL ? constant->label : constant->name);
+}
+
+Value enum_values(const EnumConstant *constants, size_t count)
+{
+    Value array = array_new_of(constants->header.cls, (int64_t)count);
+    for (size_t i = 0; i < count; i++)
+        ARRAY_DATA(Value, array)[i] = (Value)&constants[i];
+    return array;
+}
+
+Value enum_named(const EnumConstant *constants, size_t count, Value name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (string_equals_c((Value)as_string(name), constants[i].name))
+            return (Value)&constants[i];
+    THROW(IllegalArgumentException, "No enum constant %s.%S", constants->header.cls->name, name);
+}
+
+static const EnumConstant *as_constant(Value v)
+{
+    if (ops_of(v)->compare != enum_compare)
+        throw_cast(v, "java.lang.Enum");
+    return AS(EnumConstant, v);
+}
+
+METHOD(Enum, name, 0, 0)
+{
+    return string_from_c(as_constant(args[0])->name);
+}
+
+METHOD(Enum, ordinal, 0, 0)
+{
+    return fixnum(as_constant(args[0])->ordinal);
+}
