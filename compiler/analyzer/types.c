@@ -100,17 +100,18 @@ static Value field_names(Env env, Value form)
     return fields;
 }
 
-/* (deftype* Name full.Name [field...] kind [interface...] (method [this arg...] body...) ...) */
+/* (deftype* Name full.Name [field...] kind [interface...] (method [this arg...] body...) ...)
+ * Name is imported, unless it is nil. */
 Node *analyze_deftype(Env env, Form form)
 {
-    if (form.count < 5 || !is_symbol(form.args[0]) || !is_symbol(form.args[1]))
+    if (form.count < 5 || !(form.args[0] == NIL || is_symbol(form.args[0])) ||
+        !is_symbol(form.args[1]))
         REJECT_ARGUMENT(env, "Malformed deftype*: %V", form.whole);
-    Value name = symbol_new(NIL, AS(Symbol, form.args[0])->name);
+    Value name = form.args[0];
     Value fields = field_names(env, form.args[2]);
     Type *type = type_new(type_kind(env, form.args[3]), string_to_c(to_str(form.args[1])), fields,
                           resolve_interfaces(env, form.args[4]));
-    if (type->kind != TYPE_INTERFACE || namespace_lookup(namespace_current(), name) == NIL ||
-        is_class(namespace_lookup(namespace_current(), name)))
+    if (name != NIL)
         namespace_refer(namespace_current(), name, (Value)type);
 
     form.node->op = NODE_DEFTYPE;
