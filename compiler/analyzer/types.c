@@ -101,7 +101,7 @@ static Value field_names(Env env, Value form)
 }
 
 /* (deftype* Name full.Name [field...] kind [interface...] (method [this arg...] body...) ...)
- * Name is imported, unless it is nil. */
+ * Name is imported, unless it is nil or a var's, as a protocol's is. */
 Node *analyze_deftype(Env env, Form form)
 {
     if (form.count < 5 || !(form.args[0] == NIL || is_symbol(form.args[0])) ||
@@ -111,7 +111,7 @@ Node *analyze_deftype(Env env, Form form)
     Value fields = field_names(env, form.args[2]);
     Type *type = type_new(type_kind(env, form.args[3]), string_to_c(to_str(form.args[1])), fields,
                           resolve_interfaces(env, form.args[4]));
-    if (name != NIL)
+    if (name != NIL && namespace_own_var(namespace_current(), name) == NULL)
         namespace_refer(namespace_current(), name, (Value)type);
 
     form.node->op = NODE_DEFTYPE;
