@@ -9,6 +9,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/name_index.h"
@@ -98,9 +99,10 @@ static void put_pair(ImageTag tag, Value first, Value second)
 
 static void put_class(const Class *cls)
 {
-    image_put(cls->flags & CLASS_DEFINED ? TAG_TYPE : TAG_HOST_CLASS);
+    bool is_host = !(cls->flags & CLASS_DEFINED) || library_class_namespace(cls->name) != NULL;
+    image_put(is_host ? TAG_HOST_CLASS : TAG_TYPE);
     image_put_c_string(cls->name);
-    if (!(cls->flags & CLASS_DEFINED))
+    if (is_host)
         return;
     const Type *type = (const Type *)cls;
     image_put(type->kind);

@@ -13,6 +13,7 @@
 #include "debug/report.h"
 #include "vm/collection.h"
 #include "vm/error.h"
+#include "vm/host/library_classes.h"
 #include "vm/io.h"
 #include "vm/map.h"
 #include "vm/seq.h"
@@ -191,6 +192,13 @@ static Value read_text(const char *text)
     return read_from_string(string_from_c(text));
 }
 
+static void load_class(const char *name)
+{
+    const char *home = library_class_namespace(name);
+    if (home != NULL && !find_resource(namespace_resource(symbol_from_c(home)))->is_loaded)
+        require_namespace(symbol_from_c(home));
+}
+
 static Value build_image(void *data)
 {
     char **arguments = data;
@@ -201,6 +209,7 @@ static Value build_image(void *data)
         LIST_PUSH(resources, (Resource){.source = source});
     }
     library.read = read_text;
+    library.load_class = load_class;
     on_unit_compiled = keep_unit;
     define_loader_vars();
     load_library();

@@ -5,6 +5,7 @@
 #include "compiler/library.h"
 #include "vm/call.h"
 #include "vm/error.h"
+#include "vm/host/library_classes.h"
 #include "vm/map.h"
 #include "vm/text.h"
 
@@ -186,6 +187,9 @@ static Value read_text(const char *text)
 
 static void load_class(const char *name)
 {
+    const char *home = library_class_namespace(name);
+    if (home != NULL)
+        ensure_loaded(namespace_ensure(symbol_from_c(home)));
     Cursor cursor = image_find('c', name, NULL);
     if (cursor.next == NULL)
         return;
