@@ -55,10 +55,10 @@ static inline bool pairs_put(Value *pairs, int *size, int limit, Value key, Valu
 {
     int index = index_of_key(pairs, *size, key);
     if (index < 0) {
-        if (*size >= limit)
-            return false;
         index = *size;
-        *size += 2;
+        if (index >= limit)
+            return false;
+        *size = index + 2;
         pairs[index] = key;
     }
     pairs[index + 1] = value;
