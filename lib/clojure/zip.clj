@@ -110,7 +110,7 @@
 (defn down
   "Moves to the first child; nil if there is none."
   [loc]
-  (when-let [below (and (branch? loc) (seq (children loc)))]
+  (when-let [below (and (branch? loc) (children loc))]
     (relocate loc (first below) {:l []
                                  :pnodes (conj (or (path loc) []) (node loc))
                                  :ppath (place loc)
