@@ -60,6 +60,16 @@ void throw_missing_method(Value instance, const char *name)
           instance, name);
 }
 
+METHOD(Runnable, run, 0, 0)
+{
+    throw_missing_method(args[0], "run");
+}
+
+METHOD(Callable, call, 0, 0)
+{
+    throw_missing_method(args[0], "call");
+}
+
 /* The member for a method that differs from one receiver to the next: that of a reify, a proxy or
  * an interface. Captures: the type, the munged name, and the place in that type. */
 NATIVE(dispatch_method, "framelet.rt/dispatch-method", 1, VARIADIC)

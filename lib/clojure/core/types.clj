@@ -68,13 +68,19 @@
                  (meta form)))
     form))
 
+(defn- method-names-of
+  "The munged names of the methods of the interface that a symbol names, or nil if they are unknown."
+  [sym]
+  (let [target (resolve sym)]
+    (when (class? target)
+      (when-not (or (.isInterface target) (= Object target))
+        (bad-syntax "only interfaces are supported, had: " (.getName target)))
+      (framelet.rt/interface-methods target))))
+
 (defn- check-method-names
   "Refuses a method that none of the interfaces has, where all their methods are known."
   [interfaces methods]
-  (let [known (map (fn [sym]
-                     (let [interface (resolve sym)]
-                       (when (class? interface) (framelet.rt/interface-methods interface))))
-                   interfaces)]
+  (let [known (mapv method-names-of interfaces)]
     (when (every? some? known)
       (doseq [[method-name] methods
               :let [munged (munge (name method-name))]
@@ -158,7 +164,9 @@
   "Makes an object that has the protocols and interfaces of the specs, which are as in deftype. Its
   methods see the locals around it."
   [& opts+specs]
-  (with-meta (cons 'reify* (type-body opts+specs)) (meta &form)))
+  (let [object (with-meta (cons 'reify* (type-body opts+specs)) (meta &form))
+        written-meta (dissoc (meta &form) :line :column :end-line :end-column :file :tag)]
+    (if (seq written-meta) `(with-meta ~object ~written-meta) object)))
 
 (defn- interface-definition
   "A form that gives a new interface, and imports it as local-name unless that names a var."
