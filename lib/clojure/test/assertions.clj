@@ -1,0 +1,112 @@
+;; clojure.test: `is`, and the code that it makes for each kind of check.
+(in-ns 'clojure.test)
+
+(defn get-possibly-unbound-var
+  "Gives the value of the var v, without throwing if it has none."
+  [v]
+  (var-get v))
+
+(defn function?
+  "Tells whether x is a function, or a symbol that names one which is not a macro."
+  [x]
+  (if (symbol? x)
+    (when-let [v (resolve x)]
+      (and (var? v) (fn? (var-get v)) (not (:macro (meta v)))))
+    (fn? x)))
+
+(defn- report-outcome [passed? message expected actual]
+  (do-report {:type (if passed? :pass :fail) :expected expected :actual actual :message message}))
+
+(defn- report-call [result message form arguments]
+  (let [call (cons (first form) arguments)]
+    (report-outcome result message form (if result call (list 'not call)))
+    result))
+
+(defn assert-predicate
+  "Gives the code that checks a function call, and reports the values of its arguments."
+  [msg form]
+  (let [arguments (gensym "arguments")
+        call (with-meta `(apply ~(first form) ~arguments) (meta form))]
+    `(let [~arguments (list ~@(rest form))]
+       (#'report-call ~call ~msg '~form ~arguments))))
+
+(defn assert-any
+  "Gives the code that checks any form, and reports its value."
+  [msg form]
+  `(let [value# ~form]
+     (#'report-outcome value# ~msg '~form value#)
+     value#))
+
+(defmulti assert-expr
+  "Gives the code that `is` runs for a message and a form. It dispatches on the form's first item."
+  (fn [_msg form]
+    (cond
+      (nil? form) :always-fail
+      (seq? form) (first form)
+      :else :default)))
+
+(defmethod assert-expr :always-fail [msg _]
+  `(do-report {:type :fail :message ~msg}))
+
+(defmethod assert-expr :default [msg form]
+  (if (and (seq? form) (function? (first form)))
+    (assert-predicate msg form)
+    (assert-any msg form)))
+
+(defmethod assert-expr 'instance? [msg [_ class-form value-form :as form]]
+  `(let [class# ~class-form
+         value# ~value-form
+         result# (instance? class# value#)]
+     (#'report-outcome result# ~msg '~form (class value#))
+     result#))
+
+(defn- assert-thrown
+  "The code that expects body to throw a class-name whose message has a match of the regex, if any."
+  [msg form class-name regex body]
+  (let [thrown (gensym "thrown")]
+    `(try
+       ~@body
+       (#'report-outcome false ~msg '~form nil)
+       (catch ~class-name ~thrown
+         (#'report-outcome ~(if regex `(some->> (ex-message ~thrown) (re-find ~regex)) true)
+                           ~msg '~form ~thrown)
+         ~thrown))))
+
+(defmethod assert-expr 'thrown? [msg [_ class-name & body :as form]]
+  (assert-thrown msg form class-name nil body))
+
+(defmethod assert-expr 'thrown-with-msg? [msg [_ class-name regex & body :as form]]
+  (assert-thrown msg form class-name regex body))
+
+(defmacro try-expr
+  "The expansion of `is`: checks form, and reports what it throws as an error."
+  [msg form]
+  `(try
+     ~(assert-expr msg form)
+     (catch Throwable thrown#
+       (do-report {:type :error :expected '~form :actual thrown# :message ~msg}))))
+
+(defmacro is
+  "Checks that form is truthy, reports the outcome with the optional message, and gives form's value.
+  Two forms are special, and give the exception:
+
+    (is (thrown? Class body...))
+    (is (thrown-with-msg? Class regex body...))"
+  ([form] `(is ~form nil))
+  ([form msg] `(try-expr ~msg ~form)))
+
+(defmacro are
+  "Checks expr with `is` once for each group of args, which take the places of the symbols of argv:
+  (are [n root] (= n (* root root)), 4 2, 9 3)."
+  [argv expr & args]
+  (when-not (if (empty? argv)
+              (empty? args)
+              (and (seq args) (zero? (rem (count args) (count argv)))))
+    (throw (IllegalArgumentException. "The number of args doesn't match are's argv.")))
+  `(template/do-template ~argv (is ~expr) ~@args))
+
+(defmacro testing
+  "Evaluates the body with a label that the reports of its failures will show. Labels nest."
+  [string & body]
+  `(binding [*testing-contexts* (conj *testing-contexts* ~string)]
+     ~@body))

@@ -1,0 +1,3 @@
+(ns loading.broken)
+
+(throw (ex-info "broken on purpose" {}))

@@ -1,0 +1,4 @@
+(ns loading.counted)
+
+(defonce loads (atom 0))
+(swap! loads inc)

@@ -1,0 +1,2 @@
+(ns loading.cycle-a
+  (:require [loading.cycle-b]))

@@ -1,0 +1,2 @@
+(ns loading.cycle-b
+  (:require [loading.cycle-a]))

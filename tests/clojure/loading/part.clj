@@ -1,0 +1,3 @@
+(in-ns 'loading.uses-counted)
+
+(def from-part :here)

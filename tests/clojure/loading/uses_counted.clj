@@ -1,0 +1,4 @@
+(ns loading.uses-counted
+  (:require [loading.counted]))
+
+(load "part")
