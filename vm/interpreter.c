@@ -12,15 +12,27 @@
 #include "vm/opcodes.h"
 #include "vm/var.h"
 
-static Value core_builtin(const char *name)
-{
-    const Builtin *builtin = builtin_find("clojure.core", name);
-    if (builtin == NULL)
-        panic("clojure.core/%s has an instruction, but is not a builtin", name);
-    return (Value)builtin;
-}
+typedef struct CoreFunction {
+    const char *name;
+    const Builtin *builtin; /* once it has been looked up */
+} CoreFunction;
 
-#define CORE(name) ONCE(core_builtin(name))
+#define CORE(name)                                    \
+    ({                                                \
+        static CoreFunction function_ = {name, NULL}; \
+        &function_;                                   \
+    })
+
+/* Takes registers rather than values, so that the head of a seq never rests in a machine register
+ * or stack slot of the interpreter. second may be NULL. */
+static NOINLINE Value call_core(CoreFunction *function, const Value *first, const Value *second)
+{
+    if (unlikely(function->builtin == NULL))
+        function->builtin = builtin_find("clojure.core", function->name);
+    if (second == NULL)
+        return call1((Value)function->builtin, *first);
+    return call2((Value)function->builtin, *first, *second);
+}
 
 static bool number_greater(Value a, Value b)
 {
@@ -115,7 +127,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
     } while (0)
 
 #define ARITHMETIC(name, right) FAST_OR(fast_##name(B, right, &A), number_##name(B, right))
-#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call2(CORE(name), B, C))
+#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(CORE(name), &B, &C))
 
 #define UNLESS_COMPARES(right, operator, general)                     \
     do {                                                              \
@@ -356,11 +368,11 @@ do_UNCHECKED_SUBTRACT:
 do_UNCHECKED_MULTIPLY:
     BY_BUILTIN(fast_multiply, "unchecked-multiply");
 do_TO_LONG:
-    FAST_OR(fast_long(B, &A), call1(CORE("long"), B));
+    FAST_OR(fast_long(B, &A), call_core(CORE("long"), &B, NULL));
 do_TO_INT:
-    FAST_OR(fast_int(B, &A), fixnum(as_long(call1(CORE("int"), B))));
+    FAST_OR(fast_int(B, &A), fixnum(as_long(call_core(CORE("int"), &B, NULL))));
 do_TO_DOUBLE:
-    FAST_OR(fast_double(B, &A), call1(CORE("double"), B));
+    FAST_OR(fast_double(B, &A), call_core(CORE("double"), &B, NULL));
 do_BIT_AND:
     BY_BUILTIN(fast_bit_and, "bit-and");
 do_BIT_OR:
@@ -373,7 +385,7 @@ do_SHIFT_RIGHT:
     BY_BUILTIN(fast_shift_right, "bit-shift-right");
 
 do_COUNT:
-    FAST_OR(fast_count(B, &A), call1(CORE("count"), B));
+    FAST_OR(fast_count(B, &A), call_core(CORE("count"), &B, NULL));
 do_NTH:
     BY_BUILTIN(fast_nth, "nth");
 do_NTH_OR_NIL:
