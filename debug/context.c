@@ -65,7 +65,7 @@ static Value frame_map(const Scope *scope, const Value *values)
 {
     ValueList pairs = {0};
     for (int i = 0; i < scope->count; i++) {
-        LIST_PUSH(pairs, symbol_new(NIL, AS(Symbol, scope->locals[i].name)->name));
+        LIST_PUSH(pairs, scope->locals[i].name);
         LIST_PUSH(pairs, soft_read(values[i]));
     }
     return call_with(ONCE(builtin_find("clojure.core", "array-map")), pairs.items, pairs.count);

@@ -1,6 +1,8 @@
 /* Emitting functions: where their locals live, the descriptors of their lexical frames, and the
  * instructions that make closures. */
 #include "compiler/emitter/emitter.h"
+#include "vm/collection.h"
+#include "vm/map.h"
 #include "vm/text.h"
 
 /* The register below a call's first holds the function itself. */
@@ -46,9 +48,12 @@ int emit_binding_operand(Emitter *emitter, Binding *binding)
     return reg;
 }
 
+/* Of its metadata, a name keeps only the mark that reports must heed. */
 static Value visible_name(const Binding *binding)
 {
     const Symbol *name = AS(Symbol, binding->name);
+    if (is_truthy(coll_get(meta_of(binding->name), KEYWORD("secret"), NIL)))
+        return with_meta(symbol_new(NIL, name->name), MAP_OF(KEYWORD("secret"), TRUE_VALUE));
     if (name->short_arg == 0)
         return symbol_new(NIL, name->name);
     if (name->short_arg == SHORT_ARG_REST)

@@ -1,0 +1,87 @@
+/* Looking inside any value as an automatic display does: running none of the program's code, and
+ * realising nothing. The printer already knows how, so this watches it at work. */
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/code.h"
+#include "vm/locals.h"
+#include "vm/number.h"
+#include "vm/print.h"
+#include "vm/type.h"
+#include "vm/vector.h"
+
+typedef struct Parts {
+    bool has_seen_whole;
+    Value pairs;
+} Parts;
+
+static Value add_pair(Value pairs, Value key, Value value)
+{
+    return vector_conj(pairs, vector_new((Value[]){key == NONE ? NIL : key, value}, 2));
+}
+
+static Value take_part(Value key, Value value, void *data)
+{
+    Parts *parts = data;
+    if (!parts->has_seen_whole) {
+        parts->has_seen_whole = true;
+        return value;
+    }
+    parts->pairs = add_pair(parts->pairs, key, value);
+    return fixnum(0);
+}
+
+static Value closure_parts(const Closure *closure)
+{
+    const Function *function = closure->function;
+    Value pairs = vector_empty();
+    for (int i = 0; i < function->capture_count + function->kept_count; i++)
+        pairs = add_pair(pairs, function->is_library ? NIL : function->capture_names[i],
+                         soft_read(closure->captures[i]));
+    return pairs;
+}
+
+INTERNAL(inert_parts, "inert-parts", 1, 1, "([value])",
+         "What value holds directly, as [key part] pairs. key is a map's key, a field's or "
+         "capture's name, or nil. Of a long collection, only as much as a display could show.")
+{
+    if (is_closure(args[0]))
+        return closure_parts(AS(Closure, args[0]));
+    Parts parts = {.pairs = vector_empty()};
+    PrintOptions options = {.length = PRINT_UNLIMITED,
+                            .level = PRINT_UNLIMITED,
+                            .is_inert = true,
+                            .substitute = take_part,
+                            .substitute_data = &parts};
+    Text unused = {0};
+    print_to_text(&unused, args[0], &options);
+    return parts.pairs;
+}
+
+static Value call_substitute(Value key, Value value, void *function)
+{
+    return call2((Value)function, key == NONE ? NIL : key, value);
+}
+
+INTERNAL(inert_str_with, "inert-str-with", 4, 4, "([value length level substitute])",
+         "Like inert-str, but prints (substitute key part) in place of value and of each part.")
+{
+    PrintOptions options = {.readably = true,
+                            .length = as_long(args[1]),
+                            .level = as_long(args[2]),
+                            .is_inert = true,
+                            .substitute = call_substitute,
+                            .substitute_data = (void *)args[3]};
+    Text out = {0};
+    print_to_text(&out, args[0], &options);
+    return text_to_string(&out);
+}
+
+INTERNAL(is_builtin_data, "builtin-data?", 1, 1, "([x])",
+         "Whether x is a persistent collection or a record, and not of a type that the program "
+         "implements itself.")
+{
+    const Class *cls = class_of(args[0]);
+    if (!has_trait(args[0], TRAIT_COLL))
+        return FALSE_VALUE;
+    return boolean(!(cls->flags & CLASS_DEFINED) || ((const Type *)cls)->kind == TYPE_RECORD);
+}

@@ -1,0 +1,178 @@
+;; Secrets: which values a report or a saved context must not show, and masking them.
+;;
+;; It takes two steps, because a secret's value turns up under other names and inside other strings.
+;; `gather` looks through all that will be shown; `conceal`, `mask-text` and `show` then use what it
+;; found. None of them runs the program's code or realises a lazy seq.
+
+(ns ^:no-doc framelet.secrets
+  (:require [clojure.string :as string])
+  (:import [java.util IdentityHashMap]
+           [java.util.regex Pattern]))
+
+(def mask "What stands for a secret." '<secret>)
+
+;; A shorter text is masked only where it is a whole word.
+(def ^:private shortest-distinct-text 4)
+(def ^:private most-values-searched 200000)
+
+;;; Names
+
+(def ^:private secret-words
+  (re-pattern
+   (str "(?:pass(?:word|wd|phrase|code)|secret|token|credential)s?\\d*\\b"
+        "|\\b(?:pwd|creds|jwt|authorization|bearer|cookies?|key ?material|key ?pair)\\b"
+        "|\\b(?:api|app|private|priv|secret|access|signing|encryption|decryption|crypto|master|ssh"
+        "|tls|ssl|gpg|pgp|rsa|aes|hmac|session|auth|client|license) ?keys?\\b"
+        "|\\b(?:db|user|admin|root|smtp|mail|key|store) ?pass\\b")))
+
+;; As in token-count, which tells about a secret and is none.
+(def ^:private measure-words #"^(?:max|min|num|n) | (?:count|length|len|size|type)$")
+
+(defn- words-of [text]
+  (-> text
+      (string/replace #"(\p{Ll})(\p{Lu})" "$1 $2")
+      (string/replace #"[^\p{L}\d]+" " ")
+      string/trim
+      string/lower-case))
+
+(defn secret-name?
+  "Whether what stands under this local, map key or var is secret, by its name or its ^:secret."
+  [key]
+  (or (and (or (symbol? key) (var? key)) (boolean (:secret (meta key))))
+      (when-let [text (cond (or (ident? key) (string? key)) (name key)
+                            (var? key) (name (symbol key)))]
+        (let [words (words-of text)]
+          (and (re-find secret-words words) (not (re-find measure-words words)))))
+      false))
+
+(defn- telling?
+  "Whether showing x could give anything away."
+  [x]
+  (not (or (nil? x) (boolean? x) (fn? x) (identical? x mask) (and (string? x) (empty? x)))))
+
+(defn- secret-entry? [key value]
+  (and (telling? value)
+       (or (secret-name? key)
+           (and (framelet.rt/builtin-data? value) (:secret (meta value))))))
+
+;;; Finding them
+
+(defn- scalar? [x]
+  (or (string? x) (number? x) (ident? x) (char? x) (uuid? x)))
+
+(defn- text-of [x]
+  (cond
+    (ident? x) (name x)
+    (or (scalar? x) (instance? StringBuilder x)) (str x)
+    (or (bytes? x) (instance? (Class/forName "[C") x)) (String. x)))
+
+(defn- walk
+  "Every [key part] within roots, breadth first."
+  [roots]
+  (let [seen (IdentityHashMap.)]
+    (loop [found (mapv (fn [root] [nil root]) roots), index 0]
+      (if (< index (min (count found) most-values-searched))
+        (let [value (peek (found index))
+              opens? (not (or (nil? value) (scalar? value) (.put seen value true)))]
+          (recur (cond-> found opens? (into (framelet.rt/inert-parts value))) (inc index)))
+        found))))
+
+(defn- inner-secrets
+  "The parts of secret collections that are distinct enough to be known elsewhere."
+  [values]
+  (for [[_ part] (walk values)
+        :when (and (not (ident? part)) (>= (count (text-of part)) shortest-distinct-text))]
+    part))
+
+(defn- spellings
+  "The ways in which a text shows: as it is, as `pr` escapes it, and a line at a time."
+  [text]
+  (let [printed (framelet.rt/inert-str text 1 1)]
+    (into [text (subs printed 1 (dec (count printed)))]
+          (filter #(>= (count %) shortest-distinct-text))
+          (map string/trim (string/split-lines text)))))
+
+(defn gather
+  "The secrets within the values of roots, at any depth. nil, which masks nothing, if the user gave
+  --keep-secrets."
+  [roots]
+  (when-not (framelet.rt/option-values "--keep-secrets")
+    (let [named (for [[key value] (walk roots) :when (secret-entry? key value)] value)
+          values (concat named (inner-secrets named))
+          objects (IdentityHashMap.)]
+      (doseq [value values :when (not (scalar? value))]
+        (.put objects value true))
+      {:scalars (into #{} (filter scalar?) values)
+       :objects objects
+       :texts (->> (keep text-of values)
+                   (mapcat spellings)
+                   (remove string/blank?)
+                   distinct
+                   (sort-by (comp - count))
+                   vec)})))
+
+;;; Masking them
+
+(defn- mask-word
+  "Masks a short secret where it stands alone, but not in a FILE:LINE:COLUMN or a line's number."
+  [text secret]
+  (string/replace text
+                  (re-pattern (str "(?<![\\w.:<-])" (Pattern/quote secret) "(?![\\w:>-]|\\.\\w| \\|)"))
+                  (str mask)))
+
+(defn- mask-cut-off
+  "Masks the start of a secret where a display has cut it short."
+  [text secret]
+  (let [start (Pattern/quote (subs secret 0 shortest-distinct-text))]
+    (string/replace text
+                    (re-pattern (str "(" start ".*?)(?= ?(?:\\.\\.\\.|…))"))
+                    (fn [[shown]] (if (string/starts-with? secret shown) (str mask) shown)))))
+
+(defn- mask-one [text secret]
+  (cond
+    (< (count secret) shortest-distinct-text) (cond-> text (string/includes? text secret) (mask-word secret))
+    (string/includes? text (subs secret 0 shortest-distinct-text)) (-> text
+                                                                       (string/replace secret (str mask))
+                                                                       (mask-cut-off secret))
+    :else text))
+
+;; As in source, EDN or JSON: password "x", :password "x", "password": "x".
+(def ^:private named-literal
+  #"(?<![\w*.-])(\^:secret\s+)?([\w*.-]++)(\":\s*|[:=]\s*|\s+)\"(?:[^\"\\\n]|\\.)++\"")
+
+(defn- mask-named-literals [text]
+  (let [matcher (re-matcher named-literal text)]
+    (loop [masked (StringBuilder.), copied 0, from 0]
+      (if (.find matcher (int from))
+        (let [[_ mark name] (re-groups matcher)]
+          (if (or mark (secret-name? name))
+            (recur (.append masked (str (subs text copied (.end matcher 3)) \" mask \"))
+                   (.end matcher)
+                   (.end matcher))
+            (recur masked copied (.end matcher 2))))
+        (str masked (subs text copied))))))
+
+(defn mask-text
+  "text with the mask in place of each secret, and of each string literal that follows a secret's
+  name."
+  [secrets text]
+  (if secrets
+    (reduce mask-one (mask-named-literals text) (:texts secrets))
+    text))
+
+(defn conceal
+  "What to show or store in place of value, which stands under key (or nil). It does not look into
+  collections: call it on each part."
+  [secrets key value]
+  (cond
+    (nil? secrets) value
+    (secret-entry? key value) mask
+    (not (scalar? value)) (if (.containsKey (:objects secrets) value) mask value)
+    (contains? (:scalars secrets) value) mask
+    (string? value) (mask-text secrets value)
+    :else value))
+
+(defn show
+  "Prints value, masked, to at most this length and level, as an automatic display does."
+  [secrets value length level]
+  (mask-text secrets (framelet.rt/inert-str-with value length level (partial conceal secrets))))
