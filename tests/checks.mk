@@ -4,7 +4,7 @@ BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistri
 	libminizip-dev zlib1g-dev libreadline-dev
 # Each library program names the packages that it needs on its first line.
 TEST_PACKAGES = python3 $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
-BENCH_PACKAGES = python3 clojure lua5.4
+BENCH_PACKAGES = python3 clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
 
 # `make deps demo` should not wait for the Java that the tests' jars depend on.
@@ -13,9 +13,9 @@ PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
 	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
-C_SOURCES = $(sort $(shell find vm compiler debug cli -name '*.c'))
-C_HEADERS = $(sort $(shell find vm compiler debug cli -name '*.h'))
-scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools .ci)
+C_SOURCES = $(sort $(shell find vm compiler debug cli boot -name '*.c'))
+C_HEADERS = $(sort $(shell find vm compiler debug cli boot -name '*.h'))
+scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CORES = $(shell nproc)
 
 .PHONY: deps program demo test bench lint lint-format lint-scripts lint-warnings lint-tidy
@@ -35,10 +35,7 @@ test: program
 	@tests/run $(BUILD)/framelet $(ONLY)
 
 bench: program
-	@echo "A is framelet and B is clojure:"
-	@tests/bench/run $(BUILD)/framelet clojure tests/bench
-	@echo "A is framelet and B is lua5.4:"
-	@tests/bench/run $(BUILD)/framelet lua5.4 tests/bench
+	@tests/bench/targets $(BUILD)/framelet
 
 lint: lint-format lint-scripts lint-warnings lint-tidy
 lint-format lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
