@@ -34,6 +34,7 @@ typedef struct Exception {
     bool was_thrown;
     Value culprit;           /* the value that was of the wrong kind, or NONE */
     const struct Span *span; /* for a reader or compiler error, the text at fault */
+    Value detail;            /* what its report can add to the message: see debug/advice.c */
     Value context;           /* the debugger's context of the throw, or nil */
 } Exception;
 

@@ -1,7 +1,11 @@
 /* From offsets in source text to lines and columns. */
 #include "vm/source.h"
 
+#include <sys/stat.h>
+
+#include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/io.h"
 #include "vm/text.h"
 
 #define BYTE_ORDER_MARK 0xfeff
@@ -16,6 +20,29 @@ Source *source_new(const char *name, Value text)
     Source *source = NEW(Source);
     *source = (Source){.name = name, .resource = name, .text = text, .first_line = 1};
     return source;
+}
+
+Source *source_from_file(const char *path)
+{
+    Source *source = source_new(path, file_read_text(path));
+    struct stat status;
+    /* A pipe cannot be read again to compare. */
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        source->file_text = source->text;
+    return source;
+}
+
+static Value read_file(void *path)
+{
+    return file_read_text(path);
+}
+
+bool source_is_stale(const Source *source)
+{
+    Value now;
+    return source->file_text != NIL &&
+           !(try_call(CATCH_HANDLE, read_file, (void *)source->name, &now) &&
+             string_equals(now, source->file_text));
 }
 
 Value source_text(Source *source)
@@ -61,6 +88,21 @@ Position source_position(Source *source, int32_t offset)
     }
     int32_t start = lines->starts.items[low];
     return (Position){source->first_line + low, offset > start ? offset - start + 1 : 1};
+}
+
+Position source_position_by_counting(const Source *source, int32_t offset)
+{
+    if (source->text == NIL)
+        return (Position){0, 0};
+    const String *text = AS(String, source->text);
+    Position at = {source->first_line, 1};
+    for (int32_t i = 0; i < offset; i++) {
+        if (ends_line(text, i))
+            at = (Position){at.line + 1, 1};
+        else if (i > 0 || text->units[0] != BYTE_ORDER_MARK)
+            at.column++;
+    }
+    return at;
 }
 
 Value source_line(Source *source, int line)

@@ -9,9 +9,10 @@ typedef struct Source {
     const char *name;     /* for messages: a path as the user gave it, or "REPL" */
     const char *resource; /* for *file* and :file: the path within the classpath, else the name */
     Value text;           /* read it with source_text */
-    const char *utf8;     /* text of the built-in library that is not decoded yet */
-    int first_line;       /* the number of its first line */
-    bool is_library;      /* part of lib/ */
+    Value file_text;  /* what the file `name` held when it was read; nil if there is no such file */
+    const char *utf8; /* text of the built-in library that is not decoded yet */
+    int first_line;   /* the number of its first line */
+    bool is_library;  /* part of lib/ */
     const struct LineIndex *lines;
 } Source;
 
@@ -27,8 +28,14 @@ typedef struct Position {
 } Position;
 
 Source *source_new(const char *name, Value text);
+/* Throws if the file cannot be read. */
+Source *source_from_file(const char *path);
+/* Whether its file now holds other text, or is gone. */
+bool source_is_stale(const Source *source);
 Value source_text(Source *source);
 Position source_position(Source *source, int32_t offset);
+/* The same, but slow. It allocates nothing, and gives line 0 for text that is not decoded yet. */
+Position source_position_by_counting(const Source *source, int32_t offset);
 /* The text of a line without its ending, or nil if there is no such line. */
 Value source_line(Source *source, int line);
 

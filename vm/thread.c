@@ -24,10 +24,12 @@
 #define SPARE_C_BYTES ((size_t)256 << 10)
 #define C_STACK_BYTES ((size_t)32 << 20)
 #define WIPED_BYTES 4096
+/* A crash is reported from a stack of its own, as the thread's may be what ran out. */
+#define SIGNAL_STACK_BYTES ((size_t)128 << 10)
 
 #define MAPPED_REGISTERS (REGISTER_COUNT + RESERVE_REGISTERS + SPARE_REGISTERS)
 /* A call takes at least one register, and at most a boundary and a record of its own. */
-#define MAPPED_BYTES (MAPPED_REGISTERS * (sizeof(Value) + 2 * sizeof(Frame)))
+#define MAPPED_BYTES (MAPPED_REGISTERS * (sizeof(Value) + 2 * sizeof(Frame)) + SIGNAL_STACK_BYTES)
 
 _Thread_local Thread *this_thread;
 bool threads_are_running;
@@ -94,6 +96,8 @@ static void thread_adopt(Thread *thread, size_t c_stack_bytes)
     size_t held_back = RESERVE_C_BYTES + SPARE_C_BYTES;
     size_t usable = c_stack_bytes > 2 * held_back ? c_stack_bytes - held_back : c_stack_bytes / 2;
     thread->c_stack_limit = (char *)__builtin_frame_address(0) - usable;
+    char *signal_stack = (char *)thread->registers + MAPPED_BYTES - SIGNAL_STACK_BYTES;
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
     thread->handle = pthread_self();
     this_thread = thread;
 }
@@ -129,6 +133,7 @@ static void *run_launch(void *data)
     Launch *launch = data;
     thread_adopt(launch->thread, C_STACK_BYTES);
     launch->body(take_value(&launch->argument));
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     thread_retire(launch->thread);
     return NULL;
 }
