@@ -4,7 +4,9 @@
 #include "vm/activation.h"
 #include "vm/core/functions.h"
 #include "vm/heap.h"
+#include "vm/map.h"
 #include "vm/seq.h"
+#include "vm/symbol.h"
 #include "vm/text.h"
 #include "vm/type.h"
 #include "vm/var.h"
@@ -28,6 +30,8 @@ _Noreturn void throw_arity(Value fn, int argc)
         string_format("Wrong number of args (%d) passed to: %s", argc, function_name(fn));
     Value exception = exception_new(CLS(ArityException), message, NIL);
     AS(Exception, exception)->culprit = fn;
+    AS(Exception, exception)->data =
+        MAP_OF(KEYWORD("actual"), fixnum(argc), KEYWORD("name"), string_from_c(function_name(fn)));
     throw_value(exception);
 }
 

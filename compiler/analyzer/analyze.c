@@ -191,6 +191,9 @@ static Node *analyze_list(Env env, Value list)
     ValueList items = items_of(list);
     if (items.count == 0)
         return const_new(env, list_empty());
+    Value inlined = inline_call_form(env, list);
+    if (inlined != list)
+        return analyze(env, inlined);
     Form form = {node_new(env, NODE_INVOKE, list), list, items.items + 1, items.count - 1};
     SpecialForm special = find_special_form(items.items[0]);
     return special != NULL ? special(env, form) : analyze_call(env, items.items[0], form);

@@ -66,6 +66,12 @@ Class *require_class(Env env, Value form);
 Value qualified_member(Value symbol);
 void check_public(Env env, const Var *var);
 
+/* inline.c: each gives its form back if nothing is to replace it. */
+Value inline_call_form(Env env, Value call);
+Value inline_method_value(Env env, Value symbol);
+/* The value of a :const var, else NONE. */
+Value constant_of(Var *var);
+
 /* macros.c */
 Expansion expand(const Env *env, Value form);
 

@@ -38,9 +38,13 @@ static Value call_macro(const Env *env, Var *macro, Value form)
 {
     MacroCall call = {env, macro, form};
     Value outcome;
-    if (!try_call(CATCH_PASS_ON, run_macro, &call, &outcome))
-        macro_error(env->span, seq_first(form), outcome);
-    return outcome;
+    if (try_call(CATCH_PASS_ON, run_macro, &call, &outcome))
+        return outcome;
+    /* A macro call with the wrong number of forms is not wrapped. */
+    if (has_class(outcome, CLS(ArityException)) &&
+        AS(Exception, outcome)->culprit == var_get(macro))
+        rethrow(outcome);
+    macro_error(env->span, seq_first(form), outcome);
 }
 
 static Value keep_meta(Value form, Value original)

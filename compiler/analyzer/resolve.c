@@ -135,8 +135,9 @@ static Node *analyze_var(Env env, Value symbol, Var *var)
         REJECT(env, "Can't take value of a macro: %S", (Value)var);
     if (var->flags & VAR_WANTS_FRAMES)
         env.unit->is_instrumented = true;
-    Node *node = node_new(env, NODE_VAR, symbol);
-    node->value = (Value)var;
+    Value constant = constant_of(var);
+    Node *node = node_new(env, constant != NONE ? NODE_CONST : NODE_VAR, symbol);
+    node->value = constant != NONE ? constant : (Value)var;
     return node;
 }
 
@@ -183,6 +184,9 @@ Node *analyze_symbol(Env env, Value symbol)
     Value member = qualified_member(symbol);
     if (member == NONE)
         reject_unknown(env, symbol);
+    Value inlined = inline_method_value(env, symbol);
+    if (inlined != symbol)
+        return analyze(env, inlined);
     return analyze_member_value(env, symbol, AS(MemberSite, member));
 }
 

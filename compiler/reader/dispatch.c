@@ -113,7 +113,8 @@ static Value read_map_prefix(Reader *reader, int32_t start, bool is_alias)
     int c = peek_char(reader);
     bool is_absent = c == '{' || is_blank(c);
     if (is_absent && !is_alias)
-        FAIL(reader, start, "Namespaced map must specify a namespace");
+        FAIL(reader, start, "Namespaced map must specify a %s",
+             c == '{' ? "valid namespace: null" : "namespace");
     Value prefix = is_absent ? NIL : read_operand(reader, start);
     c = next_visible_char(reader);
     if (c == END_OF_INPUT)

@@ -78,6 +78,8 @@ Value read_wrapped(Reader *reader, int32_t start, Value head)
 
 static Value read_unquote(Reader *reader, int32_t start)
 {
+    if (peek_char(reader) == END_OF_INPUT)
+        fail_at_end(reader, start, "EOF while reading character");
     if (peek_char(reader) != '@')
         return read_wrapped(reader, start, SYMBOL("clojure.core/unquote"));
     next_char(reader);

@@ -25,23 +25,24 @@ BUILTIN(core_array_map, "array-map", 0, VARIADIC, "([] [& keyvals])",
 typedef struct Zip {
     MapBuilder builder;
     Value *values; /* a register */
-    bool has_started;
+
 } Zip;
 
 static NOINLINE bool zip_key(Value key, void *data)
 {
     Zip *zip = data;
-    *zip->values = zip->has_started ? seq_next(*zip->values) : seq_of(*zip->values);
-    zip->has_started = true;
+
     if (*zip->values == NIL)
         return false;
     map_builder_put(&zip->builder, key, seq_first(*zip->values));
+    *zip->values = seq_next(*zip->values);
     return true;
 }
 
 BUILTIN(core_zipmap, "zipmap", 2, 2, "([keys vals])",
         "Makes a map that pairs each key with the value at the same position, as far as both go.")
 {
+    args[1] = seq_of(args[1]);
     Zip zip = {.values = &args[1]};
     seq_drain(&args[0], zip_key, &zip);
     return map_builder_finish(&zip.builder, NIL);

@@ -3,6 +3,7 @@
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
+#include "vm/var.h"
 #include "vm/vector.h"
 
 /* What becomes of a last group that is too short. */
@@ -45,7 +46,12 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
         return list_prepend(NIL, finish_group(&group, is_truthy(args[MAKES_VECTORS])));
     }
     Value later = lazy_seq_of(&partition_step, args);
-    seq_skip(&AS(LazySeq, later)->slots[SOURCE], as_item_count(args[STRIDE]));
+    Value *source = &AS(LazySeq, later)->slots[SOURCE];
+    /* On the JVM, partitionv-all alone puts off the step to the next group. */
+    if (remainder == REMAINDER_KEPT && is_truthy(args[MAKES_VECTORS]))
+        *source = call2(CORE_VALUE("drop"), args[STRIDE], *source);
+    else
+        seq_skip(source, as_item_count(args[STRIDE]));
     return cons_new(finish_group(&group, is_truthy(args[MAKES_VECTORS])), later);
 }
 

@@ -1,6 +1,7 @@
 /* sort and sort-by: a stable merge sort of items by their keys, each of which is computed once. */
 #include "vm/call.h"
 #include "vm/collection.h"
+#include "vm/error.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/walk.h"
 #include "vm/symbol.h"
@@ -64,7 +65,7 @@ static bool gather(Value item, void *data)
     return true;
 }
 
-/* key_fn is NONE to sort by the items themselves. */
+/* key_fn is NONE to sort by the items themselves, and comparator is NONE for `compare`. */
 static Value sort(Value key_fn, Value comparator, Value *cursor)
 {
     Value meta = meta_of(*cursor);
@@ -74,7 +75,9 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
         return list_empty();
     for (int i = 0; key_fn != NONE && list.count > 1 && i < list.count; i++)
         list.items[i].key = call1(key_fn, list.items[i].item);
-    if (comparator == ONCE(builtin_find("clojure.core", "compare")))
+    if (comparator == NIL && key_fn != NONE && list.count > 1)
+        throw_cast(NIL, "java.util.Comparator");
+    if (comparator == NONE || comparator == ONCE(builtin_find("clojure.core", "compare")))
         comparator = NIL;
 
     Keyed *scratch = NEW_ARRAY(Keyed, list.count / 2 + 1);
@@ -92,11 +95,11 @@ BUILTIN(core_sort, "sort", 1, 2, "([coll] [comp coll])",
         "Comparator or a function of two items that gives a number or a boolean. Items that tie "
         "keep their order.")
 {
-    return sort(NONE, argc == 2 ? args[0] : NIL, &args[argc - 1]);
+    return sort(NONE, argc == 2 ? args[0] : NONE, &args[argc - 1]);
 }
 
 BUILTIN(core_sort_by, "sort-by", 2, 3, "([keyfn coll] [keyfn comp coll])",
         "Like `sort`, but orders the items by what keyfn gives for each.")
 {
-    return sort(args[0], argc == 3 ? args[1] : NIL, &args[argc - 1]);
+    return sort(args[0], argc == 3 ? args[1] : NONE, &args[argc - 1]);
 }

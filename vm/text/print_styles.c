@@ -226,6 +226,17 @@ static bool list_item(Value item, void *data)
     return true;
 }
 
+/* As on the JVM, an item is printed only once the one after it has been realised. */
+static void list_seq_items(Listing *listing, Value cell)
+{
+    while (cell != NIL) {
+        Value item = seq_first(cell);
+        cell = seq_next(cell);
+        if (!list_item(item, listing))
+            return;
+    }
+}
+
 static void list_realized_items(Listing *listing, Value seq)
 {
     Value cell = seq_of_realized(seq);
@@ -250,9 +261,7 @@ void print_items(Printer *printer, const char *open, Value coll, const char *clo
         listing.runs_program = is_defined_by_program(coll) || seq_may_be_lazy(coll);
         if (listing.runs_program)
             printer_expect_program(printer);
-        FOR_SEQ (cell, coll)
-            if (!list_item(seq_first(cell), &listing))
-                break;
+        list_seq_items(&listing, seq_of(coll));
     } else {
         seq_each(coll, list_item, &listing);
     }

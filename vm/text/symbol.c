@@ -2,6 +2,7 @@
 #include "vm/symbol.h"
 
 #include "vm/builtin.h"
+#include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/equality.h"
 #include "vm/error.h"
@@ -178,9 +179,7 @@ static Value look_up_ident(Value *args, int argc)
     Value self = args[-1];
     if (likely(argc == 1 || argc == 2))
         return coll_get(args[0], self, argc == 2 ? args[1] : NIL);
-    Value callee = is_keyword(self) ? self : string_from_c(CLS(Symbol)->name);
-    Value message = string_format("Wrong number of args (%d) passed to: %S", argc, callee);
-    throw_value(exception_new(CLS(ArityException), message, NIL));
+    throw_arity(self, argc);
 }
 
 static int32_t symbol_hash(Value self)

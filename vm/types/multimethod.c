@@ -119,9 +119,13 @@ static bool collect_match(Value key, UNUSED Value method, void *data)
     return true;
 }
 
-/* The method whose dispatch value outranks all others that match; else the default one, or nil. */
+/* The method for this very value; else the one whose value outranks all others that match; else
+ * the default one, or nil. */
 static Value best_method(const MultiFn *multi, const Tables *tables, Value dispatch_value)
 {
+    Value exact = coll_get(tables->methods, dispatch_value, NIL);
+    if (exact != NIL)
+        return exact;
     Search search = {.tables = tables, .dispatch_value = dispatch_value};
     coll_each_entry(tables->methods, collect_match, &search);
     if (search.matches.count == 0)

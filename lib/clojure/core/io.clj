@@ -66,3 +66,25 @@
   (let [text (str content)]
     (with-open [writer (apply (requiring-resolve 'clojure.java.io/writer) f options)]
       (.write writer text))))
+
+(defn uri?
+  "Tells whether x is a java.net.URI."
+  [x]
+  (and (some? x) (= "java.net.URI" (.getName (class x)))))
+
+(defn PrintWriter-on
+  "Makes a PrintWriter that gathers what is written to it. Each flush passes that text, if there is
+  any, to flush-fn. Closing flushes, and then calls close-fn, unless that is nil."
+  ([flush-fn close-fn] (PrintWriter-on flush-fn close-fn false))
+  ([flush-fn close-fn autoflush?]
+   (let [pending (StringBuilder.)
+         flush! (fn []
+                  (when (pos? (.length pending))
+                    (flush-fn (str pending))
+                    (.setLength pending 0)))]
+     (-> (proxy [java.io.Writer] []
+           (write [text offset length] (.append pending text offset length))
+           (flush [] (flush!))
+           (close [] (flush!) (when close-fn (close-fn))))
+         (java.io.BufferedWriter.)
+         (java.io.PrintWriter. (boolean autoflush?))))))

@@ -72,7 +72,7 @@
 
 (def ^:private printing-precedence
   "For a class that fits several methods of the printer: each interface, and those that it beats."
-  '{clojure.lang.IRecord [clojure.lang.IPersistentMap java.util.Map]
+  '{clojure.lang.IRecord [clojure.lang.IPersistentCollection java.util.Map]
     clojure.lang.ISeq [clojure.lang.IPersistentCollection java.util.Collection]
     clojure.lang.IPersistentCollection [java.util.Collection java.util.Map java.util.RandomAccess]
     java.util.RandomAccess [java.util.List]})
@@ -122,17 +122,18 @@
   (.write writer (str "#" (.getName (class record))))
   (dup-contents (if *verbose-defrecords* record (vals record)) writer))
 
+(def primitives-classnames
+  "A map from each primitive class to the code that names it, as a string."
+  {Float/TYPE "Float/TYPE", Integer/TYPE "Integer/TYPE", Long/TYPE "Long/TYPE",
+   Boolean/TYPE "Boolean/TYPE", Character/TYPE "Character/TYPE", Double/TYPE "Double/TYPE",
+   Byte/TYPE "Byte/TYPE", Short/TYPE "Short/TYPE"})
+
 (defn- dup-class [cls writer]
-  (let [class-name (.getName cls)]
-    (.write writer
-            (cond
-              (.isArray cls) (str "#=(java.lang.Class/forName \"" class-name "\")")
-              (.isPrimitive cls) (str "#=(identity "
-                                      (get {"int" "Integer", "char" "Character"} class-name
-                                           (str (.toUpperCase (subs class-name 0 1))
-                                                (subs class-name 1)))
-                                      "/TYPE)")
-              :else (str "#=" class-name)))))
+  (.write writer
+          (cond
+            (.isArray cls) (str "#=(java.lang.Class/forName \"" (.getName cls) "\")")
+            (.isPrimitive cls) (str "#=(identity " (primitives-classnames cls) ")")
+            :else (str "#=" (.getName cls)))))
 
 (defn- dup-methods []
   (merge

@@ -17,6 +17,12 @@
   [pred coll]
   [(take-while pred coll) (drop-while pred coll)])
 
+(defn replicate
+  "The old name of (repeat n x)."
+  {:deprecated "1.3"}
+  [n x]
+  (take n (repeat x)))
+
 (defn take-last
   "Gives a seq of the last n items of coll, or nil if that is none."
   [n coll]
@@ -54,6 +60,11 @@
   ([f init coll]
    (results-from f init coll)))
 
+(defn- look-ahead
+  "Gives the seq of coll with its first four items realised, as mapcat would leave it."
+  [coll]
+  (doto (seq coll) (nthnext 3)))
+
 (defn- walk-depth-first
   "The nodes of the trees in pending, a list of seqs of siblings with the deepest first."
   [branch? children pending]
@@ -65,7 +76,7 @@
                later (conj (pop pending) (rest siblings))]
            (cons node
                  (walk-depth-first branch? children
-                                   (if (branch? node) (conj later (children node)) later))))
+                                   (if (branch? node) (conj later (look-ahead (children node))) later))))
          (recur (pop pending)))))))
 
 (defn tree-seq
@@ -78,7 +89,7 @@
   "Gives a lazy seq of what lies at any depth inside the sequential collection x and is not itself
   sequential. It is empty for any other x."
   [x]
-  (remove sequential? (tree-seq sequential? seq (if (sequential? x) x []))))
+  (remove sequential? (rest (tree-seq sequential? seq x))))
 
 (defn xml-seq
   "Gives the `tree-seq` of a parsed XML element: the elements, whose children are their :content,
@@ -123,30 +134,34 @@
     (into [] items)))
 
 (defn- best-by
-  "The item whose key is best. better? gets a key and the best one before it."
-  [better? k first-item others]
-  (loop [best first-item
-         best-key (k first-item)
-         others others]
-    (if others
-      (let [item (first others)
-            item-key (k item)]
-        (if (better? item-key best-key)
-          (recur item item-key (next others))
-          (recur best best-key (next others))))
-      best)))
+  "The item whose key is best, and of several such the last. beats? and ties-or-beats? compare two
+  keys: the first two items meet by the former, which matters only where a key is NaN."
+  [beats? ties-or-beats? k x y more]
+  (let [x-key (k x)
+        y-key (k y)
+        x-wins? (beats? x-key y-key)]
+    (loop [best (if x-wins? x y)
+           best-key (if x-wins? x-key y-key)
+           more more]
+      (if more
+        (let [item (first more)
+              item-key (k item)]
+          (if (ties-or-beats? item-key best-key)
+            (recur item item-key (next more))
+            (recur best best-key (next more))))
+        best))))
 
 (defn max-key
   "Gives the argument for which k gives the greatest number; of several such, the last."
   ([k x] x)
   ([k x y] (if (> (k x) (k y)) x y))
-  ([k x y & more] (best-by >= k x (cons y more))))
+  ([k x y & more] (best-by > >= k x y more)))
 
 (defn min-key
   "Gives the argument for which k gives the least number; of several such, the last."
   ([k x] x)
   ([k x y] (if (< (k x) (k y)) x y))
-  ([k x y & more] (best-by <= k x (cons y more))))
+  ([k x y & more] (best-by < <= k x y more)))
 
 (defn distinct?
   "Tells whether its arguments all differ from each other, by =."
