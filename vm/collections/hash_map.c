@@ -3,11 +3,7 @@
 #include "vm/chunk.h"
 #include "vm/collections/hash_trie.h"
 #include "vm/collections/internal.h"
-
-typedef struct Table {
-    Collection collection;
-    TrieNode *root;
-} Table;
+#include "vm/collections/layouts.h"
 
 typedef struct TransientTable {
     Object header;

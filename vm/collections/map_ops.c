@@ -2,6 +2,7 @@
 #include "vm/call.h"
 #include "vm/chunk.h"
 #include "vm/collections/internal.h"
+#include "vm/collections/layouts.h"
 #include "vm/member.h"
 
 void check_pairs(const Value *pairs, size_t count)
@@ -156,12 +157,6 @@ bool set_equiv(Value set, Value other)
 }
 
 /* Seqs of keys and of values */
-
-typedef struct PartSeq {
-    Seq seq;
-    Value entries;
-    Value map; /* of just those entries, or nil; visiting it makes no entry objects */
-} PartSeq;
 
 static Value part_seq_new(Class *cls, Value entries, Value map)
 {

@@ -138,6 +138,25 @@ static Value sorted_emptied(Value sorted)
     return sorted_new(class_of(sorted), sorted_comparator(sorted), collection_meta(sorted));
 }
 
+static const Node *node_of_run(const Value *items, size_t count, size_t stride)
+{
+    if (count == 0)
+        return NULL;
+    const Value *middle = items + count / 2 * stride;
+    return node_new(&(Node){.key = middle[0], .value = middle[stride - 1]}, LOWER,
+                    node_of_run(items, count / 2, stride),
+                    node_of_run(middle + stride, count - count / 2 - 1, stride));
+}
+
+Value sorted_from_ordered(Value empty, const Value *items, size_t count)
+{
+    size_t stride = has_trait(empty, TRAIT_MAP) ? 2 : 1;
+    Sorted *sorted = AS(Sorted, sorted_emptied(empty));
+    sorted->root = node_of_run(items, count / stride, stride);
+    sorted->collection.count = (int32_t)(count / stride);
+    return (Value)sorted;
+}
+
 static Value sorted_edit(Value sorted, const Node *(*apply)(const Node *root, Edit *edit),
                          Edit edit)
 {

@@ -6,6 +6,8 @@
 
 Value sorted_map_empty(Value comparator);
 Value sorted_set_empty(Value comparator);
+/* Fills an empty one with items, or keys and values, that are in order. Compares nothing. */
+Value sorted_from_ordered(Value empty, const Value *items, size_t count);
 Value sorted_comparator(Value sorted);
 /* `compare`, as a value. */
 Value default_comparator(void);

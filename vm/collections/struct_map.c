@@ -1,18 +1,7 @@
 /* Struct maps: maps that always have the keys of their basis, first and in its order. */
 #include "vm/builtin.h"
 #include "vm/collections/internal.h"
-
-typedef struct Basis {
-    Object header;
-    Value blank; /* an array map from each key to nil */
-} Basis;
-
-typedef struct StructMap {
-    Collection collection;
-    const Basis *basis;
-    Value fixed; /* an array map with the keys of the basis */
-    Value extra; /* a hash map of the others */
-} StructMap;
+#include "vm/collections/layouts.h"
 
 static Value struct_map_new(const Basis *basis, Value fixed, Value extra, Value meta)
 {

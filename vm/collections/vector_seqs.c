@@ -1,16 +1,8 @@
 /* Seqs over vectors: chunked for plain vectors, item by item for the others and in reverse. */
 #include "vm/chunk.h"
 #include "vm/collections/internal.h"
+#include "vm/collections/layouts.h"
 #include "vm/collections/vector_trie.h"
-
-typedef struct ChunkedSeq {
-    Seq seq;
-    Value vector;
-    void *holder;      /* keeps the block that item is in alive */
-    const Value *item; /* the first */
-    int32_t index;
-    int32_t in_block; /* items left in the block, the first included */
-} ChunkedSeq;
 
 static Value chunked_seq_at(Value vector, int64_t index)
 {

@@ -3,14 +3,8 @@
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/collections/internal.h"
+#include "vm/collections/layouts.h"
 #include "vm/collections/vector_trie.h"
-
-typedef struct View {
-    Collection collection;
-    Value base;
-    int32_t start;
-    Value convert; /* a function, or nil in a slice */
-} View;
 
 static Value view_new(Class *cls, Value base, int64_t start, int64_t count)
 {

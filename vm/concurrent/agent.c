@@ -3,6 +3,7 @@
  * The action at the head of an agent's queue is the one that is running, or is with an executor,
  * unless the agent has failed. Whoever puts an action at the head starts it. */
 #include "vm/call.h"
+#include "vm/concurrent/layouts.h"
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/transaction.h"
 #include "vm/concurrent/wait.h"
@@ -12,24 +13,6 @@
 #include "vm/seq.h"
 #include "vm/text.h"
 #include "vm/var.h"
-
-typedef struct Action {
-    struct Agent *agent;
-    Value fn, args;
-    Value executor;
-    Value bindings; /* of the thread that sent it */
-    struct Action *next;
-} Action;
-
-typedef struct Agent {
-    Reference reference;
-    Value state;
-    Value error_mode, error_handler;
-    SpinLock lock; /* guards the rest */
-    Value error;   /* nil unless it has failed */
-    Action *first, *last;
-    int64_t queued_count;
-} Agent;
 
 /* The sends that an action has made. They wait until it has changed its agent's state. */
 typedef LIST_OF(Action *) HeldSends;

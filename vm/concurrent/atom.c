@@ -1,5 +1,6 @@
 /* Atoms and volatiles: references that change at once, on the calling thread. */
 #include "vm/call.h"
+#include "vm/concurrent/layouts.h"
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/member.h"
@@ -9,11 +10,6 @@
 
 /* The method `swap` takes this many arguments singly, the receiver included; then a seq of more. */
 #define SWAP_FIXED_ARGS 4
-
-typedef struct Atom {
-    Reference reference;
-    Value value;
-} Atom;
 
 typedef struct Change {
     Value before, after;
@@ -184,11 +180,6 @@ METHOD(Atom, compareAndSet, 2, 2)
 }
 
 /* Volatiles */
-
-typedef struct Volatile {
-    Object header;
-    Value value;
-} Volatile;
 
 static Value volatile_deref(Value box)
 {

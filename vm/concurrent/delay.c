@@ -1,18 +1,10 @@
 /* Delays: a computation that runs when it is first needed, once, on one thread. */
 #include "vm/builtin.h"
 #include "vm/call.h"
+#include "vm/concurrent/layouts.h"
 #include "vm/concurrent/wait.h"
 #include "vm/heap.h"
 #include "vm/text.h"
-
-typedef struct Delay {
-    Object header;
-    Value thunk; /* NONE once it has run */
-    Value result;
-    bool has_failed; /* result is what it threw */
-    bool was_aborted;
-    Mutex mutex;
-} Delay;
 
 static bool delay_is_realized(Value delay)
 {

@@ -8,6 +8,7 @@
 
 #include "vm/call.h"
 #include "vm/collection.h"
+#include "vm/concurrent/layouts.h"
 #include "vm/concurrent/wait.h"
 #include "vm/heap.h"
 #include "vm/member.h"
@@ -20,19 +21,6 @@
  */
 #define OPTIMISTIC_ATTEMPTS 16
 #define DEFAULT_MAX_HISTORY 10
-
-/* Immutable. */
-typedef struct Version {
-    Value value;
-    int64_t time;
-} Version;
-
-typedef struct Ref {
-    Reference reference;
-    const Version *version;
-    int64_t id;
-    int32_t min_history, max_history;
-} Ref;
 
 typedef struct Commute {
     Value fn, args;

@@ -4,16 +4,11 @@
 #include "vm/call.h"
 #include "vm/error.h"
 #include "vm/number.h"
+#include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/walk.h"
 
 #define FOREVER (-1)
-
-typedef struct Repeat {
-    Seq seq;
-    Value item;
-    int64_t count; /* positive, or FOREVER */
-} Repeat;
 
 static Value repeat_new(Value item, int64_t count)
 {

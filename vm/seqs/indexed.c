@@ -2,15 +2,7 @@
 #include "vm/array.h"
 #include "vm/error.h"
 #include "vm/seqs/cells.h"
-
-/* In an ArraySeq the indices count words from the start of the source, which is an Object[] or
- * the first ArraySeq itself, with the items after it. */
-typedef struct IndexedSeq {
-    Seq seq;
-    Value source;
-    int32_t index, end; /* index < end */
-    Value own_items[];
-} IndexedSeq;
+#include "vm/seqs/layouts.h"
 
 static Value indexed_new(Class *cls, Value source, int64_t index, int32_t end)
 {

@@ -4,29 +4,11 @@
 
 #include "vm/error.h"
 #include "vm/member.h"
+#include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
 #include "vm/vector.h"
-
-typedef struct SeqIterator {
-    Object header;
-    Value coll;
-    bool has_given_first; /* the first item of coll was handed out already */
-} SeqIterator;
-
-/* Feeds a transducer from its sources whenever its queue of outputs is empty. */
-typedef struct Transformer {
-    Object header;
-    Value step;
-    Value sources;           /* a vector of iterators; nil once step has been completed */
-    Value queue, queue_last; /* Cons cells that only this object sees */
-} Transformer;
-
-typedef struct Eduction {
-    Object header;
-    Value xform, coll;
-} Eduction;
 
 static bool transformer_has_next(Transformer *transformer);
 

@@ -2,21 +2,9 @@
 #include "vm/number.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/endless.h"
+#include "vm/seqs/layouts.h"
 #include "vm/seqs/walk.h"
 #include "vm/var.h"
-
-typedef struct LongRange {
-    Seq seq;
-    int64_t start, step;
-    int64_t count; /* positive */
-} LongRange;
-
-typedef struct Range {
-    Seq seq;
-    Value start, end, step;
-    int32_t chunk_left; /* how many items, at most, the chunk of start still has */
-    bool ascends;
-} Range;
 
 static Value long_range_new(int64_t start, int64_t step, int64_t count)
 {

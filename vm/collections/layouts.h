@@ -1,0 +1,49 @@
+/* The layouts of the collections that have none in vm/map.h or vm/vector.h, and of their seqs. Only
+ * the file that implements one, and the code that saves it (debug/store/), look inside. */
+#ifndef FRAMELET_VM_COLLECTIONS_LAYOUTS_H
+#define FRAMELET_VM_COLLECTIONS_LAYOUTS_H
+
+#include "vm/chunk.h"
+#include "vm/collections/hash_trie.h"
+#include "vm/collections/internal.h"
+
+typedef struct Table {
+    Collection collection;
+    TrieNode *root;
+} Table;
+
+typedef struct View {
+    Collection collection;
+    Value base;
+    int32_t start;
+    Value convert; /* a function, or nil in a slice */
+} View;
+
+typedef struct Basis {
+    Object header;
+    Value blank; /* an array map from each key to nil */
+} Basis;
+
+typedef struct StructMap {
+    Collection collection;
+    const Basis *basis;
+    Value fixed; /* an array map with the keys of the basis */
+    Value extra; /* a hash map of the others */
+} StructMap;
+
+typedef struct ChunkedSeq {
+    Seq seq;
+    Value vector;
+    void *holder;      /* keeps the block that item is in alive */
+    const Value *item; /* the first */
+    int32_t index;
+    int32_t in_block; /* items left in the block, the first included */
+} ChunkedSeq;
+
+typedef struct PartSeq {
+    Seq seq;
+    Value entries;
+    Value map; /* of just those entries, or nil; visiting it makes no entry objects */
+} PartSeq;
+
+#endif
