@@ -8,7 +8,9 @@
   *print-right-margin*. simple-dispatch suits data, and code-dispatch Clojure source.
 
   cl-format is Common Lisp's `format`, and print-table shows maps as a table."
-  (:require [clojure.pprint.layout :as layout]
+  (:require [clojure.pprint.format-numbers :as numbers]
+            [clojure.pprint.format-syntax :as syntax]
+            [clojure.pprint.layout :as layout]
             [clojure.string :as str]))
 
 (def ^:dynamic *print-pretty*
@@ -257,6 +259,7 @@
 
 (load "pprint/simple_dispatch")
 (load "pprint/code_dispatch")
+(load "pprint/cl_format")
 
 (set-pprint-dispatch simple-dispatch)
 

@@ -202,10 +202,10 @@
     (vreset! (.-block layout) parent)))
 
 (defn column
-  "The column that the next text would start in, if none of the undecided newlines broke its line."
+  "The column that the next text would start in, if none of the undecided newlines broke its line.
+  As on the JVM, blanks that are held back do not count."
   [layout]
   (+ @(.-column layout)
-     (count @(.-held layout))
      (if-let [token (.peekFirst (.-queue layout))]
        (- @(.-position layout) (.-position token))
        0)))
