@@ -14,6 +14,7 @@
 #include "debug/interrupt.h"
 #include "debug/report.h"
 #include "debug/settings.h"
+#include "debug/traps.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/error.h"
 #include "vm/io.h"
@@ -127,6 +128,7 @@ int main(int argc, char **argv)
     runtime_start(max_heap);
     library_start();
     contexts_start();
+    traps_start();
     catch_sigint();
     process_exit(exit_status(&line));
 }

@@ -9,12 +9,20 @@
 #define MAX_REGISTERS 65000
 /* Calls with fewer arguments than this find their arity by index. */
 #define DIRECT_ARITIES 8
+#define TRAP_BITS 4
 #define NO_SITE (-1)
 #define NO_REGISTER (-1)
 #define NO_FIELD (-1)
 
 typedef struct Instruction {
-    uint16_t op, a, b, c;
+    union {
+        struct {
+            uint8_t op;
+            uint8_t traps; /* a bit for each watcher that sees it before it runs: debug/traps.h */
+        };
+        uint16_t dispatch; /* both, so that the interpreter needs no test for traps */
+    };
+    uint16_t a, b, c;
     union {
         Value value;
         struct Var *var;

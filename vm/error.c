@@ -8,11 +8,15 @@
 #include "vm/frames.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
+#include "vm/resume.h"
 #include "vm/text.h"
 
 #define MAX_TRACE_ENTRIES 1024
 
 CLASS(Abort, "framelet.lang.Abort", "");
+/* (catch framelet.lang.Uncaught e ...) takes any Throwable, but is no handler to the debugger. It
+ * is for REPLs and test runners. */
+CLASS(Uncaught, "framelet.lang.Uncaught", "java.lang.Throwable");
 
 const Trace *trace_capture(void)
 {
@@ -42,8 +46,8 @@ Value exception_new(Class *cls, Value message, Value cause)
     return (Value)exception;
 }
 
-/* Where a throw goes: a handler of compiled code, or with none the try_call that is `activation`.
- */
+/* Where a throw goes: a handler of compiled code. With none, it is the try_call that is
+ * `activation`, or the call that a Resume is for. */
 typedef struct Landing {
     Activation *activation;
     Frame *frame;
@@ -51,15 +55,22 @@ typedef struct Landing {
 } Landing;
 
 /* With catches_only, what merely delays an exception on its way out is passed over. */
+static bool handler_takes(const Handler *handler, Value thrown, bool catches_only)
+{
+    if (handler->catches == NULL)
+        return !catches_only;
+    if (!has_trait(thrown, TRAIT_THROWABLE))
+        return false;
+    return handler->catches == CLS(Uncaught) || is_instance(thrown, handler->catches);
+}
+
 static const Handler *handler_in(const Frame *frame, Value thrown, bool catches_only)
 {
     const Proto *proto = frame->proto;
     for (int i = 0; i < proto->handler_count; i++) {
         const Handler *handler = &proto->handlers[i];
-        if (frame->pc < proto->code + handler->start || frame->pc >= proto->code + handler->end)
-            continue;
-        if (handler->catches == NULL ? !catches_only
-                                     : !is_abort(thrown) && is_instance(thrown, handler->catches))
+        if (frame->pc >= proto->code + handler->start && frame->pc < proto->code + handler->end &&
+            handler_takes(handler, thrown, catches_only))
             return handler;
     }
     return NULL;
@@ -67,6 +78,8 @@ static const Handler *handler_in(const Frame *frame, Value thrown, bool catches_
 
 static bool try_call_takes(CatchKind kind, Value thrown, bool catches_only)
 {
+    if (is_resume(thrown))
+        return false;
     if (kind == CATCH_TOP)
         return true;
     return !is_abort(thrown) && (kind == CATCH_HANDLE || !catches_only);
@@ -83,6 +96,8 @@ static Landing find_landing(Value thrown, bool catches_only)
         }
         for (; frame > entry->frame; frame--) {
             const Handler *handler = handler_in(frame, thrown, catches_only);
+            if (is_resume(thrown) && resume_lands(thrown, frame, handler))
+                return (Landing){entry, frame, NULL};
             if (handler != NULL)
                 return (Landing){entry, frame, handler};
         }
@@ -94,8 +109,9 @@ static Landing find_landing(Value thrown, bool catches_only)
 static bool will_be_handled(Value exception)
 {
     Landing landing = find_landing(exception, true);
-    return landing.handler != NULL ||
-           (landing.activation != NULL && landing.activation->catch_kind == CATCH_HANDLE);
+    if (landing.handler != NULL)
+        return landing.handler->catches != CLS(Uncaught);
+    return landing.activation != NULL && landing.activation->catch_kind == CATCH_HANDLE;
 }
 
 static void run_cleanups_down_to(Thread *thread, const Cleanup *kept)
@@ -119,6 +135,8 @@ NOINLINE _Noreturn void rethrow(Value exception)
     if (landing.handler != NULL) {
         landing.frame->base[landing.handler->exception_register] = exception;
         landing.frame->pc = landing.frame->proto->code + landing.handler->target;
+    } else if (is_resume(exception)) {
+        resume_arrive(exception);
     } else {
         thread->in_flight = exception;
     }

@@ -12,8 +12,8 @@ typedef struct Hooks {
     void (*on_interrupt)(void);
     /* This thread got REQUEST_DEBUGGER. */
     void (*attention)(void);
-    /* While Thread.is_tracing: the top frame's instruction is about to run. */
-    void (*trace)(void);
+    /* The top record's instruction has a trap set, and is about to run. */
+    void (*on_trap)(void);
     /* Whether code compiled in this namespace is to be instrumented though it does not ask. */
     bool (*should_instrument)(Value ns_name);
 } Hooks;

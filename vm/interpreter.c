@@ -8,9 +8,15 @@
 #include "vm/equality.h"
 #include "vm/fast_paths.h"
 #include "vm/heap.h"
+#include "vm/hooks.h"
 #include "vm/locals.h"
 #include "vm/opcodes.h"
 #include "vm/var.h"
+
+/* The least Instruction.dispatch that has a trap set. */
+#define FIRST_TRAPPED 256
+_Static_assert(OPCODE_COUNT <= FIRST_TRAPPED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "an opcode is the low byte of Instruction.dispatch");
 
 typedef struct CoreFunction {
     const char *name;
@@ -101,7 +107,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 #define X (pc->x.value)
 
 #define SAVE() (frame->pc = pc, thread->top = base + frame->proto->register_count)
-#define DISPATCH() goto *handlers[pc->op]
+#define DISPATCH() goto *handlers[pc->dispatch]
 #define NEXT()      \
     do {            \
         pc++;       \
@@ -146,7 +152,8 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 static NOINLINE Value interpret(Thread *thread)
 {
     static const void *const handlers[] = {
-#define OP(name, a, b, c, x, flow, meaning) &&do_##name,
+        [FIRST_TRAPPED...(FIRST_TRAPPED << TRAP_BITS) - 1] = &&trap,
+#define OP(name, a, b, c, x, flow, meaning) [OP_##name] = &&do_##name,
 #include "vm/opcodes.def"
 #undef OP
     };
@@ -157,6 +164,11 @@ static NOINLINE Value interpret(Thread *thread)
     int argc;
     Value callee;
     DISPATCH();
+
+trap:
+    SAVE();
+    hooks.on_trap();
+    goto *handlers[pc->op];
 
 do_MOVE:
     A = B;
@@ -272,6 +284,9 @@ do_RETURN : {
 do_THROW:
     SAVE();
     throw_value(A);
+do_RAISE:
+    SAVE();
+    throw_value(B);
 do_END_FINALLY:
     if (A == NIL)
         NEXT();

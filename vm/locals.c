@@ -141,6 +141,16 @@ static void release_if_lazy(Value *slot)
         *slot = released_marker();
 }
 
+/* A parameter with no name to show, such as one that is destructured, is still needed to retry. */
+static void keep_arguments(const Frame *frame, uint64_t *kept)
+{
+    for (int i = 0; i < frame->proto->param_count + frame->proto->is_variadic; i++) {
+        if (!bitset_has(kept, i) && heap_is_under_pressure())
+            release_if_lazy(&frame->base[i]);
+        bitset_add(kept, i);
+    }
+}
+
 /* Adds the registers of the call's lexical frames to those that are kept. */
 static void keep_visible_locals(const Frame *frame, uint64_t *kept)
 {
@@ -172,6 +182,8 @@ static void sweep_frame(const Frame *frame, bool has_started)
     if (!liveness_at(proto, frame_pc(frame), has_started, kept))
         return;
     keep_visible_locals(frame, kept);
+    if (frame->scope != NULL)
+        keep_arguments(frame, kept);
     int owned = instruction_is_call(frame->pc) ? frame->pc->b : proto->register_count;
     for (int i = 0; i < owned; i++) {
         if (!bitset_has(kept, i))
@@ -196,5 +208,5 @@ void locals_sweep(void)
     const Thread *thread = this_thread;
     clear_above_top(thread);
     for (Frame *frame = frame_innermost(thread); frame != NULL; frame = frame_caller(thread, frame))
-        sweep_frame(frame, thread->pause_depth == 0);
+        sweep_frame(frame, thread->paused == NULL || frame > thread->paused);
 }

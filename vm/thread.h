@@ -46,8 +46,8 @@ typedef struct Thread {
     Value in_flight; /* the exception or result that a long jump carries */
 
     uint32_t requests;
-    bool is_tracing; /* the debugger's `trace` hook sees each instruction before it runs */
-    int pause_depth; /* how many hooks are holding an instruction that has not run yet */
+    Frame
+        *paused; /* the record that the debugger is holding, whose instruction may not have begun */
     sem_t wakeup;
     int64_t id;
     pthread_t handle;

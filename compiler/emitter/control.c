@@ -160,6 +160,9 @@ void emit_let(Emitter *emitter, const Node *node, int to)
         emit_node(emitter, node_child(binding, 0), binding->binding->reg);
         emit_push_frame(emitter, binding->frame, binding->binding);
     }
+    /* To the debugger, entering a loop and going round it must be different instructions. */
+    if (node->op == NODE_LOOP && node->children.count == 1 && emitter->scope != NULL)
+        emit(emitter, (Instruction){.op = OP_POP_FRAMES, .x.scope = emitter->scope});
     if (node->op == NODE_LOOP)
         emitter->loop = (Loop){emitter->code.count, node, emitter->scope};
     emit_node(emitter, node_last(node), to);

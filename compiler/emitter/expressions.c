@@ -85,6 +85,16 @@ static void emit_set_field(Emitter *emitter, const Node *node, int to)
     emit_move(emitter, to, value);
 }
 
+/* Instrumented code keeps what follows a throw, for the debugger to go on with. */
+static void emit_throw(Emitter *emitter, const Node *node, int to)
+{
+    int exception = emit_operand(emitter, node_child(node, 0));
+    if (emitter->unit->is_instrumented)
+        emit_abc(emitter, OP_RAISE, to, exception, 0);
+    else
+        emit_abc(emitter, OP_THROW, exception, 0, 0);
+}
+
 /* `to` is a register. It is written last, so the node may read what it held. */
 static void emit_value(Emitter *emitter, const Node *node, int to)
 {
@@ -121,7 +131,7 @@ static void emit_value(Emitter *emitter, const Node *node, int to)
         emit_collection(emitter, OP_SET, node, to);
         break;
     case NODE_THROW:
-        emit_abc(emitter, OP_THROW, emit_operand(emitter, node_child(node, 0)), 0, 0);
+        emit_throw(emitter, node, to);
         break;
     case NODE_SET_FIELD:
         emit_set_field(emitter, node, to);
