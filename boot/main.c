@@ -49,6 +49,14 @@ Source *library_source(const char *name)
     return resource == NULL ? NULL : resource->source;
 }
 
+Value library_resources(void)
+{
+    Value names = vector_empty();
+    for (int i = 0; i < resources.count; i++)
+        names = vector_conj(names, string_from_c(resources.items[i].source->resource));
+    return names;
+}
+
 bool library_load(const char *name)
 {
     Resource *resource = find_resource(name);

@@ -154,7 +154,7 @@ BUILTIN(core_load_file, "load-file", 1, 1, "([name])",
         "Evaluates each form in the file at this path, and gives the value of the last.")
 {
     const char *path = string_to_c((Value)as_string(args[0]));
-    return load_source(source_new(path, file_read_text(path)));
+    return load_source(source_from_file(path));
 }
 
 BUILTIN(core_load_reader, "load-reader", 1, 1, "([rdr])",
@@ -164,6 +164,18 @@ BUILTIN(core_load_reader, "load-reader", 1, 1, "([rdr])",
     for (int unit; (unit = reader_read(args[0])) != END_OF_INPUT;)
         text_add_unit(&text, (uint16_t)unit);
     return load_source(source_new("NO_SOURCE_FILE", text_to_string(&text)));
+}
+
+static _Noreturn void throw_not_found(Value base)
+{
+    bool has_underscore = strchr(string_to_c(base), '_') != NULL;
+    Value message = string_format(
+        "Could not locate %S.clj or %S.cljc on classpath.%s%s", base, base,
+        has_underscore ? " A dash in a namespace's name is an underscore in its file's." : "",
+        classpath_advice());
+    Value exception = exception_new(CLS(FileNotFoundException), message, NIL);
+    AS(Exception, exception)->detail = MAP_OF(KEYWORD("missing"), base);
+    throw_value(exception);
 }
 
 INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
@@ -177,11 +189,7 @@ INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
     if (source == NULL)
         source = classpath_source(string_to_c(string_format("%S.cljc", base)));
     if (source == NULL)
-        THROW(FileNotFoundException, "Could not locate %S.clj or %S.cljc on classpath.%s", base,
-              base,
-              strchr(clj, '_') != NULL
-                  ? " A dash in a namespace's name is an underscore in its file's."
-                  : "");
+        throw_not_found(base);
     load_source(source);
     return NIL;
 }
@@ -194,4 +202,10 @@ INTERNAL(rt_resource_text, "resource-text", 1, 1, "([resource])",
     if (source == NULL)
         source = classpath_source(resource);
     return source == NULL ? NIL : source_text(source);
+}
+
+INTERNAL(rt_library_resources, "library-resources", 0, 0, "([])",
+         "Gives the paths of the sources in the built-in library.")
+{
+    return library_resources();
 }

@@ -8,6 +8,8 @@
 bool library_has_namespace(Value name);
 /* The source of a resource such as "clojure/set.clj", or NULL. */
 Source *library_source(const char *resource);
+/* The paths of all of them, as a vector. */
+Value library_resources(void);
 /* Loads the resource, if it is part of the library. */
 bool library_load(const char *resource);
 

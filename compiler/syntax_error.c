@@ -5,7 +5,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/map.h"
-#include "vm/symbol.h"
+#include "vm/namespace.h"
 #include "vm/text.h"
 
 static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value symbol, Value cause)
@@ -25,6 +25,12 @@ static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value s
     throw_value((Value)error);
 }
 
+static _Noreturn void throw_syntax_error(Span span, Value cause)
+{
+    throw_wrapped(span, KEYWORD("compile-syntax-check"), string_from_c("Syntax error compiling"),
+                  NIL, cause);
+}
+
 _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...)
 {
     Text message = {0};
@@ -32,8 +38,15 @@ _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...)
     va_start(arguments, format);
     text_vformat(&message, format, arguments);
     va_end(arguments);
-    throw_wrapped(span, KEYWORD("compile-syntax-check"), string_from_c("Syntax error compiling"),
-                  NIL, exception_new(cls, text_to_string(&message), NIL));
+    throw_syntax_error(span, exception_new(cls, text_to_string(&message), NIL));
+}
+
+_Noreturn void unknown_name_error(Span span, Value symbol, Value locals, Class *cls, Value message)
+{
+    Value cause = exception_new(cls, message, NIL);
+    AS(Exception, cause)->detail = MAP_OF(KEYWORD("unknown"), symbol, KEYWORD("locals"), locals,
+                                          KEYWORD("ns"), (Value)namespace_current());
+    throw_syntax_error(span, cause);
 }
 
 /* These are the exceptions by which a macro rejects its input; any other is a fault in it. */

@@ -6,6 +6,9 @@
 
 /* The cause is a `cls` with a message made by text_format. */
 _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...);
+/* The same for a symbol that names nothing, so that the report can suggest what was meant. locals
+ * is a collection of the symbols in scope. */
+_Noreturn void unknown_name_error(Span span, Value symbol, Value locals, Class *cls, Value message);
 /* For what the macro of that name threw. */
 _Noreturn void macro_error(Span span, Value name, Value cause);
 

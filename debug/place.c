@@ -1,18 +1,11 @@
 /* Places: from a span, an instruction or an exception to the map that says where it is. */
 #include "debug/place.h"
 
+#include "compiler/deparse.h"
 #include "vm/builtin.h"
 #include "vm/collection.h"
-#include "vm/heap.h"
 #include "vm/map.h"
-#include "vm/print.h"
 #include "vm/symbol.h"
-
-/* A noncharacter, which stands for the marked form while the form around it is printed. */
-#define HOLE 0xfdd0
-
-static const PrintOptions form_options = {
-    .readably = true, .length = 200, .level = 24, .is_inert = true};
 
 static Value place_new(Value file, const Position *range, Value form, Value shown)
 {
@@ -40,74 +33,17 @@ Value place_of_span(Span span, Value form)
         marked_text(source_text(source), fixnum(source->first_line), span.start, span.end));
 }
 
-static Value punch_hole(UNUSED Value key, Value value, void *data)
+Value place_deparsed(const Proto *proto, int pc)
 {
-    Value *wanted = data;
-    if (value != *wanted)
-        return value;
-    *wanted = NONE;
-    return symbol_new(NIL, string_new((uint16_t[]){HOLE}, 1));
-}
-
-/* Prints outer with a HOLE where the very object inner stands. False if it stands nowhere. */
-static bool print_with_hole(Text *out, Value outer, Value inner)
-{
-    PrintOptions options = form_options;
-    options.substitute = punch_hole;
-    options.substitute_data = &inner;
-    print_to_text(out, outer, &options);
-    return inner == NONE;
-}
-
-/* The `let*` that eval-with-context puts around a form is no part of what the user wrote. */
-static bool is_synthesized(Value form)
-{
-    return has_trait(form, TRAIT_SEQ) &&
-           is_truthy(coll_get(meta_of(form), KEYWORD("framelet/synthesized"), NIL));
-}
-
-/* Narrows *marked, from the outermost site down to this one, to each form that stands inside it,
- * and so passes over the forms that macros made. *around is left as the last form but one. */
-static void narrow_to_site(const Proto *proto, int site, Value *marked, Text *around)
-{
-    LIST_OF(Value) forms = {0};
-    for (; site != NO_SITE; site = proto->sites[site].parent)
-        LIST_PUSH(forms, proto->sites[site].form);
-    while (forms.count > 0) {
-        Value form = forms.items[--forms.count];
-        Text printed = {0};
-        if (form == NONE || form == *marked)
-            continue;
-        if (*marked == NONE || is_synthesized(*marked)) {
-            *marked = form;
-        } else if (print_with_hole(&printed, *marked, form)) {
-            *marked = form;
-            *around = printed;
-        }
-    }
-}
-
-static Value place_without_text(const Proto *proto, int site)
-{
-    Value marked = proto->function->form;
-    Text around = {0}, text = {0};
-    narrow_to_site(proto, site, &marked, &around);
-    size_t start = 0;
-    while (start < around.length && around.units[start] != HOLE)
-        text_add_unit(&text, around.units[start++]);
-    if (marked != NONE)
-        print_to_text(&text, marked, &form_options);
-    size_t end = text.length;
-    if (start < around.length)
-        text_add_units(&text, around.units + start + 1, around.length - start - 1);
-    return place_new(NIL, NULL, marked, marked_text(text_to_string(&text), NIL, start, end));
+    Deparsed code = deparse_instruction(proto, pc);
+    return place_new(NIL, NULL, code.form, marked_text(code.text, NIL, code.start, code.end));
 }
 
 Value place_of_instruction(const Proto *proto, int pc)
 {
     const Site *site = proto_site(proto, pc);
     if (site->span.source == NULL)
-        return place_without_text(proto, proto->site_of[pc]);
+        return place_deparsed(proto, pc);
     const Site *written = site;
     while (!written->is_written && written->parent != NO_SITE)
         written = &proto->sites[written->parent];
@@ -121,14 +57,20 @@ bool is_syntax_wrapper(Value exception)
            AS(Exception, exception)->cause != NIL;
 }
 
-static Value place_in_trace(const Trace *trace)
+const TraceEntry *innermost_users_call(const Trace *trace)
 {
     for (int i = 0; trace != NULL && i < trace->count; i++) {
         const TraceEntry *entry = &trace->entries[i];
         if (entry->proto != NULL && is_users_function(entry->proto->function))
-            return place_of_instruction(entry->proto, entry->pc);
+            return entry;
     }
-    return NIL;
+    return NULL;
+}
+
+static Value place_in_trace(const Trace *trace)
+{
+    const TraceEntry *call = innermost_users_call(trace);
+    return call != NULL ? place_of_instruction(call->proto, call->pc) : NIL;
 }
 
 Value place_of_error(Value exception)

@@ -16,11 +16,17 @@ Value place_of_span(Span span, Value form);
 /* The expression that the instruction at pc came from, as the user wrote it. */
 Value place_of_instruction(const Proto *proto, int pc);
 
+/* The same, as if its code had never been text. */
+Value place_deparsed(const Proto *proto, int pc);
+
 /* Whether the debugger shows calls of this function: the library's stay out of sight. */
 static inline bool is_users_function(const Function *function)
 {
     return !function->is_library || function->is_instrumented;
 }
+
+/* NULL if the trace has none. */
+const TraceEntry *innermost_users_call(const Trace *trace);
 
 /* Whether an exception only adds the place in a source to its cause. */
 bool is_syntax_wrapper(Value exception);

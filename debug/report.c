@@ -6,11 +6,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "debug/advice.h"
 #include "debug/excerpt.h"
 #include "debug/place.h"
 #include "vm/builtin.h"
 #include "vm/io.h"
 #include "vm/print.h"
+#include "vm/seq.h"
 #include "vm/symbol.h"
 
 #define MOST_CAUSES 8
@@ -49,14 +51,26 @@ static void add_heading(const Report *report, const Exception *error, bool is_sy
     }
 }
 
-static void add_place(const Report *report, Value place)
+/* Numbered lines of a file that has changed would mislead, so its code is deparsed. */
+static void add_place(const Report *report, Value place, const TraceEntry *call)
 {
     if (place == NIL)
         return;
     text_add_c(report->out, "  at ");
     place_describe(report->out, place);
+    const Source *source = call != NULL ? proto_site(call->proto, call->pc)->span.source : NULL;
+    if (source != NULL && source_is_stale(source)) {
+        text_add_c(report->out, ", which has changed since this code was loaded:");
+        place = place_deparsed(call->proto, call->pc);
+    }
     text_add_unit(report->out, '\n');
     excerpt_add(report->out, place, report->has_colour);
+}
+
+static void add_advice(const Report *report, Value exception)
+{
+    FOR_SEQ (cell, advice_for(exception))
+        text_format(report->out, "  %S\n", seq_first(cell));
 }
 
 static bool is_users_call(const TraceEntry *entry)
@@ -167,7 +181,8 @@ void report_add(Text *out, Value exception, bool has_colour)
         if (depth > 0)
             text_add_c(out, "Caused by ");
         add_heading(&report, error, is_syntax);
-        add_place(&report, place);
+        add_place(&report, place, is_syntax ? NULL : innermost_users_call(error->trace));
+        add_advice(&report, exception);
         add_stack(&report, error->trace, is_syntax);
         exception = error->cause;
     }

@@ -46,6 +46,18 @@ Cursor image_find(char kind, const char *name, const char *part)
     }
 }
 
+Value image_names(char kind)
+{
+    const IndexSlot *slots = (const IndexSlot *)(library_image + image_header()->index);
+    Value names = vector_empty();
+    for (uint32_t i = 0; i < image_header()->index_size; i++) {
+        const char *key = (const char *)library_image + slots[i].key;
+        if (slots[i].key != 0 && key[0] == kind)
+            names = vector_conj(names, string_from_c(key + 2));
+    }
+    return names;
+}
+
 uint64_t image_get(Cursor *cursor)
 {
     uint64_t number = 0;

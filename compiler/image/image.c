@@ -52,6 +52,11 @@ Source *library_source(const char *name)
     return resource == NULL ? NULL : resource->source;
 }
 
+Value library_resources(void)
+{
+    return image_names('r');
+}
+
 static Value run_code(uint32_t offset)
 {
     return call0((Value)closure_new(image_function_at(offset)));

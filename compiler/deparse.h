@@ -1,0 +1,26 @@
+/* The deparser: compiled code as forms and text again. */
+#ifndef FRAMELET_COMPILER_DEPARSE_H
+#define FRAMELET_COMPILER_DEPARSE_H
+
+#include "vm/code.h"
+#include "vm/text.h"
+
+/* A form that was compiled, printed inside the form around it. */
+typedef struct Deparsed {
+    Value form; /* NONE if not even that is known */
+    Value text;
+    size_t start, end; /* of form in text */
+} Deparsed;
+
+/* The expression that the instruction at pc came from, with its parent. It reads no source text. */
+Deparsed deparse_instruction(const Proto *proto, int pc);
+/* That expression alone, as a string of one line. */
+Value deparse_fragment(const Proto *proto, int pc);
+/* A form that evaluates, in the closure's namespace, to a function that does the same. Throws
+ * IllegalArgumentException if fn was not compiled from a form. */
+Value deparse_function(Value fn);
+/* Appends form as a programmer would write it: 'x, @x, #(inc %). Runs none of the program's code.
+ */
+void deparse_form(Text *out, Value form);
+
+#endif

@@ -1,0 +1,99 @@
+;; Saying which operand was wrong. The facts are those of debug/operands.h.
+;;
+;; Each sentence states what an operand was, and so is true even where the fault lay elsewhere.
+
+(ns framelet.advice.operands
+  (:require [framelet.advice.words :as words]))
+
+(defn- macro-call?
+  "Whether the form's arguments may be other than the instruction's operands."
+  [{:keys [form ns]}]
+  (let [head (when (seq? form) (first form))]
+    (and (symbol? head) (find-ns ns) (:macro (meta (ns-resolve ns head))))))
+
+(defn- speaks-for-itself? [form]
+  (or (nil? form) (number? form) (string? form) (keyword? form) (boolean? form) (char? form)))
+
+(defn- name-of
+  "What to call an operand; nil if the user wrote no such expression, or wrote the value itself."
+  [{:keys [form head?]}]
+  (cond
+    (and (symbol? form) (re-find #"#$" (framelet.rt/code-str form))) nil
+    (and (speaks-for-itself? form) (not (and head? (some? form)))) nil
+    :else (words/code form)))
+
+(defn- stating [operand & what]
+  (when-let [subject (name-of operand)]
+    (apply str subject " is " what)))
+
+(defn- nature [{:keys [class value]}]
+  (cond
+    (nil? class) "nil"
+    (or (keyword? value) (boolean? value)) (str value)
+    :else (words/kind class)))
+
+(defn- wrong-kind [operand]
+  (stating operand (nature operand) (when (:head? operand) ", which cannot be called")))
+
+(defn- collection-parameter?
+  "Whether a builtin takes a seq at this index. It clears that register as it goes, and nil is a
+  good seq anyway."
+  [callee index argument-count]
+  (when (var? callee)
+    (some (fn [parameters]
+            (let [fixed (take-while #(not= '& %) parameters)]
+              (when (or (= (count parameters) argument-count) (not= fixed parameters))
+                (re-find #"coll|seq|args|from|^xs$|^c\d$"
+                         (str (nth fixed index (last parameters)))))))
+          (:arglists (meta callee)))))
+
+(defn- culprits [{:keys [operands callee]}]
+  (let [[head & arguments] (if (:head? (first operands)) operands (cons nil operands))]
+    (if (:culprit? head)
+      [head]
+      (keep-indexed (fn [index operand]
+                      (when (and (:culprit? operand)
+                                 (or (:class operand)
+                                     (not (collection-parameter? callee index (count arguments)))))
+                        operand))
+                    arguments))))
+
+(defn- zero-divisors [arguments]
+  (for [{:keys [value] :as operand} (rest arguments)
+        :when (and (number? value) (zero? value))]
+    (stating operand value)))
+
+(defn- out-of-range [[subject & indices]]
+  (concat (for [{:keys [value] :as operand} indices :when (integer? value)]
+            (stating operand value))
+          (when-let [n (:count subject)]
+            (when-let [subject-name (name-of subject)]
+              [(str subject-name " has " n (if (= String (:class subject)) " character" " item")
+                    (when (not= n 1) "s"))]))))
+
+(defn- named-in
+  "The operands whose class the message mentions, as in \"nth not supported on this type: Long\"."
+  [message arguments]
+  (let [mentioned (set (re-seq #"[\w.$]+" message))]
+    (filter (fn [{:keys [class] :as operand}]
+              (cond
+                class (or (mentioned (.getName class)) (mentioned (.getSimpleName class)))
+                (contains? operand :class) (or (mentioned "nil") (mentioned "null"))))
+            arguments)))
+
+(defn at-fault
+  "A sentence for each operand that has to do with e."
+  [e {:keys [operands direct?] :as facts}]
+  (when-not (macro-call? facts)
+    (let [arguments (remove :head? operands)
+          message (str (ex-message e))]
+      (distinct
+       (remove nil?
+               (cond
+                 (some :culprit? operands) (map wrong-kind (culprits facts))
+                 (instance? clojure.lang.ExceptionInfo e) nil
+                 (and direct? (instance? IndexOutOfBoundsException e)) (out-of-range arguments)
+                 (and direct? (instance? ArithmeticException e) (re-find #"zero" message))
+                 (zero-divisors arguments)
+                 (instance? ClassCastException e) nil
+                 :else (map wrong-kind (named-in message arguments))))))))

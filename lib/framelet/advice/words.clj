@@ -1,0 +1,35 @@
+;; The wording that all advice shares.
+
+(ns framelet.advice.words
+  (:require [clojure.string :as string]))
+
+(def ^:private longest-code 60)
+
+(defn code
+  "A form between backquotes, cut short if it is long."
+  [form]
+  (let [text (framelet.rt/code-str form)]
+    (str "`" (if (> (count text) longest-code) (str (subs text 0 longest-code) " ...") text) "`")))
+
+(defn listing
+  "Such as \"a, b or c\"."
+  [conjunction items]
+  (if (next items)
+    (str (string/join ", " (butlast items)) " " conjunction " " (last items))
+    (first items)))
+
+(def ^:private kinds
+  [[String "a string"] [clojure.lang.Keyword "a keyword"] [clojure.lang.Symbol "a symbol"]
+   [Number "a number"] [Character "a character"] [Boolean "a boolean"]
+   [clojure.lang.Var$Unbound "a var that has no value yet"]
+   [clojure.lang.IRecord nil] [clojure.lang.IPersistentMap "a map"]
+   [clojure.lang.IPersistentVector "a vector"] [clojure.lang.IPersistentSet "a set"]
+   [clojure.lang.IPersistentList "a list"] [clojure.lang.LazySeq "a lazy seq"]
+   [clojure.lang.ISeq "a seq"] [clojure.lang.Fn "a function"] [clojure.lang.Atom "an atom"]])
+
+(defn kind
+  "What a Clojure programmer calls an instance of c: \"a vector\", \"an IOException\"."
+  [c]
+  (or (second (first (filter #(.isAssignableFrom (first %) c) kinds)))
+      (let [simple (.getSimpleName c)]
+        (str (if (re-find #"^[AEIO]" simple) "an " "a ") simple))))
