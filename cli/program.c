@@ -73,7 +73,7 @@ static Value read_standard_input(void)
 static void load_script(const char *path)
 {
     bool is_piped = strcmp(path, "-") == 0;
-    load_source(source_new(path, is_piped ? read_standard_input() : file_read_text(path)));
+    load_source(is_piped ? source_new(path, read_standard_input()) : source_from_file(path));
 }
 
 static void evaluate_and_print(const char *expressions)

@@ -154,7 +154,7 @@ static Source *folder_source(const Entry *folder, Value resource)
     if (!S_ISREG(mode_of(path_join(folder->path, resource))))
         return NULL;
     const char *path = path_argument(path_in_folder(folder, resource));
-    return source_new(path, file_read_text(path));
+    return source_from_file(path);
 }
 
 static Source *source_in(const Entry *entry, const char *resource)

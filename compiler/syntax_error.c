@@ -8,6 +8,18 @@
 #include "vm/namespace.h"
 #include "vm/text.h"
 
+static void blame(Exception *error, Span span)
+{
+    if (span.source != NULL)
+        error->span = memcpy(NEW(Span), &span, sizeof span);
+}
+
+_Noreturn void rethrow_at(Span span, Value exception)
+{
+    blame(AS(Exception, exception), span);
+    rethrow(exception);
+}
+
 static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value symbol, Value cause)
 {
     Position at = span.source != NULL ? source_position(span.source, span.start) : (Position){0};
@@ -20,8 +32,7 @@ static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value s
                          KEYWORD("clojure.error/source"), file);
     if (symbol != NIL)
         error->data = coll_assoc(error->data, KEYWORD("clojure.error/symbol"), symbol);
-    if (span.source != NULL)
-        error->span = memcpy(NEW(Span), &span, sizeof span);
+    blame(error, span);
     throw_value((Value)error);
 }
 

@@ -47,7 +47,8 @@ static Value ask_library(void *data)
 {
     Value exception = (Value)data;
     const Exception *error = data;
-    Value facts = has_trait(error->detail, TRAIT_MAP) ? error->detail : operands_describe(exception);
+    Value facts =
+        has_trait(error->detail, TRAIT_MAP) ? error->detail : operands_describe(exception);
     if (is_instance(exception, CLS(ArityException)) && error->culprit != NONE)
         facts = coll_assoc(facts, KEYWORD("miscalled"), describe_function(error->culprit));
     if (facts == NIL)

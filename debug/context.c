@@ -4,6 +4,7 @@
  * Snapshot copies the locals' values as they are; the maps are made from it on demand. */
 #include "debug/context.h"
 
+#include "debug/operands.h"
 #include "debug/place.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -169,6 +170,7 @@ static bool is_running_instrumented_code(int most_calls)
 
 void context_note_throw(Value exception, bool is_handled)
 {
+    operands_note(exception);
     Exception *error = AS(Exception, exception);
     int most_calls = is_handled ? MOST_CALLS_OF_HANDLED_THROW : MOST_CALLS;
     /* The locals are likely to be what filled the heap, so they must not be kept. */

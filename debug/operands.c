@@ -5,6 +5,7 @@
 #include "debug/operands.h"
 
 #include "debug/place.h"
+#include "vm/array.h"
 #include "vm/collection.h"
 #include "vm/frames.h"
 #include "vm/heap.h"
@@ -13,7 +14,6 @@
 #include "vm/number.h"
 #include "vm/opcodes.h"
 #include "vm/seq.h"
-#include "vm/array.h"
 #include "vm/var.h"
 #include "vm/vector.h"
 
@@ -107,12 +107,11 @@ static const Frame *innermost_users_frame(void)
     return frame;
 }
 
-/* Not so for what the program throws itself, or for what comes back from a future or a delay. */
+/* Not so for what comes back from a future or a delay. */
 static bool arose_in(const Exception *error, const Frame *frame)
 {
     const TraceEntry *call = innermost_users_call(error->trace);
-    return call != NULL && call->proto == frame->proto && call->pc == frame_pc(frame) &&
-           (frame->pc->op != OP_THROW || error->culprit != NONE);
+    return call != NULL && call->proto == frame->proto && call->pc == frame_pc(frame);
 }
 
 void operands_note(Value exception)
@@ -125,6 +124,9 @@ void operands_note(Value exception)
         return;
     Value values[MOST_OPERANDS];
     int count = gather(frame, values);
+    /* What the program throws itself speaks for itself. */
+    if (count == 0 || values[count - 1] == exception)
+        return;
     bool is_direct =
         instruction_is_call(frame->pc) ? is_in_own_callee(frame) : frame == this_thread->frame;
     Operands *operands =

@@ -44,6 +44,11 @@ Value place_of_instruction(const Proto *proto, int pc)
     const Site *site = proto_site(proto, pc);
     if (site->span.source == NULL)
         return place_deparsed(proto, pc);
+    Value pattern = has_trait(site->form == NONE ? NIL : site->form, TRAIT_SEQ)
+                        ? coll_get(meta_of(site->form), KEYWORD("framelet/for"), NIL)
+                        : NIL;
+    if (pattern != NIL)
+        return place_of_span(site->span, pattern);
     const Site *written = site;
     while (!written->is_written && written->parent != NO_SITE)
         written = &proto->sites[written->parent];

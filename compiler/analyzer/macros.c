@@ -43,7 +43,7 @@ static Value call_macro(const Env *env, Var *macro, Value form)
     /* A macro call with the wrong number of forms is not wrapped. */
     if (has_class(outcome, CLS(ArityException)) &&
         AS(Exception, outcome)->culprit == var_get(macro))
-        rethrow(outcome);
+        rethrow_at(env->span, outcome);
     macro_error(env->span, seq_first(form), outcome);
 }
 
@@ -120,6 +120,10 @@ Expansion expand(const Env *env, Value form)
 {
     Env here = *env;
     bool is_written = find_own_span(env->unit->spans, form, &here.span);
+    /* What a macro makes of a piece of its input, such as a binding pattern, is placed there. */
+    if (!is_written && is_list_form(form))
+        span_find(env->unit->spans, coll_get(meta_of(form), KEYWORD("framelet/for"), NIL),
+                  &here.span);
     Expansion expansion = {form, form, here.span, here.span, is_written};
     while ((form = expand_once(&here, expansion.form)) != expansion.form) {
         thread_poll();

@@ -102,7 +102,8 @@ Class *require_class(Env env, Value form)
         return AS(Class, form);
     Class *cls = is_symbol(form) ? find_class(form) : NULL;
     if (cls == NULL)
-        REJECT_ARGUMENT(env_at(env, form), "Unable to resolve classname: %V", form);
+        unknown_name_error(env_at(env, form).span, form, NIL, CLS(IllegalArgumentException),
+                           string_format("Unable to resolve classname: %V", form));
     return cls;
 }
 
@@ -158,13 +159,19 @@ static Node *analyze_member_value(Env env, Value symbol, MemberSite *site)
 
 static _Noreturn void reject_unknown(Env env, Value symbol)
 {
-    if (AS(Symbol, symbol)->ns == NIL && is_class_name(symbol))
-        syntax_error(env.span, CLS(ClassNotFoundException), "%S", symbol);
-    if (AS(Symbol, symbol)->ns == NIL)
-        REJECT(env, "Unable to resolve symbol: %S in this context", symbol);
-    if (namespace_for(namespace_current(), qualifier_of(symbol)) == NULL)
-        REJECT(env, "No such namespace: %S", qualifier_of(symbol));
-    REJECT(env, "No such var: %S", symbol);
+    Class *cls = CLS(RuntimeException);
+    Value message;
+    if (AS(Symbol, symbol)->ns == NIL && is_class_name(symbol)) {
+        cls = CLS(ClassNotFoundException);
+        message = to_str(symbol);
+    } else if (AS(Symbol, symbol)->ns == NIL) {
+        message = string_format("Unable to resolve symbol: %S in this context", symbol);
+    } else if (namespace_for(namespace_current(), qualifier_of(symbol)) == NULL) {
+        message = string_format("No such namespace: %S", qualifier_of(symbol));
+    } else {
+        message = string_format("No such var: %S", symbol);
+    }
+    unknown_name_error(env.span, symbol, env_to_map(&env), cls, message);
 }
 
 Node *analyze_symbol(Env env, Value symbol)

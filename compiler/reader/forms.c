@@ -218,15 +218,6 @@ Value read_operand(Reader *reader, int32_t start)
     return form;
 }
 
-static _Noreturn void fail_unclosed(Reader *reader, int32_t start, int line)
-{
-    if (reader->source != NULL)
-        line = source_position(reader->source, start).line;
-    if (line > 0)
-        fail_at_end(reader, start, "EOF while reading, starting at line %d", line);
-    fail_at_end(reader, start, "EOF while reading");
-}
-
 Value read_element(Reader *reader, int32_t start, int line, int closer)
 {
     Value form = NONE;
@@ -238,6 +229,10 @@ Value read_element(Reader *reader, int32_t start, int line, int closer)
             return NONE;
         if (c == END_OF_INPUT)
             fail_unclosed(reader, start, line);
+        if (c == ')' || c == ']' || c == '}')
+            fail_mismatched(reader, start, closer, c);
+        if (reader->checks_indentation)
+            check_indentation(reader, start);
         reader->open_collections++;
         form = read_from(reader, c);
         reader->open_collections--;

@@ -30,6 +30,22 @@ static void blame_suspect(const Reader *reader, Value exception)
     AS(Exception, exception)->span = span;
 }
 
+/* The end of the text shows only the outermost form that lacks a closer. Its layout may show more.
+ */
+static void add_indentation_note(Source *source, int32_t start, Value exception)
+{
+    TopLevelRead again = {.reader = {.text = source_text(source),
+                                     .offset = start,
+                                     .source = source,
+                                     .conditionals = CONDITIONALS_ALLOWED,
+                                     .is_skipping = true,
+                                     .checks_indentation = true}};
+    Value outcome;
+    try_call(CATCH_HANDLE, read_top_level, &again, &outcome);
+    if (again.reader.misfit != NIL)
+        AS(Exception, exception)->detail = MAP_OF(KEYWORD("note"), again.reader.misfit);
+}
+
 ReadForm read_source_form(Source *source, int32_t *offset)
 {
     TopLevelRead read = {.start = *offset};
@@ -48,6 +64,8 @@ ReadForm read_source_form(Source *source, int32_t *offset)
     *offset = reader->offset;
     if (!succeeded) {
         blame_suspect(reader, outcome);
+        if (reader->ran_out)
+            add_indentation_note(source, read.start, outcome);
         rethrow(outcome);
     }
     return (ReadForm){outcome, {source, read.start, reader->offset}, reader->spans};

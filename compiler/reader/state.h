@@ -51,6 +51,10 @@ typedef struct Reader {
     ShortFunction *short_function;
     /* Where the text starts that is being turned into a value, for errors thrown by other code. */
     int32_t suspect;
+    /* On a second read of a form that never ended, this becomes a sentence about the first element
+     * that is not indented past its collection. */
+    bool checks_indentation;
+    Value misfit;
 } Reader;
 
 /* input.c */
@@ -77,6 +81,12 @@ _Noreturn void fail_as(Reader *reader, Class *cls, int32_t start, const char *fo
 #define FAIL(reader, start, ...) fail_as(reader, CLS(RuntimeException), start, __VA_ARGS__)
 /* The same for input that ended too soon, blaming what was left open at start. */
 _Noreturn void fail_at_end(Reader *reader, int32_t start, const char *format, ...);
+
+/* delimiters.c, for the collection opened at start. line is its line, if a stream knows that. */
+_Noreturn void fail_unclosed(Reader *reader, int32_t start, int line);
+_Noreturn void fail_mismatched(Reader *reader, int32_t start, int closer, int found);
+/* The character just taken begins an element. */
+void check_indentation(Reader *reader, int32_t start);
 
 /* spans.c */
 SpanTable *span_table_new(void);

@@ -13,19 +13,27 @@
 
 ;;; [a b & more :as all]
 
-(defn- bind-by-index [bindings patterns source]
+(defn- placed-at
+  "form, marked so that an error in it is reported at pattern."
+  [pattern form]
+  (with-meta form {:framelet/for pattern}))
+
+(defn- bind-by-index [bindings patterns whole source]
   (loop [bindings bindings, index 0]
     (if (< index (count patterns))
-      (recur (bind-pattern bindings (nth patterns index) (list `nth source index nil))
+      (recur (bind-pattern bindings (nth patterns index)
+                           (placed-at whole (list `nth source index nil)))
              (inc index))
       bindings)))
 
-(defn- bind-by-walking [bindings patterns rest-pattern source]
+(defn- bind-by-walking [bindings patterns rest-pattern whole source]
   (let [cursor (gensym "items__")
         bind-item (fn [bindings pattern]
                     (conj (bind-pattern bindings pattern (list `first cursor))
                           cursor (list `next cursor)))]
-    (bind-pattern (reduce bind-item (conj bindings cursor (list `seq source)) patterns)
+    (bind-pattern (reduce bind-item
+                          (conj bindings cursor (placed-at whole (list `seq source)))
+                          patterns)
                   rest-pattern
                   cursor)))
 
@@ -45,8 +53,8 @@
       (bad-syntax "Unsupported binding form " (pr-str pattern)
                   ": it may end only with & and one pattern, then :as and one name"))
     (let [bindings (if before-rest
-                     (bind-by-walking bindings items (peek parts) source)
-                     (bind-by-index bindings items source))]
+                     (bind-by-walking bindings items (peek parts) pattern source)
+                     (bind-by-index bindings items pattern source))]
       (if before-as
         (conj bindings (check-local-name (peek pattern) "The name after :as") source)
         bindings))))

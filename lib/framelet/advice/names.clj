@@ -154,7 +154,7 @@
     (if-let [target (or (get (ns-aliases ns) (symbol qualifier)) (find-ns (symbol qualifier)))]
       (did-you-mean (map #(str qualifier "/" %) (nearest (name sym) (public-names target))))
       (for-qualifier ns qualifier (name sym)))
-    (for-unqualified ns locals sym)))
+    (for-unqualified ns (keys locals) sym)))
 
 ;;; Members
 
