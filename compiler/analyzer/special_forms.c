@@ -127,6 +127,7 @@ static const struct {
     {"deftype*", analyze_deftype},
     {"reify*", analyze_reify},
     {"framelet.rt/with-frames*", analyze_with_frames},
+    {"framelet.rt/watch*", analyze_watch},
     {"catch", NULL},
     {"finally", NULL},
     {"&", NULL},

@@ -1,0 +1,124 @@
+/* (framelet.rt/watch* observer parts reads? body): body, with chosen parts of it watched.
+ *
+ * parts is a vector of forms that stand somewhere in body. Each time that one has been evaluated,
+ * the code calls (observer index form value), and goes on with what that returns. form is the part
+ * as macros left it: a step of a -> has its argument. A symbol among the parts is watched where a
+ * `let` binds it, or with reads? where it is read.
+ *
+ * The calls go into the tree and not into the forms, so every macro sees just what was written. */
+#include "compiler/analyzer/analyzer.h"
+#include "vm/collection.h"
+
+#define NO_PART (-1)
+
+typedef struct Watch {
+    Env env;
+    Value observer;
+    ValueList parts;
+    Span *spans; /* of each part; without a source if it has none */
+    bool watches_reads;
+} Watch;
+
+static int part_of(const Watch *watch, const Node *node)
+{
+    for (int i = 0; i < watch->parts.count; i++) {
+        Span span = watch->spans[i];
+        bool has_its_text = node->is_written && span.source == node->span.source &&
+                            span.start == node->span.start && span.end == node->span.end;
+        if (has_its_text || node->form == watch->parts.items[i])
+            return i;
+    }
+    return NO_PART;
+}
+
+/* Whether node holds a recur that leaves it, and so must stay in tail position. */
+static bool may_recur(const Node *node)
+{
+    check_c_stack();
+    if (node->op == NODE_LOOP || node->op == NODE_FN)
+        return false;
+    for (int i = 0; i < node->children.count; i++)
+        if (may_recur(node_child(node, i)))
+            return true;
+    return node->op == NODE_RECUR;
+}
+
+static bool has_watchable_value(const Watch *watch, const Node *node)
+{
+    switch (node->op) {
+    case NODE_LOCAL:
+    case NODE_VAR:
+        return watch->watches_reads;
+    case NODE_CONST:
+    case NODE_FN:
+    case NODE_FN_METHOD:
+    case NODE_BINDING:
+    case NODE_CATCH:
+    case NODE_THROW:
+    case NODE_DEF:
+    case NODE_DEFTYPE:
+        return false;
+    default:
+        return !may_recur(node);
+    }
+}
+
+static bool has_generated_name(Value form)
+{
+    check_c_stack();
+    if (is_symbol(form))
+        return AS(Symbol, form)->is_generated;
+    ValueList items = has_trait(form, TRAIT_COLL) ? items_of(form) : (ValueList){0};
+    for (int i = 0; i < items.count; i++)
+        if (has_generated_name(items.items[i]))
+            return true;
+    return false;
+}
+
+static Node *observed(const Watch *watch, int part, const Node *origin, Node *value)
+{
+    Value form = has_generated_name(origin->form) ? watch->parts.items[part] : origin->form;
+    Node *call = node_derive(NODE_INVOKE, origin);
+    node_add(call, analyze_operand(watch->env, watch->observer));
+    node_add(call, node_derive_const(fixnum(part), origin));
+    node_add(call, node_derive_const(form, origin));
+    node_add(call, value);
+    return call;
+}
+
+static void watch_bindings(const Watch *watch, const Node *let)
+{
+    for (int i = 0; i < let->children.count - 1; i++) {
+        Node *binding = node_child(let, i);
+        int part = part_of(watch, binding);
+        if (part != NO_PART)
+            binding->children.items[0] = observed(watch, part, binding, node_child(binding, 0));
+    }
+}
+
+/* A macro may make several nodes from one part. Only the outermost is watched. */
+static Node *watch_tree(const Watch *watch, Node *node, int outer_part)
+{
+    check_c_stack();
+    int part = has_watchable_value(watch, node) ? part_of(watch, node) : NO_PART;
+    for (int i = 0; i < node->children.count; i++) {
+        Node *child = node_child(node, i);
+        bool is_callee = node->op == NODE_INVOKE && i == 0 && child->children.count == 0;
+        if (!is_callee)
+            node->children.items[i] = watch_tree(watch, child, part == NO_PART ? outer_part : part);
+    }
+    if (node->op == NODE_LET && !watch->watches_reads)
+        watch_bindings(watch, node);
+    return part == NO_PART || part == outer_part ? node : observed(watch, part, node, node);
+}
+
+Node *analyze_watch(Env env, Form form)
+{
+    if (form.count != 4 || !has_trait(form.args[1], TRAIT_VECTOR))
+        REJECT_ARGUMENT(env, "Malformed watch*, expecting (watch* observer [part...] reads? body)");
+    Watch watch = {env, form.args[0], items_of(form.args[1]), NULL, is_truthy(form.args[2])};
+    watch.spans = NEW_ARRAY(Span, watch.parts.count + 1);
+    for (int i = 0; i < watch.parts.count; i++)
+        span_find(env.unit->spans, watch.parts.items[i], &watch.spans[i]);
+    return watch_tree(&watch, analyze(env, form.args[3]), NO_PART);
+}
