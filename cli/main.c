@@ -11,6 +11,7 @@
 #include "compiler/classpath.h"
 #include "compiler/eval.h"
 #include "debug/context.h"
+#include "debug/crash.h"
 #include "debug/interrupt.h"
 #include "debug/report.h"
 #include "debug/settings.h"
@@ -127,6 +128,7 @@ int main(int argc, char **argv)
             options[i].option->prepare(options[i].value);
     runtime_start(max_heap);
     library_start();
+    crash_reports_start();
     contexts_start();
     traps_start();
     catch_sigint();

@@ -49,11 +49,15 @@ static Value plain_symbol(Value form)
         return symbol_new(NIL, string_format("%%%d", symbol->short_arg));
     if (symbol->ns != NIL && string_equals_c(symbol->ns, "clojure.core"))
         return symbol_new(NIL, symbol->name);
-    const char *name = string_to_c(symbol->name);
-    const char *number = symbol->is_generated ? strstr(name, "__") : NULL;
-    if (number == NULL)
+    if (!symbol->is_generated)
         return form;
-    return symbol_new(NIL, string_format("%S#", string_from_utf8(name, (size_t)(number - name))));
+    /* Both x__12__auto__ and x12 are shown as x#. */
+    char *name = string_to_c(symbol->name);
+    char *end = strstr(name, "__") != NULL ? strstr(name, "__") : name + strlen(name);
+    while (end > name && isdigit((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return symbol_new(NIL, string_format("%s#", name));
 }
 
 /* The items of a list of at most three that is realised, else none. */
@@ -214,14 +218,28 @@ static void add_meaning(Text *out, const Instruction *instruction)
     }
 }
 
-static Deparsed on_its_own(Value form, const Instruction *instruction)
+static Deparsed on_its_own(Value form)
 {
     Text text = {0};
-    if (form == NONE)
-        add_meaning(&text, instruction);
-    else
-        deparse_form(&text, form);
+    deparse_form(&text, form);
     return (Deparsed){form, text_to_string(&text), 0, text.length};
+}
+
+static Deparsed form_or_meaning(Value form, const Instruction *instruction)
+{
+    if (form != NONE)
+        return on_its_own(form);
+    Text text = {0};
+    add_meaning(&text, instruction);
+    return (Deparsed){NONE, text_to_string(&text), 0, text.length};
+}
+
+Deparsed deparse_part(Value whole, Value part)
+{
+    Deparsed deparsed = on_its_own(whole);
+    if (part != NONE)
+        print_around(&deparsed, whole, part);
+    return deparsed;
 }
 
 /* Goes from the outermost site inwards, to each form that stands inside the last one found, and so
@@ -231,14 +249,14 @@ Deparsed deparse_instruction(const Proto *proto, int pc)
     ValueList forms = {0};
     for (int site = proto->site_of[pc]; site != NO_SITE; site = proto->sites[site].parent)
         LIST_PUSH(forms, proto->sites[site].form);
-    Deparsed deparsed = on_its_own(proto->function->form, &proto->code[pc]);
+    Deparsed deparsed = form_or_meaning(proto->function->form, &proto->code[pc]);
     Value threading = NONE;
     while (forms.count > 0) {
         Value form = forms.items[--forms.count], outer = deparsed.form;
         if (form == NONE || form == outer)
             continue;
         if (outer == NONE || is_synthesized(outer))
-            deparsed = on_its_own(form, NULL);
+            deparsed = on_its_own(form);
         else if (print_around(&deparsed, outer, form))
             threading = NONE;
         else if (print_around(&deparsed, outer, step_in(outer, form)))
@@ -267,7 +285,7 @@ Value deparse_fragment(const Proto *proto, int pc)
     const Site *site = proto_site(proto, pc);
     if (site->span.source != NULL && (site->is_written || site->form == NONE))
         return on_one_line(site->span);
-    return on_its_own(site->form, &proto->code[pc]).text;
+    return form_or_meaning(site->form, &proto->code[pc]).text;
 }
 
 static Value read_span(void *span)

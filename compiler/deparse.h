@@ -14,7 +14,9 @@ typedef struct Deparsed {
 
 /* The expression that the instruction at pc came from, with its parent. It reads no source text. */
 Deparsed deparse_instruction(const Proto *proto, int pc);
-/* That expression alone, as a string of one line. */
+/* whole, with the very object `part` marked in it; or all of it, if that stands nowhere. */
+Deparsed deparse_part(Value whole, Value part);
+/* The instruction's expression alone, as a string of one line. */
 Value deparse_fragment(const Proto *proto, int pc);
 /* A form that evaluates, in the closure's namespace, to a function that does the same. Throws
  * IllegalArgumentException if fn was not compiled from a form. */

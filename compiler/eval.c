@@ -82,9 +82,21 @@ Value eval_read_form(const ReadForm *read)
     return eval_top_level(unit, read->form, read->span);
 }
 
+static Value eval_without_text(void *form)
+{
+    return eval_read_form(&(ReadForm){.form = (Value)form});
+}
+
 Value eval_form(Value form)
 {
-    return eval_read_form(&(ReadForm){.form = form});
+    Value outcome;
+    if (try_call(CATCH_PASS_ON, eval_without_text, (void *)form, &outcome))
+        return outcome;
+    /* With no text to point at, the report of a syntax error shows the form. */
+    Exception *error = AS(Exception, outcome);
+    if (has_class(outcome, CLS(Compiler_CompilerException)) && error->detail == NIL)
+        error->detail = MAP_OF(KEYWORD("compiling"), form);
+    rethrow(outcome);
 }
 
 static Value eval_all(void *source)

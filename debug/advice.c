@@ -3,6 +3,7 @@
  * Exception.detail is either the operands of a failed instruction (operands.h) or a map:
  *
  *   {:unknown symbol :ns :locals}   from the analyzer, for a name that means nothing
+ *   {:compiling form}               on a CompilerException, for code that was never text
  *   {:missing path}                 from the loader, for a source that is nowhere
  *   {:note sentence}                from the reader */
 #include "debug/advice.h"
@@ -51,7 +52,7 @@ static Value ask_library(void *data)
         has_trait(error->detail, TRAIT_MAP) ? error->detail : operands_describe(exception);
     if (is_instance(exception, CLS(ArityException)) && error->culprit != NONE)
         facts = coll_assoc(facts, KEYWORD("miscalled"), describe_function(error->culprit));
-    if (facts == NIL)
+    if (facts == NIL && !is_instance(exception, CLS(IllegalAccessError)))
         return NIL;
     require_namespace(SYMBOL("framelet.advice"));
     return call2(var_get(var_named("framelet.advice", "sentences")), exception, facts);

@@ -82,14 +82,36 @@ static int readable_count(const Frame *frame)
     return count < 1 + call->c ? count : 1 + call->c;
 }
 
+/* A builtin may consume its arguments. One that was copied from a local can be read there. */
+static Value copied_local(const Frame *frame, int reg)
+{
+    const Proto *proto = frame->proto;
+    int call_site = proto->site_of[frame_pc(frame)];
+    for (int pc = proto->sites[call_site].start; pc < frame_pc(frame); pc++) {
+        const Instruction *move = &proto->code[pc];
+        const Site *site = proto_site(proto, pc);
+        if (move->op == OP_MOVE && move->a == reg && move->b < frame->pc->b &&
+            site->parent == call_site && is_symbol(site->form))
+            return frame->base[move->b];
+    }
+    return NIL;
+}
+
+static Value call_operand(const Frame *frame, int index)
+{
+    Value local = copied_local(frame, frame->pc->b + index);
+    if (local != NIL)
+        return local;
+    return index < readable_count(frame) ? frame->base[frame->pc->b + index] : NONE;
+}
+
 static int gather(const Frame *frame, Value values[MOST_OPERANDS])
 {
     const Instruction *instruction = frame->pc;
     int count = 0;
     if (instruction_is_call(instruction)) {
-        for (int readable = readable_count(frame); count <= instruction->c && count < MOST_OPERANDS;
-             count++)
-            values[count] = count < readable ? frame->base[instruction->b + count] : NONE;
+        for (; count <= instruction->c && count < MOST_OPERANDS; count++)
+            values[count] = call_operand(frame, count);
         return count;
     }
     RegisterUse use = instruction_registers(instruction);
@@ -208,6 +230,16 @@ static Value describe_callee(const Instruction *instruction)
                   (Value)site->owner);
 }
 
+static Value describe_refusal(const Exception *error)
+{
+    const Builtin *builtin = error->trace->entries[0].callee;
+    if (builtin == NULL || builtin->ns == NULL || error->culprit == NONE)
+        return NIL;
+    Operand culprit = summarize(error->culprit, NONE);
+    return coll_assoc(describe_operand(&culprit, NONE, false), KEYWORD("by"),
+                      symbol_new(string_from_c(builtin->ns), string_from_c(builtin->name)));
+}
+
 Value operands_describe(Value exception)
 {
     Value detail = AS(Exception, exception)->detail;
@@ -227,9 +259,10 @@ Value operands_describe(Value exception)
                                                i < forms.count ? forms.items[i] : NONE, is_head);
         described = vector_conj(described, operand);
     }
-    return MAP_OF(KEYWORD("form"), form,                             //
-                  KEYWORD("ns"), operands->proto->function->ns_name, //
-                  KEYWORD("callee"), describe_callee(instruction),   //
-                  KEYWORD("direct?"), boolean(operands->is_direct),  //
+    return MAP_OF(KEYWORD("form"), form,                                          //
+                  KEYWORD("ns"), operands->proto->function->ns_name,              //
+                  KEYWORD("callee"), describe_callee(instruction),                //
+                  KEYWORD("direct?"), boolean(operands->is_direct),               //
+                  KEYWORD("refusal"), describe_refusal(AS(Exception, exception)), //
                   KEYWORD("operands"), described);
 }

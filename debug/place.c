@@ -33,10 +33,25 @@ Value place_of_span(Span span, Value form)
         marked_text(source_text(source), fixnum(source->first_line), span.start, span.end));
 }
 
+static Value place_in_code(Deparsed code)
+{
+    return place_new(NIL, NULL, code.form, marked_text(code.text, NIL, code.start, code.end));
+}
+
 Value place_deparsed(const Proto *proto, int pc)
 {
-    Deparsed code = deparse_instruction(proto, pc);
-    return place_new(NIL, NULL, code.form, marked_text(code.text, NIL, code.start, code.end));
+    return place_in_code(deparse_instruction(proto, pc));
+}
+
+/* The form that a site's span is the text of, or NONE if that is further out. A macro can say which
+ * piece of its input a list stands for. */
+static Value written_form(const Site *site)
+{
+    if (site->is_written)
+        return site->form;
+    return site->form != NONE && has_trait(site->form, TRAIT_SEQ)
+               ? coll_get(meta_of(site->form), KEYWORD("framelet/for"), NONE)
+               : NONE;
 }
 
 Value place_of_instruction(const Proto *proto, int pc)
@@ -44,15 +59,11 @@ Value place_of_instruction(const Proto *proto, int pc)
     const Site *site = proto_site(proto, pc);
     if (site->span.source == NULL)
         return place_deparsed(proto, pc);
-    Value pattern = has_trait(site->form == NONE ? NIL : site->form, TRAIT_SEQ)
-                        ? coll_get(meta_of(site->form), KEYWORD("framelet/for"), NIL)
-                        : NIL;
-    if (pattern != NIL)
-        return place_of_span(site->span, pattern);
     const Site *written = site;
-    while (!written->is_written && written->parent != NO_SITE)
+    while (written_form(written) == NONE && written->parent != NO_SITE)
         written = &proto->sites[written->parent];
-    return place_of_span(site->span, written->is_written ? written->form : site->form);
+    Value form = written_form(written);
+    return place_of_span(site->span, form != NONE ? form : site->form);
 }
 
 bool is_syntax_wrapper(Value exception)
@@ -81,14 +92,22 @@ static Value place_in_trace(const Trace *trace)
 Value place_of_error(Value exception)
 {
     const Span *span = NULL;
+    Value compiled = NIL;
     for (;; exception = AS(Exception, exception)->cause) {
-        const Span *own = AS(Exception, exception)->span;
-        if (own != NULL && own->source != NULL)
-            span = own;
+        const Exception *error = AS(Exception, exception);
+        if (error->span != NULL && error->span->source != NULL)
+            span = error->span;
         if (!is_syntax_wrapper(exception))
             break;
+        compiled = error->detail;
     }
-    return span ? place_of_span(*span, NIL) : place_in_trace(AS(Exception, exception)->trace);
+    const Exception *error = AS(Exception, exception);
+    if (span != NULL)
+        return place_of_span(*span, NIL);
+    if (!has_trait(compiled, TRAIT_MAP))
+        return place_in_trace(error->trace);
+    return place_in_code(deparse_part(coll_get(compiled, KEYWORD("compiling"), NIL),
+                                      coll_get(error->detail, KEYWORD("unknown"), NONE)));
 }
 
 void place_describe(Text *out, Value place)

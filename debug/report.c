@@ -10,7 +10,7 @@
 #include "debug/excerpt.h"
 #include "debug/place.h"
 #include "vm/builtin.h"
-#include "vm/io.h"
+#include "vm/io/streams.h"
 #include "vm/print.h"
 #include "vm/seq.h"
 #include "vm/symbol.h"
@@ -43,7 +43,7 @@ static void add_heading(const Report *report, const Exception *error, bool is_sy
     else if (is_syntax)
         text_format(out, ": %s", simple_name(error->header.cls));
     text_add_unit(out, '\n');
-    if (error->data != NIL && !is_syntax) {
+    if (is_instance((Value)error, CLS(ExceptionInfo)) && error->data != NIL) {
         PrintOptions options = {.readably = true, .length = 20, .level = 5, .is_inert = true};
         text_add_c(out, "  data: ");
         print_to_text(out, error->data, &options);
@@ -173,7 +173,8 @@ void report_add(Text *out, Value exception, bool has_colour)
         Value place = place_of_error(exception);
         bool is_syntax = false;
         for (;; exception = AS(Exception, exception)->cause) {
-            is_syntax |= AS(Exception, exception)->span != NULL;
+            is_syntax |= AS(Exception, exception)->span != NULL ||
+                         has_class(exception, CLS(Compiler_CompilerException));
             if (!is_syntax_wrapper(exception))
                 break;
         }
@@ -197,6 +198,9 @@ static Value flush_output(UNUSED void *data)
 static Value write_report(void *data)
 {
     Text out = {0};
+    if (isatty(STDERR_FILENO) && isatty(STDOUT_FILENO) &&
+        stream_of(standard_output(), CLS(Writer))->is_mid_line)
+        text_add_unit(&out, '\n');
     report_add(&out, (Value)data, descriptor_takes_colour(STDERR_FILENO));
     writer_write(standard_error(), out.units, out.length);
     writer_flush(standard_error());

@@ -58,6 +58,8 @@
          (:unknown facts) (names/for-symbol facts)
          (:missing facts) (names/for-source (:missing facts))
          (:miscalled facts) (arities (:miscalled facts))
+         (instance? ClassNotFoundException e) (names/for-class *ns* (ex-message e))
+         (instance? IllegalAccessError e) (names/for-referral e)
          :else (or (dispatch-values e facts)
                    (names/for-member e facts)
                    (operands/at-fault e facts)))))

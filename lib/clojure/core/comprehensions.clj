@@ -42,7 +42,7 @@
           advance `(recur (if ~in-chunk? ~more (next ~more)) ~items ~size (unchecked-inc ~index))]
       `(loop* [~more ~coll, ~items nil, ~size 0, ~index 0]
          (let* [~in-chunk? (< ~index ~size)
-                ~more (if ~in-chunk? ~more (seq ~more))]
+                ~more (if ~in-chunk? ~more ~(placed-at coll `(seq ~more)))]
            (if ~more
              (if (if ~in-chunk? false (chunked-seq? ~more))
                (let* [~items (chunk-first ~more)]
@@ -69,7 +69,7 @@
     `((fn* ~step [~more]
         (lazy-seq
           (loop* [~more ~more, ~items nil, ~size 0, ~index 0, ~results nil]
-            (let* [~more (if ~results ~more (seq ~more))]
+            (let* [~more (if ~results ~more ~(placed-at coll `(seq ~more)))]
               (cond
                 (nil? ~more) nil
                 (if ~results (>= ~index ~size) false) (chunk-cons (chunk ~results) (~step ~more))
@@ -93,7 +93,7 @@
     `((fn* ~step [~more]
         (lazy-seq
           (loop* [~more ~more]
-            (let* [~more (seq ~more)]
+            (let* [~more ~(placed-at coll `(seq ~more))]
               (if ~more
                 (let [~pattern (first ~more)]
                   ~(modified-form modifiers yield advance nil)))))))

@@ -14,9 +14,11 @@
 ;;; [a b & more :as all]
 
 (defn- placed-at
-  "form, marked so that an error in it is reported at pattern."
-  [pattern form]
-  (with-meta form {:framelet/for pattern}))
+  "form, marked so that an error in it is reported at `written`, a piece of the macro's input."
+  [written form]
+  (if (if (symbol? written) true (coll? written))
+    (with-meta form {:framelet/for written})
+    form))
 
 (defn- bind-by-index [bindings patterns whole source]
   (loop [bindings bindings, index 0]
@@ -148,7 +150,7 @@
       body)))
 
 (defn- checked-body [conditions body]
-  (let [assertions (fn [tests] (mapv (fn [test] (list `assert test)) tests))]
+  (let [assertions (fn [tests] (mapv (fn [test] (placed-at test (list `assert test))) tests))]
     (concat (assertions (:pre conditions))
             (if-let [post (:post conditions)]
               [`(let* [~'% (do ~@body)] ~@(assertions post) ~'%)]

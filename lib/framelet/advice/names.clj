@@ -106,7 +106,7 @@
 (defn- simple-name [class-name]
   (subs class-name (inc (or (string/last-index-of class-name ".") -1))))
 
-(defn- for-class [ns word]
+(defn for-class [ns word]
   (let [all (framelet.rt/class-names)]
     (if-let [full (first (sort-by count (filter #(and (= word (simple-name %)) (not= word %)) all)))]
       [(str "Is `(import '" full ")` missing?")]
@@ -155,6 +155,15 @@
       (did-you-mean (map #(str qualifier "/" %) (nearest (name sym) (public-names target))))
       (for-qualifier ns qualifier (name sym)))
     (for-unqualified ns (keys locals) sym)))
+
+;;; Referrals
+
+(defn for-referral
+  "For the error of a :refer that names no var."
+  [e]
+  (when-let [[_ word] (re-matches #"(\S+) does not exist" (str (ex-message e)))]
+    (let [loaded (keep (comp find-ns symbol) (known-namespaces))]
+      (did-you-mean (nearest word (mapcat public-names loaded))))))
 
 ;;; Members
 

@@ -81,6 +81,13 @@
                 (contains? operand :class) (or (mentioned "nil") (mentioned "null"))))
             arguments)))
 
+(defn- passed-on
+  "For a value that the callee found and gave to another function, as update does."
+  [{:keys [callee refusal]}]
+  (when (and refusal (var? callee) (not= (symbol callee) (:by refusal)))
+    [(str (words/code (symbol callee)) " led to a call of " (words/code (:by refusal)) " on "
+          (nature refusal))]))
+
 (defn at-fault
   "A sentence for each operand that has to do with e."
   [e {:keys [operands direct?] :as facts}]
@@ -92,8 +99,10 @@
                (cond
                  (some :culprit? operands) (map wrong-kind (culprits facts))
                  (instance? clojure.lang.ExceptionInfo e) nil
-                 (and direct? (instance? IndexOutOfBoundsException e)) (out-of-range arguments)
+                 (and direct? (instance? IndexOutOfBoundsException e))
+                 (out-of-range (if (:count (first operands)) operands arguments))
                  (and direct? (instance? ArithmeticException e) (re-find #"zero" message))
                  (zero-divisors arguments)
-                 (instance? ClassCastException e) nil
+                 (or (instance? ClassCastException e) (instance? NullPointerException e))
+                 (passed-on facts)
                  :else (map wrong-kind (named-in message arguments))))))))
