@@ -85,3 +85,25 @@ INTERNAL(is_builtin_data, "builtin-data?", 1, 1, "([x])",
         return FALSE_VALUE;
     return boolean(!(cls->flags & CLASS_DEFINED) || ((const Type *)cls)->kind == TYPE_RECORD);
 }
+
+INTERNAL(pr_str_with, "pr-str-with", 2, 2, "([value substitute])",
+         "Like pr-str, with a substitute as in inert-str-with. This one does run print methods.")
+{
+    PrintOptions options = print_options_current();
+    options.substitute = call_substitute;
+    options.substitute_data = (void *)args[1];
+    Text out = {0};
+    print_to_text(&out, args[0], &options);
+    return text_to_string(&out);
+}
+
+INTERNAL(hold_softly, "soft-hold", 1, 1, "([value])",
+         "Holds value for soft-read, without keeping a lazy seq from streaming.")
+{
+    return soft_hold(args[0]);
+}
+
+INTERNAL(read_softly, "soft-read", 1, 1, "([held])", "What soft-hold was given, or #<released>.")
+{
+    return soft_read(args[0]);
+}

@@ -74,6 +74,14 @@
 
 ;;; Running tests
 
+(defn- thrown-by
+  "Calls f, and gives what it throws, or nil."
+  [f]
+  (try
+    (f)
+    nil
+    (catch framelet.lang.Uncaught thrown thrown)))
+
 (defn ^:dynamic test-var
   "Runs the test of the var v, if it has one, without fixtures."
   [v]
@@ -81,13 +89,11 @@
     (binding [*testing-vars* (conj *testing-vars* v)]
       (do-report {:type :begin-test-var :var v})
       (inc-report-counter :test)
-      (try
-        (body)
-        (catch Throwable thrown
-          (do-report {:type :error
-                      :message "Uncaught exception, not in assertion."
-                      :expected nil
-                      :actual thrown})))
+      (when-let [thrown (thrown-by body)]
+        (do-report {:type :error
+                    :message "Uncaught exception, not in assertion."
+                    :expected nil
+                    :actual thrown}))
       (do-report {:type :end-test-var :var v}))))
 
 (defn- test-vars-of-ns [ns vars]

@@ -169,7 +169,7 @@
     (secret-entry? key value) mask
     (not (scalar? value)) (if (.containsKey (:objects secrets) value) mask value)
     (contains? (:scalars secrets) value) mask
-    (string? value) (mask-text secrets value)
+    (string? value) (let [masked (mask-text secrets value)] (if (= masked value) value masked))
     :else value))
 
 (defn show

@@ -78,13 +78,19 @@
 (defmethod assert-expr 'thrown-with-msg? [msg [_ class-name regex & body :as form]]
   (assert-thrown msg form class-name regex body))
 
+(def ^:private assertion-wrapper
+  "Holds a function from an asserted form and the code that checks it, to the code to compile."
+  (atom (fn [_form code] code)))
+
 (defmacro try-expr
   "The expansion of `is`: checks form, and reports what it throws as an error."
   [msg form]
-  `(try
-     ~(assert-expr msg form)
-     (catch Throwable thrown#
-       (do-report {:type :error :expected '~form :actual thrown# :message ~msg}))))
+  (@assertion-wrapper
+   form
+   `(try
+      ~(assert-expr msg form)
+      (catch framelet.lang.Uncaught thrown#
+        (do-report {:type :error :expected '~form :actual thrown# :message ~msg})))))
 
 (defmacro is
   "Checks that form is truthy, reports the outcome with the optional message, and gives form's value.

@@ -54,8 +54,15 @@
     (print-actual (:actual event))
     (flush)))
 
+(defn- stop-at-failure
+  "Under --debug, opens a prompt at the assertion that has just failed."
+  []
+  (when-let [context (and (framelet.rt/option-values "--debug") (framelet.rt/capture-context))]
+    ((requiring-resolve 'framelet.debug.stop/stop) {:reason :failure :live? true :context context})))
+
 (defmethod report :fail [event]
-  (print-problem "FAIL" event prn))
+  (print-problem "FAIL" event prn)
+  (stop-at-failure))
 
 (defmethod report :error [event]
   (print-problem "ERROR" event (fn [actual]

@@ -1,0 +1,160 @@
+;; The text that reports a failure or an error, with its secrets masked.
+
+(ns ^:no-doc framelet.test.report
+  (:require [clojure.string :as string]
+            [clojure.test :as test]
+            [framelet.debug.context :as context]
+            [framelet.secrets :as secrets]
+            [framelet.test.calls :as calls]
+            [framelet.test.diff :as diff]))
+
+(def ^:private most-differences 20)
+(def ^:private most-causes 8)
+(def ^:private longest-summary 300)
+(def ^:private longest-value 5000)
+
+;;; Values
+
+(defn- cut [text length]
+  (if (> (count text) length)
+    (str (subs text 0 length) " ...")
+    text))
+
+(defn- summary
+  "A value on one short line, inertly. key is the name that it stands under, or nil."
+  [secrets key value]
+  (cut (secrets/show secrets (secrets/conceal secrets key value) 20 5) longest-summary))
+
+(defn- printed
+  "A value that the assertion compared. Like clojure.test, this uses print methods and realises it."
+  [secrets value]
+  (let [{text :value} (when-not (instance? Throwable value)
+                        (try
+                          (binding [*print-length* 100 *print-level* 12 *print-readably* true]
+                            {:value (framelet.rt/pr-str-with value (partial secrets/conceal secrets))})
+                          (catch Throwable _ nil)))]
+    (cut (if text (secrets/mask-text secrets text) (secrets/show secrets value 100 12))
+         longest-value)))
+
+(defn- section [heading lines]
+  (when (seq lines)
+    (cons (str heading ":") (map #(str "  " %) lines))))
+
+;;; The diff
+
+(defn- call-of? [form & names]
+  (and (seq? form) (symbol? (first form)) (some #{(name (first form))} names)))
+
+(defn- compared
+  "The expected and the actual value of a failed =, or of a custom check of two collections."
+  [{:keys [expected actual]}]
+  (cond
+    (and (call-of? actual "not") (call-of? (second actual) "="))
+    (let [[wanted & others] (rest (second actual))]
+      (first (for [other others :when (not= wanted other)] [wanted other])))
+
+    (and (coll? expected) (coll? actual) (not (seq? expected))) [expected actual]))
+
+(defn- difference-line [secrets {:keys [path expected actual] :as difference}]
+  (let [[wanted found] (map #(summary secrets (peek path) %) [expected actual])
+        class-note (fn [value]
+                     (when (and (= wanted found) (not= (class expected) (class actual)))
+                       (str " (" (pr-str (class value)) ")")))]
+    (str (when (seq path) (str (summary secrets nil path) " "))
+         (cond
+           (not (contains? difference :actual)) (str "missing " wanted)
+           (not (contains? difference :expected)) (str "unexpected " found)
+           :else (str "expected " wanted (class-note expected) ", got " found (class-note actual))))))
+
+(defn- differences [secrets event]
+  (let [opaque? (fn [key value] (not (identical? value (secrets/conceal secrets key value))))]
+    ;; A seq may throw where the assertion did not reach. The rest of the report still stands.
+    (try
+      (when-let [[expected actual] (compared event)]
+        (vec (diff/differences opaque? [] expected actual)))
+      (catch Throwable _ nil))))
+
+(defn- diff-lines [secrets event]
+  (let [[shown more] (split-at most-differences (differences secrets event))]
+    (section "diff" (concat (map #(difference-line secrets %) shown)
+                            (when (seq more) [(str "and " (count more) " more")])))))
+
+;;; Calls and locals
+
+(defn- call-lines [secrets noted]
+  (section "calls"
+           (distinct (for [{:keys [form value times]} noted]
+                       (str (cut (secrets/mask-text secrets (framelet.rt/code-str form)) longest-summary)
+                            (if (symbol? form) " = " " => ")
+                            (summary secrets (when (symbol? form) form) value)
+                            (when (> times 1) (str "  (the last of " times ")")))))))
+
+(defn- local-lines [secrets heading context]
+  (section heading (for [[local value] (context/local-entries context)]
+                     (str (name local) " = " (summary secrets local value)))))
+
+(defn- causes [error]
+  (take most-causes (take-while some? (iterate ex-cause error))))
+
+(defn- thrown-local-lines [secrets thrown-in]
+  (mapcat (fn [{:keys [function place] :as context}]
+            (local-lines secrets
+                         (str "locals" (some->> function (str " in ")) " at " (framelet.rt/place-name place))
+                         context))
+          thrown-in))
+
+;;; The whole report
+
+(defn- secret-vars
+  "The secret vars of the namespaces whose code was running, with their values."
+  [contexts]
+  (into {}
+        (for [ns (keep find-ns (distinct (keep :ns (mapcat context/calls contexts))))
+              v (concat (vals (ns-interns ns)) (mapcat (comp vals ns-interns) (vals (ns-aliases ns))))
+              :when (and (secrets/secret-name? v) (bound? v))]
+          [v @v])))
+
+(defn- find-secrets [{:keys [expected actual message]} contexts noted]
+  ;; Realised first, so that the search sees all that will be printed.
+  (run! #(printed nil %) [expected actual])
+  (secrets/gather (concat [expected actual message (secret-vars contexts)]
+                          (for [{:keys [form value]} noted] {form value})
+                          (for [call (mapcat context/calls contexts)]
+                            [(:lexical-frames call) (:bindings call)]))))
+
+(defn- outcome-lines [secrets {:keys [expected actual] :as event} error]
+  (if error
+    (concat (when (some? expected) [(str "expected: " (printed secrets expected))])
+            [(string/trimr (secrets/mask-text secrets (framelet.rt/error-report error false)))])
+    (concat [(str "expected: " (printed secrets expected))
+             (str "  actual: " (printed secrets actual))]
+            (diff-lines secrets event))))
+
+(defn- message-text [secrets message]
+  (if (string? message)
+    (secrets/mask-text secrets message)
+    (some->> message (printed secrets))))
+
+(defn problem
+  "Describes an event of type :fail or :error as {:type :class :message :text}. here is the context
+  of the assertion, or nil. subject is what the heading says that it happened in."
+  [{:keys [type actual] :as event} here subject]
+  (let [error (when (and (= :error type) (instance? Throwable actual)) actual)
+        thrown-in (keep framelet.rt/error-context (causes error))
+        noted (when here (calls/noted))
+        secrets (find-secrets event (remove nil? (cons here thrown-in)) noted)
+        labels (when (seq test/*testing-contexts*) (test/testing-contexts-str))
+        message (message-text secrets (:message event))
+        same-call? #(= (:depth %) (:depth here))
+        lines (concat [(str (if (= :fail type) "FAIL" "ERROR") " in " subject)]
+                      (remove nil? [(message-text secrets labels) message])
+                      (outcome-lines secrets event error)
+                      (call-lines secrets noted)
+                      (thrown-local-lines secrets thrown-in)
+                      (when-not (some same-call? thrown-in) (local-lines secrets "locals" here)))]
+    {:type type
+     :class (some-> error class .getName)
+     :message (or (some->> error ex-message (message-text secrets))
+                  message
+                  (printed secrets (:expected event)))
+     :text (string/join "\n" lines)}))
