@@ -94,7 +94,7 @@ Value eval_form(Value form)
         return outcome;
     /* With no text to point at, the report of a syntax error shows the form. */
     Exception *error = AS(Exception, outcome);
-    if (has_class(outcome, CLS(Compiler_CompilerException)) && error->detail == NIL)
+    if (has_class(outcome, CLS(Compiler_CompilerException)) && !has_trait(error->detail, TRAIT_MAP))
         error->detail = MAP_OF(KEYWORD("compiling"), form);
     rethrow(outcome);
 }

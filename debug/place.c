@@ -89,8 +89,22 @@ static Value place_in_trace(const Trace *trace)
     return call != NULL ? place_of_instruction(call->proto, call->pc) : NIL;
 }
 
+bool is_fault_in_macro(Value exception)
+{
+    if (!is_syntax_wrapper(exception))
+        return false;
+    const Exception *wrapper = AS(Exception, exception), *cause = AS(Exception, wrapper->cause);
+    const TraceEntry *inside = innermost_users_call(cause->trace);
+    const TraceEntry *outside = innermost_users_call(wrapper->trace);
+    return coll_get(wrapper->data, KEYWORD("clojure.error/phase"), NIL) ==
+               KEYWORD("macroexpansion") &&
+           inside != NULL && (outside == NULL || inside->proto != outside->proto);
+}
+
 Value place_of_error(Value exception)
 {
+    if (is_fault_in_macro(exception))
+        exception = AS(Exception, exception)->cause;
     const Span *span = NULL;
     Value compiled = NIL;
     for (;; exception = AS(Exception, exception)->cause) {

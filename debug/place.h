@@ -30,6 +30,9 @@ const TraceEntry *innermost_users_call(const Trace *trace);
 
 /* Whether an exception only adds the place in a source to its cause. */
 bool is_syntax_wrapper(Value exception);
+/* Whether it wraps what a macro of the program's threw by mistake, rather than to reject its input.
+ * The place of such an error is inside the macro. */
+bool is_fault_in_macro(Value exception);
 /* The text that a reader or compiler error blames, else the innermost expression outside the
  * library that was running. nil if there is neither. */
 Value place_of_error(Value exception);

@@ -166,26 +166,49 @@ static void add_stack(const Report *report, const Trace *trace, bool is_syntax)
         text_format(report->out, "    and %d calls further out\n", left_out);
 }
 
+static void add_macro_call(const Report *report, const Span *span)
+{
+    if (span == NULL)
+        return;
+    Value place = place_of_span(*span, NIL);
+    text_add_c(report->out, "While expanding the macro call at ");
+    place_describe(report->out, place);
+    text_add_unit(report->out, '\n');
+    excerpt_add(report->out, place, report->has_colour);
+}
+
+/* Reports one link of a chain of causes, and returns the next. */
+static Value add_link(const Report *report, Value exception)
+{
+    const Span *macro_call = NULL;
+    if (is_fault_in_macro(exception)) {
+        macro_call = AS(Exception, exception)->span;
+        exception = AS(Exception, exception)->cause;
+    }
+    Value place = place_of_error(exception);
+    bool is_syntax = false;
+    for (;; exception = AS(Exception, exception)->cause) {
+        is_syntax |= AS(Exception, exception)->span != NULL ||
+                     has_class(exception, CLS(Compiler_CompilerException));
+        if (!is_syntax_wrapper(exception))
+            break;
+    }
+    const Exception *error = AS(Exception, exception);
+    add_heading(report, error, is_syntax);
+    add_place(report, place, is_syntax ? NULL : innermost_users_call(error->trace));
+    add_advice(report, exception);
+    add_macro_call(report, macro_call);
+    add_stack(report, error->trace, is_syntax);
+    return error->cause;
+}
+
 void report_add(Text *out, Value exception, bool has_colour)
 {
     Report report = {out, has_colour};
     for (int depth = 0; exception != NIL && depth < MOST_CAUSES; depth++) {
-        Value place = place_of_error(exception);
-        bool is_syntax = false;
-        for (;; exception = AS(Exception, exception)->cause) {
-            is_syntax |= AS(Exception, exception)->span != NULL ||
-                         has_class(exception, CLS(Compiler_CompilerException));
-            if (!is_syntax_wrapper(exception))
-                break;
-        }
-        const Exception *error = AS(Exception, exception);
         if (depth > 0)
             text_add_c(out, "Caused by ");
-        add_heading(&report, error, is_syntax);
-        add_place(&report, place, is_syntax ? NULL : innermost_users_call(error->trace));
-        add_advice(&report, exception);
-        add_stack(&report, error->trace, is_syntax);
-        exception = error->cause;
+        exception = add_link(&report, exception);
     }
 }
 

@@ -15,11 +15,12 @@
   (or (nil? form) (number? form) (string? form) (keyword? form) (boolean? form) (char? form)))
 
 (defn- name-of
-  "What to call an operand; nil if the user wrote no such expression, or wrote the value itself."
-  [{:keys [form head?]}]
+  "What to call an operand; nil if the user wrote no such expression, or one that needs no
+  explaining."
+  [{:keys [form culprit?]}]
   (cond
     (and (symbol? form) (re-find #"#$" (framelet.rt/code-str form))) nil
-    (and (speaks-for-itself? form) (not (and head? (some? form)))) nil
+    (and (speaks-for-itself? form) (not (and culprit? (some? form)))) nil
     :else (words/code form)))
 
 (defn- stating [operand & what]
