@@ -9,7 +9,7 @@ C_FLAGS = -std=gnu11 -D_GNU_SOURCE -DGC_THREADS -I. -pthread -fno-pie -fno-stric
 # Without PIE the tables of classes and builtins need no relocation at start-up.
 LINK_FLAGS = -no-pie -pthread $(LDFLAGS)
 # Linking these in saves more than a third of the start-up time, and lets the binary be copied alone.
-STATIC_LIBRARIES = -lgc -lpcre2-16 -lgmp -lunistring -lminizip -lz -lzstd -lreadline -ltinfo -lunwind -llzma
+STATIC_LIBRARIES = -lgc -lpcre2-16 -lgmp -lunistring -lminizip -lz -lnettle -lzstd -lreadline -ltinfo -lunwind -llzma
 LIBRARIES = -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm
 
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))

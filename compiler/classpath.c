@@ -140,6 +140,15 @@ static bool has_resource(const Entry *entry, Value resource)
     return mode_of(path_join(entry->path, resource)) != 0;
 }
 
+bool classpath_finds_in_jar(Value resource)
+{
+    const Entries *entries = classpath_entries();
+    for (int i = 0; i < entries->count; i++)
+        if (has_resource(&entries->items[i], resource))
+            return entries->items[i].is_jar;
+    return false;
+}
+
 static Source *jar_source(const Entry *jar, Value resource)
 {
     Value bytes = jar_read(string_to_c(jar->path), resource);

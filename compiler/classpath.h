@@ -9,6 +9,8 @@
 void classpath_set(const char *paths);
 /* The source at a relative path like "my/app.clj", or NULL. It does not look in lib/. */
 Source *classpath_source(const char *resource);
+/* Whether the first entry that has a file at this relative path, a string, is a jar. */
+bool classpath_finds_in_jar(Value resource);
 /* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */
 void classpath_extend_default(const char *folder);
 /* What to add to the message for a missing namespace: "", or a sentence that says which

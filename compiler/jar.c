@@ -3,6 +3,7 @@
 #include "compiler/jar.h"
 
 #include <minizip/unzip.h>
+#include <time.h>
 
 #include "vm/array.h"
 #include "vm/builtin.h"
@@ -12,7 +13,9 @@
 #include "vm/host/file.h"
 #include "vm/map.h"
 #include "vm/number.h"
+#include "vm/symbol.h"
 #include "vm/text.h"
+#include "vm/vector.h"
 
 /* A map from path to index. Two threads may each add one at once: the lost one is made again. */
 static Value known_indexes;
@@ -87,4 +90,39 @@ INTERNAL(rt_jar_entry, "jar-entry", 2, 2, "([jar name])",
          "Gives the bytes of an entry of a jar, or nil.")
 {
     return jar_read(path_argument(args[0]), args[1]);
+}
+
+static Value describe_entry(unzFile jar, char *name)
+{
+    unz_file_info64 info;
+    if (unzGetCurrentFileInfo64(jar, &info, name, UINT16_MAX + 1, NULL, 0, NULL, 0) != UNZ_OK)
+        THROW(ZipException, "The directory of a zip file is damaged");
+    tm_unz date = info.tmu_date;
+    struct tm local = {date.tm_sec, date.tm_min,         date.tm_hour,  date.tm_mday,
+                       date.tm_mon, date.tm_year - 1900, .tm_isdst = -1};
+    return MAP_OF(KEYWORD("name"), string_from_c(name), KEYWORD("size"),
+                  long_new((int64_t)info.uncompressed_size), KEYWORD("compressed-size"),
+                  long_new((int64_t)info.compressed_size), KEYWORD("crc"),
+                  long_new((int64_t)info.crc), KEYWORD("time"), long_new(mktime(&local) * 1000));
+}
+
+INTERNAL(rt_jar_entries, "jar-entries", 1, 1, "([jar])",
+         "Gives a map for each entry of a jar, in order, or nil if the file is no jar.")
+{
+    const char *path = path_argument(args[0]);
+    /* The file may have changed since its index was made. */
+    __atomic_store_n(&known_indexes, coll_dissoc(known_indexes, string_from_c(path)),
+                     __ATOMIC_RELEASE);
+    unzFile jar = unzOpen64(path);
+    if (jar == NULL)
+        return NIL;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_jar, jar);
+    char *name = heap_alloc_bytes(UINT16_MAX + 1);
+    Value entries = vector_empty();
+    for (int status = unzGoToFirstFile(jar); status == UNZ_OK; status = unzGoToNextFile(jar))
+        entries = vector_conj(entries, describe_entry(jar, name));
+    cleanup_pop(&cleanup);
+    unzClose(jar);
+    return entries;
 }

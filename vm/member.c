@@ -3,6 +3,7 @@
 
 #include "vm/activation.h"
 #include "vm/heap.h"
+#include "vm/namespace.h"
 #include "vm/text.h"
 
 /* A site remembers this many receiver classes before it starts afresh. */
@@ -125,9 +126,22 @@ Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
     return NONE;
 }
 
-static _Noreturn void throw_no_member(const MemberSite *site, const Class *cls, int argc)
+void members_complete(Class *cls)
+{
+    for (Class **above = class_ancestors(cls); library.load_class != NULL && *above != NULL;
+         above++)
+        if (!((*above)->flags & CLASS_DEFINED))
+            library.load_class((*above)->name);
+}
+
+/* What marks the stand-in for a Java class that a library names (compiler/imports.c). */
+INTERFACE(AbsentClass, "framelet.lang.AbsentClass", "");
+
+static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int argc)
 {
     Value class_value = (Value)cls;
+    if (site->owner == cls && class_extends(cls, CLS(AbsentClass)))
+        THROW(ClassNotFoundException, "%s, a Java class that framelet does not have", cls->name);
     if (site->kind == MEMBER_CONSTRUCTOR)
         THROW(IllegalArgumentException, "No matching ctor found for %S", class_value);
     if (site->kind == MEMBER_STATIC_FIELD)
@@ -141,7 +155,7 @@ static _Noreturn void throw_no_member(const MemberSite *site, const Class *cls, 
 }
 
 /* Fields and methods without parameters are written alike, so each stands in for the other. */
-static Value resolve_member(const MemberSite *site, Class *cls, int argc)
+static Value find_for_site(const MemberSite *site, Class *cls, int argc)
 {
     Value fn = member_find(cls, site->kind, site->name, argc);
     if (fn == NONE && site->kind == MEMBER_METHOD && argc == 1)
@@ -150,6 +164,16 @@ static Value resolve_member(const MemberSite *site, Class *cls, int argc)
         fn = member_find(cls, MEMBER_METHOD, site->name, argc);
     if (fn == NONE && site->kind == MEMBER_STATIC && argc == 0)
         fn = member_find(cls, MEMBER_STATIC_FIELD, site->name, argc);
+    return fn;
+}
+
+static Value resolve_member(const MemberSite *site, Class *cls, int argc)
+{
+    Value fn = find_for_site(site, cls, argc);
+    if (fn != NONE)
+        return fn;
+    members_complete(cls);
+    fn = find_for_site(site, cls, argc);
     if (fn == NONE)
         throw_no_member(site, cls, argc);
     return fn;

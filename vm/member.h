@@ -23,6 +23,9 @@ Value member_declared(Class *cls, MemberKind kind, const char *name);
 /* The nearest such member among cls's ancestors that takes argc arguments (any, if negative), or
  * NONE. argc counts the receiver. */
 Value member_find(Class *cls, MemberKind kind, const char *name, int argc);
+/* Loads the members that lib/ adds to cls and its ancestors. A call site does so before it fails.
+ */
+void members_complete(Class *cls);
 void member_each_declared(Class *cls,
                           void (*visit)(MemberKind kind, const char *name, Value fn, void *data),
                           void *data);

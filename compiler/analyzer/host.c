@@ -53,11 +53,17 @@ Node *analyze_set_member(Env env, Form form, Value place)
 {
     Node *read = analyze_operand(env, place);
     const MemberSite *site = AS(MemberSite, read->value);
-    if (read->op != NODE_HOST_CALL || site->owner != NULL || read->children.count != 1)
+    if (read->op != NODE_HOST_CALL || read->children.count != (site->owner == NULL ? 1 : 0))
         REJECT_ARGUMENT(env, "Invalid assignment target");
     form.node->op = NODE_HOST_CALL;
-    form.node->value = member_site_new(MEMBER_SET_FIELD, NULL, site->name);
-    node_add(form.node, node_child(read, 0));
+    if (site->owner != NULL) {
+        /* A static field that can be assigned has a static method name= to do it. */
+        const char *setter = string_to_c(string_format("%s=", site->name));
+        form.node->value = member_site_new(MEMBER_STATIC, site->owner, setter);
+    } else {
+        form.node->value = member_site_new(MEMBER_SET_FIELD, NULL, site->name);
+        node_add(form.node, node_child(read, 0));
+    }
     analyze_operands(env, form.node, form.args + 1, 1);
     return form.node;
 }

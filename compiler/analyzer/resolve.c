@@ -1,6 +1,7 @@
 /* What a symbol means: a local, a var, a class or a member of one. */
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/eval.h"
+#include "compiler/imports.h"
 #include "compiler/library.h"
 #include "vm/array.h"
 #include "vm/collection.h"
@@ -93,6 +94,8 @@ Var *find_var(Value symbol)
 Class *find_class(Value symbol)
 {
     Value target = resolve_symbol(namespace_current(), symbol);
+    if (target == NIL && AS(Symbol, symbol)->ns == NIL && is_class_name(symbol))
+        return class_stand_in(c_name_of(symbol));
     return is_class(target) ? AS(Class, target) : NULL;
 }
 
@@ -112,7 +115,7 @@ Value qualified_member(Value symbol)
     Namespace *ns = namespace_current();
     if (AS(Symbol, symbol)->ns == NIL || namespace_for(ns, qualifier_of(symbol)) != NULL)
         return NONE;
-    Class *cls = class_in(ns, qualifier_of(symbol));
+    Class *cls = find_class(qualifier_of(symbol));
     if (cls == NULL)
         return NONE;
     const char *name = c_name_of(symbol);
@@ -148,6 +151,10 @@ static Node *analyze_member_value(Env env, Value symbol, MemberSite *site)
 {
     Node *node = node_new(env, NODE_CONST, symbol);
     node->value = (Value)site;
+    if (site->kind == MEMBER_STATIC &&
+        member_find(site->owner, MEMBER_STATIC_FIELD, site->name, 0) == NONE &&
+        member_find(site->owner, MEMBER_STATIC, site->name, -1) == NONE)
+        members_complete(site->owner);
     if (site->kind == MEMBER_STATIC &&
         (member_find(site->owner, MEMBER_STATIC_FIELD, site->name, 0) != NONE ||
          member_find(site->owner, MEMBER_STATIC, site->name, -1) == NONE)) {
@@ -186,6 +193,8 @@ Node *analyze_symbol(Env env, Value symbol)
     Value target = resolve_in_code(symbol);
     if (is_var(target))
         return analyze_var(env, symbol, AS(Var, target));
+    if (target == NIL)
+        target = (Value)find_class(symbol);
     if (target != NIL)
         return const_new(env, target);
     Value member = qualified_member(symbol);

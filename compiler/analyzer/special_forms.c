@@ -90,6 +90,8 @@ static Node *analyze_set(Env env, Form form)
     if (!is_symbol(place))
         return analyze_set_member(env, form, place);
     Node *target = analyze_symbol(env, place);
+    if (target->op == NODE_HOST_CALL)
+        return analyze_set_member(env, form, place);
     if (target->op == NODE_VAR) {
         form.node->op = NODE_SET_VAR;
         form.node->value = support_builtin(NODE_SET_VAR);

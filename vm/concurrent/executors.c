@@ -63,6 +63,19 @@ STATIC_METHOD(Executors, newScheduledThreadPool, 1, 2)
     return executor_new(CLS(ScheduledThreadPoolExecutor), size == 0 ? 1 : size, args, argc, 1);
 }
 
+CONSTRUCTOR(ScheduledThreadPoolExecutor, 1, 2)
+{
+    return static_Executors_newScheduledThreadPool_code(args, argc);
+}
+
+/* Takes the least and most threads, an idle time, its unit, a queue and perhaps a ThreadFactory.
+ * The pool keeps a queue of its own, so it grows to the most only where the least is zero. */
+CONSTRUCTOR(ThreadPoolExecutor, 5, 6)
+{
+    int32_t size = as_int(args[0]) > 0 ? as_int(args[0]) : as_int(args[1]);
+    return executor_new(CLS(ThreadPoolExecutor), size, args, argc, 5);
+}
+
 STATIC_METHOD(Executors, newSingleThreadScheduledExecutor, 0, 1)
 {
     return executor_new(CLS(ScheduledThreadPoolExecutor), 1, args, argc, 0);

@@ -227,16 +227,3 @@ INTERNAL(rt_refer_core, "refer-core", 0, 1, "([] [excluded])",
     namespace_refer_core(namespace_current(), excluded);
     return NIL;
 }
-
-INTERNAL(rt_import_class, "import-class", 1, 1, "([full-name])",
-         "Makes a class known by its short name in the current namespace, and gives the class.")
-{
-    const char *name = string_to_c((Value)as_string(args[0]));
-    Class *cls = class_find(name);
-    if (cls == NULL)
-        THROW(ClassNotFoundException, "%s", name);
-    const char *last_dot = strrchr(name, '.');
-    Value short_name = string_from_c(last_dot == NULL ? name : last_dot + 1);
-    namespace_refer(namespace_current(), symbol_new(NIL, short_name), (Value)cls);
-    return (Value)cls;
-}

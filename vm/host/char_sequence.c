@@ -4,6 +4,7 @@
 #include "vm/builtin.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/member.h"
 #include "vm/number.h"
 #include "vm/text/strings.h"
@@ -146,44 +147,9 @@ STATIC_METHOD(CharSequence, compare, 2, 2)
     return fixnum(units_compare(char_sequence_units(args[0]), char_sequence_units(args[1])));
 }
 
-/* What chars, codePoints and lines give: the part of a java.util.stream that reads the items. */
-typedef struct ItemStream {
-    Object header;
-    Value items; /* an array */
-} ItemStream;
-
-CLASS(ItemStream, "java.util.stream.AbstractPipeline", "");
-
 Value item_stream_new(Value array)
 {
-    ItemStream *stream = NEW_OBJECT(ItemStream, CLS(ItemStream));
-    stream->items = array;
-    return (Value)stream;
-}
-
-METHOD(ItemStream, toArray, 0, 0)
-{
-    return AS(ItemStream, args[0])->items;
-}
-
-METHOD(ItemStream, toList, 0, 0)
-{
-    return vector_from(AS(ItemStream, args[0])->items);
-}
-
-METHOD(ItemStream, iterator, 0, 0)
-{
-    return CALL_METHOD("iterator", vector_from(AS(ItemStream, args[0])->items));
-}
-
-METHOD(ItemStream, boxed, 0, 0)
-{
-    return item_stream_new(array_from(AS(ItemStream, args[0])->items));
-}
-
-METHOD(ItemStream, count, 0, 0)
-{
-    return fixnum(AS(Array, AS(ItemStream, args[0])->items)->length);
+    return call_host_static("java.util.stream.Stream", "of", &array, 1);
 }
 
 METHOD(CharSequence, chars, 0, 0)

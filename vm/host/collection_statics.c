@@ -147,9 +147,6 @@ STATIC_METHOD(RT, classForName, 1, 3)
     return (Value)cls;
 }
 
-/* There are no class loaders; RT/classForName ignores the one that it is given. */
-STATIC_GIVING(RT, baseLoader, 0, 0, NIL)
-
 CLASS(Util, "clojure.lang.Util", "");
 
 STATIC_GIVING(Util, equiv, 2, 2, boolean(equiv(args[0], args[1])))

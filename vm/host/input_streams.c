@@ -5,7 +5,7 @@
 #include "vm/builtin.h"
 #include "vm/host/file.h"
 #include "vm/io/streams.h"
-#include "vm/number.h"
+#include "vm/numbers/tower.h"
 
 INTERFACE(AutoCloseable, "java.lang.AutoCloseable", "");
 INTERFACE(Closeable, "java.io.Closeable", "java.lang.AutoCloseable");
@@ -119,7 +119,7 @@ static Value read_method(Stream *stream, Width width, const Value *args, int arg
 {
     bool is_plain = stream != NULL && !has_class(args[0], CLS(LineNumberingPushbackReader));
     if (argc == 1)
-        return fixnum(is_plain ? stream_read_one(stream) : input_read_one(args[0], width));
+        return integer_new(is_plain ? stream_read_one(stream) : input_read_one(args[0], width));
     Items room = array_argument(width, args + 1, argc - 1);
     if (room.count == 0)
         return fixnum(0);

@@ -7,28 +7,65 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/member.h"
+#include "vm/seq.h"
 #include "vm/symbol.h"
 #include "vm/text.h"
-#include "vm/type.h"
+#include "vm/types/defined.h"
 #include "vm/vector.h"
 
+/* The longest prefix of a class's name decides. */
 static const struct {
     const char *prefix, *ns;
 } homes[] = {
+    {"clojure.lang.", "framelet.host.clojure-lang"},
+    {"clojure.lang.DynamicClassLoader", "framelet.host.class-loader"},
+    {"java.io.", "framelet.host.extras"},
+    {"java.lang.Boolean", "framelet.host.extras"},
+    {"java.lang.Class", "framelet.host.class-loader"},
+    {"java.lang.Integer", "framelet.host.extras"},
+    {"java.lang.Long", "framelet.host.extras"},
     {"java.lang.Process", "framelet.host.process"},
+    {"java.lang.String", "framelet.host.extras"},
+    {"java.lang.Thread", "framelet.host.class-loader"},
+    {"java.lang.ref.", "framelet.host.references"},
+    {"java.lang.reflect.", "framelet.host.class-loader"},
     {"java.net.UR", "framelet.host.net"},
+    {"java.net.URLClassLoader", "framelet.host.class-loader"},
+    {"java.nio.Byte", "framelet.host.byte-buffer"},
     {"java.nio.file.", "framelet.host.nio"},
+    {"java.text.", "framelet.host.text"},
     {"java.text.SimpleDateFormat", "framelet.host.date-format"},
+    {"java.util.", "framelet.host.extras"},
     {"java.util.Base64", "framelet.host.base64"},
+    {"java.util.BitSet", "framelet.host.bit-set"},
+    {"java.util.Collections", "framelet.host.guarded"},
+    {"java.util.Hashtable", "framelet.host.guarded"},
+    {"java.util.StringJoiner", "framelet.host.text"},
+    {"java.util.StringTokenizer", "framelet.host.text"},
+    {"java.util.WeakHashMap", "framelet.host.guarded"},
+    {"java.util.concurrent.", "framelet.host.guarded"},
+    {"java.util.jar.", "framelet.host.zip"},
+    {"java.util.logging.", "framelet.host.logging"},
+    {"java.util.stream.", "framelet.host.stream"},
+    {"java.util.zip.", "framelet.host.zip"},
     {"sun.nio.fs.", "framelet.host.nio"},
 };
 
 const char *library_class_namespace(const char *class_name)
 {
-    for (size_t i = 0; i < COUNT_OF(homes); i++)
-        if (strncmp(class_name, homes[i].prefix, strlen(homes[i].prefix)) == 0)
-            return homes[i].ns;
-    return NULL;
+    const char *home = NULL;
+    size_t longest = 0;
+    /* The compiler also asks about the head of (java.io.File. path). */
+    if (class_name[0] == 0 || class_name[strlen(class_name) - 1] == '.')
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        size_t length = strlen(homes[i].prefix);
+        if (length > longest && strncmp(class_name, homes[i].prefix, length) == 0) {
+            home = homes[i].ns;
+            longest = length;
+        }
+    }
+    return home;
 }
 
 Class *host_class(const char *name)
@@ -45,33 +82,73 @@ Value call_host_static(const char *class_name, const char *method, const Value *
 }
 
 typedef struct Definition {
-    Type *type;
+    Class *cls;
     MemberKind kind;
 } Definition;
 
 static bool define_member(Value name, Value fn, void *data)
 {
     const Definition *definition = data;
+    Class *cls = definition->cls;
     const char *text = string_to_c((Value)as_string(name));
-    if (definition->kind == MEMBER_METHOD)
-        type_define_method(definition->type, name, fn);
-    else if (strcmp(text, "new") == 0)
-        member_define(&definition->type->base, MEMBER_CONSTRUCTOR, text, fn);
+    if (definition->kind == MEMBER_METHOD && (cls->flags & CLASS_DEFINED))
+        type_define_method((Type *)cls, name, fn);
     else
-        member_define(&definition->type->base, definition->kind, text, fn);
+        member_define(cls, strcmp(text, "new") == 0 ? MEMBER_CONSTRUCTOR : definition->kind, text,
+                      fn);
     return true;
 }
 
-INTERNAL(rt_define_host_class, "define-host-class", 5, 5,
-         "([name interfaces methods statics fields])",
-         "Makes a host class from maps of names to functions. The static `new` is its constructor.")
+/* maps holds the methods, the static methods and the static fields. */
+static Value define_members(Class *cls, const Value *maps)
 {
+    coll_each_entry(maps[0], define_member, &(Definition){cls, MEMBER_METHOD});
+    coll_each_entry(maps[1], define_member, &(Definition){cls, MEMBER_STATIC});
+    coll_each_entry(maps[2], define_member, &(Definition){cls, MEMBER_STATIC_FIELD});
+    return (Value)cls;
+}
+
+/* The superclass must be another class of the library, or one whose methods need no state. */
+static void set_superclass(Class *cls, Class *superclass)
+{
+    cls->supers[0] = superclass;
+    class_link(cls);
+    type_build_bridges((DefinedType *)cls);
+    if (superclass->flags & CLASS_DEFINED)
+        coll_each_entry(((DefinedType *)superclass)->places, define_member,
+                        &(Definition){cls, MEMBER_METHOD});
+}
+
+static Class *class_argument(Value class_or_name)
+{
+    return is_string(class_or_name) ? host_class(string_to_c(class_or_name))
+                                    : expect(class_or_name, CLS(Class));
+}
+
+INTERNAL(rt_define_host_class, "define-host-class", 5, 5,
+         "([name supertypes methods statics fields])",
+         "Makes a host class from maps of names to functions. The static `new` is its constructor. "
+         "A supertype is a class or its name.")
+{
+    Class *superclass = CLS(Object);
+    Value interfaces = vector_empty();
+    FOR_SEQ (cell, args[1]) {
+        Class *super = class_argument(seq_first(cell));
+        if (super->flags & CLASS_INTERFACE)
+            interfaces = vector_conj(interfaces, (Value)super);
+        else
+            superclass = super;
+    }
     Type *type = type_new(TYPE_DEFTYPE, string_to_c((Value)as_string(args[0])),
-                          VECTOR_OF(SYMBOL("state")), args[1]);
-    coll_each_entry(args[2], define_member, &(Definition){type, MEMBER_METHOD});
-    coll_each_entry(args[3], define_member, &(Definition){type, MEMBER_STATIC});
-    coll_each_entry(args[4], define_member, &(Definition){type, MEMBER_STATIC_FIELD});
-    return (Value)type;
+                          VECTOR_OF(SYMBOL("state")), interfaces);
+    set_superclass(&type->base, superclass);
+    return define_members(&type->base, args + 2);
+}
+
+INTERNAL(rt_extend_host_class, "extend-host-class", 4, 4, "([class methods statics fields])",
+         "Gives a host class more members, as for define-host-class.")
+{
+    return define_members(class_argument(args[0]), args + 1);
 }
 
 INTERNAL(rt_host_instance, "host-instance", 2, 2, "([class-name state])",

@@ -109,6 +109,7 @@ static void add_overloads(MemberKind kind, const char *c_name, Value fn, void *d
 
 static Value list_members(Value cls, Class *wanted, bool with_inherited)
 {
+    members_complete(AS(Class, cls));
     Listing listing = {.wanted = wanted, .seen = set_empty(), .members = vector_empty()};
     bool is_interface = AS(Class, cls)->flags & CLASS_INTERFACE;
     for (Class **owner = class_ancestors(AS(Class, cls)); *owner != NULL; owner++) {

@@ -202,14 +202,8 @@
   [f & more]
   (some-> (apply file f more) .getParentFile .mkdirs))
 
-(defn- resource-url [holder path]
-  (if (.isDirectory holder)
-    (as-url (File. (.getCanonicalFile holder) path))
-    (URL. (str "jar:" (as-url (.getCanonicalFile holder)) "!"
-               (.getRawPath (URI. nil nil (str "/" path) nil))))))
-
 (defn resource
   "Gives the URL of the file with the relative path n on the classpath, or nil. There is only one
   classpath, so loader is ignored."
-  ([n] (some-> (first (framelet.rt/resource-holders n)) (resource-url n)))
+  ([n] (ClassLoader/getSystemResource n))
   ([n _loader] (resource n)))

@@ -27,6 +27,10 @@
 (defn- without-padding [text]
   (let [digits (str/replace text #"={1,2}\z" "")]
     (cond
+      (= 1 (count text))
+      (throw (IllegalArgumentException.
+              "Input byte[] should at least have 2 bytes for base64 bytes"))
+
       (= 1 (mod (count digits) 4))
       (throw (IllegalArgumentException. "Last unit does not have enough valid bits"))
 

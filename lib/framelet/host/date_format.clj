@@ -150,7 +150,7 @@
   (apply swap! (state this) f args)
   nil)
 
-(defhost "java.text.SimpleDateFormat" [Cloneable java.io.Serializable]
+(defhost "java.text.SimpleDateFormat" [java.text.DateFormat]
   (^:static new
    ([] (date-format "M/d/yy, h:mm a"))
    ([pattern] (date-format pattern))

@@ -3,7 +3,8 @@
 
   The table in vm/host/library_classes.c leads from a class's name to the namespace that defines
   it. That namespace must spell its own classes' names as strings, since they do not exist yet while
-  it loads.")
+  it loads. The namespace is also loaded when a class that is written in C lacks a member, which it
+  may then add.")
 
 (defn- members-of-kind [kind members]
   (into {}
@@ -12,14 +13,23 @@
           [(str member-name) (if (= kind :field) `(fn [] ~@tail) `(fn ~@tail))])))
 
 (defmacro defhost
-  "Defines the class with this name, a string. A member is one of
+  "Defines the class with this name, a string. A supertype is a class or its name: an interface,
+  another class defined so, or an abstract class that has no state. A member is one of
 
   (name [this arg ...] body ...)        a method, with several arities as for fn
   (^:static name [arg ...] body ...)    a static method, or for the name `new` the constructor
   (^:field name value)                  a static field"
-  [class-name interfaces & members]
+  [class-name supertypes & members]
   `(framelet.rt/define-host-class ~class-name
-                                  ~interfaces
+                                  ~supertypes
+                                  ~(members-of-kind :method members)
+                                  ~(members-of-kind :static members)
+                                  ~(members-of-kind :field members)))
+
+(defmacro extend-host
+  "Gives an existing host class more members, written as for defhost."
+  [host-class & members]
+  `(framelet.rt/extend-host-class ~host-class
                                   ~(members-of-kind :method members)
                                   ~(members-of-kind :static members)
                                   ~(members-of-kind :field members)))
@@ -37,12 +47,22 @@
   "The one instance of an enum class that has this name for its state."
   (memoize make))
 
+(defn constant-named [class-name names text]
+  (when-not (some #{text} names)
+    (throw (IllegalArgumentException. (str "No enum constant " class-name "." text))))
+  (constant class-name text))
+
 (defmacro defenum
   "Defines an enum class with the constants that the symbols name."
-  [class-name interfaces & names]
-  `(defhost ~class-name ~interfaces
-     (~'name [this#] (state this#))
-     (~'toString [this#] (state this#))
-     ~@(for [constant-name names]
-         (list (with-meta constant-name {:field true})
-               `(constant ~class-name ~(str constant-name))))))
+  [class-name interfaces & symbols]
+  (let [names (mapv str symbols)]
+    `(defhost ~class-name (conj ~interfaces Enum)
+       (~'name [this#] (state this#))
+       (~'toString [this#] (state this#))
+       (~'ordinal [this#] (.indexOf ~names (state this#)))
+       (~'compareTo [this# other#] (- (.ordinal this#) (.ordinal other#)))
+       (~(with-meta 'values {:static true}) [] (into-array (map #(constant ~class-name %) ~names)))
+       (~(with-meta 'valueOf {:static true}) [text#] (constant-named ~class-name ~names text#))
+       ~@(for [constant-name symbols]
+           (list (with-meta constant-name {:field true})
+                 `(constant ~class-name ~(str constant-name)))))))

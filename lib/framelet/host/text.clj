@@ -1,0 +1,155 @@
+(ns ^:no-doc framelet.host.text
+  "Splitting, joining and normalizing text, and java.text's formats of numbers and messages, always
+  as in Locale/US."
+  (:require [clojure.string :as str]
+            [framelet.host.define :refer [defenum defhost make state]])
+  (:import [java.math RoundingMode]
+           [java.text Format ParseException]
+           [java.util Enumeration NoSuchElementException]))
+
+(defn- tokens [text delimiters returns-delimiters?]
+  (let [delimiter? (set delimiters)]
+    (mapcat #(cond
+               (not (delimiter? (first %))) [(apply str %)]
+               returns-delimiters? (map str %))
+            (partition-by #(contains? delimiter? %) text))))
+
+(defhost "java.util.StringTokenizer" [Enumeration]
+  (^:static new [text & [delimiters returns-delimiters?]]
+   (make "java.util.StringTokenizer"
+         (atom (tokens (.toString text) (or delimiters " \t\n\r\f") returns-delimiters?))))
+  (countTokens [this] (count @(state this)))
+  (hasMoreTokens [this] (some? (seq @(state this))))
+  (nextToken [this] (or (ffirst (swap-vals! (state this) rest)) (throw (NoSuchElementException.))))
+  (hasMoreElements [this] (.hasMoreTokens this))
+  (nextElement [this] (.nextToken this)))
+
+(defn- change! [this f & args]
+  (apply swap! (state this) f args)
+  this)
+
+(defhost "java.util.StringJoiner" []
+  (^:static new [separator & [prefix suffix]]
+   (make "java.util.StringJoiner"
+         (atom {:separator (str separator) :prefix prefix :suffix suffix :parts []})))
+  (add [this part] (change! this update :parts conj (String/valueOf part)))
+  (setEmptyValue [this text] (change! this assoc :when-empty (str text)))
+  (length [this] (count (str this)))
+  (toString [this]
+    (let [{:keys [separator prefix suffix parts when-empty]} @(state this)]
+      (or (when (empty? parts) when-empty)
+          (str prefix (str/join separator parts) suffix)))))
+
+(defenum "java.text.Normalizer$Form" [] NFD NFC NFKD NFKC)
+
+(defn- normalize [text form]
+  (framelet.rt/normalize (str text) (str/ends-with? (str form) "C") (str/includes? (str form) "K")))
+
+(defhost "java.text.Normalizer" []
+  (^:static normalize [text form] (normalize text form))
+  (^:static isNormalized [text form] (= (str text) (normalize text form))))
+
+;; Numbers
+
+(defn- parse-number-pattern [pattern]
+  (let [[_ prefix whole fraction suffix]
+        (re-matches #"((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\.([#0]*))?((?:'[^']*'|[^#0,.;E])*)" pattern)
+        zeros #(count (filter #{\0} %))]
+    (when-not whole
+      (throw (IllegalArgumentException. (str "Unsupported number pattern \"" pattern "\""))))
+    {:pattern pattern
+     :prefix (str/replace prefix "'" "")
+     :suffix (str/replace suffix "'" "")
+     :scale (if (str/includes? (str/replace (str prefix suffix) #"'[^']*'" "") "%") 100 1)
+     :grouped? (str/includes? whole ",")
+     :group-size (count (or (second (re-find #",([#0]+)$" whole)) "###"))
+     :min-whole (if (and (seq whole) (zero? (zeros fraction))) (max 1 (zeros whole)) (zeros whole))
+     :min-fraction (zeros fraction)
+     :max-fraction (count fraction)
+     :rounding RoundingMode/HALF_EVEN}))
+
+(defn- group-digits [digits size]
+  (str/replace digits (re-pattern (str "(?<=\\d)(?=(?:\\d{" size "})+$)")) ","))
+
+(defn- digits-of [{:keys [scale grouped? group-size min-whole min-fraction max-fraction rounding]} n]
+  (let [exact (if (or (float? n) (ratio? n)) (BigDecimal. (* scale (double n))) (* scale (bigdec n)))
+        [whole fraction] (str/split (.toPlainString (.setScale (.abs exact) max-fraction rounding))
+                                    #"\.")
+        fraction (str/replace (str fraction) (re-pattern (str "(?<=\\d{" min-fraction "})0+$")) "")
+        whole (if (and (= whole "0") (seq fraction)) "" whole)
+        whole (str (.repeat "0" (max 0 (- min-whole (count whole)))) whole)]
+    (str (if grouped? (group-digits whole group-size) whole) (when (seq fraction) ".") fraction)))
+
+(defn- format-number [{:keys [prefix suffix] :as settings} n]
+  (cond
+    (not (number? n)) (throw (IllegalArgumentException. "Cannot format given Object as a Number"))
+    (NaN? n) "NaN"
+    :else (str (when (neg? n) "-") prefix (if (infinite? n) "∞" (digits-of settings n)) suffix)))
+
+(defn- parse-number [{:keys [prefix scale]} text]
+  (let [[_ sign digits] (re-find (re-pattern (str "^(-?)" (java.util.regex.Pattern/quote prefix)
+                                                  "(\\d[\\d,]*(?:\\.\\d+)?|\\.\\d+)"))
+                                 text)]
+    (when-not digits
+      (throw (ParseException. (str "Unparseable number: \"" text "\"") 0)))
+    (let [n (/ (rationalize (bigdec (str sign (str/replace digits "," "")))) scale)]
+      (if (and (integer? n) (<= Long/MIN_VALUE n Long/MAX_VALUE)) (long n) (double n)))))
+
+(defn- decimal-format [pattern]
+  (make "java.text.DecimalFormat" (atom (parse-number-pattern pattern))))
+
+(defn- set-format! [this f & args]
+  (apply change! this f args)
+  nil)
+
+(defhost "java.text.NumberFormat" [Format]
+  (^:static getInstance [& _locale] (decimal-format "#,##0.###"))
+  (^:static getNumberInstance [& _locale] (decimal-format "#,##0.###"))
+  (^:static getIntegerInstance [& _locale] (decimal-format "#,##0"))
+  (^:static getPercentInstance [& _locale] (decimal-format "#,##0%"))
+  (format [this n] (format-number @(state this) n))
+  (parse [this text] (parse-number @(state this) text))
+  (setGroupingUsed [this grouped?] (set-format! this assoc :grouped? grouped?))
+  (setRoundingMode [this mode] (set-format! this assoc :rounding mode))
+  (setMinimumIntegerDigits [this n] (set-format! this assoc :min-whole n))
+  (setMinimumFractionDigits [this n]
+    (set-format! this #(-> % (assoc :min-fraction n) (update :max-fraction max n))))
+  (setMaximumFractionDigits [this n]
+    (set-format! this #(-> % (assoc :max-fraction n) (update :min-fraction min n)))))
+
+(defhost "java.text.DecimalFormat" ["java.text.NumberFormat"]
+  (^:static new [& [pattern]] (decimal-format (or pattern "#,##0.###")))
+  (applyPattern [this pattern] (set-format! this merge (parse-number-pattern pattern)))
+  (toPattern [this] (:pattern @(state this))))
+
+;; Messages
+
+(defn- format-argument [x kind style]
+  (cond
+    (not (contains? #{nil "number"} kind))
+    (throw (IllegalArgumentException. (str "Unsupported format type: " kind)))
+
+    (or kind (number? x))
+    (format-number (parse-number-pattern
+                    (get {nil "#,##0.###" "integer" "#,##0" "percent" "#,##0%"} style style))
+                   x)
+
+    :else (String/valueOf x)))
+
+(defn- format-message [pattern args]
+  (str/replace pattern
+               #"''|'((?:[^']|'')*)'?|\{(\d+)(?:,\s*(\w+)\s*(?:,\s*([^}]*))?)?\}"
+               (fn [[whole quoted index kind style]]
+                 (cond
+                   quoted (str/replace quoted "''" "'")
+                   (nil? index) "'"
+                   (< (parse-long index) (count args))
+                   (format-argument (nth args (parse-long index)) kind style)
+
+                   :else whole))))
+
+(defhost "java.text.MessageFormat" [Format]
+  (^:static new [pattern & _locale] (make "java.text.MessageFormat" pattern))
+  (^:static format [pattern args] (format-message pattern args))
+  (format [this args] (format-message (state this) args))
+  (toPattern [this] (state this)))
