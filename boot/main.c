@@ -57,6 +57,11 @@ Value library_resources(void)
     return names;
 }
 
+Function *library_definition(UNUSED const Var *var)
+{
+    return NULL;
+}
+
 bool library_load(const char *name)
 {
     Resource *resource = find_resource(name);

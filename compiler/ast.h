@@ -75,6 +75,7 @@ typedef struct FnInfo {
     bool is_once, is_top_level;
     BindingList captures; /* set by the captures pass, as is `kept` */
     BindingList kept;
+    const struct Node *tree; /* set by the keep-trees pass */
 } FnInfo;
 
 typedef struct Node {

@@ -10,6 +10,8 @@ bool library_has_namespace(Value name);
 Source *library_source(const char *resource);
 /* The paths of all of them, as a vector. */
 Value library_resources(void);
+/* The code that works out the root of a var of the library, or NULL. It is not run. */
+Function *library_definition(const Var *var);
 /* Loads the resource, if it is part of the library. */
 bool library_load(const char *resource);
 

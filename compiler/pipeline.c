@@ -2,10 +2,15 @@
 #include "compiler/unit.h"
 
 static const Pass passes[] = {
-    {"analyze", pass_analyze, false},           {"lexical-frames", pass_lexical_frames, false},
-    {"inline-core", pass_inline_core, true},    {"short-circuit", pass_short_circuit, true},
-    {"captures", pass_captures, false},         {"emit", pass_emit, false},
-    {"validate-emitted", pass_validate, false}, {"thread-jumps", pass_thread_jumps, true},
+    {"analyze", pass_analyze, false},
+    {"lexical-frames", pass_lexical_frames, false},
+    {"keep-trees", pass_keep_trees, false},
+    {"inline-core", pass_inline_core, true},
+    {"short-circuit", pass_short_circuit, true},
+    {"captures", pass_captures, false},
+    {"emit", pass_emit, false},
+    {"validate-emitted", pass_validate, false},
+    {"thread-jumps", pass_thread_jumps, true},
     {"validate-final", pass_validate, false},
 };
 

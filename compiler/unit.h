@@ -30,11 +30,12 @@ typedef struct Pass {
     bool is_optional; /* it changes only how fast the code runs */
 } Pass;
 
-/* Takes unit->input to unit->function. */
+/* Takes unit->input, or else a unit->tree that is there already, to unit->function. */
 void pipeline_run(Unit *unit);
 
 void pass_analyze(Unit *unit);
 void pass_lexical_frames(Unit *unit);
+void pass_keep_trees(Unit *unit);
 void pass_inline_core(Unit *unit);
 void pass_short_circuit(Unit *unit);
 void pass_captures(Unit *unit);

@@ -106,8 +106,10 @@ typedef struct Function {
     Value ns_name;    /* the symbol of the namespace that it was compiled in */
     Value form;       /* NONE in the built-in library */
     Span span;
-    bool is_once;      /* the body of a lazy-seq, delay or future: it runs once */
-    bool is_top_level; /* a top-level form, not a fn that the program wrote */
+    const struct Node *tree; /* before any optimisation, for saving it; NULL if it has none */
+    const void *image_entry; /* where the library image has it; NULL if it was compiled here */
+    bool is_once;            /* the body of a lazy-seq, delay or future: it runs once */
+    bool is_top_level;       /* a top-level form, not a fn that the program wrote */
     bool is_library;
     bool is_instrumented;
     bool is_macro; /* its first two parameters are &form and &env */

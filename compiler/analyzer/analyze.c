@@ -252,6 +252,8 @@ Node *analyze(Env env, Value form)
 
 void pass_analyze(Unit *unit)
 {
+    if (unit->tree != NULL)
+        return;
     Env env = {.unit = unit, .fn_name = string_to_c(AS(Symbol, unit->ns_name)->name)};
     unit->tree = node_thunk(analyze_expansion(env, unit->input), env.fn_name);
 }

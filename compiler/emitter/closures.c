@@ -164,6 +164,7 @@ Function *emit_function(const Unit *unit, const Node *fn)
                            .ns_name = unit->ns_name,
                            .form = unit->is_library ? NONE : fn->form,
                            .span = fn->span,
+                           .tree = fn->fn->tree,
                            .is_once = fn->fn->is_once,
                            .is_top_level = fn->fn->is_top_level,
                            .is_library = unit->is_library,

@@ -284,6 +284,7 @@ static Function *get_function(Cursor *cursor, Value ns_name, Source *source)
     Function *function = NEW(Function);
     function->ns_name = ns_name;
     function->form = NONE;
+    function->image_entry = cursor->next;
     function->is_library = true;
     function->name = image_get_c_string(cursor);
     function->span = get_span(cursor, source);

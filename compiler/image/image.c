@@ -120,6 +120,12 @@ static VarRecord var_record(const Var *var)
     return record;
 }
 
+Function *library_definition(const Var *var)
+{
+    uint32_t root = var->image_entry != NULL ? var_record(var).root : 0;
+    return root != 0 ? image_function_at(root) : NULL;
+}
+
 static bool find_var(const Namespace *ns, const char *name, Var *var)
 {
     Cursor cursor = image_find('v', name_of(ns), name);

@@ -5,7 +5,7 @@
 
 #define LEVEL_BITS 5
 /* A node at this shift, where the hash is used up, is a bucket. */
-#define BUCKET_SHIFT 35
+#define BUCKET_SHIFT (TRIE_LEVELS * LEVEL_BITS)
 
 /* Without a flag for the processor's instruction, the compiler's builtin is a library call. */
 static inline uint32_t count_bits(uint32_t bits)

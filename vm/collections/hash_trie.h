@@ -9,6 +9,9 @@
 
 #include "vm/class.h"
 
+/* Of nodes with slots. Below them are the buckets. */
+#define TRIE_LEVELS 7
+
 /* A slot holds an entry, a child or nothing. A child always has two entries or more below it. */
 typedef struct TrieNode {
     uint32_t entry_slots; /* one bit for each; in a bucket, the number of entries */

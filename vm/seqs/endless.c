@@ -8,8 +8,6 @@
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/walk.h"
 
-#define FOREVER (-1)
-
 static Value repeat_new(Value item, int64_t count)
 {
     Repeat *repeat = NEW_OBJECT(Repeat, CLS(Repeat));
@@ -20,7 +18,7 @@ static Value repeat_new(Value item, int64_t count)
 
 Value repeat_forever(Value item)
 {
-    return repeat_new(item, FOREVER);
+    return repeat_new(item, REPEAT_FOREVER);
 }
 
 static Value repeat_first(Value self)
@@ -31,7 +29,7 @@ static Value repeat_first(Value self)
 static Value repeat_drop(Value self, int64_t n)
 {
     const Repeat *repeat = AS(Repeat, self);
-    if (repeat->count == FOREVER)
+    if (repeat->count == REPEAT_FOREVER)
         return seq_op_with_meta(self, NIL);
     return n < repeat->count ? repeat_new(repeat->item, repeat->count - n) : NIL;
 }
@@ -44,7 +42,7 @@ static Value repeat_next(Value self)
 static bool repeat_each(Value self, Visit visit, void *data)
 {
     const Repeat *repeat = AS(Repeat, self);
-    for (int64_t i = 1; repeat->count == FOREVER || i <= repeat->count; i++) {
+    for (int64_t i = 1; repeat->count == REPEAT_FOREVER || i <= repeat->count; i++) {
         if (!visit(repeat->item, data))
             return false;
         checkpoint_at(i);

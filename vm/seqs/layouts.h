@@ -5,10 +5,12 @@
 
 #include "vm/chunk.h"
 
+#define REPEAT_FOREVER (-1)
+
 typedef struct Repeat {
     Seq seq;
     Value item;
-    int64_t count; /* positive, or FOREVER */
+    int64_t count; /* positive, or REPEAT_FOREVER */
 } Repeat;
 
 typedef struct LongRange {

@@ -11,26 +11,11 @@
 #include "vm/member.h"
 #include "vm/seq.h"
 #include "vm/text.h"
+#include "vm/types/layouts.h"
 #include "vm/var.h"
 
 /* Past this many dispatch values the choices start afresh, so that they cannot grow for ever. */
 #define MAX_CHOICES 4096
-
-typedef struct Tables {
-    Value methods;     /* dispatch value to function */
-    Value preferences; /* dispatch value to the set of those it is preferred to */
-    Value hierarchy;   /* the one that choices were made in */
-    Value choices;     /* dispatch value to function */
-} Tables;
-
-typedef struct MultiFn {
-    Object header;
-    Value name;
-    Value dispatch_fn;
-    Value default_value;
-    Value hierarchy_ref;
-    const Tables *tables;
-} MultiFn;
 
 /* Hierarchies */
 

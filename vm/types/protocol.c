@@ -10,6 +10,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/text.h"
+#include "vm/types/layouts.h"
 #include "vm/var.h"
 
 #define FIRST_CAPACITY 16
@@ -30,14 +31,6 @@ typedef struct ChoiceTable {
     uint32_t mask, count;
     Choice choices[];
 } ChoiceTable;
-
-typedef struct ProtocolFn {
-    Object header;
-    const ChoiceTable *table;
-    Var *protocol_var;
-    Value name; /* a qualified symbol, which is also its key in metadata */
-    Value meta;
-} ProtocolFn;
 
 static const ChoiceTable no_choices = {.protocol = NONE};
 
