@@ -36,6 +36,7 @@ static const struct {
     {"java.text.", "framelet.host.text"},
     {"java.text.SimpleDateFormat", "framelet.host.date-format"},
     {"java.util.", "framelet.host.extras"},
+    {"java.time.", "framelet.host.time"},
     {"java.util.Base64", "framelet.host.base64"},
     {"java.util.BitSet", "framelet.host.bit-set"},
     {"java.util.Collections", "framelet.host.guarded"},

@@ -1,0 +1,115 @@
+(ns ^:no-doc framelet.host.time.calendar
+  "The ISO calendar and clock as plain arithmetic, and their standard texts.
+
+  A `day` is counted from 1970-01-01, and a `nano` from midnight."
+  (:require [clojure.string :as str])
+  (:import [java.time DateTimeException]))
+
+(def nanos-per-second 1000000000)
+(def nanos-per-day (* 86400 nanos-per-second))
+
+(def month-names
+  '[JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER])
+
+(def weekday-names '[MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY])
+
+(defn fail [& message]
+  (throw (DateTimeException. (apply str message))))
+
+(defn floor-div
+  "Takes integers of any size, and gives a long."
+  [a b]
+  (long (quot (-' a (mod a b)) b)))
+
+;;; Dates
+
+(defn leap-year? [year]
+  (and (zero? (mod year 4)) (or (pos? (mod year 100)) (zero? (mod year 400)))))
+
+(defn month-length [year month]
+  (case (long month)
+    2 (if (leap-year? year) 29 28)
+    (4 6 9 11) 30
+    31))
+
+(defn- year-start [year]
+  (let [leap-years-before #(+ (floor-div (dec %) 4) (- (floor-div (dec %) 100)) (floor-div (dec %) 400))]
+    (+ (* 365 (- year 1970)) (- (leap-years-before year) (leap-years-before 1970)))))
+
+(defn- days-before-month [year month]
+  (+ (nth [0 31 59 90 120 151 181 212 243 273 304 334] (dec month))
+     (if (and (> month 2) (leap-year? year)) 1 0)))
+
+(defn day-of [year month day-of-month]
+  (+ (year-start year) (days-before-month year month) (dec day-of-month)))
+
+(defn date-of
+  "Gives [year month day-of-month day-of-year]."
+  [day]
+  (let [latest-possible (+ 1971 (floor-div (* day 400) 146097))
+        year (loop [year latest-possible]
+               (if (> (year-start year) day) (recur (dec year)) year))
+        into-year (- day (year-start year))
+        month (loop [month (min 12 (+ 2 (quot into-year 31)))]
+                (if (> (days-before-month year month) into-year) (recur (dec month)) month))]
+    [year month (inc (- into-year (days-before-month year month))) (inc into-year)]))
+
+(defn weekday
+  "1 for Monday."
+  [day]
+  (inc (mod (+ day 3) 7)))
+
+(defn month-count
+  "The months from the start of year 0 to the one that day is in."
+  [day]
+  (let [[year month] (date-of day)]
+    (+ (* 12 year) (dec month))))
+
+(defn plus-months
+  "A day of the month that the new month lacks becomes its last."
+  [day n]
+  (let [months (+ (month-count day) n)
+        year (floor-div months 12)
+        month (inc (mod months 12))]
+    (day-of year month (min (nth (date-of day) 2) (month-length year month)))))
+
+(defn whole-months-between [start end]
+  (let [place #(+ (* 32 (month-count %)) (nth (date-of %) 2))]
+    (quot (- (place end) (place start)) 32)))
+
+;;; Texts
+
+(defn padded [n width]
+  (let [digits (str n)]
+    (str (.repeat "0" (max 0 (- width (count digits)))) digits)))
+
+(defn year-text [year width]
+  (str (cond (neg? year) "-", (and (>= width 4) (> (count (str year)) width)) "+")
+       (padded (abs year) width)))
+
+(defn date-text [day]
+  (let [[year month day-of-month] (date-of day)]
+    (str (year-text year 4) "-" (padded month 2) "-" (padded day-of-month 2))))
+
+(defn fraction-text
+  "A point and the digits of a part of a second, without the zeros that match `surplus`."
+  [nanos surplus]
+  (when (pos? nanos)
+    (str "." (str/replace (padded nanos 9) surplus ""))))
+
+(defn fraction-nanos
+  "The nanoseconds that the digits after a point stand for."
+  [digits]
+  (parse-long (subs (str digits "000000000") 0 9)))
+
+(defn time-text [nano always-seconds?]
+  (let [seconds (quot nano nanos-per-second)]
+    (str (padded (quot seconds 3600) 2) ":" (padded (rem (quot seconds 60) 60) 2)
+         (when (or always-seconds? (pos? (rem nano (* 60 nanos-per-second))))
+           (str ":" (padded (rem seconds 60) 2)))
+         (fraction-text (rem nano nanos-per-second) #"(?:000)+$"))))
+
+(defn offset-text [seconds]
+  (if (zero? seconds)
+    "Z"
+    (str (if (neg? seconds) "-" "+") (time-text (* (abs seconds) nanos-per-second) false))))
