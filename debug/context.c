@@ -159,6 +159,11 @@ Value context_capture(const Thread *thread)
     return snapshot_context(snapshot_take(thread, MOST_CALLS, false));
 }
 
+Value context_capture_innermost(void)
+{
+    return snapshot_context(snapshot_take(this_thread, 1, false));
+}
+
 static bool is_running_instrumented_code(int most_calls)
 {
     for (const Frame *frame = frame_innermost(this_thread); frame != NULL && most_calls-- > 0;

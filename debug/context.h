@@ -14,6 +14,8 @@ void context_note_throw(Value exception, bool is_handled);
 /* The context of the innermost call outside the library, or nil if there is none. thread must be
  * this one, or stopped. */
 Value context_capture(const Thread *thread);
+/* The same for this thread's top record, without its callers. */
+Value context_capture_innermost(void);
 /* The context in which an exception was first thrown, or nil if no instrumented code was running.
  * Exception.context may hold it in a rawer form, so read it only through this. */
 Value context_of_error(Value exception);

@@ -3,8 +3,9 @@
 
 #include "vm/builtin.h"
 #include "vm/call.h"
-#include "vm/error.h"
+#include "vm/concurrent/wait.h"
 #include "vm/frames.h"
+#include "vm/heap.h"
 
 #define UNWIND_POLL_NANOS 2000000
 
@@ -45,21 +46,52 @@ void script_finish_abandoning(void)
     try_call(CATCH_TOP, await_unwinding, NULL, &outcome);
 }
 
-static void aim_interrupts(void *thread)
+/* The newest claim decides. Claims of several threads may end in any order. */
+typedef struct Claim {
+    Thread *thread;
+    struct Claim *older;
+} Claim;
+
+static SpinLock claims_lock;
+static Claim *newest_claim;
+
+static void begin_claim(Claim *claim)
 {
-    __atomic_store_n(&prompt_thread, (Thread *)thread, __ATOMIC_RELEASE);
+    spin_lock(&claims_lock);
+    *claim = (Claim){this_thread, newest_claim};
+    newest_claim = claim;
+    __atomic_store_n(&prompt_thread, this_thread, __ATOMIC_RELEASE);
+    spin_unlock(&claims_lock);
+}
+
+static void end_claim(void *claim)
+{
+    spin_lock(&claims_lock);
+    Claim **link = &newest_claim;
+    while (*link != claim)
+        link = &(*link)->older;
+    *link = (*link)->older;
+    __atomic_store_n(&prompt_thread, newest_claim ? newest_claim->thread : NULL, __ATOMIC_RELEASE);
+    spin_unlock(&claims_lock);
 }
 
 INTERNAL(taking_interrupts, "taking-interrupts", 1, 1, "([f])",
          "Calls f. Until it returns, Ctrl-C goes to this thread.")
 {
+    Claim *claim = NEW(Claim);
     Cleanup cleanup;
-    cleanup_push(&cleanup, aim_interrupts, interrupt_target());
-    aim_interrupts(this_thread);
+    begin_claim(claim);
+    cleanup_push(&cleanup, end_claim, claim);
     Value result = call0(args[0]);
     cleanup_pop(&cleanup);
-    aim_interrupts(cleanup.data);
+    end_claim(claim);
     return result;
+}
+
+INTERNAL(abort_interrupted, "abort-interrupted", 0, 0, "([])",
+         "Ends this thread's evaluation, as Ctrl-C does without --debug.")
+{
+    throw_abort(ABORT_INTERRUPT);
 }
 
 INTERNAL(abandon, "abandon", 1, 1, "([script?])",

@@ -4,6 +4,7 @@
 
 #include "compiler/eval.h"
 #include "debug/interrupt.h"
+#include "debug/stops.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/error.h"
@@ -71,12 +72,17 @@ static Value call_thunk(void *thunk)
     return call0((Value)thunk);
 }
 
+static Value evaluate_thunk(void *thunk)
+{
+    return as_own_evaluation(call_thunk, thunk);
+}
+
 INTERNAL(call_at_top, "call-at-top", 1, 1, "([f])",
          "Calls f, and gives {:value v}, {:error e}, {:aborted :interrupt} or {:aborted :quit}. "
          "The debugger counts an error that gets this far as uncaught.")
 {
     Value outcome;
-    if (try_call(CATCH_TOP, call_thunk, (void *)args[0], &outcome))
+    if (try_call(CATCH_TOP, evaluate_thunk, (void *)args[0], &outcome))
         return MAP_OF(KEYWORD("value"), outcome);
     if (!is_abort(outcome))
         return MAP_OF(KEYWORD("error"), outcome);

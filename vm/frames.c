@@ -1,6 +1,7 @@
 /* Reading call records and lexical frames. */
 #include "vm/frames.h"
 
+#include "vm/activation.h"
 #include "vm/collection.h"
 #include "vm/locals.h"
 #include "vm/map.h"
@@ -22,6 +23,14 @@ Frame *frame_innermost(const Thread *thread)
 Frame *frame_caller(const Thread *thread, const Frame *frame)
 {
     return first_call_from(thread, (Frame *)frame - 1);
+}
+
+Frame *frame_under_evaluation(const Thread *thread)
+{
+    for (const Activation *entry = thread->activation; entry != NULL; entry = entry->outer)
+        if (entry->is_try_call && entry->catch_kind == CATCH_TOP)
+            return entry->frame;
+    return thread->frames;
 }
 
 int frame_pc(const Frame *frame)

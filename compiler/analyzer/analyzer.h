@@ -89,6 +89,8 @@ Node *analyze_dot(Env env, Form form);
 Node *analyze_new(Env env, Form form);
 Node *analyze_deftype(Env env, Form form);
 Node *analyze_reify(Env env, Form form);
+Node *analyze_break(Env env, Form form);
+Node *analyze_dbg(Env env, Form form);
 Node *analyze_watch(Env env, Form form);
 /* (set! (. target field) value) */
 Node *analyze_set_member(Env env, Form form, Value place);

@@ -109,7 +109,7 @@ Node *fn_new(Env *env, Value form, const char *name)
 static Value user_meta(Value form)
 {
     Value meta = coll_dissoc(coll_dissoc(meta_of(form), KEYWORD("line")), KEYWORD("column"));
-    return coll_dissoc(meta, KEYWORD("file"));
+    return coll_dissoc(coll_dissoc(meta, KEYWORD("file")), KEYWORD("framelet/name"));
 }
 
 /* (fn* name? [params] body...) or (fn* name? ([params] body...) ...) */
@@ -118,6 +118,12 @@ Node *analyze_fn(Env env, Form form)
     Value name = form.count > 0 && is_symbol(form.args[0]) ? form.args[0] : NIL;
     bool is_shown = name != NIL && !AS(Symbol, name)->is_generated;
     Env inside = env;
+    /* A macro such as defmethod may give the whole name that stacks are to show. */
+    Value full_name = coll_get(meta_of(form.whole), KEYWORD("framelet/name"), NIL);
+    if (is_string(full_name)) {
+        inside.fn_name = string_to_c(full_name);
+        inside.is_def_init = true;
+    }
     Node *fn = fn_new(&inside, form.whole, is_shown ? string_to_c(AS(Symbol, name)->name) : "fn");
     fn->fn->is_once = has_meta_flag(seq_first(form.whole), KEYWORD("once"));
     if (name != NIL) {

@@ -129,6 +129,8 @@ static const struct {
     {"deftype*", analyze_deftype},
     {"reify*", analyze_reify},
     {"framelet.rt/with-frames*", analyze_with_frames},
+    {"framelet.rt/break*", analyze_break},
+    {"framelet.rt/dbg*", analyze_dbg},
     {"framelet.rt/watch*", analyze_watch},
     {"catch", NULL},
     {"finally", NULL},

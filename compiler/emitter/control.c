@@ -63,10 +63,12 @@ static void emit_nested_test(Emitter *emitter, const Node *node, bool when, Labe
     place_label(emitter, &end);
 }
 
-static bool is_made_of_jumps(const Node *node)
+/* The debugger can tell the value of a comparison from its jump, but not that of an `if`. */
+static bool is_made_of_jumps(const Emitter *emitter, const Node *node)
 {
-    return node->op == NODE_IF || node->op == NODE_DO ||
-           (node->op == NODE_PRIMITIVE && opcode_table[node->opcode].flow == FLOW_BRANCH);
+    if (node->op == NODE_IF || node->op == NODE_DO)
+        return !emitter->unit->is_instrumented;
+    return node->op == NODE_PRIMITIVE && opcode_table[node->opcode].flow == FLOW_BRANCH;
 }
 
 static void emit_test_by_jumps(Emitter *emitter, const Node *node, bool when, Label *label)
@@ -85,7 +87,7 @@ static void emit_test(Emitter *emitter, const Node *node, bool when, Label *labe
 {
     check_c_stack();
     int first_free = emitter->next_register;
-    if (is_made_of_jumps(node)) {
+    if (is_made_of_jumps(emitter, node)) {
         int outer_site = site_begin(emitter, node, RESULT_BRANCH, !when);
         emit_test_by_jumps(emitter, node, when, label);
         site_end(emitter, outer_site);

@@ -47,5 +47,7 @@ static void simplify(Node *node, bool is_tested)
 
 void pass_short_circuit(Unit *unit)
 {
-    simplify(unit->tree, false);
+    /* The debugger shows the value of an `and` that it steps over. */
+    if (!unit->is_instrumented)
+        simplify(unit->tree, false);
 }

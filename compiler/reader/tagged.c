@@ -4,6 +4,7 @@
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/core/literals.h"
+#include "vm/map.h"
 #include "vm/member.h"
 #include "vm/seq.h"
 #include "vm/vector.h"
@@ -67,7 +68,8 @@ static Value mark_for_debugger(Reader *reader, int32_t start, Value tag, Value f
     if (reader->is_edn || (!is_break && !is_symbol_named(tag, "dbg")))
         return NONE;
     Value head = is_break ? SYMBOL("framelet.rt/break*") : SYMBOL("framelet.rt/dbg*");
-    Value marked = spanning(reader, start, LIST_FORM(head, form));
+    Value call = with_meta(LIST_FORM(head, form), MAP_OF(KEYWORD("framelet/tagged"), form));
+    Value marked = spanning(reader, start, call);
     return spanning_as(reader, form, marked);
 }
 

@@ -107,12 +107,20 @@
                                ~(get options :default :default)
                                ~(get options :hierarchy `(var global-hierarchy)))))))
 
+(defn- method-name
+  "What stacks and breakpoints call a method, such as \"user/area[:circle]\"."
+  [env multifn dispatch-val]
+  (let [found (when (symbol? multifn) (resolve env multifn))]
+    (when (var? found)
+      (str (symbol found) "[" (framelet.rt/inert-str dispatch-val 10 3) "]"))))
+
 (defmacro defmethod
   "Gives multifn a method for dispatch-val. fn-tail is what would follow `fn`."
   [multifn dispatch-val & fn-tail]
   `(.addMethod (cast clojure.lang.MultiFn ~multifn)
                ~dispatch-val
-               ~(with-meta (cons `fn fn-tail) (meta &form))))
+               ~(with-meta (cons `fn fn-tail)
+                  (assoc (meta &form) :framelet/name (method-name &env multifn dispatch-val)))))
 
 (defn remove-method
   "Removes the method of multifn for dispatch-val, and returns multifn."

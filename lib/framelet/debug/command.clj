@@ -54,6 +54,16 @@
   [& message]
   {:type :refusal :message (apply str message)})
 
+(defn unless-running
+  "A refusal, unless the selected frame is a call of instrumented code that waits for the session."
+  [session]
+  (cond
+    (not (session/live? session))
+    (refusal "This is a copy of a scope, not a call that has stopped, so it cannot go on.")
+
+    (not (:instrumented? (session/selected-context session)))
+    (refusal "This frame's code is not instrumented. Run the program with --debug.")))
+
 (defn- literal? [parameter]
   (= parameter (string/lower-case parameter)))
 

@@ -31,10 +31,7 @@
           (input/fill! input source-name text @next-line)
           (swap! next-line + 1 (count (filter #{\newline} text)))))))
 
-(defn- converse
-  "Serves one request at most, and returns its response."
-  [{:keys [input turns] :as console} session]
-  (turns/await-turn turns session)
+(defn- take-request [{:keys [input turns] :as console} session]
   (cond
     (not (fill-input console session)) {:type :resume :action :continue}
     (turns/has-turn? turns session) (when-let [response (engine/run-next session input)]
@@ -42,6 +39,15 @@
                                         (input/discard! input))
                                       (show console response)
                                       response)))
+
+(defn- converse
+  "Serves one request at most, and returns its response."
+  [{:keys [turns] :as console} session]
+  (turns/await-turn turns session)
+  (let [response (framelet.rt/taking-interrupts #(take-request console session))]
+    (when (= :hand-over (:type response))
+      (turns/give! turns (:to response)))
+    response))
 
 (defn- serve [console session]
   (when (session/stop? session)
@@ -71,7 +77,7 @@
                        :next-line (atom 1)
                        :turns (turns/new-turns)
                        :reading (Object.))]
-    (assoc console :attend #(attend console %))))
+    (assoc console :attend #(attend console %) :notify #(show console %) :hands-over? true)))
 
 (defn- read-forms [{:keys [in out echo?]} prompt]
   (framelet.rt/end-open-line out)

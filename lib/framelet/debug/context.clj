@@ -9,6 +9,7 @@
 ;;   :instrumented?   false if its code kept no locals
 ;;   :bindings        the program's dynamic bindings, from var to value
 ;;   :depth           the index of its call record in the stack that it was copied from
+;;   :site            at a trap, the index of the marked form among its function's sites
 ;;   :callers         the contexts of the calls that led to it, innermost first, without the
 ;;                    library's. They have no :callers of their own.
 ;;
@@ -56,13 +57,12 @@
          (:bindings context)
          {#'*ns* (namespace-of context)}))
 
+(defn- binding-pairs [name init]
+  (if (= name '%) ['% init '%1 init] [name init]))
+
 (defn- let-bindings [context]
   (into []
-        (mapcat (fn [[name value]]
-                  (let [quoted (list 'quote value)]
-                    (if (= name '%)
-                      ['% quoted '%1 quoted]
-                      [name quoted]))))
+        (mapcat (fn [[name value]] (binding-pairs name (list 'quote value))))
         (local-entries context)))
 
 (defn- evaluate-in-let [pairs form spans]
@@ -80,3 +80,26 @@
     (if (empty? pairs)
       (framelet.rt/eval-typed form spans)
       (evaluate-in-let pairs form spans))))
+
+(defn- compile-over
+  "form as a function of a vector of the values of names."
+  [ns names form spans]
+  (let [values (gensym)
+        pairs (mapcat (fn [name index] (binding-pairs name `(nth ~values ~index))) names (range))]
+    (binding [*ns* ns]
+      (framelet.rt/eval-typed `(fn* [~values] (let* [~@pairs] ~form)) spans))))
+
+(defn evaluator
+  "A function that evaluates form in a context, and compiles it only once for each scope."
+  [form spans]
+  (let [compiled (memoize #(compile-over %1 %2 form spans))]
+    (fn [context]
+      (let [locals (reduce into {} (:lexical-frames context))]
+        ((compiled (namespace-of context) (keys locals)) (vec (vals locals)))))))
+
+(defn with-local
+  "context with another value for the local of this name that is in scope."
+  [context name value]
+  (let [frames (:lexical-frames context)
+        index (last (filter #(contains? (frames %) name) (range (count frames))))]
+    (assoc-in context [:lexical-frames index name] value)))

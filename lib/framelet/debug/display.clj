@@ -54,12 +54,25 @@
 (defmethod text :resume [_ _]
   "")
 
-(defmethod text :stop [{:keys [reason context error]} colour?]
-  (str (when error
-         (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n"))
-       (whereabouts (case reason
-                      :error "Thrown"
-                      :context "Context saved"
-                      "Stopped")
-                    context
-                    colour?)))
+(defmethod text :stepped [{:keys [value]} _]
+  (str "=> " (framelet.rt/inert-str value 100 10) "\n"))
+
+(defn- headline [error]
+  (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n"))
+
+(defn- heading [{:keys [reason breakpoint phase]}]
+  (case reason
+    :error "Thrown"
+    :context "Context saved"
+    :interrupt "Interrupted"
+    :thread "Running"
+    :step (case phase :during "Ready to call" :after "Returning" "Stepped")
+    (if breakpoint (str "Breakpoint " breakpoint) "Stopped")))
+
+(defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
+  (str (some-> error headline)
+       (some->> condition-error headline (str "The breakpoint's condition failed with "))
+       (whereabouts (heading stop) context colour?)
+       (some-> error framelet.rt/error-advice lines)
+       (when (and live? (= :error reason))
+         "Nothing has unwound. Try :return FORM or :retry; :continue lets the error go on.\n")))

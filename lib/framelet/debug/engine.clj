@@ -7,16 +7,21 @@
 ;;   :error    :error, an exception
 ;;   :aborted  :reason, which is :interrupt or :quit
 ;;   :refusal  :message
-;;   :stop     :reason, :context and :error of the session: its banner
-;;   :resume   :action, such as :continue. It ends the session.
+;;   :stop     the session's :reason, :context, :error and so on: its banner
+;;   :resume   :action, such as :continue. It ends the session, and framelet.debug.stop acts on it.
+;;   :stepped  :value, of a form that :next or :out has passed. It goes to the front's :notify.
 ;;
 ;; Commands add types of their own. The requests of a live stop must run on the thread that stopped.
 
 (ns framelet.debug.engine
   (:require [framelet.debug.command :as command]
             [framelet.debug.commands.control]
+            [framelet.debug.commands.breakpoints]
             [framelet.debug.commands.frames]
             [framelet.debug.commands.help]
+            [framelet.debug.commands.inspect]
+            [framelet.debug.commands.restarts]
+            [framelet.debug.commands.threads]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]))
 
@@ -71,4 +76,5 @@
 (defn banner
   "The response with which a stop opens."
   [session]
-  (assoc (select-keys @session [:reason :context :error]) :type :stop))
+  (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
+         :type :stop))

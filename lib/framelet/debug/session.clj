@@ -4,6 +4,7 @@
 ;;
 ;;   :front         what the user talks through: {:out :err :attend}. (attend session) serves the
 ;;                  session on this thread until a response of :type :resume, and returns that.
+;;                  (notify response), if it has :notify, shows what happens between two stops.
 ;;   :parent        the session whose evaluation led to this one, or nil
 ;;   :level         0 for a top-level REPL; 1 for a stop, and one more for each stop around it
 ;;   :open?         false once it has ended
@@ -12,10 +13,13 @@
 ;;
 ;; A stop has these too:
 ;;
-;;   :reason        :breakpoint, :error or :context
+;;   :reason        :breakpoint, :step, :error, :interrupt or :context
 ;;   :context       what it looks at
 ;;   :live?         whether that is this thread's own stack, which waits for it
 ;;   :error         the exception, if that is the reason
+;;   :breakpoint    its number, if one is the reason; with :condition-error if its condition threw
+;;   :phase         of a step: :during if the marked form's parts have run, :after if all of it has
+;;   :thread        the number of the thread that stopped
 ;;   :selected      the index of the selected frame among the context's calls
 
 (ns framelet.debug.session
@@ -70,18 +74,28 @@
                  :level (inc (if parent (:level @parent) 0))
                  :open? true
                  :selected 0
+                 :thread (framelet.rt/thread-number)
                  :print-length stop-print-length
                  :bindings (merge (when-not live? (context/bindings context))
                                   (own-bindings front)
                                   {#'*ns* (context/namespace-of context) #'*e error})))))
 
+(def live-stops
+  "An atom of a map from a thread's number to the innermost live stop that holds it."
+  (atom {}))
+
 (defn attend
   "Has the session's front serve it until it ends. Returns the response that ended it."
   [session]
-  (try
-    ((:attend (:front @session)) session)
-    (finally
-      (swap! session assoc :open? false))))
+  (let [{:keys [front live? thread]} @session
+        outer (@live-stops thread)]
+    (try
+      (when live?
+        (swap! live-stops assoc thread session))
+      ((:attend front) session)
+      (finally
+        (swap! live-stops #(if outer (assoc % thread outer) (dissoc % thread)))
+        (swap! session assoc :open? false)))))
 
 (defn within
   "Calls f under the session's bindings, and keeps what f set! them to."
@@ -97,6 +111,11 @@
 
 (defn stop? [session]
   (contains? @session :context))
+
+(defn live?
+  "Whether the session looks at calls that are waiting for it, and so can change how they go on."
+  [session]
+  (boolean (:live? @session)))
 
 (defn calls
   "The contexts of a stop's frames, innermost first."

@@ -2,6 +2,7 @@
 
 (ns framelet.debug.stop
   (:require [framelet.debug.console :as console]
+            [framelet.debug.context :as context]
             [framelet.debug.session :as session]))
 
 (def main-repl
@@ -24,13 +25,52 @@
     (.flush))
   {:type :resume :action :continue})
 
+(def ^:private ^:dynamic *stopped?* false)
+
+(defn- resume
+  "Sets the thread going as a :resume response says."
+  [front {:keys [action context value function arguments]}]
+  (case action
+    :quit (framelet.rt/abandon (nil? (enclosing-session)))
+    :return (framelet.rt/resume-with-value! context value)
+    :retry (framelet.rt/resume-with-call! context function arguments)
+    (:step :next :out) (framelet.rt/step! action
+                                          context
+                                          #(when-let [notify (:notify front)]
+                                             (notify {:type :stepped :value %})))
+    nil))
+
 (defn stop
   "Opens a prompt on {:reason :context :live? :error} (see framelet.debug.session), and returns the
-  :resume response that ended it. After :quit it does not return."
+  :resume response that ended it. After :quit, :return or :retry it does not return."
   [details]
-  (let [response (if-let [front (find-front)]
-                   (session/attend (session/at-stop front details))
+  (when (:live? details)
+    (framelet.rt/cancel-step!))
+  (let [front (find-front)
+        response (if front
+                   (binding [*stopped?* true]
+                     (session/attend (session/at-stop front details)))
                    (pass-over (:context details)))]
-    (when (= :quit (:action response))
-      (framelet.rt/abandon (nil? (enclosing-session))))
+    (resume front response)
     response))
+
+(defn- typed-at-stop?
+  "Whether an error is that of the very form that a stop is evaluating, and of no function."
+  [context]
+  (and (some-> (session/current) session/stop?) (nil? (:function context))))
+
+(defn- at-prompt?
+  "Whether Ctrl-C is meant for a prompt, and not for the program."
+  []
+  (or *stopped?* (and @main-repl (nil? (session/current)))))
+
+(defn stop-here
+  "Like stop, for the stops that the runtime finds: see debug/stops.c."
+  [{:keys [reason context] :as details}]
+  (case reason
+    :error (when (and (not (typed-at-stop? context)) (find-front))
+             (stop details))
+    :interrupt (if (and (not (at-prompt?)) (find-front))
+                 (stop (assoc details :context (or context (context/without-locals nil))))
+                 (framelet.rt/abort-interrupted))
+    (stop details)))

@@ -27,9 +27,15 @@
     (every? #(or (origin? %) (not (session/stop? %))) stack)))
 
 (defn- join! [turns session]
-  (await-stack turns #(may-join? session %))
-  (when-not (some #{session} (change! turns #(cond-> % (may-join? session %) (conj session))))
-    (recur turns session)))
+  (await-stack turns #(or (some #{session} %) (may-join? session %)))
+  (let [join #(cond-> % (and (not-any? #{session} %) (may-join? session %)) (conj session))]
+    (when-not (some #{session} (change! turns join))
+      (recur turns session))))
+
+(defn give!
+  "Gives the turn to a session that is waiting for it, out of order."
+  [turns session]
+  (change! turns #(conj (into [] (remove #{session}) %) session)))
 
 (defn has-turn? [turns session]
   (identical? session (peek (:stack @turns))))

@@ -1,13 +1,31 @@
 ;; The commands that leave a prompt.
 
 (ns framelet.debug.commands.control
-  (:require [framelet.debug.command :refer [defcommand]]
+  (:require [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.session :as session]))
 
 (defcommand :continue
   {:aliases [:c] :doc "Goes on with the program. So does Ctrl-D."}
   [_ _]
   {:type :resume :action :continue})
+
+(defn- step [session action]
+  {:type :resume :action action :context (session/selected-context session)})
+
+(defcommand :step
+  {:doc "Goes into the marked form, as far as the next form that runs."}
+  [session _]
+  (or (command/unless-running session) (step session :step)))
+
+(defcommand :next
+  {:doc "Goes over the marked form, and prints its value."}
+  [session _]
+  (or (command/unless-running session) (step session :next)))
+
+(defcommand :out
+  {:doc "Goes on until the selected frame's function returns, and prints its value."}
+  [session _]
+  (or (command/unless-running session) (step session :out)))
 
 (defcommand :quit
   {:doc "Abandons the evaluation or the script. No catch sees it; finally runs."}

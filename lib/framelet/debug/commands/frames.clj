@@ -34,9 +34,17 @@
   (selected-frame session))
 
 (defcommand :bt
-  {:doc "Lists the frames, innermost first."}
-  [session _]
-  {:type :stack :calls (session/calls session) :selected (:selected @session)})
+  {:usage "[full]" :doc "Lists the frames, innermost first. full adds the library's and C's."}
+  [session {:keys [full]}]
+  (let [stack {:type :stack :calls (session/calls session) :selected (:selected @session)}
+        depth (:depth (:context @session) 0)]
+    (cond
+      (not full) stack
+      (session/live? session) (assoc stack
+                                     :type :full-stack
+                                     :frames (vec (drop-while #(> (:depth %) depth)
+                                                              (framelet.rt/full-stack))))
+      :else (command/refusal "Only a thread that has stopped here has C frames. Try :bt."))))
 
 (defcommand :up
   {:doc "Selects the caller's frame."}
@@ -58,7 +66,7 @@
     (seq locals) (display/lines (for [[name value] locals]
                                   (str name " = " (display/summary value))))
     instrumented? "No locals are in scope.\n"
-    :else "This frame's code is not instrumented, so it kept no locals. See defn-debug.\n"))
+    :else "This frame's code is not instrumented, so it kept no locals. See --debug.\n"))
 
 (defmethod display/text :frame [{:keys [index context]} colour?]
   (display/whereabouts (str "Frame " index) context colour?))
@@ -80,3 +88,18 @@
                (call-line index (calls index) (= index selected)))
              (when (< end (count calls))
                [(str "      and " (- (count calls) end) " frames further out")])))))
+
+(def ^:private longest-full-backtrace 1000)
+
+(defmethod display/text :full-stack [{:keys [calls selected frames]} _]
+  (let [index-at (zipmap (map :depth calls) (range))
+        left-out (- (count frames) longest-full-backtrace)]
+    (display/lines
+     (concat (for [{:keys [c depth place] :as frame} (take longest-full-backtrace frames)
+                   :let [index (index-at depth)]]
+               (cond
+                 c (str "      [C] " c)
+                 index (call-line index (calls index) (= index selected))
+                 :else (str "      " (display/function-name frame) "  "
+                            (framelet.rt/place-name place))))
+             (when (pos? left-out) [(str "      and " left-out " frames further out")])))))

@@ -1,0 +1,37 @@
+/* The options that instrument a program, and make it stop. */
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "debug/breakpoints.h"
+#include "debug/stops.h"
+#include "vm/map.h"
+
+static void debug_everything(UNUSED const char *value)
+{
+    instrument_by_default();
+    stop_on_errors(STOP_ON_UNCAUGHT);
+    stop_on_interrupts();
+}
+
+static void check_place(const char *place)
+{
+    if (!is_break_place(place))
+        usage_error("--break needs ns/fn, FILE:LINE or FILE:LINE:COLUMN, not '%s'", place);
+}
+
+static void break_at(const char *place)
+{
+    static bool is_first = true;
+    if (is_first)
+        atexit(breakpoints_report_unplaced);
+    is_first = false;
+    instrument_by_default();
+    breakpoint_add(place, map_empty());
+}
+
+OPTION(debug, .name = "--debug", .apply = debug_everything,
+       .help = "Stops at an uncaught error, a failed test or Ctrl-C.");
+OPTION(instrument, .name = "--instrument", .argument = "PREFIX", .apply = instrument_prefix,
+       .help = "Instruments just the namespaces with this prefix.");
+OPTION(break, .name = "--break", .argument = "PLACE", .prepare = check_place, .apply = break_at,
+       .help = "Stops at ns/fn, FILE:LINE or FILE:LINE:COLUMN.");

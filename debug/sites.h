@@ -1,0 +1,28 @@
+/* Sites as the user sees them: which forms a thread can stop at, and which one a call is in. */
+#ifndef FRAMELET_DEBUG_SITES_H
+#define FRAMELET_DEBUG_SITES_H
+
+#include "vm/code.h"
+#include "vm/thread.h"
+
+/* Whether the user wrote this form, it has code, and no form around it has the same text. */
+bool site_is_distinct(const Proto *proto, const Site *site);
+/* Whether stepping stops before it. A name or a constant is passed over, unless it is returned. */
+bool site_is_step(const Proto *proto, const Site *site);
+/* Whether the instruction at pc is the call or operation that a written form stands for. */
+bool is_written_operation(const Proto *proto, int pc);
+
+/* The sites that begin at pc, from the outermost in: give NULL for the first, and get NULL last. */
+const Site *site_beginning_at(const Proto *proto, int pc, const Site *previous);
+/* The first form of a function's body, where its parameters have been destructured. */
+const Site *site_of_entry(const Proto *proto);
+/* The written form that a call is in the middle of: the one that its place marks. */
+const Site *site_marked(const Frame *frame);
+
+Value place_of_site(const Proto *proto, const Site *site);
+
+/* The call of this thread, and its marked form, that a live context stands for. */
+Frame *context_frame(Value context);
+const Site *context_site(Value context);
+
+#endif
