@@ -76,28 +76,52 @@ Value call_other(Value *window, int argc)
     return cls->ops->invoke(window + 1, argc);
 }
 
-Value call_window(Value *window, int argc)
+static NOINLINE Value call_closure_slowly(Value *window, int argc)
+{
+    const Proto *proto = direct_arity(window[0], argc);
+    if (proto == NULL)
+        proto = bind_arguments(window, argc);
+    if (unlikely(window + 1 + proto->register_count > this_thread->limit))
+        check_room_for_call(window + 1, proto);
+    return interpret_call(window, proto);
+}
+
+static inline Value call_closure(Value *window, int argc)
+{
+    const Proto *proto = direct_arity(window[0], argc);
+    if (unlikely(proto == NULL || window + 1 + proto->register_count > this_thread->limit))
+        return call_closure_slowly(window, argc);
+    return interpret_call(window, proto);
+}
+
+static NOINLINE Value call_through_tails(Value *window, int argc)
 {
     Thread *thread = this_thread;
-    check_c_stack();
-    while (!is_closure(window[0])) {
+    do {
         thread->top = window + 1 + argc;
-        Value result = has_class(window[0], CLS(Builtin))
-                           ? call_builtin(AS(Builtin, window[0]), window, argc)
-                           : call_other(window, argc);
+        Value fn = window[0], result;
+        if (has_class(fn, CLS(Builtin)))
+            result = call_builtin(AS(Builtin, fn), window, argc);
+        else if (has_class(fn, CLS(NativeClosure)))
+            result = call_builtin(AS(NativeClosure, fn)->native, window, argc);
+        else
+            result = call_other(window, argc);
         if (likely(result != TAIL_CALL)) {
             thread->top = window;
             return result;
         }
         argc = (int)(thread->top - window - 1);
-        thread_poll();
-    }
-    const Proto *proto = direct_arity(window[0], argc);
-    if (unlikely(proto == NULL))
-        proto = bind_arguments(window, argc);
-    if (unlikely(window + 1 + proto->register_count > thread->limit))
-        check_room_for_call(window + 1, proto);
-    return interpret_call(window, proto);
+        if (unlikely(thread->limit == NULL))
+            thread_poll();
+    } while (!is_closure(window[0]));
+    return call_closure(window, argc);
+}
+
+/* Each branch ends in a jump, so that the common call from `map` or `reduce` saves no registers. */
+Value call_window(Value *window, int argc)
+{
+    check_c_stack();
+    return is_closure(window[0]) ? call_closure(window, argc) : call_through_tails(window, argc);
 }
 
 Value call_with(Value fn, const Value *args, int argc)

@@ -11,7 +11,9 @@
 
 #define MEGABYTE ((size_t)1 << 20)
 #define PRESSURE_BYTES (256 * MEGABYTE)
-#define BYTES_BETWEEN_COLLECTIONS (16 * MEGABYTE)
+#define FEWEST_BYTES_BETWEEN_COLLECTIONS (4 * MEGABYTE)
+#define MOST_BYTES_BETWEEN_COLLECTIONS (32 * MEGABYTE)
+#define BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE 4
 #define PARALLEL_MARKING_BYTES (32 * MEGABYTE)
 /* Kept back so that an OutOfMemoryError can be made and reported in a full heap. */
 #define RESERVE_BYTES (2 * MEGABYTE)
@@ -50,11 +52,22 @@ static size_t memory_allowed(void)
     return smaller(physical, cgroup);
 }
 
+/* With little live, a short interval keeps the heap in the cache. Marking more, or stopping other
+ * threads, is worth a longer one. In a large heap the free-space divisor takes over. */
+static size_t bytes_between_collections(void)
+{
+    size_t wanted = threads_are_running ? MOST_BYTES_BETWEEN_COLLECTIONS
+                                        : FEWEST_BYTES_BETWEEN_COLLECTIONS +
+                                              BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE * live_bytes;
+    return smaller(smaller(wanted, MOST_BYTES_BETWEEN_COLLECTIONS), cap / 8);
+}
+
 static void on_collection_event(GC_EventType event)
 {
     if (event != GC_EVENT_RECLAIM_END)
         return;
     live_bytes = GC_get_heap_size() - GC_get_free_bytes();
+    GC_set_min_bytes_allocd(bytes_between_collections());
     is_under_pressure = live_bytes > smaller(PRESSURE_BYTES, cap / 4);
     if (is_under_pressure)
         soft_release_all();
@@ -63,15 +76,14 @@ static void on_collection_event(GC_EventType event)
 void heap_start(size_t max_heap)
 {
     cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
-    size_t between_collections = smaller(BYTES_BETWEEN_COLLECTIONS, cap / 8);
     GC_set_all_interior_pointers(0);
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_free_space_divisor(2);
-    GC_set_min_bytes_allocd(between_collections + 1);
+    GC_set_min_bytes_allocd(bytes_between_collections());
     GC_INIT();
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
-    GC_expand_hp(between_collections + RESERVE_BYTES);
+    GC_expand_hp(bytes_between_collections() + RESERVE_BYTES);
     reserve = GC_malloc_atomic(RESERVE_BYTES);
 }
 
