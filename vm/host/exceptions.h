@@ -14,6 +14,8 @@ typedef struct StackElement {
     int32_t line;    /* negative if unknown */
 } StackElement;
 
+/* "my-app/valid?/fn" gives "my_app$valid_QMARK_$fn". */
+Value function_class_name(const char *name);
 /* The calls of a trace as a StackTraceElement[], innermost first. trace may be NULL. */
 Value trace_to_elements(const Trace *trace);
 /* getStackTrace */

@@ -57,8 +57,7 @@ static Value element_new(Value class_name, Value method_name, Value file_name, i
     return (Value)element;
 }
 
-/* "my-app/valid?/fn" gives "my_app$valid_QMARK_$fn". */
-static Value function_class_name(const char *name)
+Value function_class_name(const char *name)
 {
     Value dollars = string_from_c(name);
     const String *original = AS(String, dollars);

@@ -21,7 +21,7 @@ void object_to_string(Value self, Text *out)
 {
     char hash[sizeof "ffffffff"];
     (void)snprintf(hash, sizeof hash, "%x", (unsigned)java_hash_code(self));
-    text_format(out, "%C@%s", self, hash);
+    text_format(out, "%s@%s", visible_class_of(self)->name, hash);
 }
 
 CONSTRUCTOR(Object, 0, 0)
@@ -46,7 +46,7 @@ METHOD(Object, hashCode, 0, 0)
 
 METHOD(Object, getClass, 0, 0)
 {
-    return (Value)class_of(args[0]);
+    return (Value)visible_class_of(args[0]);
 }
 
 /* The class graph */
@@ -78,17 +78,23 @@ static Value add_direct_interfaces(Value classes, Class *cls)
     return classes;
 }
 
+static bool is_visible_instance(Value v, const Class *cls)
+{
+    return is_instance(v, cls) ||
+           (unlikely(cls->super_names == NULL) && visible_class_of(v) == cls);
+}
+
 static Value cast(Value cls, Value x)
 {
     const Class *wanted = expect(cls, CLS(Class));
-    if (x != NIL && !is_instance(x, wanted))
+    if (x != NIL && !is_visible_instance(x, wanted))
         THROW(ClassCastException, "Cannot cast %C to %s", x, wanted->name);
     return x;
 }
 
 BUILTIN(core_class, "class", 1, 1, "([x])", "Gives the class of x, or nil for nil.")
 {
-    return args[0] == NIL ? NIL : (Value)class_of(args[0]);
+    return args[0] == NIL ? NIL : (Value)visible_class_of(args[0]);
 }
 
 BUILTIN(core_type, "type", 1, 1, "([x])",
@@ -106,7 +112,7 @@ BUILTIN(core_is_class, "class?", 1, 1, "([x])", "Tells whether x is a class.")
 BUILTIN(core_is_instance, "instance?", 2, 2, "([c x])",
         "Tells whether x is an instance of the class c or of a class below it.")
 {
-    return boolean(is_instance(args[1], expect(args[0], CLS(Class))));
+    return boolean(is_visible_instance(args[1], expect(args[0], CLS(Class))));
 }
 
 BUILTIN(core_cast, "cast", 2, 2, "([c x])",
@@ -151,7 +157,7 @@ METHOD(Class, getInterfaces, 0, 0)
 
 METHOD(Class, isInstance, 1, 1)
 {
-    return boolean(is_instance(args[1], AS(Class, args[0])));
+    return boolean(is_visible_instance(args[1], AS(Class, args[0])));
 }
 
 METHOD(Class, isAssignableFrom, 1, 1)

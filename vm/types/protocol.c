@@ -11,6 +11,7 @@
 #include "vm/heap.h"
 #include "vm/text.h"
 #include "vm/types/layouts.h"
+#include "vm/types/object.h"
 #include "vm/var.h"
 
 #define FIRST_CAPACITY 16
@@ -45,13 +46,28 @@ static Class *nearest_extender(Value impls, Class *cls)
     return nearest;
 }
 
+static bool is_plain_extender(Value cls, UNUSED Value functions, UNUSED void *data)
+{
+    return !is_function_class(cls);
+}
+
+/* Whether the receiver is a function, and the protocol was extended to some particular function's
+ * class. Then no choice holds for all functions. */
+static bool tells_functions_apart(Value protocol, Value receiver)
+{
+    return has_trait(receiver, TRAIT_FN) &&
+           !coll_each_entry(coll_get(protocol, KEYWORD("impls"), NIL), is_plain_extender, NULL);
+}
+
 /* The map of functions that `extend` gave for this receiver, or nil. */
 static Value find_extension(Value protocol, Value receiver)
 {
     Value impls = coll_get(protocol, KEYWORD("impls"), NIL);
     if (receiver == NIL)
         return coll_get(impls, NIL, NIL);
-    Class *extender = nearest_extender(impls, class_of(receiver));
+    Class *extender = nearest_extender(impls, tells_functions_apart(protocol, receiver)
+                                                  ? visible_class_of(receiver)
+                                                  : class_of(receiver));
     return extender == NULL ? NIL : coll_get(impls, (Value)extender, NIL);
 }
 
@@ -118,6 +134,8 @@ static Choice choose_and_remember(ProtocolFn *fn, Value receiver)
     else if (find_slot(old, class_of(receiver))->cls != NULL)
         return *find_slot(old, class_of(receiver));
     Choice choice = choose(fn, protocol, receiver);
+    if (tells_functions_apart(protocol, receiver))
+        return choice;
     ChoiceTable *table = table_with(old, choice);
     table->protocol = protocol;
     table->epoch = epoch;
