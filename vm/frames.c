@@ -25,12 +25,27 @@ Frame *frame_caller(const Thread *thread, const Frame *frame)
     return first_call_from(thread, (Frame *)frame - 1);
 }
 
+static bool is_catching_uncaught(const Frame *frame)
+{
+    for (int i = 0; frame->proto != NULL && i < frame->proto->handler_count; i++) {
+        const Handler *handler = &frame->proto->handlers[i];
+        if (handler->catches == CLS(Uncaught) && frame_pc(frame) >= handler->start &&
+            frame_pc(frame) < handler->end)
+            return true;
+    }
+    return false;
+}
+
 Frame *frame_under_evaluation(const Thread *thread)
 {
-    for (const Activation *entry = thread->activation; entry != NULL; entry = entry->outer)
-        if (entry->is_try_call && entry->catch_kind == CATCH_TOP)
-            return entry->frame;
-    return thread->frames;
+    const Activation *top = thread->activation;
+    while (top != NULL && !(top->is_try_call && top->catch_kind == CATCH_TOP))
+        top = top->outer;
+    Frame *floor = top != NULL ? top->frame : thread->frames;
+    for (Frame *frame = thread->frame; frame > floor; frame--)
+        if (is_catching_uncaught(frame))
+            return frame - 1;
+    return floor;
 }
 
 int frame_pc(const Frame *frame)

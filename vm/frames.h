@@ -13,7 +13,8 @@
 Frame *frame_innermost(const Thread *thread);
 /* The call of compiled code that led to this one, or NULL. */
 Frame *frame_caller(const Thread *thread, const Frame *frame);
-/* The record that was the top one when the innermost CATCH_TOP try_call began. */
+/* The record below those of the innermost evaluation of a REPL, a test or a thread: one that a
+ * CATCH_TOP try_call or a catch of framelet.lang.Uncaught began. */
 Frame *frame_under_evaluation(const Thread *thread);
 int frame_pc(const Frame *frame);
 const Site *frame_site(const Frame *frame);

@@ -58,7 +58,9 @@
   (str "=> " (framelet.rt/inert-str value 100 10) "\n"))
 
 (defn- headline [error]
-  (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n"))
+  (if (and (instance? clojure.lang.Compiler$CompilerException error) (ex-cause error))
+    (str (ex-message error) " " (ex-message (ex-cause error)) "\n")
+    (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n")))
 
 (defn- heading [{:keys [reason breakpoint phase]}]
   (case reason
@@ -66,13 +68,15 @@
     :context "Context saved"
     :interrupt "Interrupted"
     :thread "Running"
-    :step (case phase :during "Ready to call" :after "Returning" "Stepped")
+    :step (case phase :during "Back" :after "Returning" "Stepped")
     (if breakpoint (str "Breakpoint " breakpoint) "Stopped")))
 
 (defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
   (str (some-> error headline)
-       (some->> condition-error headline (str "The breakpoint's condition failed with "))
+       (some->> condition-error headline (str "The condition failed. "))
        (whereabouts (heading stop) context colour?)
        (some-> error framelet.rt/error-advice lines)
+       (when (some-> error ex-cause framelet.rt/error-context)
+         "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
        (when (and live? (= :error reason))
          "Nothing has unwound. Try :return FORM or :retry; :continue lets the error go on.\n")))

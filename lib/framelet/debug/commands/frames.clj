@@ -33,17 +33,28 @@
   [session _]
   (selected-frame session))
 
+(def ^:private hook-names
+  "The C functions through which the runtime enters the debugger."
+  #{"on_trap" "on_throw" "on_interrupt" "on_attention" "break_here_code"})
+
+(defn- programs-stack
+  "This thread's frames of every kind, without those of the stop that is looking at context."
+  [{:keys [depth] :or {depth 0}}]
+  (let [frames (framelet.rt/full-stack)
+        [inner outer] (split-with #(or (> (:depth %) depth) (and (:c %) (= (:depth %) depth)))
+                                  frames)
+        below-hook (reverse (take-while (comp not hook-names :c) (reverse inner)))]
+    (vec (concat (when (some (comp hook-names :c) inner) below-hook) outer))))
+
 (defcommand :bt
   {:usage "[full]" :doc "Lists the frames, innermost first. full adds the library's and C's."}
   [session {:keys [full]}]
-  (let [stack {:type :stack :calls (session/calls session) :selected (:selected @session)}
-        depth (:depth (:context @session) 0)]
+  (let [stack {:type :stack :calls (session/calls session) :selected (:selected @session)}]
     (cond
       (not full) stack
       (session/live? session) (assoc stack
                                      :type :full-stack
-                                     :frames (vec (drop-while #(> (:depth %) depth)
-                                                              (framelet.rt/full-stack))))
+                                     :frames (programs-stack (:context @session)))
       :else (command/refusal "Only a thread that has stopped here has C frames. Try :bt."))))
 
 (defcommand :up

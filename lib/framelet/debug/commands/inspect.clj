@@ -30,8 +30,7 @@
     (instance? java.util.Map value) (map (juxt key val) value)
     (instance? Throwable value) (error-entries value)
     (seqable? value) (unkeyed value)
-    :else (for [[key part] (framelet.rt/inert-parts value)]
-            [(if (nil? key) ::none key) part])))
+    :else (filter first (framelet.rt/inert-parts value))))
 
 (defn- turn-page [view start entries]
   (assoc view :start start :page (vec (take page-size entries)) :later (drop page-size entries)))
