@@ -2,6 +2,8 @@
 #include "vm/heap.h"
 
 #include <gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -23,6 +25,7 @@
 #define REFILL_BYTES 4096
 
 static size_t cap;
+static int link_kind;
 static size_t live_bytes;
 static bool is_under_pressure;
 static void *volatile reserve;
@@ -81,6 +84,7 @@ void heap_start(size_t max_heap)
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(bytes_between_collections());
     GC_INIT();
+    link_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
     GC_expand_hp(bytes_between_collections() + RESERVE_BYTES);
@@ -154,10 +158,18 @@ static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
 }
 
-void *heap_refill(size_t granules)
+static void *allocate_many_links(size_t size)
+{
+    void *list;
+    GC_generic_malloc_many(size, link_kind, &list);
+    return list;
+}
+
+void *heap_refill(Pool pool, size_t granules)
 {
     account(REFILL_BYTES);
-    return allocate_or_throw(GC_malloc_many, granules * 16);
+    return allocate_or_throw(pool == POOL_LINKS ? allocate_many_links : GC_malloc_many,
+                             granules * 16);
 }
 
 void *heap_alloc_large(size_t size)

@@ -13,22 +13,27 @@ size_t heap_cap(void);
 /* Whether so much is live that seqs which only the debugger wants are to be let go. */
 bool heap_is_under_pressure(void);
 
-void *heap_refill(size_t granules);
+void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
 
-/* Zeroed memory that may hold values and pointers. */
-static inline void *heap_alloc(size_t size)
+static inline void *pool_alloc(Pool pool, size_t size)
 {
     size_t granules = (size + 15) / 16;
     if (unlikely(granules - 1 >= SMALL_GRANULES))
         return heap_alloc_large(size);
-    void **list = &this_thread->free_lists[granules];
+    void **list = &this_thread->free_lists[pool][granules];
     void **cell = *list;
     if (unlikely(cell == NULL))
-        cell = heap_refill(granules);
+        cell = heap_refill(pool, granules);
     *list = *cell;
     *cell = NULL;
     return cell;
+}
+
+/* Zeroed memory that may hold values and pointers. */
+static inline void *heap_alloc(size_t size)
+{
+    return pool_alloc(POOL_GENERAL, size);
 }
 
 /* Memory that is neither zeroed nor scanned: text, digits, primitive arrays. */
@@ -43,9 +48,20 @@ static inline void *object_alloc(Class *cls, size_t size)
     return object;
 }
 
+/* For a cell of a seq that may be lazy, where one false pointer would keep every later cell. The C
+ * stack is full of words that point just beside some object: the end of an array, or a pointer
+ * whose low byte a bool has overwritten. In a pool of their own, cells are beside nothing else. */
+static inline void *link_alloc(Class *cls, size_t size)
+{
+    Object *object = pool_alloc(POOL_LINKS, size);
+    object->cls = cls;
+    return object;
+}
+
 #define NEW(type) ((type *)heap_alloc(sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)heap_alloc(sizeof(type) * (size_t)(count)))
 #define NEW_OBJECT(type, cls) ((type *)object_alloc(cls, sizeof(type)))
+#define NEW_LINK(type, cls) ((type *)link_alloc(cls, sizeof(type)))
 
 /* A growable array: LIST_OF(Value) items = {0}; LIST_PUSH(items, x); */
 #define LIST_OF(type)        \

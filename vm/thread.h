@@ -16,6 +16,9 @@
 #define CHECKPOINT_STEPS 1024
 #define NO_DEADLINE INT64_MAX
 
+/* Small objects of two pools never share a block of the heap: see link_alloc. */
+typedef enum Pool { POOL_GENERAL, POOL_LINKS, POOL_COUNT } Pool;
+
 /* The record of one call of compiled code. Where C calls into the VM, a boundary record with no
  * proto stands between the two. */
 typedef struct Frame {
@@ -36,7 +39,7 @@ typedef struct Thread {
     Frame *frame;
     Value *volatile limit; /* calls check against this; NULL while a request is waiting */
     char *c_stack_limit;
-    void *free_lists[SMALL_GRANULES + 1];
+    void *free_lists[POOL_COUNT][SMALL_GRANULES + 1];
     int64_t bytes_until_sweep;
 
     Value *registers, *registers_end;

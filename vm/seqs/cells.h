@@ -61,7 +61,7 @@ static inline bool is_cons(Value v)
 
 static inline Value cons_new(Value first, Value rest)
 {
-    Cons *cons = NEW_OBJECT(Cons, CLS(Cons));
+    Cons *cons = NEW_LINK(Cons, CLS(Cons));
     cons->first = first;
     cons->rest = rest;
     return (Value)cons;

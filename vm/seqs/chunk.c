@@ -77,7 +77,7 @@ METHOD(ArrayChunk, reduce, 2, 2)
 
 static Value chunked_cons_at(const Chunk *chunk, int64_t offset, Value rest)
 {
-    ChunkedCons *cons = NEW_OBJECT(ChunkedCons, CLS(ChunkedCons));
+    ChunkedCons *cons = NEW_LINK(ChunkedCons, CLS(ChunkedCons));
     cons->chunk = chunk;
     cons->offset = offset;
     cons->rest = rest;

@@ -10,7 +10,7 @@
 
 static Value repeat_new(Value item, int64_t count)
 {
-    Repeat *repeat = NEW_OBJECT(Repeat, CLS(Repeat));
+    Repeat *repeat = NEW_LINK(Repeat, CLS(Repeat));
     repeat->item = item;
     repeat->count = count;
     return (Value)repeat;
@@ -65,7 +65,7 @@ BUILTIN(core_repeat, "repeat", 1, 2, "([x] [n x])",
 
 static Value cycle_new(Value all, Value previous, Value current)
 {
-    Cycle *cycle = NEW_OBJECT(Cycle, CLS(Cycle));
+    Cycle *cycle = NEW_LINK(Cycle, CLS(Cycle));
     cycle->all = all;
     cycle->previous = previous;
     cycle->current = current;
@@ -111,7 +111,7 @@ BUILTIN(core_cycle, "cycle", 1, 1, "([coll])",
 
 static Value iterate_cell(Value fn, Value previous, Value item)
 {
-    Iterate *iterate = NEW_OBJECT(Iterate, CLS(Iterate));
+    Iterate *iterate = NEW_LINK(Iterate, CLS(Iterate));
     iterate->fn = fn;
     iterate->previous = previous;
     iterate->item = item;

@@ -176,7 +176,7 @@ Value lazy_seq_over(Value coll)
 
 Value lazy_seq_realized(Value seq)
 {
-    LazySeq *lazy = object_alloc(CLS(LazySeq), sizeof(LazySeq) + sizeof(Value));
+    LazySeq *lazy = link_alloc(CLS(LazySeq), sizeof(LazySeq) + sizeof(Value));
     lazy->slots[0] = seq;
     return (Value)lazy;
 }

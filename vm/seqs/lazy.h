@@ -17,7 +17,7 @@
 /* A lazy seq whose captures, at least one, the caller fills in. */
 static inline LazySeq *lazy_seq_alloc(const Builtin *step)
 {
-    LazySeq *lazy = object_alloc(CLS(LazySeq), sizeof(LazySeq) + step->min_args * sizeof(Value));
+    LazySeq *lazy = link_alloc(CLS(LazySeq), sizeof(LazySeq) + step->min_args * sizeof(Value));
     lazy->state = (uintptr_t)step;
     return lazy;
 }
