@@ -106,7 +106,7 @@ static Landing find_landing(Value thrown, bool catches_only)
     return (Landing){0};
 }
 
-static bool will_be_handled(Value exception)
+bool will_be_handled(Value exception)
 {
     Landing landing = find_landing(exception, true);
     if (landing.handler != NULL)

@@ -20,4 +20,7 @@ typedef struct Hooks {
 
 extern Hooks hooks;
 
+/* Whether a `catch` of the program would take the exception if it were thrown here. */
+bool will_be_handled(Value exception);
+
 #endif

@@ -190,7 +190,7 @@ static Node *analyze_list(Env env, Value list)
 {
     ValueList items = items_of(list);
     if (items.count == 0)
-        return const_new(env, list_empty());
+        return analyze_with_meta(env, const_new(env, list_empty()), user_meta(list));
     Value inlined = inline_call_form(env, list);
     if (inlined != list)
         return analyze(env, inlined);

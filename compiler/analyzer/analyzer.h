@@ -96,6 +96,8 @@ Node *analyze_watch(Env env, Form form);
 Node *analyze_set_member(Env env, Form form, Value place);
 
 /* functions.c */
+/* A form's metadata, without the place that the reader put there. */
+Value user_meta(Value form);
 Node *fn_new(Env *env, Value form, const char *name);
 /* Adds the arity `([params] body...)` to fn. fields is nil for a plain function; for a method it
  * is the vector of the type's fields. */

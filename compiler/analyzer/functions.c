@@ -106,7 +106,7 @@ Node *fn_new(Env *env, Value form, const char *name)
     return fn;
 }
 
-static Value user_meta(Value form)
+Value user_meta(Value form)
 {
     Value meta = coll_dissoc(coll_dissoc(meta_of(form), KEYWORD("line")), KEYWORD("column"));
     return coll_dissoc(coll_dissoc(meta, KEYWORD("file")), KEYWORD("framelet/name"));

@@ -81,6 +81,14 @@ static Node *analyze_throw(Env env, Form form)
     return form.node;
 }
 
+/* (monitor-enter x) or (monitor-exit x) */
+static Node *analyze_monitor(Env env, Form form)
+{
+    check_count(env, form, 1, 1);
+    Value name = AS(Symbol, seq_first(form.whole))->name;
+    return analyze(env, LIST_FORM(symbol_new(string_from_c("framelet.rt"), name), form.args[0]));
+}
+
 /* (set! place value) */
 static Node *analyze_set(Env env, Form form)
 {
@@ -124,6 +132,8 @@ static const struct {
     {"throw", analyze_throw},
     {"try", analyze_try},
     {"set!", analyze_set},
+    {"monitor-enter", analyze_monitor},
+    {"monitor-exit", analyze_monitor},
     {"new", analyze_new},
     {".", analyze_dot},
     {"deftype*", analyze_deftype},

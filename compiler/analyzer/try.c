@@ -32,10 +32,9 @@ Node *analyze_try(Env env, Form form)
     while (body_count < form.count && !is_clause(form.args[body_count], "catch") &&
            !is_clause(form.args[body_count], "finally"))
         body_count++;
+    env.is_in_try = true;
     if (body_count == form.count)
         return analyze_body(env, form.args, form.count);
-
-    env.is_in_try = true;
     form.node->op = NODE_TRY;
     node_add(form.node, analyze_body(env, form.args, body_count));
     for (int i = body_count; i < form.count; i++) {

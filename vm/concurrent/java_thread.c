@@ -10,6 +10,7 @@
 #include "vm/concurrent/lifecycle.h"
 #include "vm/concurrent/wait.h"
 #include "vm/heap.h"
+#include "vm/host/enum.h"
 #include "vm/io.h"
 #include "vm/map.h"
 #include "vm/member.h"
@@ -342,6 +343,21 @@ STATIC_METHOD(Thread, startVirtualThread, 1, 1)
 METHOD(Thread, isAlive, 0, 0)
 {
     return boolean(stage_of(AS(JavaThread, args[0])) == STAGE_RUNNING);
+}
+
+/* A thread that waits or sleeps is RUNNABLE too: nothing records which it does. */
+extern Class class_Thread_State;
+static const EnumConstant states[] = {
+    [STAGE_NEW] = {{&class_Thread_State}, STAGE_NEW, "NEW", NULL},
+    [STAGE_RUNNING] = {{&class_Thread_State}, STAGE_RUNNING, "RUNNABLE", NULL},
+    [STAGE_ENDED] = {{&class_Thread_State}, STAGE_ENDED, "TERMINATED", NULL},
+};
+
+ENUM_CLASS(Thread_State, "java.lang.Thread$State", "", states)
+
+METHOD(Thread, getState, 0, 0)
+{
+    return (Value)&states[stage_of(AS(JavaThread, args[0]))];
 }
 
 METHOD(Thread, getName, 0, 0)

@@ -3,6 +3,7 @@
 
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/wait.h"
+#include "vm/host/enum.h"
 #include "vm/member.h"
 #include "vm/number.h"
 #include "vm/text.h"
@@ -18,31 +19,25 @@
     X(HOURS, toHours, 3600 * NANOS_PER_SECOND)   \
     X(DAYS, toDays, 86400 * NANOS_PER_SECOND)
 
-typedef struct TimeUnit {
-    Object header;
-    const char *name;
-    int64_t nanos;
-} TimeUnit;
+#define UNIT_ORDINAL(id, conversion, length) UNIT_##id,
+#define UNIT_CONSTANT(id, conversion, length) {{&class_TimeUnit}, UNIT_##id, #id, NULL},
+#define UNIT_LENGTH(id, conversion, length) length,
 
-static void unit_to_string(Value unit, Text *out)
+extern Class class_TimeUnit;
+enum { EACH_UNIT(UNIT_ORDINAL) };
+static const EnumConstant units[] = {EACH_UNIT(UNIT_CONSTANT)};
+static const int64_t unit_lengths[] = {EACH_UNIT(UNIT_LENGTH)};
+
+ENUM_CLASS(TimeUnit, "java.util.concurrent.TimeUnit", "", units)
+
+static int64_t nanos_in(Value unit)
 {
-    text_add_c(out, AS(TimeUnit, unit)->name);
+    return unit_lengths[enum_ordinal(unit, CLS(TimeUnit))];
 }
-
-static int unit_compare(Value unit, Value other)
-{
-    int64_t difference =
-        AS(TimeUnit, unit)->nanos - AS(TimeUnit, expect(other, CLS(TimeUnit)))->nanos;
-    return (difference > 0) - (difference < 0);
-}
-
-CLASS(TimeUnit, "java.util.concurrent.TimeUnit", "java.lang.Comparable",
-      .to_string = unit_to_string, .compare = unit_compare);
 
 static int64_t convert(Value amount, Value unit, int64_t wanted_nanos)
 {
-    const TimeUnit *from = expect(unit, CLS(TimeUnit));
-    __int128 converted = (__int128)as_long(amount) * from->nanos / wanted_nanos;
+    __int128 converted = (__int128)as_long(amount) * nanos_in(unit) / wanted_nanos;
     if (converted > INT64_MAX)
         return INT64_MAX;
     return converted < INT64_MIN ? INT64_MIN : (int64_t)converted;
@@ -62,41 +57,25 @@ int64_t deadline_from_args(const Value *args, int argc, int index)
     return deadline_in_nanos(time_in_nanos(args[index], args[index + 1]));
 }
 
-#define DEFINE_UNIT(id, conversion, length)                             \
-    static const TimeUnit unit_##id = {{&class_TimeUnit}, #id, length}; \
-    STATIC_FIELD(TimeUnit, id)                                          \
-    {                                                                   \
-        return (Value)&unit_##id;                                       \
-    }                                                                   \
-    METHOD(TimeUnit, conversion, 1, 1)                                  \
-    {                                                                   \
-        return long_new(convert(args[1], args[0], length));             \
+#define DEFINE_UNIT(id, conversion, length)                 \
+    STATIC_FIELD(TimeUnit, id)                              \
+    {                                                       \
+        return (Value)&units[UNIT_##id];                    \
+    }                                                       \
+    METHOD(TimeUnit, conversion, 1, 1)                      \
+    {                                                       \
+        return long_new(convert(args[1], args[0], length)); \
     }
 EACH_UNIT(DEFINE_UNIT)
 
 Value time_unit_millis(void)
 {
-    return (Value)&unit_MILLISECONDS;
-}
-
-STATIC_METHOD(TimeUnit, valueOf, 1, 1)
-{
-#define ADDRESS_OF_UNIT(id, conversion, length) &unit_##id,
-    static const TimeUnit *const units[] = {EACH_UNIT(ADDRESS_OF_UNIT)};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (string_equals_c((Value)as_string(args[0]), units[i]->name))
-            return (Value)units[i];
-    THROW(IllegalArgumentException, "No enum constant java.util.concurrent.TimeUnit.%S", args[0]);
-}
-
-METHOD(TimeUnit, name, 0, 0)
-{
-    return to_str(args[0]);
+    return (Value)&units[UNIT_MILLISECONDS];
 }
 
 METHOD(TimeUnit, convert, 2, 2)
 {
-    return long_new(convert(args[1], args[2], AS(TimeUnit, args[0])->nanos));
+    return long_new(convert(args[1], args[2], nanos_in(args[0])));
 }
 
 METHOD(TimeUnit, sleep, 1, 1)

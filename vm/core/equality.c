@@ -43,7 +43,7 @@ BUILTIN(core_compare, "compare", 2, 2, "([x y])",
 BUILTIN(core_hash, "hash", 1, 1, "([x])",
         "Gives the 32-bit hash that maps and sets use. Values that are = have the same one.")
 {
-    return fixnum(hash_of(args[0]));
+    return IMMEDIATE(IMMEDIATE_INTEGER, hash_of(args[0]));
 }
 
 BUILTIN(core_mix_collection_hash, "mix-collection-hash", 2, 2, "([hash-basis count])",

@@ -172,9 +172,45 @@ static Value apply_composition(Value *args, int argc)
     return finish_composition(args, fns, last);
 }
 
+/* (test items): a comparison such as <, applied to each two neighbours until it fails. */
+NATIVE(compare_all, "clojure.core/apply:comparison", 2, 2)
+{
+    for (int64_t step = 1;; step++) {
+        Value item = seq_first(args[1]);
+        args[1] = seq_next(args[1]);
+        if (args[1] == NIL)
+            return TRUE_VALUE;
+        if (!is_truthy(call2(args[0], item, seq_first(args[1]))))
+            return FALSE_VALUE;
+        if (step % CHECKPOINT_STEPS == 0)
+            thread_checkpoint();
+    }
+}
+
+static bool is_comparison(Value fn)
+{
+    if (!has_class(fn, CLS(Builtin)) || AS(Builtin, fn)->kind != BUILTIN_VAR)
+        return false;
+    const char *name = AS(Builtin, fn)->name;
+    return name[strspn(name, "<=>")] == 0;
+}
+
+static Value apply_comparison(Value *args, int argc)
+{
+    join_arguments(args, argc);
+    if (args[0] == NIL)
+        throw_arity(args[-1], 0);
+    registers_reserve(1);
+    args[1] = args[0];
+    args[0] = args[-1];
+    return tail_call(args, (Value)&compare_all, 2);
+}
+
 Value apply_without_spreading(Value *args, int argc)
 {
     Value fn = args[-1];
+    if (is_comparison(fn))
+        return apply_comparison(args, argc);
     if (fn == ONCE(builtin_find("clojure.core", "concat"))) {
         join_arguments(args, argc);
         return tail_call(args, (Value)&concat_all, 1);

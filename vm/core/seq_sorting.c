@@ -6,8 +6,9 @@
 #include "vm/seqs/walk.h"
 #include "vm/symbol.h"
 
-/* A stretch of up to this many items is sorted by insertion. */
-#define SHORT_STRETCH 6
+/* A stretch of up to this many items is sorted by insertion. The comparisons are then those that
+ * the JVM makes, so that a comparator such as <=, which has no ties, gives the same order. */
+#define SHORT_STRETCH 31
 
 typedef struct Keyed {
     Value key, item;
@@ -23,14 +24,43 @@ static inline bool goes_before(Value comparator, const Keyed *later, const Keyed
     return compare_using(comparator, later->key, earlier->key) < 0;
 }
 
+static void reverse(Keyed *items, int count)
+{
+    for (int low = 0, high = count - 1; low < high; low++, high--) {
+        Keyed kept = items[low];
+        items[low] = items[high];
+        items[high] = kept;
+    }
+}
+
+/* Gives the length of the opening run, rising or strictly falling, and leaves it rising. */
+static int sort_opening_run(Value comparator, Keyed *items, int count)
+{
+    if (count < 2)
+        return count;
+    bool falls = goes_before(comparator, &items[1], &items[0]);
+    int length = 2;
+    while (length < count && goes_before(comparator, &items[length], &items[length - 1]) == falls)
+        length++;
+    if (falls)
+        reverse(items, length);
+    return length;
+}
+
 static void insertion_sort(Value comparator, Keyed *items, int count)
 {
-    for (int i = 1; i < count; i++) {
+    for (int i = sort_opening_run(comparator, items, count); i < count; i++) {
         Keyed moving = items[i];
-        int place = i;
-        for (; place > 0 && goes_before(comparator, &moving, &items[place - 1]); place--)
-            items[place] = items[place - 1];
-        items[place] = moving;
+        int low = 0, high = i;
+        while (low < high) {
+            int middle = (low + high) / 2;
+            if (goes_before(comparator, &moving, &items[middle]))
+                high = middle;
+            else
+                low = middle + 1;
+        }
+        memmove(items + low + 1, items + low, (size_t)(i - low) * sizeof(Keyed));
+        items[low] = moving;
     }
 }
 

@@ -41,7 +41,7 @@ METHOD(Object, equals, 1, 1)
 
 METHOD(Object, hashCode, 0, 0)
 {
-    return fixnum(java_hash_code(args[0]));
+    return IMMEDIATE(IMMEDIATE_INTEGER, java_hash_code(args[0]));
 }
 
 METHOD(Object, getClass, 0, 0)

@@ -245,7 +245,7 @@
 (defmacro while
   "Evaluates the body again and again for as long as test is truthy. Gives nil."
   [test & body]
-  `(loop* [] (if ~test (do ~@body (recur)))))
+  `(loop [] (when ~test ~@body (recur))))
 
 (defmacro dotimes
   "Given [name n], evaluates the body with name bound to each integer from 0 below n. Gives nil."

@@ -77,14 +77,16 @@
   any, to flush-fn. Closing flushes, and then calls close-fn, unless that is nil."
   ([flush-fn close-fn] (PrintWriter-on flush-fn close-fn false))
   ([flush-fn close-fn autoflush?]
-   (let [pending (StringBuilder.)
+   (let [pending (java.io.StringWriter.)
          flush! (fn []
-                  (when (pos? (.length pending))
+                  (when (pos? (.length (.getBuffer pending)))
                     (flush-fn (str pending))
-                    (.setLength pending 0)))]
+                    (.setLength (.getBuffer pending) 0)))]
      (-> (proxy [java.io.Writer] []
-           (write [text offset length] (.append pending text offset length))
+           (write
+             ([text] (.write pending text))
+             ([text offset length] (.write pending text offset length)))
            (flush [] (flush!))
            (close [] (flush!) (when close-fn (close-fn))))
-         (java.io.BufferedWriter.)
+         
          (java.io.PrintWriter. (boolean autoflush?))))))

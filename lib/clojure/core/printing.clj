@@ -120,7 +120,9 @@
 (defn- dup-record [record writer]
   (write-meta record writer)
   (.write writer (str "#" (.getName (class record))))
-  (dup-contents (if *verbose-defrecords* record (vals record)) writer))
+  (if *verbose-defrecords*
+    (dup-contents record writer)
+    (dup-items "[" ", " "]" pr-on (vals record) writer)))
 
 (def primitives-classnames
   "A map from each primitive class to the code that names it, as a string."

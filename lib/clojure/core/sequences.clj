@@ -73,10 +73,9 @@
      (when (seq pending)
        (if-let [siblings (seq (peek pending))]
          (let [node (first siblings)
-               later (conj (pop pending) (rest siblings))]
-           (cons node
-                 (walk-depth-first branch? children
-                                   (if (branch? node) (conj later (look-ahead (children node))) later))))
+               later (cond-> (conj (pop pending) (next siblings))
+                       (branch? node) (conj (look-ahead (children node))))]
+           (cons node (walk-depth-first branch? children later)))
          (recur (pop pending)))))))
 
 (defn tree-seq

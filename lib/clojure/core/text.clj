@@ -9,11 +9,6 @@
   "A map from character to the name that stands for it after a backslash."
   (framelet.rt/special-chars :name))
 
-(defn namespace-munge
-  "Gives the name of a namespace as that of a Java package: with underscores for dashes."
-  [ns]
-  (.replace (str ns) \- \_))
-
 (defn parse-boolean
   "Gives true for the string \"true\", false for \"false\", and nil for any other string."
   [s]

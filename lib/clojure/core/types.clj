@@ -88,6 +88,21 @@
               :when (not (some (fn [names] (contains? names munged)) known))]
         (bad-syntax "Can't define method not in interfaces: " munged)))))
 
+(defn- check-method-arities
+  "Refuses a method whose number of parameters no protocol declares, where specs are all protocols."
+  [specs methods]
+  (let [protocol-of (fn [spec]
+                      (let [target (when (symbol? spec) (resolve spec))]
+                        (when (and (var? target) (bound? target)) @target)))
+        protocols (map protocol-of (remove (fn [spec] (= spec 'Object)) specs))]
+    (when (every? map? protocols)
+      (doseq [[method-name params] methods
+              :let [arglists (mapcat (fn [protocol]
+                                       (get-in protocol [:sigs (keyword method-name) :arglists]))
+                                     protocols)]
+              :when (and (seq arglists) (not-any? #(= (count params) (count %)) arglists))]
+        (bad-syntax "Can't define method not in interfaces: " method-name)))))
+
 (defn- type-body
   "The vector of interfaces and then the methods, from the options and specs of a type."
   [forms]
@@ -102,6 +117,7 @@
           signature (fn [[method-name params]] [method-name (count params)])
           overloads (group-by signature methods)]
       (check-method-names interfaces methods)
+      (check-method-arities (remove seq? forms) methods)
       (cons interfaces
             (map (fn [key] (merge-overloads (overloads key))) (distinct (map signature methods)))))))
 
