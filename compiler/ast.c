@@ -29,6 +29,21 @@ Node *node_thunk(Node *body, const char *name)
     return fn;
 }
 
+bool node_is_pure(const Node *node)
+{
+    return node->op == NODE_CONST || node->op == NODE_FN ||
+           (node->op == NODE_LOCAL && node->binding->instance == NULL);
+}
+
+int node_count(const Node *node)
+{
+    check_c_stack();
+    int count = 1;
+    for (int i = 0; i < node->children.count; i++)
+        count += node_count(node_child(node, i));
+    return count;
+}
+
 int binding_index(const BindingList *list, const Binding *binding)
 {
     for (int i = 0; i < list->count; i++) {
@@ -41,7 +56,7 @@ int binding_index(const BindingList *list, const Binding *binding)
 bool node_uses(const Node *node, const Binding *binding)
 {
     check_c_stack();
-    if (node->op == NODE_LOCAL && node->binding == binding)
+    if (node->op == NODE_LOCAL && (node->binding == binding || node->binding->twin == binding))
         return true;
     for (int i = 0; i < node->children.count; i++) {
         if (node_uses(node_child(node, i), binding))

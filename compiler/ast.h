@@ -57,7 +57,10 @@ typedef struct Binding {
     bool is_mutable;
     Opcode coercion; /* TO_LONG or TO_DOUBLE for a parameter with such a hint, else MOVE */
     Value env_map;   /* &env at this binding, once a macro has needed it */
-    int fn_depth;    /* set by the captures pass */
+    int fn_depth;    /* set by the captures pass, as is the next */
+    bool is_captured;
+    const struct Node *constant; /* set by fold-constants: the CONST that a let binds it to */
+    struct Binding *twin;        /* set by trim-registers: the local whose register it shares */
     int reg;         /* set by the emitter */
 } Binding;
 
@@ -86,7 +89,9 @@ typedef struct Node {
     bool is_written; /* span is the form's own */
     bool is_variadic, has_finally;
     bool is_method; /* a FN_METHOD whose first parameter is `this`, which recur leaves alone */
+    bool is_unused; /* set by dead-code: it has no effect, and nothing reads its value */
     Value value;
+    Value notes; /* a map of what passes written in Clojure have added to it, or nil */
     Binding *binding;
     FnInfo *fn;
     BindingList fields; /* of a method of a type */
@@ -123,8 +128,15 @@ static inline Binding *binding_holder(Binding *binding)
     return binding->instance != NULL ? binding->instance : binding;
 }
 
+/* The builtin through which a DEF, SET_VAR, WITH_META or DEFTYPE does its work. */
+Value support_builtin(NodeOp op);
+/* Whether node does nothing but give a value, and cannot fail. */
+bool node_is_pure(const Node *node);
+int node_count(const Node *node);
+
 /* -1 if it is not there. */
 int binding_index(const BindingList *list, const Binding *binding);
+/* Whether node reads the binding's register, by any name. */
 bool node_uses(const Node *node, const Binding *binding);
 
 #endif

@@ -12,6 +12,7 @@ static RegisterRange registers_read(OperandKind kind, int operand, int count)
 {
     switch (kind) {
     case OPERAND_IN:
+    case OPERAND_IN_OUT:
     case OPERAND_HANDED:
         return (RegisterRange){operand, 1};
     case OPERAND_RANGE:
@@ -31,8 +32,10 @@ RegisterUse instruction_registers(const Instruction *instruction)
     RegisterUse use = {.reads = {registers_read(info->a, instruction->a, instruction->c),
                                  registers_read(info->b, instruction->b, instruction->c),
                                  registers_read(info->c, instruction->c, 0)}};
-    if (info->a == OPERAND_OUT)
+    if (info->a == OPERAND_OUT || info->a == OPERAND_IN_OUT)
         use.writes = (RegisterRange){instruction->a, 1};
+    else if (info->a == OPERAND_OUT_PAIR)
+        use.writes = (RegisterRange){instruction->a, 2};
     else if (info->a == OPERAND_OUT_RANGE)
         use.writes = (RegisterRange){instruction->a, instruction->c};
     return use;

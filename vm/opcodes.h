@@ -16,6 +16,8 @@ typedef enum OperandKind {
     OPERAND_IN,
     OPERAND_HANDED, /* read once and handed on: the register may be cleared while the op runs */
     OPERAND_OUT,
+    OPERAND_IN_OUT,
+    OPERAND_OUT_PAIR, /* it and the next register are written */
     OPERAND_RANGE,     /* the first of c registers that are read */
     OPERAND_OUT_RANGE, /* the first of c registers that are written */
     OPERAND_WINDOW,    /* it and the c after it are read; every register from it up is lost */
@@ -59,6 +61,13 @@ static inline bool instruction_is_call(const Instruction *instruction)
 {
     OperandKind kind = opcode_table[instruction->op].b;
     return kind == OPERAND_WINDOW || kind == OPERAND_ARGS;
+}
+
+/* Only these poll for Ctrl-C, so no other may jump backward. */
+static inline bool instruction_may_loop(const Instruction *instruction)
+{
+    return instruction->op == OP_RECUR || instruction->op == OP_ADD_RECUR ||
+           instruction->op == OP_SUBTRACT_RECUR;
 }
 
 typedef struct RegisterRange {

@@ -3,7 +3,7 @@
 #define FRAMELET_COMPILER_ANALYZER_H
 
 #include "compiler/syntax_error.h"
-#include "compiler/unit.h"
+#include "compiler/passes.h"
 #include "vm/seq.h"
 
 /* Where a form stands. It is passed by value, so a callee's changes stay its own. */
@@ -45,8 +45,7 @@ Node *const_new(Env env, Value value);
 ValueList items_of(Value coll);
 /* env, narrowed to form's span if it has one. */
 Env env_at(Env env, Value form);
-/* The builtin through which a node of this op does its work. */
-Value support_builtin(NodeOp op);
+
 
 /* locals.c */
 Binding *binding_new(Env *env, Value name);
@@ -82,6 +81,8 @@ Node *analyze_let(Env env, Form form);
 Node *analyze_loop(Env env, Form form);
 Node *analyze_letfn(Env env, Form form);
 Node *analyze_recur(Env env, Form form);
+/* Refuses a recur of count values that cannot stand here. */
+void check_recur(Env env, int count);
 Node *analyze_fn(Env env, Form form);
 Node *analyze_def(Env env, Form form);
 Node *analyze_try(Env env, Form form);
@@ -102,6 +103,9 @@ Node *fn_new(Env *env, Value form, const char *name);
 /* Adds the arity `([params] body...)` to fn. fields is nil for a plain function; for a method it
  * is the vector of the type's fields. */
 void analyze_arity(Env env, Node *fn, Value arity, Value fields);
+/* The same in two halves. The first makes *env that of the body. */
+Node *method_begin(Env *env, const Node *fn, Value form, Value parameters, Value fields);
+void method_finish(Env env, Node *fn, Node *method, Node *body);
 /* The parameters or loop locals that recur assigns: the children from *first up to the body. */
 int recur_arity(const Node *loop, int *first);
 

@@ -72,28 +72,38 @@ static void check_against_others(Env env, const Node *fn, const Node *method)
     }
 }
 
+Node *method_begin(Env *env, const Node *fn, Value form, Value parameters, Value fields)
+{
+    Node *method = node_new(*env, NODE_FN_METHOD, form);
+    method->is_method = fields != NIL;
+    bind_fields(env, method, fields);
+    bind_parameters(env, method, parameters);
+    if (method->is_method && method->children.count == 0)
+        REJECT_ARGUMENT(*env, "Must supply at least one argument for 'this' in: %s", fn->fn->name);
+    for (int i = 0; i < method->fields.count; i++)
+        method->fields.items[i]->instance = node_child(method, 0)->binding;
+    env->loop = method;
+    env->is_tail = true;
+    env->is_in_try = env->is_def_init = false;
+    return method;
+}
+
+void method_finish(Env env, Node *fn, Node *method, Node *body)
+{
+    node_add(method, body);
+    check_against_others(env, fn, method);
+    node_add(fn, method);
+}
+
 void analyze_arity(Env env, Node *fn, Value arity, Value fields)
 {
     ValueList parts = has_trait(arity, TRAIT_SEQ) ? items_of(arity) : (ValueList){0};
     if (parts.count == 0 || !has_trait(parts.items[0], TRAIT_VECTOR))
         REJECT_ARGUMENT(env, "Parameter declaration missing: expected ([params] body...), got %V",
                         arity);
-    Node *method = node_new(env, NODE_FN_METHOD, arity);
-    method->is_method = fields != NIL;
-    bind_fields(&env, method, fields);
-    bind_parameters(&env, method, parts.items[0]);
-    if (method->is_method && method->children.count == 0)
-        REJECT_ARGUMENT(env, "Must supply at least one argument for 'this' in: %s", fn->fn->name);
-    for (int i = 0; i < method->fields.count; i++)
-        method->fields.items[i]->instance = node_child(method, 0)->binding;
-
-    env.loop = method;
-    env.is_tail = true;
-    env.is_in_try = env.is_def_init = false;
+    Node *method = method_begin(&env, fn, arity, parts.items[0], fields);
     Node *body = analyze_body(env, parts.items + 1, parts.count - 1);
-    node_add(method, coerce_result(body, coercion_of(parts.items[0])));
-    check_against_others(env, fn, method);
-    node_add(fn, method);
+    method_finish(env, fn, method, coerce_result(body, coercion_of(parts.items[0])));
 }
 
 Node *fn_new(Env *env, Value form, const char *name)

@@ -126,8 +126,7 @@ int recur_arity(const Node *loop, int *first)
     return loop->children.count - *first;
 }
 
-/* (recur value...) */
-Node *analyze_recur(Env env, Form form)
+void check_recur(Env env, int count)
 {
     if (env.loop == NULL || !env.is_tail)
         syntax_error(env.span, CLS(UnsupportedOperationException),
@@ -135,9 +134,15 @@ Node *analyze_recur(Env env, Form form)
     if (env.is_in_try)
         syntax_error(env.span, CLS(UnsupportedOperationException), "Cannot recur across try");
     int first, expected = recur_arity(env.loop, &first);
-    if (form.count != expected)
+    if (count != expected)
         REJECT_ARGUMENT(env, "Mismatched argument count to recur, expected: %d args, got: %d",
-                        expected, form.count);
+                        expected, count);
+}
+
+/* (recur value...) */
+Node *analyze_recur(Env env, Form form)
+{
+    check_recur(env, form.count);
     form.node->op = NODE_RECUR;
     analyze_operands(env, form.node, form.args, form.count);
     return form.node;

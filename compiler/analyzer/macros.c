@@ -37,8 +37,13 @@ static Value run_macro(void *data)
 static Value call_macro(const Env *env, Var *macro, Value form)
 {
     MacroCall call = {env, macro, form};
+    int64_t *clock = env->unit->macro_nanos;
+    int64_t origin = clock != NULL ? monotonic_nanos() - *clock : 0;
     Value outcome;
-    if (try_call(CATCH_PASS_ON, run_macro, &call, &outcome))
+    bool has_returned = try_call(CATCH_PASS_ON, run_macro, &call, &outcome);
+    if (clock != NULL)
+        *clock = monotonic_nanos() - origin;
+    if (has_returned)
         return outcome;
     /* A macro call with the wrong number of forms is not wrapped. */
     if (has_class(outcome, CLS(ArityException)) &&
@@ -143,6 +148,15 @@ BUILTIN(core_macroexpand_1, "macroexpand-1", 1, 1, "([form])",
         "Expands form once if it is a macro call, and otherwise gives it back.")
 {
     return expand_once(expanding != NULL ? expanding : &(Env){.unit = NEW(Unit)}, args[0]);
+}
+
+INTERNAL(rt_expand_among, "expand-among", 2, 2, "([locals form])",
+         "Like macroexpand, where the symbols in locals are in scope.")
+{
+    Env env = {.unit = NEW(Unit)};
+    FOR_SEQ (cell, args[0])
+        binding_new(&env, seq_first(cell));
+    return expand(&env, args[1]).form;
 }
 
 CLASS(Compiler, "clojure.lang.Compiler", "");

@@ -158,6 +158,10 @@ void emit_let(Emitter *emitter, const Node *node, int to)
     Loop outer_loop = emitter->loop;
     for (int i = 0; i < node->children.count - 1; i++) {
         const Node *binding = node_child(node, i);
+        if (binding->binding->twin != NULL) {
+            binding->binding->reg = binding->binding->twin->reg;
+            continue;
+        }
         binding->binding->reg = take_register(emitter);
         emit_node(emitter, node_child(binding, 0), binding->binding->reg);
         emit_push_frame(emitter, binding->frame, binding->binding);

@@ -5,7 +5,7 @@
 #ifndef FRAMELET_COMPILER_EMITTER_H
 #define FRAMELET_COMPILER_EMITTER_H
 
-#include "compiler/unit.h"
+#include "compiler/passes.h"
 
 /* In place of a destination register: the value is the function's result. */
 #define TO_CALLER (-1)

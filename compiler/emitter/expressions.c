@@ -185,6 +185,8 @@ static int emit_returned_value(Emitter *emitter, const Node *node)
 void emit_node(Emitter *emitter, const Node *node, int to)
 {
     check_c_stack();
+    if (node->is_unused)
+        return;
     int first_free = emitter->next_register;
     int outer_site =
         site_begin(emitter, node, to == TO_CALLER ? RESULT_RETURNED : RESULT_IN_REGISTER, to);

@@ -2,7 +2,7 @@
  *
  * Locals are immutable, so a capture is a copy. An instrumented fn also keeps every other local
  * that is visible where it is made, for the debugger alone. */
-#include "compiler/unit.h"
+#include "compiler/passes.h"
 
 typedef struct Nesting {
     FnInfo *fn;
@@ -16,6 +16,7 @@ static void capture(const Nesting *nesting, Binding *binding)
         if (binding_index(&nesting->fn->captures, binding) >= 0)
             return;
         LIST_PUSH(nesting->fn->captures, binding);
+        binding->is_captured = true;
     }
 }
 

@@ -1,8 +1,9 @@
 /* Inlining of core arithmetic, comparisons and accessors: a call of one of these vars becomes an
  * instruction. As on the JVM, redefining such a var later does not reach code compiled before. */
-#include "compiler/unit.h"
+#include "compiler/passes.h"
 #include "vm/builtin.h"
 #include "vm/number.h"
+#include "vm/text.h"
 
 #define NO_OPCODE OPCODE_COUNT
 
@@ -175,11 +176,13 @@ static bool is_positional_read(const Node *node)
            missing->op == NODE_CONST && missing->value == NIL;
 }
 
-static void inline_tree(Node *node)
+bool is_inlinable_call(const Node *node)
 {
-    check_c_stack();
-    for (int i = 0; i < node->children.count; i++)
-        inline_tree(node_child(node, i));
+    return inlining_for(node) != NULL;
+}
+
+void inline_if_core_call(Node *node)
+{
     const Inlining *rule = inlining_for(node);
     if (rule != NULL)
         inline_call(node, rule);
@@ -189,6 +192,44 @@ static void inline_tree(Node *node)
     else if (is_positional_read(node))
         become_primitive(node, OP_NTH_OR_NIL, node_child(node, 2)->value, node_child(node, 1),
                          NULL);
+}
+
+/* The first rule for an opcode is its general one: + and not inc. */
+static const Inlining *rule_for(Opcode opcode)
+{
+    static const Inlining to_int = {"int", 1, OP_TO_INT, NO_OPCODE, 0};
+    static const Inlining nth_or_nil = {"nth", 3, NO_OPCODE, OP_NTH_OR_NIL, 0};
+    for (size_t i = 0; i < COUNT_OF(inlinings); i++) {
+        if (inlinings[i].opcode == opcode || inlinings[i].with_constant == opcode)
+            return &inlinings[i];
+    }
+    return opcode == OP_TO_INT ? &to_int : &nth_or_nil;
+}
+
+Node *primitive_as_call(const Node *primitive)
+{
+    const Inlining *rule = rule_for(primitive->opcode);
+    Node *head = node_derive(NODE_VAR, primitive);
+    head->value = (Value)var_named("clojure.core", rule->name);
+    head->form = symbol_from_string(string_format("clojure.core/%s", rule->name));
+    Node *call = node_derive(NODE_INVOKE, primitive);
+    node_add(call, head);
+    for (int i = 0; i < primitive->children.count; i++)
+        node_add(call, node_child(primitive, i));
+    if (primitive->opcode == rule->with_constant)
+        node_add(call, node_derive_const(primitive->value, primitive));
+    if (primitive->opcode == OP_NTH_OR_NIL)
+        node_add(call, node_derive_const(NIL, primitive));
+    return call;
+}
+
+static void inline_tree(Node *node)
+{
+    check_c_stack();
+    for (int i = 0; i < node->children.count; i++)
+        inline_tree(node_child(node, i));
+    if (node->op == NODE_INVOKE)
+        inline_if_core_call(node);
 }
 
 void pass_inline_core(Unit *unit)

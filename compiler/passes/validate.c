@@ -1,9 +1,9 @@
 /* The validator: checks code independently of the emitter, so that a fault in the compiler is an
- * error with a place rather than a crash.
+ * error with a place rather than a crash. Assembly that it accepts cannot crash the VM.
  *
  * It checks each instruction's operands, and then follows every path to see that registers are
  * written before they are read and that lexical frames are pushed and popped in balance. */
-#include "compiler/unit.h"
+#include "compiler/data/data.h"
 #include "vm/bitset.h"
 #include "vm/error.h"
 #include "vm/map.h"
@@ -24,19 +24,23 @@ typedef struct Check {
     bool must_repeat;
 } Check;
 
-static _Noreturn void refuse(const Check *check, const char *fault)
+void refuse_code(const char *function, int offset, Value instruction, Value fault)
 {
-    const Proto *proto = check->proto;
-    int op = check->pc < proto->code_count ? proto->code[check->pc].op : OPCODE_COUNT;
-    Value function = string_from_c(proto->function->name);
-    Value instruction = string_from_c(op < OPCODE_COUNT ? opcode_table[op].name : "?");
-    Value message = string_format("Invalid code in %S at offset %d (%S): %s", function, check->pc,
+    Value message = string_format("Invalid code in %s at offset %d, %V: %S", function, offset,
                                   instruction, fault);
     Value error = exception_new(CLS(ExceptionInfo), message, NIL);
     AS(Exception, error)->data =
-        MAP_OF(KEYWORD("function"), function, KEYWORD("offset"), fixnum(check->pc),
-               KEYWORD("instruction"), instruction, KEYWORD("error"), string_from_c(fault));
+        MAP_OF(KEYWORD("function"), string_from_c(function), KEYWORD("offset"), fixnum(offset),
+               KEYWORD("instruction"), instruction, KEYWORD("error"), fault);
     throw_value(error);
+}
+
+static _Noreturn void refuse(const Check *check, const char *fault)
+{
+    const Proto *proto = check->proto;
+    Value instruction =
+        check->pc < proto->code_count ? instruction_to_data(proto, check->pc, false) : NIL;
+    refuse_code(proto->function->name, check->pc, instruction, string_from_c(fault));
 }
 
 static void require(const Check *check, bool condition, const char *fault)
@@ -56,8 +60,7 @@ static void check_jumps(const Check *check, const Instruction *instruction)
     for (int i = instruction_successor_count(instruction) - 1; i >= 0; i--) {
         int target = instruction_successor(proto, check->pc, i);
         require(check, target >= 0 && target < proto->code_count, "control leaves the code");
-        /* Only RECUR polls, so no other instruction may close a loop. */
-        require(check, target > check->pc || instruction->op == OP_RECUR, "a backward jump");
+        require(check, target > check->pc || instruction_may_loop(instruction), "a backward jump");
         require(check, instruction->op != OP_CASE || proto->code[target].op == OP_JUMP,
                 "a branch of a CASE is not a JUMP");
     }
@@ -66,7 +69,6 @@ static void check_jumps(const Check *check, const Instruction *instruction)
 static void check_operands(const Check *check, const Instruction *instruction)
 {
     const Proto *proto = check->proto;
-    require(check, instruction->op < OPCODE_COUNT, "no such instruction");
     RegisterUse use = instruction_registers(instruction);
     RegisterRange ranges[] = {use.reads[0], use.reads[1], use.reads[2], use.writes};
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
@@ -79,6 +81,9 @@ static void check_operands(const Check *check, const Instruction *instruction)
                 "the wrong number of captures");
     if (instruction->op == OP_MAP || instruction->op == OP_DISTINCT_MAP)
         require(check, instruction->c % 2 == 0, "a key has no value");
+    const Site *site = proto_site(proto, check->pc);
+    require(check, site->start <= check->pc && check->pc < site->end,
+            "it lies outside the form that it came from");
     check_jumps(check, instruction);
 }
 
@@ -159,6 +164,15 @@ static void check_location(const Check *check, const State *state, Location loca
                 "a local's register has not been written");
 }
 
+/* The debugger may read any local of any frame on the stack, whenever something throws. */
+static void check_frames(const Check *check, const State *state, const Scope *top)
+{
+    for (const Scope *scope = top; scope != NULL; scope = scope->parent) {
+        for (int i = 0; i < scope->count; i++)
+            check_location(check, state, scope->locals[i].location);
+    }
+}
+
 static bool is_on_stack(const Scope *scope, const Scope *top)
 {
     while (top != NULL && top != scope)
@@ -174,6 +188,8 @@ static void step_frames(const Check *check, State *state, const Instruction *ins
                 is_on_stack(check->proto->scope, scope) &&
                     (state->is_scope_unknown || is_on_stack(scope, state->scope)),
                 "it pops to a frame that is not on the stack");
+        if (state->is_scope_unknown)
+            check_frames(check, state, scope);
         state->scope = scope;
         state->is_scope_unknown = false;
         return;
@@ -181,7 +197,7 @@ static void step_frames(const Check *check, State *state, const Instruction *ins
     require(check, !state->is_scope_unknown, "a handler must first pop the frames of its body");
     if (instruction->op != OP_PUSH_FRAME)
         return;
-    require(check, scope->parent == state->scope, "the frame's parent is not on top");
+    require(check, scope->parent != NULL && scope->parent == state->scope, "the frame's parent is not on top");
     for (int i = 0; i < scope->count; i++)
         check_location(check, state, scope->locals[i].location);
     state->scope = scope;
@@ -206,8 +222,10 @@ static void step(Check *check, State *state, const Instruction *instruction)
     for (int i = 0; instruction->op == OP_CLOSURE && i < instruction->x.function->kept_count; i++)
         check_location(check, state, instruction->x.function->kept[i]);
     step_frames(check, state, instruction);
-    if (instruction_is_call(instruction))
+    if (instruction_is_call(instruction)) {
         forget_from(check, state, instruction->b);
+        check_frames(check, state, state->scope);
+    }
     flow_to_handlers(check, state);
     for (int i = 0; i < use.writes.count; i++)
         bitset_add(state->written, use.writes.first + i);
@@ -238,7 +256,21 @@ static void follow_paths(Check *check)
     }
 }
 
-static void validate(Proto *proto)
+/* A function that runs once copies its captures to registers first, and its frames show those. */
+static void check_entry_frames(const Check *check, const State *entry)
+{
+    const Proto *proto = check->proto;
+    require(check, (proto->scope != NULL) == proto->function->is_instrumented,
+            "only some arities have frames");
+    if (proto->scope == NULL)
+        return;
+    State *state = state_copy(check, entry);
+    for (int pc = 0; pc < proto->code_count && proto->code[pc].op == OP_CAPTURE; pc++)
+        bitset_add(state->written, proto->code[pc].a);
+    check_frames(check, state, proto->scope);
+}
+
+void validate_proto(Proto *proto)
 {
     Check check = {.proto = proto, .words = bitset_words(proto->register_count)};
     int parameters = proto->param_count + proto->is_variadic;
@@ -254,6 +286,8 @@ static void validate(Proto *proto)
     entry->scope = proto->scope;
     for (int i = 0; i < parameters; i++)
         bitset_add(entry->written, i);
+    check.pc = 0;
+    check_entry_frames(&check, entry);
     do {
         check.must_repeat = false;
         follow_paths(&check);
@@ -262,5 +296,5 @@ static void validate(Proto *proto)
 
 void pass_validate(Unit *unit)
 {
-    function_each_proto(unit->function, validate);
+    function_each_proto(unit->function, validate_proto);
 }

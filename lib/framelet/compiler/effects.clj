@@ -1,0 +1,105 @@
+;; Which of a file's top-level forms run when the file is only compiled.
+;;
+;; What shapes later code runs at once: namespaces, macros, types and functions. Any other def is put
+;; off until its var is read, which only a macro or a pass can do. The rest never runs.
+
+(ns framelet.compiler.effects)
+
+(def ^:private setting-up
+  '#{clojure.core/alias clojure.core/create-ns clojure.core/derive clojure.core/extend
+     clojure.core/in-ns clojure.core/load clojure.core/load-file clojure.core/note-loaded
+     clojure.core/ns-unalias clojure.core/ns-unmap clojure.core/refer clojure.core/require
+     clojure.core/use framelet.rt/import-class framelet.rt/refer-core})
+
+(def ^:private changing
+  '#{clojure.core/alter-meta! clojure.core/alter-var-root clojure.core/prefer-method
+     clojure.core/reset! clojure.core/swap!})
+
+(defn- nodes-run-now
+  "The nodes of ast, less the insides of its functions."
+  [ast]
+  (tree-seq #(not= :fn (:op %)) #(flatten (map % (:children %))) ast))
+
+(defn- unwrapped [{:keys [op statements] :as node}]
+  (cond
+    (= op :with-meta) (recur (:expr node))
+    (and (= op :do) (empty? statements)) (recur (:ret node))
+    :else node))
+
+(defn- callee [node]
+  (some-> node :fn :var symbol))
+
+(defn- has-flag? [{:keys [meta]} flag]
+  (if (= :const (:op meta))
+    (get (:val meta) flag)
+    (some #(= flag (:val %)) (:keys meta))))
+
+(defn- harmless-def? [{:keys [op init] :as node}]
+  (and (= op :def)
+       (or (nil? init)
+           (#{:fn :const :quote} (:op (unwrapped init)))
+           (has-flag? node :macro))))
+
+(defn- sets-up? [node]
+  (or (setting-up (callee node))
+      (= 'setMacro (:method node))
+      (= 'addMethod (:method node))))
+
+(defn- changed-var
+  "The var whose value a form such as (swap! registry ...) or a defmethod changes."
+  [node]
+  (cond
+    (changing (callee node)) (:var (first (:args node)))
+    (= 'addMethod (:method node)) (:var (last (:args (:target node))))))
+
+;; The state of one file is an atom of {:defined #{var} :put-off {var {:root [value] :runs [fn]}}}.
+
+(defn- restore!
+  "Gives var back the root that it had before anything was put off, and gives what that was."
+  [file var]
+  (when-let [{:keys [root runs]} (get-in @file [:put-off var])]
+    (swap! file update :put-off dissoc var)
+    (framelet.rt/set-computed! var false)
+    (if root (.bindRoot var (first root)) (.unbindRoot var))
+    runs))
+
+(defn- catch-up! [file var]
+  (run! #(%) (restore! file var)))
+
+(defn- put-off! [file vars thunk]
+  (let [ns *ns*
+        started (atom false)
+        run #(when (compare-and-set! started false true)
+               (run! (partial catch-up! file) vars)
+               (binding [*ns* ns] (thunk)))]
+    (doseq [var vars]
+      (when-not (get-in @file [:put-off var])
+        (swap! file assoc-in [:put-off var] {:root (when (.hasRoot var) [(.getRawRoot var)]) :runs []})
+        (.bindRoot var (fn [] (catch-up! file var) @var))
+        (framelet.rt/set-computed! var true))
+      (swap! file update-in [:put-off var :runs] conj run))))
+
+(defn evaluator
+  "Gives a function of the analyzed tree and the compiled thunk of each of one file's forms, in turn,
+  which runs the form, puts it off or drops it."
+  []
+  (let [file (atom {:defined #{}})]
+    (fn [ast thunk]
+      (let [root (unwrapped ast)
+            nodes (nodes-run-now root)
+            defs (filter #(= :def (:op %)) nodes)]
+        (swap! file update :defined into (map :var defs))
+        (cond
+          (or (harmless-def? root) (some #(= :deftype (:op %)) nodes))
+          (do (run! #(restore! file (:var %)) (filter :init defs))
+              (thunk))
+
+          (seq defs)
+          (do (run! #(.setDynamic (:var %)) (filter #(has-flag? % :dynamic) defs))
+              (put-off! file (distinct (map :var defs)) thunk))
+
+          ((:defined @file) (changed-var root))
+          (put-off! file [(changed-var root)] thunk)
+
+          (or (some sets-up? nodes) (= :set! (:op root)))
+          (thunk))))))

@@ -1,0 +1,49 @@
+;; Compiling a whole file, a top-level form at a time, without doing its work.
+
+(ns framelet.compiler.file
+  (:require [framelet.compiler.driver :as driver]
+            [framelet.compiler.effects :as effects]))
+
+(defn- compile-unit [unit {:keys [passes watch evaluate]}]
+  (let [analyzed (volatile! nil)]
+    (driver/run unit passes
+                {:watch (fn [path state]
+                          (let [finish (when watch (watch path state))]
+                            (fn [after]
+                              (when (= path [:analyze])
+                                (vreset! analyzed (driver/ast after)))
+                              (when finish (finish after)))))})
+    (evaluate @analyzed (framelet.rt/unit-thunk unit))))
+
+(defn- compile-form [{:keys [text]} {:keys [on-unit lenient?] :as options}]
+  (try
+    (let [unit (framelet.rt/text-unit text)]
+      (if-let [parts (framelet.rt/unit-parts unit)]
+        (do (when on-unit (on-unit unit false))
+            (run! #(compile-form % options) parts))
+        (do (when on-unit (on-unit unit true))
+            (compile-unit unit options))))
+    (catch clojure.lang.Compiler$CompilerException e
+      (when-not (and lenient? (lenient? e))
+        (throw e)))))
+
+(defn compile-each
+  "Takes each form of the file down :passes, with :watch as the driver has it. Each form of a
+  top-level `do` is a unit of its own, as it is when the file loads.
+
+  (on-read form nanos) sees each form. (on-unit unit compiled?) sees each unit once its head is
+  expanded. A form that fails to compile with e is passed over if (lenient? e)."
+  [path {:keys [on-read] :as options}]
+  (let [read-next (framelet.rt/form-reader (str path) (slurp path))
+        options (assoc options :evaluate (effects/evaluator))]
+    (binding [*ns* *ns*
+              *file* (str path)
+              *data-readers* *data-readers*
+              *unchecked-math* *unchecked-math*
+              *warn-on-reflection* *warn-on-reflection*]
+      (loop []
+        (let [start (System/nanoTime)]
+          (when-let [read (read-next)]
+            (when on-read (on-read (:form read) (- (System/nanoTime) start)))
+            (compile-form read options)
+            (recur)))))))
