@@ -96,6 +96,9 @@ static Value run_subcommand(void *data)
     for (int i = 0; i < line->operand_count; i++)
         operands = vector_conj(operands, string_from_c(line->operands[i]));
     bindings_push(program_bindings());
+    for (int i = 0; i < line->option_count; i++)
+        if (line->options[i].option->start != NULL)
+            line->options[i].option->start();
     int status = line->subcommand->run(operands);
     threads_await_exit();
     return fixnum(status);

@@ -21,6 +21,9 @@ typedef struct Option {
      * second after it. */
     void (*prepare)(const char *value);
     void (*apply)(const char *value);
+    /* Called once all options are applied and the classpath is known, just before the subcommand.
+     */
+    void (*start)(void);
 } Option;
 
 typedef struct Subcommand {

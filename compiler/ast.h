@@ -50,18 +50,19 @@ typedef struct Binding {
     Object header;
     Value name;
     struct Binding *outer; /* the next local in scope */
-    int use_count;
+
     /* For a field of a type: the method's `this`, and the field's place in it. */
     struct Binding *instance;
     int field;
     bool is_mutable;
     Opcode coercion; /* TO_LONG or TO_DOUBLE for a parameter with such a hint, else MOVE */
     Value env_map;   /* &env at this binding, once a macro has needed it */
-    int fn_depth;    /* set by the captures pass, as is the next */
+    int fn_depth;    /* set by the captures pass, as are the next two */
+    int use_count;
     bool is_captured;
     const struct Node *constant; /* set by fold-constants: the CONST that a let binds it to */
     struct Binding *twin;        /* set by trim-registers: the local whose register it shares */
-    int reg;         /* set by the emitter */
+    int reg;                     /* set by the emitter */
 } Binding;
 
 typedef LIST_OF(Binding *) BindingList;

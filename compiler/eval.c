@@ -45,6 +45,21 @@ static bool is_instrumented_unasked(const Unit *unit)
             (hooks.should_instrument != NULL && hooks.should_instrument(unit->ns_name)));
 }
 
+void unit_choose_namespace(Unit *unit)
+{
+    unit->ns_name = namespace_current()->name;
+    unit->is_instrumented |= is_instrumented_unasked(unit);
+}
+
+bool unit_runs_in_turn(Unit *unit)
+{
+    Value head = has_trait(unit->input.form, TRAIT_SEQ) ? seq_first(unit->input.form) : NIL;
+    bool asks_for_frames =
+        is_symbol(head) && symbol_equals(head, SYMBOL("framelet.rt/with-frames*"));
+    unit->is_instrumented |= asks_for_frames;
+    return asks_for_frames || is_symbol_named(head, "do");
+}
+
 static Value eval_top_level(Unit unit, Value form, Span around);
 
 /* Each form of a top-level `do` is compiled only when those before it have run. */
@@ -60,15 +75,10 @@ static Value eval_top_level(Unit unit, Value form, Span around)
 {
     check_c_stack();
     expand_top_level(&unit, form, around);
-    Value head = has_trait(unit.input.form, TRAIT_SEQ) ? seq_first(unit.input.form) : NIL;
-    bool asks_for_frames =
-        is_symbol(head) && symbol_equals(head, SYMBOL("framelet.rt/with-frames*"));
-    unit.is_instrumented |= asks_for_frames;
-    if (asks_for_frames || is_symbol_named(head, "do"))
+    if (unit_runs_in_turn(&unit))
         return eval_in_turn(&unit);
 
-    unit.ns_name = namespace_current()->name;
-    unit.is_instrumented |= is_instrumented_unasked(&unit);
+    unit_choose_namespace(&unit);
     pipeline_run(&unit);
     if (on_unit_compiled != NULL)
         on_unit_compiled(&unit);

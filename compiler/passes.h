@@ -30,8 +30,6 @@ void validate_proto(Proto *proto);
 /* Throws the ex-info that names a fault in code. `instruction` is data, or nil. */
 _Noreturn void refuse_code(const char *function, int offset, Value instruction, Value fault);
 
-/* Calls visit on each arity of function and of the functions inside it. */
-void function_each_proto(Function *function, void (*visit)(Proto *proto));
 /* Zeroed flags, one for each instruction. */
 bool *instruction_flags(const Proto *proto);
 /* Flags the instructions at which a jump lands, or a handler or its range starts or ends. */

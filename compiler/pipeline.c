@@ -9,7 +9,8 @@ const Pass pass_table[] = {
     {"analyze", pass_analyze, 0, NULL, "Expands macros, resolves names and builds the tree."},
     {"lexical-frames", pass_lexical_frames, PASS_ANNOTATES, NULL,
      "Decides which frames instrumented code pushes."},
-    {"keep-trees", pass_keep_trees, PASS_ANNOTATES, NULL, "Keeps the tree of each fn, for context files."},
+    {"keep-trees", pass_keep_trees, PASS_ANNOTATES, NULL,
+     "Keeps the tree of each fn, for context files."},
     /* Before code is dropped: a deparsed or saved closure needs every local that it names. */
     {"captures", pass_captures, PASS_ANNOTATES, NULL, "Decides which locals each fn closes over."},
     {"fold-constants", pass_fold_constants, PASS_OPTIONAL, "optimize-tree",

@@ -31,7 +31,13 @@ void pipeline_run(Unit *unit);
 
 /* Sets unit->input, by expanding the macros at the head of form. */
 void expand_top_level(Unit *unit, Value form, Span around);
+/* Whether unit->input is a `do`, whose forms are each a unit of their own. */
+bool unit_runs_in_turn(Unit *unit);
+/* Puts the unit in *ns*, and instruments it if that namespace is to be. */
+void unit_choose_namespace(Unit *unit);
 /* The code of a FN node that has been through the passes before :emit. */
 Function *emit_function(const Unit *unit, const Node *fn);
+/* Calls visit on each arity of function and of the functions inside it. */
+void function_each_proto(Function *function, void (*visit)(Proto *proto));
 
 #endif

@@ -9,6 +9,7 @@
 #include "vm/number.h"
 #include "vm/text.h"
 #include "vm/type.h"
+#include "vm/var.h"
 #include "vm/vector.h"
 
 #define FAST_PATH static inline __attribute__((always_inline))
@@ -105,6 +106,12 @@ FAST_PATH bool fast_mod(Value a, Value b, Value *result)
     int64_t remainder = fixnum_value(a) % fixnum_value(b);
     *result = fixnum(remainder < 0 ? remainder + fixnum_value(b) : remainder);
     return true;
+}
+
+FAST_PATH bool fast_get_var(const Var *var, Value *result)
+{
+    Value v = __atomic_load_n(&var->fast, __ATOMIC_ACQUIRE);
+    return store_unless(v == NONE, (int64_t)v, result);
 }
 
 FAST_PATH bool fast_long(Value v, Value *result)

@@ -77,6 +77,10 @@ Value frame_local(const Frame *frame, const Local *local)
                   : frame->base[location.index];
     if (location.field == NO_FIELD || v == released_marker())
         return v;
+    /* Assembly may describe any register as an instance. */
+    const Class *cls = class_of(v);
+    if (!(cls->flags & CLASS_DEFINED) || location.field >= ((const Type *)cls)->field_count)
+        return NIL;
     return AS(Instance, v)->fields[location.field];
 }
 

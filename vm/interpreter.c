@@ -11,6 +11,7 @@
 #include "vm/hooks.h"
 #include "vm/locals.h"
 #include "vm/opcodes.h"
+#include "vm/resume.h"
 #include "vm/var.h"
 
 /* The least Instruction.dispatch that has a trap set. */
@@ -147,6 +148,36 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 
 #define INT fixnum(instruction_int(pc))
 
+#define RETURN(value)             \
+    do {                          \
+        Value result = (value);   \
+        thread->frame = --frame;  \
+        if (frame->proto == NULL) \
+            return result;        \
+        pc = frame->pc;           \
+        base = frame->base;       \
+        A = result;               \
+        NEXT();                   \
+    } while (0)
+
+#define GO_ROUND()                    \
+    do {                              \
+        pc = pc->x.target;            \
+        if (likely(--turns_left > 0)) \
+            DISPATCH();               \
+        SAVE();                       \
+        return NONE;                  \
+    } while (0)
+
+#define COUNT_AND_GO_ROUND(name)                                   \
+    do {                                                           \
+        if (unlikely(!is_fixnum(A) || !fast_##name(A, INT, &A))) { \
+            SAVE();                                                \
+            A = number_##name(A, INT);                             \
+        }                                                          \
+        GO_ROUND();                                                \
+    } while (0)
+
 /* Runs from the top record's pc until a return reaches a boundary, and gives that value. A long
  * loop returns NONE now and then, so that the caller can wipe this function's stale C frame. */
 static NOINLINE Value interpret(Thread *thread)
@@ -173,12 +204,15 @@ trap:
 do_MOVE:
     A = B;
     NEXT();
+do_MOVE_PAIR:
+    A = B;
+    base[pc->a + 1] = C;
+    NEXT();
 do_CONST:
     A = X;
     NEXT();
 do_GET_VAR:
-    A = __atomic_load_n(&pc->x.var->fast, __ATOMIC_ACQUIRE);
-    FAST_OR(A != NONE, var_get_slow(pc->x.var));
+    FAST_OR(fast_get_var(pc->x.var, &A), var_get_slow(pc->x.var));
 do_SELF:
     A = base[-1];
     NEXT();
@@ -271,16 +305,10 @@ call_again:
         callee = B;
         goto call_again;
     }
-do_RETURN : {
-    Value result = A;
-    thread->frame = --frame;
-    if (frame->proto == NULL)
-        return result;
-    pc = frame->pc;
-    base = frame->base;
-    A = result;
-    NEXT();
-}
+do_RETURN:
+    RETURN(A);
+do_RETURN_CONST:
+    RETURN(X);
 do_THROW:
     SAVE();
     throw_value(A);
@@ -291,6 +319,8 @@ do_END_FINALLY:
     if (A == NIL)
         NEXT();
     SAVE();
+    if (!is_abort(A) && !is_resume(A))
+        expect(A, CLS(Throwable));
     rethrow(A);
 
 do_JUMP:
@@ -301,12 +331,12 @@ do_RECUR : {
     const volatile Value *from = &B; /* volatile keeps this short loop from becoming a call */
     for (unsigned i = 0, count = pc->c; i < count; i++)
         to[i] = from[i];
-    pc = pc->x.target;
-    if (likely(--turns_left > 0))
-        DISPATCH();
-    SAVE();
-    return NONE;
+    GO_ROUND();
 }
+do_ADD_RECUR:
+    COUNT_AND_GO_ROUND(add);
+do_SUBTRACT_RECUR:
+    COUNT_AND_GO_ROUND(subtract);
 do_CASE:
     SAVE();
     pc += case_branch(X, A, pc->c);

@@ -17,7 +17,7 @@ typedef enum OperandKind {
     OPERAND_HANDED, /* read once and handed on: the register may be cleared while the op runs */
     OPERAND_OUT,
     OPERAND_IN_OUT,
-    OPERAND_OUT_PAIR, /* it and the next register are written */
+    OPERAND_OUT_PAIR,  /* it and the next register are written */
     OPERAND_RANGE,     /* the first of c registers that are read */
     OPERAND_OUT_RANGE, /* the first of c registers that are written */
     OPERAND_WINDOW,    /* it and the c after it are read; every register from it up is lost */

@@ -18,16 +18,21 @@ static _Thread_local StepLimit *current;
 /* Past every handler, since code that catches in a loop would otherwise never end. */
 static _Noreturn void abandon(const StepLimit *limit)
 {
-    Value error = exception_new(CLS(IllegalStateException),
-                                string_format("Stopped at the limit of %ld steps", limit->allowed), NIL);
+    Value error =
+        exception_new(CLS(IllegalStateException),
+                      string_format("Stopped at the limit of %ld steps", limit->allowed), NIL);
     this_thread->activation = limit->start;
     rethrow(error);
+}
+
+bool step_limit_is_set(void)
+{
+    return current != NULL;
 }
 
 void step_limit_count(void)
 {
     for (StepLimit *limit = current; limit != NULL; limit = limit->outer) {
-        this_thread->limit = NULL;
         if (++limit->taken > limit->allowed)
             abandon(limit);
     }

@@ -2,7 +2,11 @@
 #ifndef FRAMELET_VM_STEP_LIMIT_H
 #define FRAMELET_VM_STEP_LIMIT_H
 
-/* Called at each poll. Under a limit, it counts a step and has the next call poll too. */
+#include <stdbool.h>
+
+/* While this holds, every call on this thread must poll. */
+bool step_limit_is_set(void);
+/* Called at each poll. */
 void step_limit_count(void);
 
 #endif

@@ -14,6 +14,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
+#include "vm/step_limit.h"
 
 #define REGISTER_COUNT ((size_t)2 << 20)
 /* The reserves let the debugger run at a stack overflow. The spare part past them is for the
@@ -200,7 +201,7 @@ static bool take_request(Thread *thread, Request request)
 static void refresh_limit(Thread *thread)
 {
     __atomic_store_n(&thread->limit, thread->registers_end, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) != 0)
+    if (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) != 0 || step_limit_is_set())
         thread->limit = NULL;
 }
 
@@ -218,6 +219,7 @@ void thread_poll(void)
         hooks.on_interrupt();
     else if (is_interrupted)
         throw_abort(ABORT_INTERRUPT);
+    step_limit_count();
 }
 
 NOINLINE void thread_checkpoint(void)

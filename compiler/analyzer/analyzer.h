@@ -2,8 +2,8 @@
 #ifndef FRAMELET_COMPILER_ANALYZER_H
 #define FRAMELET_COMPILER_ANALYZER_H
 
-#include "compiler/syntax_error.h"
 #include "compiler/passes.h"
+#include "compiler/syntax_error.h"
 #include "vm/seq.h"
 
 /* Where a form stands. It is passed by value, so a callee's changes stay its own. */
@@ -45,7 +45,6 @@ Node *const_new(Env env, Value value);
 ValueList items_of(Value coll);
 /* env, narrowed to form's span if it has one. */
 Env env_at(Env env, Value form);
-
 
 /* locals.c */
 Binding *binding_new(Env *env, Value name);

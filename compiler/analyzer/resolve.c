@@ -187,7 +187,6 @@ Node *analyze_symbol(Env env, Value symbol)
     if (local != NULL) {
         Node *node = node_new(env, NODE_LOCAL, symbol);
         node->binding = local;
-        local->use_count++;
         return node;
     }
     Value target = resolve_in_code(symbol);

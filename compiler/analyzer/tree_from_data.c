@@ -42,14 +42,16 @@ static bool is_sequential(Value v)
 #define NODE_AT(env, data, key) checked((env), (data), KEYWORD(key), is_map, "a node")
 #define SYMBOL_AT(env, data, key) checked((env), (data), KEYWORD(key), is_symbol, "a symbol")
 #define VAR_AT(env, data) checked((env), (data), KEYWORD("var"), is_var, "a var")
-#define CLASS_AT(env, data, key) AS(Class, checked((env), (data), KEYWORD(key), is_class, "a class"))
+#define CLASS_AT(env, data, key) \
+    AS(Class, checked((env), (data), KEYWORD(key), is_class, "a class"))
 #define NODES_AT(env, data, key) \
     items_of(checked((env), (data), KEYWORD(key), is_sequential, "a vector of nodes"))
 
 static void require_op(Env env, Value data, Value op)
 {
     if (!is_map(data) || AT(data, "op") != op)
-        REJECT_ARGUMENT(env, "expected a %V node, not %V", op, is_map(data) ? AT(data, "op") : data);
+        REJECT_ARGUMENT(env, "expected a %V node, not %V", op,
+                        is_map(data) ? AT(data, "op") : data);
 }
 
 /* Gives node the form, place and notes that data has, and narrows env to that place. */
@@ -124,7 +126,6 @@ static void build_letfn(Env env, Node *node, Value data)
 static void build_local(Env env, Node *node, Value data)
 {
     node->binding = local_named(env, data);
-    node->binding->use_count++;
 }
 
 static void build_recur(Env env, Node *node, Value data)
@@ -316,7 +317,8 @@ static void set_member(Env env, Node *node, Value data, MemberKind kind)
 
 static void build_call(Env env, Node *node, Value data)
 {
-    set_member(env, node, data, AT(data, "op") == KEYWORD("host-call") ? MEMBER_METHOD : MEMBER_STATIC);
+    set_member(env, node, data,
+               AT(data, "op") == KEYWORD("host-call") ? MEMBER_METHOD : MEMBER_STATIC);
 }
 
 static void build_field(Env env, Node *node, Value data)
@@ -392,7 +394,8 @@ static Node *build(Env env, Value data)
         REJECT_ARGUMENT(env, "expected a node, not %V", data);
     Value op = AT(data, "op");
     for (size_t i = 0; is_keyword(op) && i < COUNT_OF(builders); i++) {
-        if (AS(Keyword, op)->ns == NIL && string_equals_c(AS(Keyword, op)->name, builders[i].name)) {
+        if (AS(Keyword, op)->ns == NIL &&
+            string_equals_c(AS(Keyword, op)->name, builders[i].name)) {
             Node *node = adopt(&env, node_new(env, builders[i].op, NIL), data);
             builders[i].build(env, node, data);
             return node;

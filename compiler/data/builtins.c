@@ -1,7 +1,8 @@
 /* What framelet.compiler needs from C: units that Clojure code takes down the pipeline a pass at a
  * time, and the conversions of their stages. */
 #include "compiler/data/data.h"
-#include "compiler/eval.h"
+#include "compiler/deparse.h"
+#include "compiler/library.h"
 #include "compiler/pipeline.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -43,8 +44,10 @@ static Unit *unit_with_tree(Value v)
 
 static Function *function_of(Value v)
 {
+    if (is_closure(v))
+        return AS(Closure, v)->function;
     if (!has_class(v, CLS(Unit)))
-        return ((Closure *)expect(v, CLS(Closure)))->function;
+        THROW(IllegalArgumentException, "%V has no instructions: it is not a compiled fn", v);
     if (as_unit(v)->function == NULL)
         THROW(IllegalArgumentException, "There is no code before :emit");
     return as_unit(v)->function;
@@ -124,7 +127,8 @@ static Value unit_new(Unit unit, Value form, Span around)
     return (Value)object;
 }
 
-INTERNAL(rt_unit, "unit", 1, 1, "([form])", "Starts to compile form in *ns*, by expanding its head.")
+INTERNAL(rt_unit, "unit", 1, 1, "([form])",
+         "Starts to compile form in *ns*, by expanding its head.")
 {
     return unit_new((Unit){0}, args[0], (Span){0});
 }
@@ -151,18 +155,23 @@ NATIVE(read_next, "framelet.compiler/read-next", 0, 0)
     int32_t offset = (int32_t)fixnum_value(captures[1]);
     ReadForm read = read_source_form(AS(TopLevelForm, captures[0])->span.source, &offset);
     captures[1] = fixnum(offset);
-    return read.form == NONE ? NIL : top_level_form_new((Unit){.spans = read.spans}, read.form, read.span);
+    return read.form == NONE
+               ? NIL
+               : top_level_form_new((Unit){.spans = read.spans}, read.form, read.span);
 }
 
 INTERNAL(rt_form_reader, "form-reader", 2, 2, "([name text])",
-         "Gives a function that reads the next top-level form of a source as {:form :text}, and gives nil at the end.")
+         "Gives a function that reads the next top-level form of a source as {:form :text}, and "
+         "gives nil at the end.")
 {
     TopLevelForm *whole = NEW_OBJECT(TopLevelForm, CLS(TopLevelForm));
-    whole->span.source = source_new(string_to_c((Value)as_string(args[0])), (Value)as_string(args[1]));
+    whole->span.source =
+        source_new(string_to_c((Value)as_string(args[0])), (Value)as_string(args[1]));
     return native_closure_new(&read_next, 2, (Value[]){(Value)whole, fixnum(0)});
 }
 
-INTERNAL(rt_text_unit, "text-unit", 1, 1, "([text])", "Like unit, for the :text of a form that was read.")
+INTERNAL(rt_text_unit, "text-unit", 1, 1, "([text])",
+         "Like unit, for the :text of a form that was read.")
 {
     const TopLevelForm *read = expect(args[0], CLS(TopLevelForm));
     return unit_new(read->unit, read->form, read->span);
@@ -186,7 +195,16 @@ INTERNAL(rt_unit_form, "unit-form", 1, 1, "([unit])", "Gives its form, with the 
     return as_unit(args[0])->input.form;
 }
 
-INTERNAL(rt_unit_macro_nanos, "unit-macro-nanos", 1, 1, "([unit])", "Gives the time that its macros have taken.")
+INTERNAL(rt_unit_place, "unit-place", 1, 1, "([unit])", "Gives FILE:LINE, or nil.")
+{
+    Span span = as_unit(args[0])->input.written_span;
+    if (span.source == NULL)
+        return NIL;
+    return string_format("%s:%d", span.source->name, source_position(span.source, span.start).line);
+}
+
+INTERNAL(rt_unit_macro_nanos, "unit-macro-nanos", 1, 1, "([unit])",
+         "Gives the time that its macros have taken.")
 {
     return fixnum(*as_unit(args[0])->macro_nanos);
 }
@@ -205,7 +223,8 @@ static int instruction_count(const Function *function)
     return count;
 }
 
-INTERNAL(rt_unit_size, "unit-size", 1, 1, "([unit])", "Counts its instructions, or before :emit its nodes.")
+INTERNAL(rt_unit_size, "unit-size", 1, 1, "([unit])",
+         "Counts its instructions, or before :emit its nodes.")
 {
     if (as_unit(args[0])->function != NULL)
         return fixnum(instruction_count(function_of(args[0])));
@@ -217,16 +236,20 @@ INTERNAL(rt_unit_tree, "unit-tree", 1, 1, "([unit])", "Gives its tree as maps.")
     return tree_to_data(unit_with_tree(args[0]));
 }
 
-INTERNAL(rt_set_unit_tree, "set-unit-tree!", 2, 2, "([unit ast])", "Checks ast, and makes it the unit's tree.")
+INTERNAL(rt_set_unit_tree, "set-unit-tree!", 2, 2, "([unit ast])",
+         "Checks ast, and makes it the unit's tree.")
 {
     Unit *unit = unit_with_tree(args[0]);
     pipeline_replace_tree(unit, tree_from_data(unit, args[1]));
     return NIL;
 }
 
-INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])", "Gives the function that runs a compiled unit.")
+INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])",
+         "Gives the function that runs a compiled unit.")
 {
     pipeline_require_before(as_unit(args[0]), pass_count);
+    if (on_unit_compiled != NULL)
+        on_unit_compiled(as_unit(args[0]));
     return (Value)closure_new(function_of(args[0]));
 }
 
@@ -235,6 +258,41 @@ INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])", "Gives the function that
 INTERNAL(rt_assembly, "assembly", 1, 1, "([unit-or-fn])", "Gives its code as EDN.")
 {
     return function_to_data(function_of(args[0]));
+}
+
+static Value fragments_of(const Function *function);
+
+static Value fragment_at(const Proto *proto, int pc)
+{
+    Value fragment = MAP_OF(KEYWORD("text"), deparse_fragment(proto, pc));
+    Span span = proto_site(proto, pc)->span;
+    if (span.source != NULL) {
+        Position start = source_position(span.source, span.start);
+        fragment = coll_assoc(fragment, KEYWORD("line"), fixnum(start.line));
+        fragment = coll_assoc(fragment, KEYWORD("column"), fixnum(start.column));
+    }
+    if (proto->code[pc].op == OP_CLOSURE)
+        fragment = coll_assoc(fragment, KEYWORD("inner"), fragments_of(proto->code[pc].x.function));
+    return fragment;
+}
+
+static Value fragments_of(const Function *function)
+{
+    check_c_stack();
+    Value arities = vector_empty();
+    for (int i = 0; i < function->arity_count; i++) {
+        Value fragments = vector_empty();
+        for (int pc = 0; pc < function->arities[i]->code_count; pc++)
+            fragments = vector_conj(fragments, fragment_at(function->arities[i], pc));
+        arities = vector_conj(arities, fragments);
+    }
+    return arities;
+}
+
+INTERNAL(rt_fragments, "fragments", 1, 1, "([unit-or-fn])",
+         "Gives {:text :line :column :inner} for each instruction of each arity.")
+{
+    return fragments_of(function_of(args[0]));
 }
 
 INTERNAL(rt_assemble, "assemble", 1, 1, "([asm])", "Validates asm, and gives it as a function.")

@@ -104,10 +104,13 @@ static void read_wide_operand(const Assembler *as, Instruction *instruction, Val
 {
     switch (opcode_table[instruction->op].x) {
     case OPERAND_LABEL:
-        instruction->x.target = as->proto->code + offset_number(as, untag(as, operand, KEYWORD("offset"), "[:offset N]"));
+        instruction->x.target =
+            as->proto->code +
+            offset_number(as, untag(as, operand, KEYWORD("offset"), "[:offset N]"));
         break;
     case OPERAND_SCOPE:
-        instruction->x.scope = frame_numbered(as, untag(as, operand, KEYWORD("frame"), "[:frame N]"));
+        instruction->x.scope =
+            frame_numbered(as, untag(as, operand, KEYWORD("frame"), "[:frame N]"));
         break;
     case OPERAND_FUNCTION:
         instruction->x.function = function_from_data(map(as, operand));
@@ -151,7 +154,8 @@ static Instruction read_instruction(const Assembler *as)
     uint16_t *fields[] = {&instruction.a, &instruction.b, &instruction.c};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (kinds[i] == OPERAND_INT)
-            instruction_set_int(&instruction, number_in(as, next_operand(as, &rest), INT32_MIN, INT32_MAX, "a 32-bit number"));
+            instruction_set_int(&instruction, number_in(as, next_operand(as, &rest), INT32_MIN,
+                                                        INT32_MAX, "a 32-bit number"));
         else if (kinds[i] == OPERAND_COUNT || kinds[i] == OPERAND_INDEX)
             *fields[i] = small_number(as, next_operand(as, &rest));
         else if (kinds[i] != OPERAND_NO)
@@ -169,7 +173,8 @@ static Local read_local(const Assembler *as, Value data)
     Value parts = items(as, data);
     Value place = coll_nth(parts, 1, NIL), field = coll_nth(parts, 2, NIL);
     bool is_capture = is_tagged(place, KEYWORD("capture"));
-    Value index = is_capture ? vector_at(place, 1) : untag(as, place, KEYWORD("r"), "a register or a capture");
+    Value index = is_capture ? vector_at(place, 1)
+                             : untag(as, place, KEYWORD("r"), "a register or a capture");
     return (Local){symbol(as, coll_nth(parts, 0, NIL)),
                    {is_capture, number_in(as, index, -1, UINT16_MAX, "a local's place"),
                     field == NIL ? NO_FIELD : small_number(as, field)}};
@@ -193,9 +198,13 @@ static void read_handlers(const Assembler *as, Value list)
     LIST_OF(Handler) handlers = {0};
     FOR_SEQ (cell, items(as, list)) {
         Value data = map(as, seq_first(cell)), catches = AT(data, "catches");
-        LIST_PUSH(handlers, (Handler){offset_number(as, AT(data, "start")), offset_number(as, AT(data, "end")),
-                            offset_number(as, AT(data, "target")), register_number(as, AT(data, "register")),
-                            catches == NIL ? NULL : AS(Class, value_operand(as, catches, CLS(Class), "a class"))});
+        LIST_PUSH(
+            handlers,
+            (Handler){
+                offset_number(as, AT(data, "start")), offset_number(as, AT(data, "end")),
+                offset_number(as, AT(data, "target")), register_number(as, AT(data, "register")),
+                catches == NIL ? NULL
+                               : AS(Class, value_operand(as, catches, CLS(Class), "a class"))});
     }
     as->proto->handlers = handlers.items;
     as->proto->handler_count = handlers.count;
@@ -208,7 +217,8 @@ static void read_code(Assembler *as, Value list)
     proto->code_count = (int)coll_count(list);
     Instruction *code = NEW_ARRAY(Instruction, proto->code_count);
     Site *site = NEW(Site);
-    *site = (Site){.form = NONE, .parent = NO_SITE, .end = proto->code_count, .result_kind = RESULT_RETURNED};
+    *site = (Site){
+        .form = NONE, .parent = NO_SITE, .end = proto->code_count, .result_kind = RESULT_RETURNED};
     proto->code = code;
     proto->sites = site;
     proto->site_count = 1;
@@ -228,7 +238,8 @@ static void check_against_others(const Assembler *as)
         int longer_by = proto->param_count - other->param_count;
         if (proto->is_variadic ? other->is_variadic || longer_by < 0
                                : (other->is_variadic ? longer_by > 0 : longer_by == 0))
-            refuse_code(as->function->name, 0, NIL, string_from_c("two arities take the same number of arguments"));
+            refuse_code(as->function->name, 0, NIL,
+                        string_from_c("two arities take the same number of arguments"));
     }
 }
 
@@ -277,7 +288,8 @@ Function *function_from_data(Value data)
     function->name = "assembly";
     if (AT(map(&as, data), "name") != NIL)
         function->name = string_to_c(to_str(AT(data, "name")));
-    function->ns_name = AT(data, "ns") == NIL ? namespace_current()->name : symbol(&as, AT(data, "ns"));
+    function->ns_name =
+        AT(data, "ns") == NIL ? namespace_current()->name : symbol(&as, AT(data, "ns"));
     function->form = NONE;
     function->is_once = is_truthy(AT(data, "once?"));
     function->is_macro = is_truthy(AT(data, "macro?"));

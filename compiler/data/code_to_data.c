@@ -81,7 +81,9 @@ static Value describe_instruction(const Proto *proto, int pc, ScopeList *scopes,
         else if (kinds[i] != OPERAND_NO)
             data = vector_conj(data, register_operand(fields[i]));
     }
-    return info->x == OPERAND_NO ? data : vector_conj(data, wide_operand(proto, instruction, scopes, is_deep));
+    return info->x == OPERAND_NO
+               ? data
+               : vector_conj(data, wide_operand(proto, instruction, scopes, is_deep));
 }
 
 Value instruction_to_data(const Proto *proto, int pc, bool is_deep)
@@ -92,8 +94,10 @@ Value instruction_to_data(const Proto *proto, int pc, bool is_deep)
 /* [name [:r 0]] or [name [:capture 0]], and then the field's number if it is a field of that. */
 static Value describe_local(Value name, Location location)
 {
-    Value place = VECTOR_OF(location.is_capture ? KEYWORD("capture") : KEYWORD("r"), fixnum(location.index));
-    return location.field == NO_FIELD ? VECTOR_OF(name, place) : VECTOR_OF(name, place, fixnum(location.field));
+    Value place =
+        VECTOR_OF(location.is_capture ? KEYWORD("capture") : KEYWORD("r"), fixnum(location.index));
+    return location.field == NO_FIELD ? VECTOR_OF(name, place)
+                                      : VECTOR_OF(name, place, fixnum(location.field));
 }
 
 static Value describe_frames(ScopeList *scopes)
@@ -103,7 +107,8 @@ static Value describe_frames(ScopeList *scopes)
         const Scope *scope = scopes->items[i];
         Value locals = vector_empty();
         for (int local = 0; local < scope->count; local++)
-            locals = vector_conj(locals, describe_local(scope->locals[local].name, scope->locals[local].location));
+            locals = vector_conj(
+                locals, describe_local(scope->locals[local].name, scope->locals[local].location));
         frames = vector_conj(frames, MAP_OF(KEYWORD("parent"), frame_number(scopes, scope->parent),
                                             KEYWORD("inherited?"), boolean(scope->is_inherited),
                                             KEYWORD("locals"), locals));
@@ -117,10 +122,11 @@ static Value describe_handlers(const Proto *proto)
     for (int i = 0; i < proto->handler_count; i++) {
         const Handler *handler = &proto->handlers[i];
         Value catches = handler->catches == NULL ? NIL : operand_of((Value)handler->catches);
-        handlers = vector_conj(handlers, MAP_OF(KEYWORD("start"), fixnum(handler->start), KEYWORD("end"),
-                             fixnum(handler->end), KEYWORD("target"), fixnum(handler->target),
-                             KEYWORD("register"), register_operand(handler->exception_register),
-                             KEYWORD("catches"), catches));
+        handlers = vector_conj(
+            handlers,
+            MAP_OF(KEYWORD("start"), fixnum(handler->start), KEYWORD("end"), fixnum(handler->end),
+                   KEYWORD("target"), fixnum(handler->target), KEYWORD("register"),
+                   register_operand(handler->exception_register), KEYWORD("catches"), catches));
     }
     return handlers;
 }
@@ -152,11 +158,15 @@ Value function_to_data(const Function *function)
     check_c_stack();
     Value kept = vector_empty(), arities = vector_empty();
     for (int i = 0; i < function->kept_count; i++)
-        kept = vector_conj(kept, describe_local(function->capture_names[function->capture_count + i], function->kept[i]));
+        kept =
+            vector_conj(kept, describe_local(function->capture_names[function->capture_count + i],
+                                             function->kept[i]));
     for (int i = 0; i < function->arity_count; i++)
         arities = vector_conj(arities, describe_arity(function->arities[i]));
-    Value data = MAP_OF(KEYWORD("name"), string_from_c(function->name), KEYWORD("ns"), function->ns_name);
-    data = put(data, KEYWORD("captures"), vector_new(function->capture_names, (size_t)function->capture_count));
+    Value data =
+        MAP_OF(KEYWORD("name"), string_from_c(function->name), KEYWORD("ns"), function->ns_name);
+    data = put(data, KEYWORD("captures"),
+               vector_new(function->capture_names, (size_t)function->capture_count));
     data = put(data, KEYWORD("kept"), kept);
     data = put(data, KEYWORD("once?"), boolean(function->is_once));
     data = put(data, KEYWORD("macro?"), boolean(function->is_macro));

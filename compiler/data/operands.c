@@ -29,8 +29,9 @@ static Value class_operand(const Class *cls)
     if (!(cls->flags & CLASS_DEFINED))
         return VECTOR_OF(KEYWORD("class"), string_from_c(cls->name));
     const Type *type = (const Type *)cls;
-    return VECTOR_OF(KEYWORD("type"), string_from_c(cls->name), keyword_from_c(type_kinds[type->kind]),
-                     operand_of(type->fields), operand_of(type->interfaces));
+    return VECTOR_OF(KEYWORD("type"), string_from_c(cls->name),
+                     keyword_from_c(type_kinds[type->kind]), operand_of(type->fields),
+                     operand_of(type->interfaces));
 }
 
 /* [:const coll] if all its items are plain. */
@@ -49,7 +50,8 @@ static Value collection_operand(Value kind, Value coll)
 static Value bare_operand(Value v)
 {
     if (is_var(v) && AS(Var, v)->ns != NULL)
-        return VECTOR_OF(KEYWORD("var"), symbol_new(to_str(AS(Var, v)->ns->name), to_str(AS(Var, v)->name)));
+        return VECTOR_OF(KEYWORD("var"),
+                         symbol_new(to_str(AS(Var, v)->ns->name), to_str(AS(Var, v)->name)));
     if (is_class(v))
         return class_operand(AS(Class, v));
     if (is_namespace(v))
@@ -66,10 +68,12 @@ static Value bare_operand(Value v)
         if (v == support_builtin(supported_ops[i]))
             return VECTOR_OF(KEYWORD("special"), string_from_c(AS(Builtin, v)->name));
     }
-    if (!has_trait(v, TRAIT_COLL) || has_trait(v, TRAIT_SORTED) || (class_of(v)->flags & CLASS_DEFINED))
+    if (!has_trait(v, TRAIT_COLL) || has_trait(v, TRAIT_SORTED) ||
+        (class_of(v)->flags & CLASS_DEFINED))
         return VECTOR_OF(KEYWORD("const"), v);
     if (has_trait(v, TRAIT_SEQUENTIAL))
-        return collection_operand(has_trait(v, TRAIT_VECTOR) ? KEYWORD("vector") : KEYWORD("list"), v);
+        return collection_operand(has_trait(v, TRAIT_VECTOR) ? KEYWORD("vector") : KEYWORD("list"),
+                                  v);
     return collection_operand(has_trait(v, TRAIT_MAP) ? KEYWORD("map") : KEYWORD("set"), v);
 }
 
@@ -126,7 +130,8 @@ static Value var_value(Value operand)
     const Symbol *name = AS(Symbol, part(operand, 1, CLS(Symbol)));
     if (name->ns == NIL)
         reject(operand);
-    return (Value)namespace_intern(namespace_named(symbol_new(NIL, name->ns)), symbol_new(NIL, name->name));
+    return (Value)namespace_intern(namespace_named(symbol_new(NIL, name->ns)),
+                                   symbol_new(NIL, name->name));
 }
 
 static Value vector_of_class(Value operand, int index, const Class *cls)
@@ -202,7 +207,8 @@ Value operand_value(Value operand)
     if (kind == KEYWORD("special"))
         return special_value(operand);
     if (kind == KEYWORD("with-meta"))
-        return with_meta(operand_value(vector_at(operand, 1)), operand_value(coll_nth(operand, 2, NIL)));
+        return with_meta(operand_value(vector_at(operand, 1)),
+                         operand_value(coll_nth(operand, 2, NIL)));
     if (kind == KEYWORD("vector"))
         return collection_value(vector_empty(), operand);
     if (kind == KEYWORD("list"))

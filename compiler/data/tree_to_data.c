@@ -157,7 +157,8 @@ static void describe_let(View *view, const Node *node, Value op)
     Value bindings = vector_empty();
     for (int i = 0; i < count; i++) {
         const Node *child = node_child(node, i);
-        bindings = vector_conj(bindings, describe_binding(view, child, local_facts(child->binding, op)));
+        bindings =
+            vector_conj(bindings, describe_binding(view, child, local_facts(child->binding, op)));
     }
     CHILD(view, "bindings", bindings);
     Value env = node->op == NODE_LOOP ? in_context(view->env, KEYWORD("ctx/return")) : view->env;
@@ -175,7 +176,8 @@ static void describe_method(View *view, const Node *node)
     for (int i = 0; i < count; i++) {
         Value facts = local_facts(node_child(node, i)->binding, KEYWORD("arg"));
         facts = coll_assoc(facts, KEYWORD("arg-id"), fixnum(i));
-        facts = coll_assoc(facts, KEYWORD("variadic?"), boolean(node->is_variadic && i == count - 1));
+        facts =
+            coll_assoc(facts, KEYWORD("variadic?"), boolean(node->is_variadic && i == count - 1));
         parameters = vector_conj(parameters, describe_binding(view, node_child(node, i), facts));
     }
     if (node->is_method)
@@ -192,7 +194,8 @@ static void describe_fn(View *view, const Node *node)
         Node *own_name = node_derive(NODE_BINDING, node);
         own_name->binding = node->binding;
         own_name->form = node->binding->name;
-        CHILD(view, "local", describe_binding(view, own_name, local_facts(node->binding, KEYWORD("fn"))));
+        CHILD(view, "local",
+              describe_binding(view, own_name, local_facts(node->binding, KEYWORD("fn"))));
     }
     int most = -1;
     bool is_variadic = false;
@@ -284,7 +287,8 @@ static void describe_catch(View *view, const Node *node)
 {
     const Node *local = node_child(node, 0);
     CHILD(view, "class", constant(view, node, node->value));
-    CHILD(view, "local", describe_binding(view, local, local_facts(local->binding, KEYWORD("catch"))));
+    CHILD(view, "local",
+          describe_binding(view, local, local_facts(local->binding, KEYWORD("catch"))));
     CHILD(view, "body", body_in(view->env, node_last(node)));
 }
 

@@ -1,4 +1,4 @@
-/* Closure conversion: decides which locals each fn captures.
+/* Closure conversion: decides which locals each fn captures, and counts the uses of each.
  *
  * Locals are immutable, so a capture is a copy. An instrumented fn also keeps every other local
  * that is visible where it is made, for the debugger alone. */
@@ -56,6 +56,8 @@ static void find_in_fn(const Node *node, const Nesting *outer)
 static void find_captures(const Node *node, const Nesting *nesting)
 {
     check_c_stack();
+    if (node->op == NODE_LOCAL)
+        node->binding->use_count++;
     if (node->op == NODE_LOCAL || node->op == NODE_SET_FIELD)
         capture(nesting, binding_holder(node->binding));
     if (node->op == NODE_FN)

@@ -197,7 +197,8 @@ static void step_frames(const Check *check, State *state, const Instruction *ins
     require(check, !state->is_scope_unknown, "a handler must first pop the frames of its body");
     if (instruction->op != OP_PUSH_FRAME)
         return;
-    require(check, scope->parent != NULL && scope->parent == state->scope, "the frame's parent is not on top");
+    require(check, scope->parent != NULL && scope->parent == state->scope,
+            "the frame's parent is not on top");
     for (int i = 0; i < scope->count; i++)
         check_location(check, state, scope->locals[i].location);
     state->scope = scope;

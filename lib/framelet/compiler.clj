@@ -179,17 +179,10 @@
   [steps f]
   (framelet.rt/call-with-step-limit steps f))
 
-(defn- compiled-function [f]
-  (let [f (if (var? f) @f f)]
-    (if (instance? framelet.lang.Closure f)
-      f
-      (throw (IllegalArgumentException.
-              (str (framelet.rt/inert-str f 5 2) " has no instructions: it is not a compiled fn"))))))
-
 (defn disassemble
   "Prints the instructions of a function, or of a var's, each beside the source that it came from."
   [f]
-  (listing/disassemble (compiled-function f)))
+  (listing/disassemble (if (var? f) @f f)))
 
 (defn deparse
   "Gives a function, or a var's, as a form again. A let around it binds what it closed over."

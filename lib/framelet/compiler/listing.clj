@@ -4,6 +4,7 @@
   (:require [clojure.string :as string]))
 
 (def ^:private line-width 100)
+(def ^:private longest-fragment 60)
 
 (defn- plain
   "data with each value that EDN cannot write, such as a var, as an operand of assembly."
@@ -77,6 +78,9 @@
     (:map :vector :list :set :with-meta) (str "#<" (name (first operand)) ">")
     (if (map? operand) (:name operand) (pr-str operand))))
 
+(defn- shortened [text]
+  (if (> (count text) longest-fragment) (str (subs text 0 (- longest-fragment 3)) "...") text))
+
 (defn- print-arity [function arity fragments]
   (println (str (:name function) " (" (:params arity) (when (:variadic? arity) "+") " params, "
                 (:registers arity) " registers)"))
@@ -84,7 +88,7 @@
     (println (format "%4d  %-44s ; %s%s" offset
                      (string/join " " (cons (name op) (map operand-text operands)))
                      (if line (str line ":" column " ") "")
-                     text)))
+                     (shortened text))))
   (doseq [{:keys [start end target catches]} (:handlers arity)]
     (println (str "      " (if catches (str "catch " (second catches)) "finally")
                   " from " start " until " end " -> " target))))
