@@ -202,8 +202,10 @@
 (defn- in-phase [phase f]
   (try
     (f)
-    (catch Exception cause
-      (throw (ex-info nil {:clojure.error/phase phase} cause)))))
+    (catch framelet.lang.Uncaught cause
+      (throw (if (instance? Exception cause)
+               (ex-info nil {:clojure.error/phase phase} cause)
+               cause)))))
 
 (defn- repl-step
   "Reads, evaluates and prints once. Gives :exit, :prompt if the reader asked for one, or nil."
@@ -221,7 +223,7 @@
                   (set! *1 value)
                   (in-phase :print-eval-result #(print value))
                   nil)))
-      (catch Throwable thrown
+      (catch framelet.lang.Uncaught thrown
         (caught thrown)
         (set! *e thrown)
         nil))))
@@ -251,7 +253,7 @@
       (binding [*repl* true]
         (try
           (init)
-          (catch Throwable thrown
+          (catch framelet.lang.Uncaught thrown
             (caught thrown)
             (set! *e thrown)))
         (loop [outcome :prompt]

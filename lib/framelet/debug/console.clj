@@ -43,7 +43,11 @@
 (defn- converse
   "Serves one request at most, and returns its response."
   [{:keys [turns] :as console} session]
-  (turns/await-turn turns session)
+  (when-not (turns/has-turn? turns session)
+    (turns/await-turn turns session)
+    ;; The user must know that the prompt is now that of another stop.
+    (when (session/stop? session)
+      (show console (engine/banner session))))
   (let [response (framelet.rt/taking-interrupts #(take-request console session))]
     (when (= :hand-over (:type response))
       (turns/give! turns (:to response)))

@@ -77,12 +77,17 @@
     (when (and stop (:hands-over? front) (identical? front (:front @stop)))
       stop)))
 
+(defn- hand-over [session id]
+  (when (:own-view @session)
+    (view-own! session))
+  {:type :hand-over :id id :to (waiting-stop session id)})
+
 (defcommand :thread
   {:available? any? :usage "N" :doc "Turns to a thread by its number in :threads."}
   [session {id :n}]
   (cond
     (= id (:thread @session)) (view-own! session)
-    (waiting-stop session id) {:type :hand-over :id id :to (waiting-stop session id)}
+    (waiting-stop session id) (hand-over session id)
     (not (contains? (framelet.rt/live-threads) id)) (command/refusal "There is no thread " id ".")
     :else (if-let [context (thread-context id)]
             (view-copy! session id context)
