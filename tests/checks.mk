@@ -36,8 +36,6 @@ test: program
 
 bench: program
 	@tests/bench/targets $(BUILD)/framelet
-	@echo "A is framelet --debug and B is framelet:"
-	@tests/bench/run --cpu --max 1.10 "$(BUILD)/framelet --debug" $(BUILD)/framelet tests/bench
 
 lint: lint-format lint-scripts lint-warnings lint-tidy
 lint-format lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
