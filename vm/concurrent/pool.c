@@ -28,7 +28,7 @@ typedef struct Job {
 } Job;
 
 /* The mutex guards all that changes. */
-typedef struct Pool {
+typedef struct ThreadPool {
     Object header;
     Mutex mutex;
     WaitList idlers, termination_waiters;
@@ -39,7 +39,7 @@ typedef struct Pool {
     int next_number;
     bool has_daemon_threads;
     bool is_shut_down;
-} Pool;
+} ThreadPool;
 
 INTERFACE(Executor, "java.util.concurrent.Executor", "");
 INTERFACE(ExecutorService, "java.util.concurrent.ExecutorService",
@@ -62,7 +62,7 @@ INTERNAL(rt_processor_count, "processor-count", 0, 0, "([])",
 
 Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, int first_number)
 {
-    Pool *pool = NEW_OBJECT(Pool, cls);
+    ThreadPool *pool = NEW_OBJECT(ThreadPool, cls);
     pool->max_threads = max_threads;
     pool->workers = set_empty();
     pool->factory = factory;
@@ -73,7 +73,7 @@ Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, in
 
 /* The queue */
 
-static void enqueue(Pool *pool, Job *job)
+static void enqueue(ThreadPool *pool, Job *job)
 {
     Job **link =
         pool->last != NULL && pool->last->due <= job->due ? &pool->last->next : &pool->first;
@@ -87,7 +87,7 @@ static void enqueue(Pool *pool, Job *job)
 }
 
 /* Removes the job after `previous`, or the first if that is NULL. */
-static Job *dequeue(Pool *pool, Job *previous)
+static Job *dequeue(ThreadPool *pool, Job *previous)
 {
     Job **link = previous != NULL ? &previous->next : &pool->first;
     Job *job = *link;
@@ -108,14 +108,14 @@ static void end_job(Job *job)
 
 /* Workers */
 
-static void retire_worker(Pool *pool)
+static void retire_worker(ThreadPool *pool)
 {
     pool->workers = coll_disj(pool->workers, java_thread_current());
     wake_all(&pool->termination_waiters);
 }
 
 /* Waits for a job that is due. Returns NULL, and retires the worker, if none is to come. */
-static Job *take_job(Pool *pool)
+static Job *take_job(ThreadPool *pool)
 {
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
@@ -143,7 +143,7 @@ static Value run_job(void *job)
 
 NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
 {
-    Pool *pool = AS(Pool, native_captures(args)[0]);
+    ThreadPool *pool = AS(ThreadPool, native_captures(args)[0]);
     Value no_bindings = this_thread->bindings;
     for (Job *job = take_job(pool); job != NULL; job = take_job(pool)) {
         Value outcome;
@@ -156,7 +156,7 @@ NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
     return NIL;
 }
 
-static void add_worker(Pool *pool)
+static void add_worker(ThreadPool *pool)
 {
     Value work = native_closure_new(&work_for_pool, 1, (Value[]){(Value)pool});
     Value thread =
@@ -172,7 +172,7 @@ static void add_worker(Pool *pool)
 
 bool pool_offer(Value self, Value runnable, int64_t due)
 {
-    Pool *pool = AS(Pool, self);
+    ThreadPool *pool = AS(ThreadPool, self);
     Job *job = NEW(Job);
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
@@ -199,7 +199,7 @@ void pool_schedule(Value pool, Value runnable, int64_t due)
 
 void pool_withdraw(Value self, Value runnable)
 {
-    Pool *pool = AS(Pool, self);
+    ThreadPool *pool = AS(ThreadPool, self);
     mutex_lock(&pool->mutex);
     for (Job *previous = NULL, *job = pool->first; job != NULL; previous = job, job = job->next) {
         if (job->runnable == runnable) {
@@ -227,17 +227,17 @@ METHOD(ThreadPoolExecutor, execute, 1, 1)
 
 METHOD(ThreadPoolExecutor, getPoolSize, 0, 0)
 {
-    return fixnum(coll_count(AS(Pool, args[0])->workers));
+    return fixnum(coll_count(AS(ThreadPool, args[0])->workers));
 }
 
 METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
 {
-    return fixnum(AS(Pool, args[0])->max_threads);
+    return fixnum(AS(ThreadPool, args[0])->max_threads);
 }
 
 METHOD(ThreadPoolExecutor, getActiveCount, 0, 0)
 {
-    Pool *pool = AS(Pool, args[0]);
+    ThreadPool *pool = AS(ThreadPool, args[0]);
     mutex_lock(&pool->mutex);
     int64_t count = coll_count(pool->workers) - pool->idle_count;
     mutex_unlock(&pool->mutex);
@@ -247,7 +247,7 @@ METHOD(ThreadPoolExecutor, getActiveCount, 0, 0)
 /* Shutting down */
 
 /* Refuses further jobs. Returns a vector of the Runnables that are queued. */
-static Value shut_down(Pool *pool, bool stops_now)
+static Value shut_down(ThreadPool *pool, bool stops_now)
 {
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
@@ -269,47 +269,47 @@ static Value shut_down(Pool *pool, bool stops_now)
 
 static bool is_terminated(void *data)
 {
-    const Pool *pool = data;
+    const ThreadPool *pool = data;
     return __atomic_load_n(&pool->is_shut_down, __ATOMIC_SEQ_CST) &&
            coll_count(__atomic_load_n(&pool->workers, __ATOMIC_SEQ_CST)) == 0;
 }
 
-static bool await_termination(Pool *pool, int64_t deadline)
+static bool await_termination(ThreadPool *pool, int64_t deadline)
 {
     return wait_until(&pool->termination_waiters, is_terminated, pool, deadline, HEED_INTERRUPTS);
 }
 
 METHOD(ThreadPoolExecutor, shutdown, 0, 0)
 {
-    FOR_SEQ (cell, shut_down(AS(Pool, args[0]), false))
+    FOR_SEQ (cell, shut_down(AS(ThreadPool, args[0]), false))
         future_cancel_if_periodic(seq_first(cell));
     return NIL;
 }
 
 METHOD(ThreadPoolExecutor, shutdownNow, 0, 0)
 {
-    return shut_down(AS(Pool, args[0]), true);
+    return shut_down(AS(ThreadPool, args[0]), true);
 }
 
 METHOD(ThreadPoolExecutor, isShutdown, 0, 0)
 {
-    return boolean(__atomic_load_n(&AS(Pool, args[0])->is_shut_down, __ATOMIC_SEQ_CST));
+    return boolean(__atomic_load_n(&AS(ThreadPool, args[0])->is_shut_down, __ATOMIC_SEQ_CST));
 }
 
 METHOD(ThreadPoolExecutor, isTerminated, 0, 0)
 {
-    return boolean(is_terminated(AS(Pool, args[0])));
+    return boolean(is_terminated(AS(ThreadPool, args[0])));
 }
 
 METHOD(ThreadPoolExecutor, awaitTermination, 2, 2)
 {
-    return boolean(await_termination(AS(Pool, args[0]), deadline_from_args(args, argc, 1)));
+    return boolean(await_termination(AS(ThreadPool, args[0]), deadline_from_args(args, argc, 1)));
 }
 
 METHOD(ThreadPoolExecutor, close, 0, 0)
 {
     CALL_METHOD("shutdown", args[0]);
-    await_termination(AS(Pool, args[0]), NO_DEADLINE);
+    await_termination(AS(ThreadPool, args[0]), NO_DEADLINE);
     return NIL;
 }
 
