@@ -9,6 +9,7 @@
 #include "vm/host/terse.h"
 #include "vm/io/streams.h"
 #include "vm/number.h"
+#include "vm/vector.h"
 
 /* The bytes that the arguments (byte), (array) or (array offset length) stand for. */
 static Items bytes_argument(const Value *args, int argc)
@@ -46,6 +47,14 @@ static Digest *digest_new(Value name, const struct nettle_hash *hash)
     *digest = (Digest){{CLS(MessageDigest)}, name, hash, heap_alloc_bytes(hash->context_size)};
     hash->init(digest->context);
     return digest;
+}
+
+INTERNAL(rt_digest_names, "digest-names", 0, 0, "([])", "Gives the names of the message digests.")
+{
+    Value names = vector_empty();
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++)
+        names = vector_conj(names, string_from_c(algorithms[i].name));
+    return names;
 }
 
 STATIC_METHOD(MessageDigest, getInstance, 1, 2)

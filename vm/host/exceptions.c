@@ -216,3 +216,7 @@ EXCEPTION(LispReader_ReaderException, "clojure.lang.LispReader$ReaderException",
           "java.lang.RuntimeException clojure.lang.IExceptionInfo");
 EXCEPTION(EdnReader_ReaderException, "clojure.lang.EdnReader$ReaderException",
           "java.lang.RuntimeException");
+EXCEPTION(CoderMalfunctionError, "java.nio.charset.CoderMalfunctionError", "java.lang.Error");
+EXCEPTION(AtomicMoveNotSupportedException, "java.nio.file.AtomicMoveNotSupportedException",
+          "java.nio.file.FileSystemException");
+EXCEPTION(UTFDataFormatException, "java.io.UTFDataFormatException", "java.io.IOException");

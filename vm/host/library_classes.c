@@ -33,6 +33,7 @@ static const struct {
     {"java.net.URLClassLoader", "framelet.host.class-loader"},
     {"java.nio.Byte", "framelet.host.byte-buffer"},
     {"java.nio.file.", "framelet.host.nio"},
+    {"java.security.", "framelet.host.security"},
     {"java.text.", "framelet.host.text"},
     {"java.text.SimpleDateFormat", "framelet.host.date-format"},
     {"java.util.", "framelet.host.extras"},
@@ -43,12 +44,14 @@ static const struct {
     {"java.util.Hashtable", "framelet.host.guarded"},
     {"java.util.StringJoiner", "framelet.host.text"},
     {"java.util.StringTokenizer", "framelet.host.text"},
+    {"java.util.Timer", "framelet.host.timer"},
     {"java.util.WeakHashMap", "framelet.host.guarded"},
     {"java.util.concurrent.", "framelet.host.guarded"},
     {"java.util.jar.", "framelet.host.zip"},
     {"java.util.logging.", "framelet.host.logging"},
     {"java.util.stream.", "framelet.host.stream"},
     {"java.util.zip.", "framelet.host.zip"},
+    {"javax.crypto.", "framelet.host.security"},
     {"sun.nio.fs.", "framelet.host.nio"},
 };
 

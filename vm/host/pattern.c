@@ -123,6 +123,11 @@ METHOD(Matcher, matches, 0, 0)
     return boolean(matcher_matches(AS(Matcher, args[0])));
 }
 
+METHOD(Matcher, hitEnd, 0, 0)
+{
+    return boolean(matcher_hit_end(AS(Matcher, args[0])));
+}
+
 METHOD(Matcher, lookingAt, 0, 0)
 {
     return boolean(matcher_looking_at(AS(Matcher, args[0])));

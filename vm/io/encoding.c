@@ -220,8 +220,15 @@ static size_t write_encoding(Stream *stream, const void *items, size_t count)
 static void finish_encoding(Stream *stream)
 {
     uint8_t bytes[LONGEST_SEQUENCE];
-    if (((Coder *)stream)->held_surrogate != 0)
-        output_write(stream->inner, BYTES, bytes, encode((Coder *)stream, '?', bytes));
+    Coder *coder = (Coder *)stream;
+    if (coder->held_surrogate != 0)
+        output_write(stream->inner, BYTES, bytes, encode(coder, '?', bytes));
+    if (coder->converter == NULL)
+        return;
+    /* A charset with shift states, such as ISO-2022-JP, ends by returning to the first. */
+    Conversion conversion = {NULL, (char *)bytes, 0, sizeof bytes};
+    convert(coder->converter, &conversion);
+    output_write(stream->inner, BYTES, bytes, sizeof bytes - conversion.out_left);
 }
 
 Stream *writer_encoding(Class *cls, Value output, Value charset)

@@ -65,6 +65,7 @@ static MatchOutcome match_range(Matcher *matcher, MatchMode mode, int32_t from, 
 {
     int32_t start = matcher->region_start, *bounds = matcher->bounds;
     matcher->has_match = false;
+    matcher->was_search = mode == MATCH_ANYWHERE;
     if (from < start || from > end)
         return MATCH_FAILED;
     Units subject = {input_up_to(matcher, end).at + start, end - start};
@@ -106,6 +107,17 @@ bool matcher_looking_at(Matcher *matcher)
             return outcome == MATCH_FOUND;
     }
     return match_range(matcher, MATCH_PREFIX, start, end) == MATCH_FOUND;
+}
+
+bool matcher_hit_end(Matcher *matcher)
+{
+    if (matcher->was_search && !matcher->has_match)
+        return true;
+    int32_t start = matcher->region_start, end = matcher->region_end;
+    int32_t from = matcher->has_match ? matcher->bounds[0] : start;
+    Units subject = {input_up_to(matcher, end).at + start, end - start};
+    return from == end || regex_run(matcher->pattern->regex, MATCH_PREFIX_OF_PART, subject,
+                                    from - start, NULL) == MATCH_NEEDS_MORE;
 }
 
 static void check_match(const Matcher *matcher)

@@ -21,6 +21,7 @@ typedef struct Matcher {
     int32_t search_from; /* where the next find starts */
     int32_t appended;    /* how much of the input appendReplacement has passed on */
     bool has_match;
+    bool was_search;  /* the last attempt was a find */
     int32_t bounds[]; /* each group's start and end */
 } Matcher;
 
@@ -33,6 +34,8 @@ int matcher_group_count(const Matcher *matcher);
 bool matcher_find(Matcher *matcher);
 bool matcher_matches(Matcher *matcher);
 bool matcher_looking_at(Matcher *matcher);
+/* Whether more input could have changed the outcome of the last attempt. */
+bool matcher_hit_end(Matcher *matcher);
 
 /* The number of the group that a number or name means. Throws unless there is a match. */
 int matcher_group_number(const Matcher *matcher, Value group);

@@ -12,6 +12,7 @@
 #include "vm/equality.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/map.h"
 #include "vm/seq.h"
 #include "vm/symbol.h"
@@ -21,9 +22,20 @@
 
 /* Classes that have no constructor here, and whose methods need no state. */
 static const char *const stateless_classes[] = {
-    "java.lang.Object", "java.lang.Number",       "java.io.Reader",
-    "java.io.Writer",   "java.io.InputStream",    "java.io.OutputStream",
-    "clojure.lang.AFn", "clojure.lang.AFunction", "clojure.lang.APersistentMap",
+    "java.lang.Object",
+    "java.lang.Number",
+    "java.io.Reader",
+    "java.io.Writer",
+    "java.io.InputStream",
+    "java.io.OutputStream",
+    "clojure.lang.AFn",
+    "clojure.lang.AFunction",
+    "clojure.lang.APersistentMap",
+    "clojure.lang.ASeq",
+    "java.util.AbstractList",
+    "java.util.AbstractMap",
+    "java.util.AbstractSet",
+    "java.util.AbstractCollection",
 };
 
 INTERFACE(IProxy, "clojure.lang.IProxy", "");
@@ -41,7 +53,8 @@ static bool can_be_extended(Class *cls)
 {
     if (is_stateless(cls) || class_has_trait(cls, TRAIT_THROWABLE))
         return true;
-    return cls->flags == 0 && member_declared(cls, MEMBER_CONSTRUCTOR, "new") != NONE &&
+    bool is_host_class = cls->flags == 0 || library_class_namespace(cls->name) != NULL;
+    return is_host_class && member_declared(cls, MEMBER_CONSTRUCTOR, "new") != NONE &&
            strncmp(cls->name, "clojure.lang.", strlen("clojure.lang.")) != 0 &&
            !class_has_trait(cls, TRAIT_NUMBER) && !class_has_trait(cls, TRAIT_CHAR_SEQUENCE) &&
            cls != CLS(Boolean) && cls != CLS(Character);
@@ -96,6 +109,8 @@ static DefinedType *proxy_type_new(const char *name, Class *proxied, Value super
     DefinedType *type = defined_type_new(TYPE_REIFY, name, supers);
     type->proxied = proxied;
     type->inherited_ops = proxied->ops;
+    if (proxied->flags & CLASS_DEFINED)
+        memcpy(type->bridged, ((DefinedType *)proxied)->bridged, sizeof type->bridged);
     FOR_SEQ (cell, names)
         type_place_method(type, seq_first(cell), (Value)as_string(seq_first(cell)));
     type_build_bridges(type);
@@ -185,6 +200,10 @@ METHOD(IProxy, __getClojureFnMappings, 0, 0)
 static Value call_inherited_op(const char *name, const Value *args, int argc)
 {
     const Ops *ops = type_of_instance(args[0])->inherited_ops;
+    const Class *proxied = type_of_instance(args[0])->proxied;
+    if ((proxied->flags & CLASS_DEFINED) &&
+        member_declared((Class *)proxied, MEMBER_METHOD, name) != NONE)
+        return NONE;
     if (argc == 1 && strcmp(name, "hashCode") == 0)
         return fixnum(ops->hash_code ? ops->hash_code(args[0]) : identity_hash(args[0]));
     if (argc == 2 && strcmp(name, "equals") == 0)

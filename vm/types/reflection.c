@@ -113,12 +113,18 @@ static Value list_members(Value cls, Class *wanted, bool with_inherited)
     Listing listing = {.wanted = wanted, .seen = set_empty(), .members = vector_empty()};
     bool is_interface = AS(Class, cls)->flags & CLASS_INTERFACE;
     for (Class **owner = class_ancestors(AS(Class, cls)); *owner != NULL; owner++) {
-        listing.owner = *owner;
+        listing.owner = wanted == CLS(Constructor) ? AS(Class, cls) : *owner;
         if (*owner == AS(Class, cls) ||
             (with_inherited && !(is_interface && *owner == CLS(Object))))
             member_each_declared(*owner, add_overloads, &listing);
     }
     return array_of_items(wanted, listing.members);
+}
+
+/* An exception class uses the constructors above it. */
+static Value list_constructors(Value cls)
+{
+    return list_members(cls, CLS(Constructor), class_has_trait(AS(Class, cls), TRAIT_THROWABLE));
 }
 
 METHOD(Class, getMethods, 0, 0)
@@ -143,12 +149,12 @@ METHOD(Class, getDeclaredFields, 0, 0)
 
 METHOD(Class, getConstructors, 0, 0)
 {
-    return list_members(args[0], CLS(Constructor), false);
+    return list_constructors(args[0]);
 }
 
 METHOD(Class, getDeclaredConstructors, 0, 0)
 {
-    return list_members(args[0], CLS(Constructor), false);
+    return list_constructors(args[0]);
 }
 
 METHOD(Class, getModifiers, 0, 0)

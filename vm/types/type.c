@@ -7,6 +7,7 @@
 #include "vm/error.h"
 #include "vm/frames.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/number.h"
@@ -96,6 +97,10 @@ void type_place_method(DefinedType *type, Value name, Value place)
     for (int i = 0; i < BRIDGED_COUNT; i++)
         if (string_equals_c(name, bridged_names[i]))
             type->bridged[i] = place;
+    /* Object's own hashCode calls this one through the ops, and cuts its result to an int. */
+    if (string_equals_c(name, "hashCode") && type->type.kind != TYPE_INTERFACE &&
+        library_class_namespace(type->type.base.name) == NULL)
+        return;
     Value member = place;
     if (type->type.kind == TYPE_REIFY || type->type.kind == TYPE_INTERFACE)
         member = native_closure_new(&dispatch_method, 3, (Value[]){(Value)type, munged, place});

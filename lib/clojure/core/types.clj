@@ -226,25 +226,15 @@
   [c & ctor-args]
   (clojure.lang.Reflector/invokeConstructor c (to-array ctor-args)))
 
-(def ^:private inherited-map-methods
-  "What a proxy of APersistentMap inherits: all that follows from its seq, assoc and valAt."
-  (let [plain (fn [m] (into {} (seq m)))]
-    {"cons" (fn [m entries]
-              (reduce (fn [m [k v]] (assoc m k v)) m (if (vector? entries) [entries] entries)))
-     "invoke" (fn ([m k] (get m k)) ([m k missing] (get m k missing)))
-     "equiv" (fn [m other] (= (plain m) other))
-     "equals" (fn [m other] (.equals (plain m) other))
-     "hasheq" (fn [m] (hash (plain m)))
-     "hashCode" (fn [m] (.hashCode (plain m)))
-     "toString" (fn [m] (str (plain m)))}))
-
 (defn init-proxy
   "Sets the methods of a proxy: a map from name, as a string, to a function that takes the proxy
   first. Returns the proxy."
   [proxy mappings]
-  (.__initClojureFnMappings proxy (if (instance? clojure.lang.APersistentMap proxy)
-                                    (merge inherited-map-methods mappings)
-                                    mappings))
+  (.__initClojureFnMappings
+   proxy
+   (if (or (coll? proxy) (instance? java.util.Collection proxy) (instance? java.util.Map proxy))
+     (merge ((requiring-resolve 'framelet.host.inherited/methods-of) proxy) mappings)
+     mappings))
   proxy)
 
 (defn update-proxy

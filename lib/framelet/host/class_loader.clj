@@ -25,6 +25,7 @@
   (constant "clojure.lang.DynamicClassLoader" "app"))
 
 (defhost "java.lang.ClassLoader" []
+  (^:static new [& _parent] (make "java.lang.ClassLoader" "app"))
   (^:static getSystemClassLoader [] (system-loader))
   (^:static getSystemResource [path] (first (resource-urls path)))
   (^:static getSystemResources [path] (Collections/enumeration (vec (resource-urls path))))

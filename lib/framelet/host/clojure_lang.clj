@@ -30,6 +30,15 @@
   (^:static maybeResolveIn [ns sym] (ns-resolve ns sym))
   (^:static getCompilerOption [option] (get *compiler-options* option)))
 
+(defn- hinted-class [local]
+  (let [target (some-> (.tag local) symbol resolve)]
+    (when (class? target) target)))
+
+(extend-host clojure.lang.Compiler$LocalBinding
+  (hasJavaClass [this] (some? (hinted-class this)))
+  (getJavaClass [this] (hinted-class this))
+  (getPrimitiveType [_] nil))
+
 (def ^:private checks-spec-asserts (atom (Boolean/getBoolean "clojure.spec.check-asserts")))
 
 (extend-host RT
