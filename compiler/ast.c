@@ -64,3 +64,33 @@ bool node_uses(const Node *node, const Binding *binding)
     }
     return false;
 }
+
+/* `known` is a local that holds a boolean, or NULL. */
+static bool gives_boolean(const Node *node, const Binding *known)
+{
+    check_c_stack();
+    switch (node->op) {
+    case NODE_CONST:
+        return node->value == TRUE_VALUE || node->value == FALSE_VALUE;
+    case NODE_LOCAL:
+        return node->binding == known;
+    case NODE_PRIMITIVE:
+        return opcode_table[node->opcode].flow == FLOW_BRANCH;
+    case NODE_DO:
+        return gives_boolean(node_last(node), known);
+    case NODE_IF:
+        return gives_boolean(node_child(node, 1), known) &&
+               gives_boolean(node_child(node, 2), known);
+    case NODE_LET:
+        return node->children.count == 2 &&
+               gives_boolean(node_child(node_child(node, 0), 0), known) &&
+               gives_boolean(node_last(node), node_child(node, 0)->binding);
+    default:
+        return false;
+    }
+}
+
+bool node_gives_boolean(const Node *node)
+{
+    return gives_boolean(node, NULL);
+}

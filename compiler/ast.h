@@ -139,5 +139,8 @@ int node_count(const Node *node);
 int binding_index(const BindingList *list, const Binding *binding);
 /* Whether node reads the binding's register, by any name. */
 bool node_uses(const Node *node, const Binding *binding);
+/* Whether its value is sure to be true or false: it is a comparison, or an `and` or `or` of such.
+ */
+bool node_gives_boolean(const Node *node);
 
 #endif

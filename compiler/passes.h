@@ -17,6 +17,7 @@ void pass_emit(Unit *unit);
 void pass_validate(Unit *unit);
 void pass_thread_jumps(Unit *unit);
 void pass_fuse_instructions(Unit *unit);
+void pass_table_frames(Unit *unit);
 
 /* Whether node calls a core function that has an instruction of its own. */
 bool is_inlinable_call(const Node *node);

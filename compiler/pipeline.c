@@ -29,6 +29,8 @@ const Pass pass_table[] = {
      "Shortens chains of jumps, and drops those that go nowhere."},
     {"fuse-instructions", pass_fuse_instructions, PASS_OPTIONAL | PASS_GIVES_CODE, "optimize-code",
      "Makes one instruction of common pairs."},
+    {"table-frames", pass_table_frames, PASS_OPTIONAL | PASS_GIVES_CODE, "optimize-code",
+     "Replaces the pushing and popping of frames by a table."},
     {"validate-final", pass_validate, PASS_GIVES_CODE, NULL, "Checks the code that will run."},
 };
 

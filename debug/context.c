@@ -40,9 +40,9 @@ CLASS(Snapshot, "framelet.debug.Snapshot", "");
 
 static void save_call(Snapshot *snapshot, const Thread *thread, const Frame *frame)
 {
-    LIST_PUSH(snapshot->calls, (SavedCall){frame->proto, frame->scope, frame_pc(frame),
+    LIST_PUSH(snapshot->calls, (SavedCall){frame->proto, frame_scope(frame), frame_pc(frame),
                                            (int)(frame - thread->frames), snapshot->values.count});
-    for (const Scope *scope = frame->scope; scope != NULL; scope = scope->parent)
+    for (const Scope *scope = frame_scope(frame); scope != NULL; scope = scope->parent)
         for (int i = 0; i < scope->count; i++) {
             Value value = frame_local(frame, &scope->locals[i]);
             LIST_PUSH(snapshot->values, snapshot->holds_softly ? soft_hold(value) : value);

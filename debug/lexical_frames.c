@@ -13,7 +13,7 @@ INTERNAL(current_frames, "lexical-frames", 0, 0, "([])",
          frame = frame_caller(this_thread, frame)) {
         /* A top-level form is no function to the user, so it has no frame of its own. */
         const Scope *hidden = frame->proto->function->is_top_level ? frame->proto->scope : NULL;
-        for (const Scope *scope = frame->scope;
+        for (const Scope *scope = frame_scope(frame);
              scope != NULL && scope != hidden && !scope->is_inherited; scope = scope->parent)
             LIST_PUSH(maps, frame_scope_map(frame, scope));
     }

@@ -15,14 +15,14 @@
 static Frame *instrumented_frame(Value context)
 {
     Frame *frame = context_frame(context);
-    if (frame->scope == NULL)
+    if (frame_scope(frame) == NULL)
         THROW(IllegalStateException, "That call is not of instrumented code");
     return frame;
 }
 
 static const Local *find_local(const Frame *frame, Value name)
 {
-    for (const Scope *scope = frame->scope; scope != NULL; scope = scope->parent)
+    for (const Scope *scope = frame_scope(frame); scope != NULL; scope = scope->parent)
         for (int i = scope->count - 1; i >= 0; i--)
             if (symbol_equals(scope->locals[i].name, name))
                 return &scope->locals[i];

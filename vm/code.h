@@ -89,6 +89,8 @@ typedef struct Proto {
     const Handler *handlers;
     const Site *sites;  /* parents before their children */
     const int *site_of; /* for each instruction, its innermost site */
+    const Scope *const
+        *scope_at; /* for each, the top lexical frame; NULL if the code pushes them */
     struct Function *function;
     const struct Liveness *liveness;
 } Proto;

@@ -58,6 +58,12 @@ const Site *frame_site(const Frame *frame)
     return proto_site(frame->proto, frame_pc(frame));
 }
 
+const Scope *frame_scope(const Frame *frame)
+{
+    const Scope *const *table = frame->proto->scope_at;
+    return table != NULL ? table[frame_pc(frame)] : frame->scope;
+}
+
 const Builtin *frame_callee(const Frame *frame)
 {
     if (!instruction_is_call(frame->pc))

@@ -1,7 +1,7 @@
 /* Reading a thread's stack: its calls, and the lexical frames that instrumented code has pushed.
  *
  * Calls run from thread->frame down to thread->frames; those with no proto are boundaries. A call's
- * lexical frames run from frame->scope through each parent. */
+ * lexical frames run from frame_scope through each parent. */
 #ifndef FRAMELET_VM_FRAMES_H
 #define FRAMELET_VM_FRAMES_H
 
@@ -18,6 +18,8 @@ Frame *frame_caller(const Thread *thread, const Frame *frame);
 Frame *frame_under_evaluation(const Thread *thread);
 int frame_pc(const Frame *frame);
 const Site *frame_site(const Frame *frame);
+/* The top of its lexical frames; NULL in plain code. */
+const Scope *frame_scope(const Frame *frame);
 /* The builtin that the frame is in the middle of calling, or NULL. */
 const Builtin *frame_callee(const Frame *frame);
 

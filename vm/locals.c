@@ -155,7 +155,7 @@ static void keep_arguments(const Frame *frame, uint64_t *kept)
 static void keep_visible_locals(const Frame *frame, uint64_t *kept)
 {
     bool is_pressed = heap_is_under_pressure();
-    for (const Scope *scope = frame->scope; scope != NULL; scope = scope->parent) {
+    for (const Scope *scope = frame_scope(frame); scope != NULL; scope = scope->parent) {
         for (int i = 0; i < scope->count; i++) {
             Location location = scope->locals[i].location;
             if (location.is_capture || location.index < 0 || bitset_has(kept, location.index))
@@ -182,7 +182,7 @@ static void sweep_frame(const Frame *frame, bool has_started)
     if (!liveness_at(proto, frame_pc(frame), has_started, kept))
         return;
     keep_visible_locals(frame, kept);
-    if (frame->scope != NULL)
+    if (frame_scope(frame) != NULL)
         keep_arguments(frame, kept);
     int owned = instruction_is_call(frame->pc) ? frame->pc->b : proto->register_count;
     for (int i = 0; i < owned; i++) {

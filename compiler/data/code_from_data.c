@@ -243,6 +243,17 @@ static void check_against_others(const Assembler *as)
     }
 }
 
+static const Scope *const *read_frame_table(const Assembler *as, Value numbers)
+{
+    LIST_OF(const Scope *) table = {0};
+    FOR_SEQ (cell, numbers)
+        LIST_PUSH(table, frame_numbered(as, seq_first(cell)));
+    if (table.count != as->proto->code_count)
+        refuse_code(as->function->name, 0, NIL,
+                    string_from_c(":frame-at needs a frame for each instruction"));
+    return table.items;
+}
+
 static void add_arity(Function *function, Value data)
 {
     Proto *proto = NEW(Proto);
@@ -257,6 +268,8 @@ static void add_arity(Function *function, Value data)
         proto->scope = frame_numbered(&as, AT(data, "entry-frame"));
     read_handlers(&as, AT(data, "handlers"));
     read_code(&as, items(&as, AT(data, "code")));
+    if (AT(data, "frame-at") != NIL)
+        proto->scope_at = read_frame_table(&as, items(&as, AT(data, "frame-at")));
     if (function->arity_count == 0)
         function->is_instrumented = proto->scope != NULL;
     function_add_arity(function, proto);

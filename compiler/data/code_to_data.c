@@ -44,6 +44,8 @@ static ScopeList scopes_of(const Proto *proto)
     for (int pc = 0; pc < proto->code_count; pc++) {
         if (opcode_table[proto->code[pc].op].x == OPERAND_SCOPE)
             frame_number(&scopes, proto->code[pc].x.scope);
+        if (proto->scope_at != NULL)
+            frame_number(&scopes, proto->scope_at[pc]);
     }
     return scopes;
 }
@@ -138,6 +140,14 @@ static Value put(Value map, Value key, Value value)
     return is_default ? map : coll_assoc(map, key, value);
 }
 
+static Value describe_frame_table(const Proto *proto, ScopeList *scopes)
+{
+    Value numbers = vector_empty();
+    for (int pc = 0; pc < proto->code_count; pc++)
+        numbers = vector_conj(numbers, frame_number(scopes, proto->scope_at[pc]));
+    return numbers;
+}
+
 static Value describe_arity(const Proto *proto)
 {
     ScopeList scopes = scopes_of(proto);
@@ -149,6 +159,8 @@ static Value describe_arity(const Proto *proto)
     data = put(data, KEYWORD("variadic?"), boolean(proto->is_variadic));
     data = put(data, KEYWORD("frames"), describe_frames(&scopes));
     data = put(data, KEYWORD("entry-frame"), frame_number(&scopes, proto->scope));
+    if (proto->scope_at != NULL)
+        data = put(data, KEYWORD("frame-at"), describe_frame_table(proto, &scopes));
     data = put(data, KEYWORD("handlers"), describe_handlers(proto));
     return put(data, KEYWORD("code"), code);
 }

@@ -63,11 +63,11 @@ static void emit_nested_test(Emitter *emitter, const Node *node, bool when, Labe
     place_label(emitter, &end);
 }
 
-/* The debugger can tell the value of a comparison from its jump, but not that of an `if`. */
+/* The debugger shows a test's value, which only for a boolean it can tell from the jump. */
 static bool is_made_of_jumps(const Emitter *emitter, const Node *node)
 {
     if (node->op == NODE_IF || node->op == NODE_DO)
-        return !emitter->unit->is_instrumented;
+        return !emitter->unit->is_instrumented || node_gives_boolean(node);
     return node->op == NODE_PRIMITIVE && opcode_table[node->opcode].flow == FLOW_BRANCH;
 }
 
@@ -177,12 +177,12 @@ void emit_let(Emitter *emitter, const Node *node, int to)
 }
 
 /* The new values from this one on can go straight to their locals, because nothing evaluated after
- * each reads its local. In instrumented code the debugger may, so all wait in temporaries. */
+ * each reads its local. In instrumented code the debugger may, so only the last does. */
 static int first_direct_value(const Emitter *emitter, const Node *recur, Node *const *locals)
 {
     int count = recur->children.count;
     if (emitter->unit->is_instrumented)
-        return count;
+        return count > 0 ? count - 1 : 0;
     for (int i = count - 2; i >= 0; i--) {
         for (int later = i + 1; later < count; later++) {
             if (node_uses(node_child(recur, later), locals[i]->binding))

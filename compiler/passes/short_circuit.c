@@ -36,18 +36,19 @@ static bool child_is_tested(const Node *node, int index, bool is_tested)
     return is_tested && node->op == NODE_DO && index == node->children.count - 1;
 }
 
-static void simplify(Node *node, bool is_tested)
+static void simplify(const Unit *unit, Node *node, bool is_tested)
 {
     check_c_stack();
+    /* The debugger shows the value of an `and` that it steps over, so that must not change. */
+    if (is_tested && unit->is_instrumented && !node_gives_boolean(node))
+        is_tested = false;
     if (is_tested && node->op == NODE_LET)
         drop_local(node);
     for (int i = 0; i < node->children.count; i++)
-        simplify(node_child(node, i), child_is_tested(node, i, is_tested));
+        simplify(unit, node_child(node, i), child_is_tested(node, i, is_tested));
 }
 
 void pass_short_circuit(Unit *unit)
 {
-    /* The debugger shows the value of an `and` that it steps over. */
-    if (!unit->is_instrumented)
-        simplify(unit->tree, false);
+    simplify(unit, unit->tree, false);
 }

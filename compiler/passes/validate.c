@@ -145,7 +145,7 @@ static void flow_to_handlers(Check *check, const State *state)
             continue;
         State *thrown = state_copy(check, state);
         thrown->scope = NULL;
-        thrown->is_scope_unknown = proto->scope != NULL;
+        thrown->is_scope_unknown = proto->scope != NULL && proto->scope_at == NULL;
         bitset_add(thrown->written, handler->exception_register);
         flow_to(check, handler->target, thrown);
     }
@@ -204,6 +204,18 @@ static void step_frames(const Check *check, State *state, const Instruction *ins
     state->scope = scope;
 }
 
+/* Where a table gives the frames, State.scope stays NULL. Gives the top one. */
+static const Scope *check_tabled_frames(const Check *check, const State *state)
+{
+    const Proto *proto = check->proto;
+    const Scope *top = proto->scope_at[check->pc];
+    require(check, is_on_stack(proto->scope, top), "its frame is not one of this function");
+    bool is_new = check->at_target[check->pc] != NULL || top != proto->scope_at[check->pc - 1];
+    if (is_new && top != proto->scope)
+        check_frames(check, state, top);
+    return top;
+}
+
 static void forget_from(const Check *check, State *state, int first)
 {
     size_t word = (size_t)first / 64;
@@ -222,10 +234,12 @@ static void step(Check *check, State *state, const Instruction *instruction)
     }
     for (int i = 0; instruction->op == OP_CLOSURE && i < instruction->x.function->kept_count; i++)
         check_location(check, state, instruction->x.function->kept[i]);
-    step_frames(check, state, instruction);
+    if (check->proto->scope_at == NULL)
+        step_frames(check, state, instruction);
+    const Scope *top = check->proto->scope_at ? check_tabled_frames(check, state) : state->scope;
     if (instruction_is_call(instruction)) {
         forget_from(check, state, instruction->b);
-        check_frames(check, state, state->scope);
+        check_frames(check, state, top);
     }
     flow_to_handlers(check, state);
     for (int i = 0; i < use.writes.count; i++)
@@ -284,7 +298,7 @@ void validate_proto(Proto *proto)
 
     check.at_target = NEW_ARRAY(State *, proto->code_count);
     State *entry = check.at_target[0] = heap_alloc(state_size(&check));
-    entry->scope = proto->scope;
+    entry->scope = proto->scope_at == NULL ? proto->scope : NULL;
     for (int i = 0; i < parameters; i++)
         bitset_add(entry->written, i);
     check.pc = 0;
