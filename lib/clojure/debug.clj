@@ -56,6 +56,19 @@
   (with-bindings* (context/bindings (context/check context))
     #(context/evaluate context form nil)))
 
+(defn save-context
+  "Saves context in the file at path, with the code that it needs, for load-context or `framelet
+  inspect`. What cannot travel, such as a stream, becomes a placeholder. Secrets are not masked."
+  [context path]
+  ((requiring-resolve 'framelet.debug.context-file/save) context path)
+  nil)
+
+(defn load-context
+  "Gives the context that was saved at path, and defines those of its vars that have no value here.
+  Runs none of the file's code."
+  [path]
+  ((requiring-resolve 'framelet.debug.context-file/open) path))
+
 (defn error-context
   "Gives the context in which e was thrown, or nil if no instrumented code was running then."
   [e]

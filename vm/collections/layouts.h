@@ -12,6 +12,9 @@ typedef struct Table {
     TrieNode *root;
 } Table;
 
+/* A map of these keys and values, or a set of these items, that hashes them on first use. */
+Value unhashed_new(bool is_map, const Value *items, size_t count, Value meta);
+
 typedef struct View {
     Collection collection;
     Value base;

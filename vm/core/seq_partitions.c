@@ -3,11 +3,14 @@
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
+#include "vm/symbol.h"
 #include "vm/var.h"
 #include "vm/vector.h"
 
-/* What becomes of a last group that is too short. */
-typedef enum Remainder { REMAINDER_DROPPED, REMAINDER_PADDED, REMAINDER_KEPT } Remainder;
+/* What becomes of a last group that is too short. Saved lazy seqs hold these. */
+#define REMAINDER_DROPPED KEYWORD("dropped")
+#define REMAINDER_PADDED KEYWORD("padded")
+#define REMAINDER_KEPT KEYWORD("kept")
 
 /* The captures of partition_step. */
 enum { SIZE, STRIDE, PADDING, SOURCE, REMAINDER, MAKES_VECTORS, PARTITION_CAPTURES };
@@ -38,7 +41,7 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
     ValueList group = {first_items, 0, COUNT_OF(first_items)};
     fill_group(&group, size, args[SOURCE]);
 
-    Remainder remainder = fixnum_value(args[REMAINDER]);
+    Value remainder = args[REMAINDER];
     if (remainder != REMAINDER_KEPT && !equiv(args[SIZE], fixnum(group.count))) {
         if (remainder == REMAINDER_DROPPED)
             return NIL;
@@ -56,11 +59,11 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
 }
 
 /* args are n, then perhaps a step and a pad, then the coll. */
-static Value partition(const Value *args, int argc, Remainder remainder, bool makes_vectors)
+static Value partition(const Value *args, int argc, Value remainder, bool makes_vectors)
 {
     return LAZY(partition_step, [SIZE] = args[0], [STRIDE] = args[argc > 2 ? 1 : 0],
                 [PADDING] = argc == 4 ? args[2] : NIL, [SOURCE] = args[argc - 1],
-                [REMAINDER] = fixnum(argc == 4 ? REMAINDER_PADDED : remainder),
+                [REMAINDER] = argc == 4 ? REMAINDER_PADDED : remainder,
                 [MAKES_VECTORS] = boolean(makes_vectors));
 }
 

@@ -192,6 +192,17 @@ Value lazy_seq_peek(Value lazy)
     return lazy;
 }
 
+const Builtin *lazy_seq_next_step(Value lazy)
+{
+    uintptr_t state = __atomic_load_n(&AS(LazySeq, lazy)->state, __ATOMIC_ACQUIRE);
+    const Builtin *step = (const Builtin *)state;
+    if (state & RUNNING) {
+        const Claim *claim = own_claim_on(AS(LazySeq, lazy));
+        step = claim != NULL ? claim->step : NULL;
+    }
+    return step == &forward_step ? &items_step : step;
+}
+
 static Value lazy_seq(Value self)
 {
     return lazy_seq_value(self);

@@ -39,5 +39,8 @@ Value lazy_seq_realized(Value seq);
 Value lazy_seq_over(Value coll);
 /* The seq or nil that a lazy seq was realised as, or NONE. Runs no code. */
 Value lazy_seq_peek(Value lazy);
+/* The step that would go on from its captures as they are now. NULL if it is realised, or another
+ * thread is in the middle of that. */
+const Builtin *lazy_seq_next_step(Value lazy);
 
 #endif

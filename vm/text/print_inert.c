@@ -13,10 +13,19 @@
 
 /* Classes, by the start of their names, that hold no value of the program's. */
 static const char *const self_contained_classes[] = {
-    "java.lang.Class",  "java.lang.StringBu", "java.io.File",
-    "java.net.",        "java.nio.",          "java.time.",
-    "java.util.UUID",   "java.util.Date",     "java.util.regex.Pattern",
-    "java.util.Locale", "java.sql.",          "clojure.lang.Namespace",
+    "java.lang.Class",
+    "java.lang.StringBu",
+    "java.io.File",
+    "java.net.",
+    "java.nio.",
+    "java.time.",
+    "java.util.UUID",
+    "java.util.Date",
+    "java.util.regex.Pattern",
+    "java.util.Locale",
+    "java.sql.",
+    "clojure.lang.Namespace",
+    "framelet.lang.Placeholder",
 };
 
 static bool is_self_contained(const Class *cls)

@@ -524,6 +524,7 @@ const PrintStyle print_styles[] = {
     {"clojure.lang.Symbol", print_with_meta},
     {"clojure.lang.Var", print_with_meta},
     {"java.lang.Class", print_class},
+    {"framelet.lang.Placeholder", print_plainly},
     {"clojure.lang.IRecord", print_record},
     {"clojure.lang.ISeq", print_seq},
     {"clojure.lang.IPersistentVector", print_vector},

@@ -58,6 +58,8 @@ static Class *function_class_new(Value fn)
 
 Class *visible_class_of(Value v)
 {
+    if (has_class(v, CLS(UnhashedMap)) || has_class(v, CLS(UnhashedSet)))
+        return class_ancestors(class_of(v))[1];
     const void *code = code_of(v);
     if (code == NULL)
         return class_of(v);

@@ -25,3 +25,11 @@
       (printf "framelet %s, for Clojure %s. Try :help.\n" (framelet.rt/version) (clojure-version)))
     (reset! stop/main-repl session)
     (session/attend session)))
+
+(defn run-in-context
+  "Opens a debug REPL on a context that came from a file, until the input ends."
+  [{:keys [error] :as context}]
+  (let [front (or @console/commands (open-console))]
+    (session/attend (session/at-stop front {:reason (if error :error :context)
+                                            :context context
+                                            :error error}))))

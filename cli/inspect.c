@@ -1,0 +1,58 @@
+/* `framelet inspect`, and --save-contexts, which leaves files for it to open. */
+#include "cli/inspect.h"
+
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "debug/settings.h"
+#include "debug/stops.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/io.h"
+#include "vm/vector.h"
+
+static Value open_context(void *path)
+{
+    return call1(library_function("framelet.debug.context-file", "open"), (Value)path);
+}
+
+static int inspect(Value operands)
+{
+    if (coll_count(operands) != 1)
+        usage_error("inspect needs one FILE");
+    Value outcome;
+    if (!try_call(CATCH_HANDLE, open_context, (void *)vector_at(operands, 0), &outcome)) {
+        writer_format(standard_error(), "framelet: %S\n", AS(Exception, outcome)->message);
+        return EXIT_FAILURE;
+    }
+    call1(library_function("framelet.debug.repl", "run-in-context"), outcome);
+    /* Whoever leaves a REPL does not mean to wait for its threads. */
+    process_exit(EXIT_SUCCESS);
+}
+
+static void instrument_for_saving(UNUSED const char *folder)
+{
+    instrument_by_default();
+}
+
+static Value save_error(void *exception)
+{
+    Value save = library_function("framelet.debug.context-file", "save-failure");
+    Value path = call3(save, string_from_c("error"), NIL, (Value)exception);
+    if (path != NIL)
+        writer_format(standard_error(), "context saved: %S\n", path);
+    return NIL;
+}
+
+void save_uncaught_error(Value exception)
+{
+    if (setting_values("--save-contexts") != NIL)
+        try_call(CATCH_TOP, save_error, (void *)exception, &(Value){NIL});
+}
+
+SUBCOMMAND(inspect, .name = "inspect", .usage = "FILE", .run = inspect,
+           .help = "Opens a debug REPL on a saved context.");
+OPTION(save_contexts, .name = "--save-contexts", .argument = "DIR", .apply = instrument_for_saving,
+       .help = "Saves a context for an uncaught error or a failed test.");

@@ -1,0 +1,47 @@
+/* Open addressing on identity. */
+#include "debug/store/identity_table.h"
+
+#include "vm/heap.h"
+
+#define FIRST_CAPACITY 64
+#define PAGE_BITS 9
+#define GRANULE_BITS 4
+
+typedef struct IdentityEntry {
+    const void *key;
+    Value value;
+} IdentityEntry;
+
+static IdentityEntry *find(const IdentityTable *table, const void *key)
+{
+    /* Objects that were made together are mostly visited together, so neighbours in the heap stay
+     * neighbours here, and share cache lines. */
+    uintptr_t address = (uintptr_t)key;
+    size_t index = ((address >> PAGE_BITS) * 0x9e3779b97f4a7c15U >> 32) + (address >> GRANULE_BITS);
+    for (size_t step = 1;; index += step++) {
+        IdentityEntry *entry = &table->entries[index & (table->capacity - 1)];
+        if (entry->key == key || entry->key == NULL)
+            return entry;
+    }
+}
+
+static void grow(IdentityTable *table)
+{
+    IdentityTable old = *table;
+    size_t capacity = old.capacity == 0 ? FIRST_CAPACITY : 2 * old.capacity;
+    table->entries = NEW_ARRAY(IdentityEntry, capacity);
+    table->capacity = capacity;
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].key != NULL)
+            *find(table, old.entries[i].key) = old.entries[i];
+}
+
+Value *identity_slot(IdentityTable *table, const void *key)
+{
+    if (2 * table->count >= table->capacity)
+        grow(table);
+    IdentityEntry *entry = find(table, key);
+    table->count += entry->key == NULL;
+    entry->key = key;
+    return &entry->value;
+}

@@ -1,0 +1,207 @@
+/* Stable names for the functions inside the definitions of lib/, such as the one that `memoize`
+ * returns.
+ *
+ * A name is the path to the function, its arities and its captures, as in
+ * "clojure.core/memoize/fn 0+ [cache f]". Only where two have all that in common are they numbered.
+ * So a definition can move, and gain other functions, without changing a name. */
+#include <stdlib.h>
+
+#include "compiler/eval.h"
+#include "compiler/library.h"
+#include "debug/store/code.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/map.h"
+#include "vm/vector.h"
+
+typedef LIST_OF(Function *) FunctionList;
+
+Var *library_var_of(const char *function_name)
+{
+    const char *slash = strchr(function_name, '/');
+    if (slash == NULL || slash[1] == '\0')
+        return NULL;
+    Value ns_name =
+        symbol_new(NIL, string_from_utf8(function_name, (size_t)(slash - function_name)));
+    if (!is_library_namespace(ns_name))
+        return NULL;
+    Value name = string_from_utf8(slash + 1, 1 + strcspn(slash + 2, "/ "));
+    return namespace_own_var(namespace_ensure(ns_name), symbol_new(NIL, name));
+}
+
+/* Names of captures */
+
+static Value without_digits(Value string)
+{
+    Text stem = {0};
+    for (int32_t i = 0; i < AS(String, string)->length; i++) {
+        uint16_t unit = AS(String, string)->units[i];
+        if (unit < '0' || unit > '9')
+            text_add_unit(&stem, unit);
+    }
+    return text_to_string(&stem);
+}
+
+static bool was_minted_before(Value name, Value other)
+{
+    int32_t longer_by = AS(String, name)->length - AS(String, other)->length;
+    return longer_by != 0 ? longer_by < 0 : string_compare(name, other) < 0;
+}
+
+/* A generated name loses its number, and gets its rank among the others of its stem instead. */
+static Value stable_capture_name(const Function *function, int index)
+{
+    const Symbol *symbol = AS(Symbol, function->capture_names[index]);
+    if (!symbol->is_generated)
+        return symbol->name;
+    Value stem = without_digits(symbol->name);
+    int rank = 1;
+    for (int i = 0; i < function->capture_count; i++) {
+        Value other = AS(Symbol, function->capture_names[i])->name;
+        rank +=
+            string_equals(without_digits(other), stem) && was_minted_before(other, symbol->name);
+    }
+    return string_format("%S#%d", stem, rank);
+}
+
+static ValueList stable_capture_names(const Function *function)
+{
+    ValueList names = {0};
+    for (int i = 0; i < function->capture_count; i++)
+        LIST_PUSH(names, stable_capture_name(function, i));
+    return names;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return string_compare(*(const Value *)a, *(const Value *)b);
+}
+
+Value signature_of(const char *name, ValueList capture_names)
+{
+    if (capture_names.count > 0)
+        qsort(capture_names.items, (size_t)capture_names.count, sizeof(Value), compare_names);
+    Text text = {0};
+    text_format(&text, "%s [", name);
+    for (int i = 0; i < capture_names.count; i++)
+        text_format(&text, i == 0 ? "%S" : " %S", capture_names.items[i]);
+    text_add_c(&text, "]");
+    return text_to_string(&text);
+}
+
+/* Names of functions */
+
+static void list_functions(FunctionList *list, Function *function)
+{
+    check_c_stack();
+    LIST_PUSH(*list, function);
+    for (int i = 0; i < function->arity_count; i++) {
+        const Proto *proto = function->arities[i];
+        for (int pc = 0; pc < proto->code_count; pc++)
+            if (opcode_table[proto->code[pc].op].x == OPERAND_FUNCTION)
+                list_functions(list, proto->code[pc].x.function);
+    }
+}
+
+static Value function_signature(const Function *function)
+{
+    Text head = {0};
+    text_add_c(&head, function->name);
+    for (int i = 0; i < function->arity_count; i++)
+        text_format(&head, "%s%d%s", i == 0 ? " " : ",", function->arities[i]->param_count,
+                    function->arities[i]->is_variadic ? "+" : "");
+    return signature_of(string_to_c(text_to_string(&head)), stable_capture_names(function));
+}
+
+typedef struct Definition {
+    FunctionList functions; /* the first is the code of the definition itself */
+    ValueList names;
+} Definition;
+
+static Definition definition_of(const Var *var)
+{
+    Definition definition = {0};
+    Function *code = var != NULL ? library_definition(var) : NULL;
+    if (code != NULL)
+        list_functions(&definition.functions, code);
+    Value counts = map_empty();
+    for (int i = 0; i < definition.functions.count; i++) {
+        Value name = function_signature(definition.functions.items[i]);
+        int64_t count = fixnum_value(coll_get(counts, name, fixnum(0))) + 1;
+        counts = coll_assoc(counts, name, fixnum(count));
+        LIST_PUSH(definition.names, count == 1 ? name : string_format("%S %ld", name, count));
+    }
+    return definition;
+}
+
+/* The debugger's own functions are no promise to anyone. */
+static bool is_promised(const char *name)
+{
+    return strncmp(name, "framelet.", strlen("framelet.")) != 0;
+}
+
+KIND(library_function, "library-function")
+{
+    Value name = take_of(parts, CLS(String));
+    const char *text = string_to_c(name);
+    Definition definition = definition_of(is_promised(text) ? library_var_of(text) : NULL);
+    for (int i = 1; i < definition.functions.count; i++) {
+        Function *function = definition.functions.items[i];
+        if (string_equals(definition.names.items[i], name))
+            return code_by_names((Code){.function = function}, parts,
+                                 stable_capture_names(function), text);
+    }
+    return placeholder_new(string_format("fn %S", name));
+}
+
+const Kind *describe_library_function(Encoder *encoder, const Function *function)
+{
+    Definition definition =
+        definition_of(is_promised(function->name) ? library_var_of(function->name) : NULL);
+    for (int i = 1; i < definition.functions.count; i++) {
+        if (definition.functions.items[i]->image_entry != function->image_entry)
+            continue;
+        add_part(encoder, definition.names.items[i]);
+        for (int capture = 0; capture < function->capture_count; capture++)
+            add_part(encoder, stable_capture_name(function, capture));
+        return &library_function_kind;
+    }
+    return NULL;
+}
+
+/* The list of what is promised */
+
+/* The hidden vars that a macro's expansions name are in files as surely as its closures are. */
+static Value add_mentioned_vars(Value names, const Function *function)
+{
+    for (int i = 0; i < function->arity_count; i++) {
+        const Proto *proto = function->arities[i];
+        for (int pc = 0; pc < proto->code_count; pc++) {
+            Value symbol = proto->code[pc].op == OP_CONST ? proto->code[pc].x.value : NIL;
+            Var *var = is_symbol(symbol) ? library_var_of(string_to_c(to_str(symbol))) : NULL;
+            if (var != NULL &&
+                ((var->flags & VAR_PRIVATE) || !is_promised(string_to_c(to_str(symbol)))))
+                names = vector_conj(names, to_str(symbol));
+        }
+    }
+    return names;
+}
+
+INTERNAL(stable_names, "stable-names", 0, 1, "([] [var])",
+         "The names by which saved files refer to the library's natives, or to what is inside the "
+         "definition of one of its vars.")
+{
+    if (argc == 0)
+        return native_signatures();
+    const Var *var = expect(args[0], CLS(Var));
+    Definition definition = definition_of(var);
+    Value names = vector_empty();
+    for (int i = 1; i < definition.functions.count; i++) {
+        const Function *function = definition.functions.items[i];
+        bool is_inner = strchr(strchr(function->name, '/') + 1, '/') != NULL;
+        if (is_inner && !(var->flags & VAR_MACRO))
+            names = vector_conj(names, definition.names.items[i]);
+        names = add_mentioned_vars(names, function);
+    }
+    return names;
+}

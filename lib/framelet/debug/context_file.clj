@@ -1,0 +1,105 @@
+;; Context files. debug/store/ turns values into bytes; this decides which values.
+;;
+;; A file holds the map {:context :program}, where :program is what framelet.debug.program saves of
+;; the namespaces of the context's frames.
+
+(ns framelet.debug.context-file
+  (:require [clojure.string :as string]
+            [framelet.debug.context :as context]
+            [framelet.debug.masking :as masking]
+            [framelet.debug.program :as program :refer [plain-vector-of?]]))
+
+;;; Saving
+
+(defn- portable-call
+  "A call's context in plain collections, without what only means something in this process."
+  [call]
+  (cond-> (into {} (dissoc call :depth :site))
+    true (update :lexical-frames (partial mapv #(if (framelet.rt/plain-map? %) % (into {} %))))
+    (:bindings call) (update :bindings #(into {} (filter (comp program/travels? key)) %))
+    (:callers call) (update :callers (partial mapv portable-call))))
+
+(defn- content [context]
+  {:context (portable-call (context/check context))
+   :program (program/describe (keep :ns (context/calls context)))})
+
+;;; Opening. Until its shape is known, using any part of a file could run the file's code.
+
+(defn- optional? [map key valid?]
+  (or (nil? (key map)) (valid? (key map))))
+
+(defn- place? [place]
+  (and (framelet.rt/plain-map? place)
+       (optional? place :file string?)
+       (every? #(optional? place % int?) [:line :column :end-line :end-column])
+       (let [shown (meta place)]
+         (or (nil? shown)
+             (and (framelet.rt/plain-map? shown)
+                  (optional? shown :text string?)
+                  (every? #(optional? shown % int?) [:first-line :start :end]))))))
+
+(defn- call? [call]
+  (and (framelet.rt/plain-map? call)
+       (plain-vector-of? #(and (framelet.rt/plain-map? %) (every? symbol? (keys %))) (:lexical-frames call))
+       (optional? call :ns symbol?)
+       (optional? call :function string?)
+       (optional? call :place place?)
+       (optional? call :error #(instance? Throwable %))
+       (optional? call :bindings #(and (framelet.rt/plain-map? %) (every? var? (keys %))))))
+
+(defn- context? [context]
+  (and (call? context) (optional? context :callers (partial plain-vector-of? call?))))
+
+(defn- check-content [content]
+  (if (and (framelet.rt/plain-map? content) (context? (:context content)) (program/valid? (:program content)))
+    content
+    (throw (java.io.IOException. "it is damaged (what it holds is not a context)"))))
+
+(defn- without-stale-bindings
+  "A var may be dynamic no longer, in this process or in this release."
+  [call]
+  (cond-> call
+    (:bindings call) (update :bindings
+                             #(into {} (filter (fn [[v]] (and (.isDynamic v) (program/travels? v)))) %))
+    (:callers call) (update :callers (partial mapv without-stale-bindings))))
+
+(defn open
+  "The context in a file."
+  [path]
+  (let [{:keys [context program]} (framelet.rt/read-context-file (str path) check-content)]
+    (program/install! program)
+    (without-stale-bindings context)))
+
+(defn- write [path content substitute]
+  (when-not (context? (:context content))
+    (throw (IllegalArgumentException.
+            (str "Cannot save " path ": this map does not have the shape of a context"))))
+  (framelet.rt/write-context-file (str path) content substitute))
+
+(defn save
+  "Saves context as it is."
+  [context path]
+  (write path (content context) nil))
+
+(defn- file-name [name]
+  (str (string/escape name {\/ "%2F" \% "%25" \u0000 "%00"}) ".ctx"))
+
+(defn save-failure
+  "For --save-contexts: saves context, or else that of error, with its secrets masked. Returns the
+  path; or says on *err* why it could not, since the failure itself must still be reported."
+  [name context error]
+  (let [folder (java.io.File. (peek (framelet.rt/option-values "--save-contexts")))
+        path (str (java.io.File. folder (file-name name)))]
+    (try
+      (let [context (or context
+                        (some-> error framelet.rt/error-context)
+                        (context/without-locals (some-> error framelet.rt/error-place)))
+            content (content (cond-> context error (assoc :error error)))
+            sources (keep (comp :text meta :place) (context/calls context))]
+        (.mkdirs folder)
+        (write path content (masking/substitute content sources))
+        path)
+      (catch Throwable e
+        (binding [*out* *err*]
+          (println "framelet: no context was saved:" (or (ex-message e) (class e))))
+        nil))))
