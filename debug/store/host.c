@@ -121,7 +121,8 @@ static Value make_by_members(void *data)
     if (row == NULL || count != expected)
         return NIL;
     for (int i = 0; i < count; i++)
-        if (is_object(args[i]) && !is_string(args[i]) && !has_class(args[i], CLS(Long)) && !has_class(args[i], CLS(RoundingMode)))
+        if (is_object(args[i]) && !is_string(args[i]) && !has_class(args[i], CLS(Long)) &&
+            !has_class(args[i], CLS(RoundingMode)))
             return NIL;
     MemberKind kind = strcmp(row->maker, "new") == 0 ? MEMBER_CONSTRUCTOR : MEMBER_STATIC;
     Value made = call_with(member_site_new(kind, making->cls, row->maker), args,
