@@ -17,6 +17,7 @@
 #include "vm/map.h"
 #include "vm/number.h"
 #include "vm/symbol.h"
+#include "vm/vector.h"
 
 #define PERMISSION_BITS 07777
 
@@ -39,6 +40,7 @@ static void check(long result, Value path)
                  : error == EEXIST    ? CLS(FileAlreadyExistsException)
                  : error == EACCES    ? CLS(AccessDeniedException)
                  : error == ENOTEMPTY ? CLS(DirectoryNotEmptyException)
+                 : error == ENOTDIR   ? CLS(NotDirectoryException)
                                       : NULL;
     if (cls != NULL)
         throw_new(cls, "%S", path);
@@ -46,7 +48,8 @@ static void check(long result, Value path)
 }
 
 INTERNAL(rt_file_status, "file-status", 2, 2, "([path follows-links?])",
-         "Gives a map of a file's :type, :size, :permissions, :modified and :identity, or nil.")
+         "Gives a map of a file's :type, :size, :permissions, :identity and :modified, which is "
+         "[seconds nanos], or nil.")
 {
     struct stat status;
     if ((is_truthy(args[1]) ? stat : lstat)(path_argument(args[0]), &status) != 0)
@@ -55,10 +58,10 @@ INTERNAL(rt_file_status, "file-status", 2, 2, "([path follows-links?])",
                  : S_ISDIR(status.st_mode) ? KEYWORD("folder")
                  : S_ISLNK(status.st_mode) ? KEYWORD("link")
                                            : KEYWORD("other");
-    int64_t modified = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+    Value modified = VECTOR_OF(long_new(status.st_mtim.tv_sec), fixnum(status.st_mtim.tv_nsec));
     return MAP_OF(KEYWORD("type"), type, KEYWORD("size"), long_new(status.st_size),
                   KEYWORD("permissions"), fixnum(status.st_mode & PERMISSION_BITS),
-                  KEYWORD("modified"), long_new(modified), KEYWORD("identity"),
+                  KEYWORD("modified"), modified, KEYWORD("identity"),
                   string_format("%ld:%ld", (int64_t)status.st_dev, (int64_t)status.st_ino));
 }
 
@@ -119,4 +122,26 @@ INTERNAL(rt_link_target, "link-target", 1, 1, "([path])", "Gives the text of a s
         THROW(NotLinkException, "%S", args[0]);
     check(size, args[0]);
     return string_from_utf8(target, (size_t)size);
+}
+
+INTERNAL(rt_make_hard_link, "make-hard-link", 2, 2, "([path existing])",
+         "Gives a file another name.")
+{
+    check(link(path_argument(args[1]), path_argument(args[0])), args[0]);
+    return NIL;
+}
+
+INTERNAL(rt_set_permissions, "set-permissions", 2, 2, "([path permissions])",
+         "Sets a file's permission bits.")
+{
+    check(chmod(path_argument(args[0]), (mode_t)as_int(args[1])), args[0]);
+    return NIL;
+}
+
+INTERNAL(rt_set_modified, "set-modified", 3, 3, "([path seconds nanos])",
+         "Sets the time of a file's last change.")
+{
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {as_long(args[1]), as_long(args[2])}};
+    check(utimensat(AT_FDCWD, path_argument(args[0]), times, 0), args[0]);
+    return NIL;
 }

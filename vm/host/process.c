@@ -201,3 +201,10 @@ INTERNAL(rt_end_process, "end-process", 2, 2, "([child forcibly?])",
     pthread_mutex_unlock(&reaping);
     return NIL;
 }
+
+INTERNAL(rt_end_descendant, "end-descendant", 2, 2, "([pid forcibly?])",
+         "Like end-process, for a process that a child has started. Gives whether it was there.")
+{
+    pid_t pid = as_int(args[0]);
+    return boolean(pid > 0 && kill(pid, is_truthy(args[1]) ? SIGKILL : SIGTERM) == 0);
+}

@@ -111,5 +111,6 @@
 (defmethod simple-dispatch clojure.lang.IPersistentMap [m] (write-map m))
 (defmethod simple-dispatch clojure.lang.IDeref [reference] (write-reference reference))
 (defmethod simple-dispatch clojure.lang.Var [v] (pr v))
+(prefer-method simple-dispatch clojure.lang.IPersistentMap clojure.lang.IDeref)
 (defmethod simple-dispatch nil [_] (pr nil))
 (defmethod simple-dispatch :default [x] (write-other x))

@@ -2,13 +2,17 @@
   "java.nio.file's Path, Paths and Files. The state of a Path is the java.io.File of the same text.
   What Java takes as variable arguments may be an array, any collection, or left out."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [defenum defhost is-a? make state]])
-  (:import [java.io BufferedReader BufferedWriter File InputStream InputStreamReader OutputStream
-            OutputStreamWriter]
+            [framelet.host.define :refer [constant defenum defhost is-a? make state]]
+            [framelet.host.nio.attributes :as attributes]
+            [framelet.host.nio.glob :as glob]
+            [framelet.host.nio.walk :as walk])
+  (:import [java.io BufferedReader BufferedWriter Closeable File InputStream InputStreamReader
+            OutputStream OutputStreamWriter]
            [java.nio.file CopyOption FileAlreadyExistsException NoSuchFileException OpenOption Path]))
 
 (defenum "java.nio.file.LinkOption" [OpenOption CopyOption] NOFOLLOW_LINKS)
 (defenum "java.nio.file.StandardCopyOption" [CopyOption] REPLACE_EXISTING COPY_ATTRIBUTES ATOMIC_MOVE)
+(defenum "java.nio.file.FileVisitOption" [] FOLLOW_LINKS)
 (defenum "java.nio.file.StandardOpenOption" [OpenOption]
   READ WRITE APPEND TRUNCATE_EXISTING CREATE CREATE_NEW)
 
@@ -150,11 +154,11 @@
   (framelet.rt/make-folder (on-disk p) permissions)
   p)
 
-(defn- create-folders [p]
+(defn- create-folders [p permissions]
   (when-not (= :folder (:type (status p nil)))
-    (some-> (.getParent p) create-folders)
+    (some-> (.getParent p) (create-folders permissions))
     (try
-      (create-folder p for-anyone)
+      (create-folder p permissions)
       (catch FileAlreadyExistsException e
         (when-not (= :folder (:type (status p nil)))
           (throw e)))))
@@ -200,7 +204,7 @@
         (with-open [in (input-stream source)]
           (copy-stream in target options permissions)))
       (when (and ((option-names options) "COPY_ATTRIBUTES") (not= type :link))
-        (.setLastModified (.toFile target) modified)))
+        (apply framelet.rt/set-modified (on-disk target) modified)))
     target))
 
 (defn- move [source target options]
@@ -210,6 +214,21 @@
       (copy-path source target ["REPLACE_EXISTING" "COPY_ATTRIBUTES" "NOFOLLOW_LINKS"])
       (framelet.rt/remove-file (on-disk source))))
   target)
+
+(defhost "java.nio.file.DirectoryStream" [Iterable Closeable]
+  (iterator [this] (.iterator (state this)))
+  (close [_] nil))
+
+(defhost "java.nio.file.PathMatcher" []
+  (matches [this p] (some? (re-matches (state this) (str p)))))
+
+(defhost "java.nio.file.FileSystem" []
+  (getSeparator [_] "/")
+  (getPath [_ start & [more]] (Path/of start more))
+  (getPathMatcher [_ pattern] (make "java.nio.file.PathMatcher" (glob/regex-by-syntax pattern))))
+
+(defhost "java.nio.file.FileSystems" []
+  (^:static getDefault [] (constant "java.nio.file.FileSystem" nil)))
 
 (defhost "java.nio.file.Files" []
   (^:static exists [p & [options]] (some? (status p options)))
@@ -241,12 +260,41 @@
        (.write out content)
        p)
      (write-text p (apply str (interleave content (repeat "\n"))) args)))
-  (^:static createFile [p & _] (create-file p not-executable))
-  (^:static createDirectory [p & _] (create-folder p for-anyone))
-  (^:static createDirectories [p & _] (create-folders p))
+  (^:static createFile [p & [wanted]] (create-file p (attributes/permissions-among wanted not-executable)))
+  (^:static createDirectory [p & [wanted]]
+   (create-folder p (attributes/permissions-among wanted for-anyone)))
+  (^:static createDirectories [p & [wanted]]
+   (create-folders p (attributes/permissions-among wanted for-anyone)))
   (^:static createTempFile [& args]
-   (create-file (temporary-path args ".tmp") (bit-and for-owner not-executable)))
-  (^:static createTempDirectory [& args] (create-folder (temporary-path args "") for-owner))
+   (create-file (temporary-path args ".tmp")
+                (attributes/permissions-among (last args) (bit-and for-owner not-executable))))
+  (^:static createTempDirectory [& args]
+   (create-folder (temporary-path args "") (attributes/permissions-among (last args) for-owner)))
+  (^:static createLink [link existing]
+   (framelet.rt/make-hard-link (on-disk link) (on-disk existing))
+   link)
+  (^:static getLastModifiedTime [p & [options]]
+   (attributes/file-time (:modified (required (status p options) p))))
+  (^:static setLastModifiedTime [p time]
+   (apply framelet.rt/set-modified (on-disk p) (state time))
+   p)
+  (^:static getPosixFilePermissions [p & [options]]
+   (attributes/permission-set (:permissions (required (status p options) p))))
+  (^:static setPosixFilePermissions [p permissions]
+   (framelet.rt/set-permissions (on-disk p) (attributes/permission-bits permissions))
+   p)
+  (^:static readAttributes [p _class & [options]] (attributes/of (required (status p options) p)))
+  (^:static list [folder] (.stream (walk/children folder)))
+  (^:static newDirectoryStream [folder & [pattern]]
+   (let [wanted (glob/regex (or pattern "*"))]
+     (make "java.nio.file.DirectoryStream"
+           (filterv #(re-matches wanted (str (.getFileName %))) (walk/children folder)))))
+  (^:static walk [start & args]
+   (.stream (walk/paths start {:max-depth (first (filter number? args))
+                               :follow-links (and (not (number? (last args))) (seq (last args)))})))
+  (^:static lines [p & [charset]]
+   (let [in (reader p charset)]
+     (.onClose (.lines in) #(.close in))))
   (^:static createSymbolicLink [link target & _]
    (framelet.rt/make-link (on-disk link) (str target))
    link)

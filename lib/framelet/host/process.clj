@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.process
-  "java.lang.ProcessBuilder and Process, on the functions of vm/host/process.c."
+  "java.lang.ProcessBuilder, Process and ProcessHandle, on the functions of vm/host/process.c."
   (:require [framelet.host.define :refer [constant defhost is-a? make state]])
-  (:import [java.io BufferedReader ByteArrayInputStream ByteArrayOutputStream File
+  (:import [java.io BufferedReader ByteArrayInputStream ByteArrayOutputStream File IOException
             InputStreamReader]))
 
 (def ^:private input 0)
@@ -34,6 +34,30 @@
 (defn- exit-status [process nanos]
   (framelet.rt/await-process (:child (state process)) nanos))
 
+(defn- child-ids
+  "Linux lists the children of each thread of a process. One that has just ended has none."
+  [pid]
+  (for [thread (.listFiles (File. (str "/proc/" pid "/task")))
+        id (re-seq #"\d+" (try (slurp (File. thread "children")) (catch IOException _ "")))]
+    (parse-long id)))
+
+(defn- descendant-ids [pid]
+  (rest (tree-seq any? child-ids pid)))
+
+(defn- handles [ids]
+  (.stream (mapv #(make "java.lang.ProcessHandle" %) ids)))
+
+(defhost "java.lang.ProcessHandle" []
+  (^:static current [] (make "java.lang.ProcessHandle"
+                             (parse-long (.getName (.getCanonicalFile (File. "/proc/self"))))))
+  (pid [this] (state this))
+  (isAlive [this] (.exists (File. (str "/proc/" (state this)))))
+  (children [this] (handles (child-ids (state this))))
+  (descendants [this] (handles (descendant-ids (state this))))
+  (destroy [this] (framelet.rt/end-descendant (state this) false))
+  (destroyForcibly [this] (framelet.rt/end-descendant (state this) true))
+  (toString [this] (str (state this))))
+
 (defhost "java.lang.Process" []
   (getOutputStream [this] (pipe this input))
   (getInputStream [this] (pipe this output))
@@ -41,6 +65,10 @@
   (inputReader [this] @(:output-reader (state this)))
   (errorReader [this] @(:error-reader (state this)))
   (pid [this] (:pid (state this)))
+  (toHandle [this] (make "java.lang.ProcessHandle" (.pid this)))
+  ;; The id of a process that has ended may be another's by now.
+  (children [this] (handles (when (.isAlive this) (child-ids (.pid this)))))
+  (descendants [this] (handles (when (.isAlive this) (descendant-ids (.pid this)))))
   (isAlive [this] (nil? (exit-status this 0)))
   (waitFor
    ([this] (exit-status this nil))
