@@ -105,7 +105,9 @@
       :else (str (radix-mark) (digits x *print-base*)))))
 
 (defn- write-plainly [x]
-  (if-let [text (text-in-base x)]
+  (if-let [text (or (text-in-base x)
+                    ;; This is quicker than a call to the pretty writer, and comes to the same.
+                    (when (or (keyword? x) (number? x) (string? x)) (pr-str x)))]
     (emit text)
     (pr x)))
 

@@ -8,7 +8,8 @@
   ([f] (exists? f nil))
   ([f opts] (try
               (and (some? f) (Files/exists (path f) (link-options opts)))
-              (catch IllegalArgumentException _ false))))
+              ;; The name is one that no file can have.
+              (catch IOException _ false))))
 
 (defn directory?
   "Whether f is a folder, or unless :nofollow-links a link to one."

@@ -47,16 +47,18 @@
          prefix-length (dec (count (str (path root "x"))))
          found (volatile! [])
          consider (fn [p _]
-                    (if (and (not hidden) (hidden? p))
-                      :skip-subtree
-                      (do (when (re-matches wanted (subs (str p) prefix-length))
-                            (vswap! found conj p))
-                          :continue)))]
-     (doseq [child (when (and (directory? root) (pos? (or max-depth 1))) (list-dir root))]
-       (walk-file-tree child {:pre-visit-dir consider
-                              :visit-file consider
-                              :follow-links follow-links
-                              :max-depth (if recursive (some-> max-depth dec) 0)}))
+                    (cond
+                      (identical? p root) :continue
+                      (and (not hidden) (hidden? p)) :skip-subtree
+                      :else (do (when (re-matches wanted (subs (str p) prefix-length))
+                                  (vswap! found conj p))
+                                :continue)))]
+     (walk/walk root {:before consider
+                      :file consider
+                      :failed (constantly :continue)
+                      :follow-start true
+                      :follow-links follow-links
+                      :max-depth (if recursive max-depth (min 1 (or max-depth 1)))})
      @found)))
 
 (defn glob
@@ -73,7 +75,7 @@
 (defn- regular-files [file-set]
   (for [start (if (coll? file-set) file-set [file-set])
         :when (exists? start)
-        p (walk/paths (if (sym-link? start) (real-path start) (path start)) nil)
+        p (walk/paths (path start) {:follow-start true})
         :when (regular-file? p {:nofollow-links true})]
     p))
 

@@ -34,8 +34,9 @@
         :skip-siblings :skip-siblings
         :terminate :terminate))))
 
-(defn- visit [p ancestors {:keys [follow-links max-depth file failed] :as visitor}]
-  (let [status (or (when follow-links (framelet.rt/file-status (on-disk p) true))
+(defn- visit [p ancestors {:keys [follow-links follow-start max-depth file failed] :as visitor}]
+  (let [status (or (when (or follow-links (and follow-start (empty? ancestors)))
+                     (framelet.rt/file-status (on-disk p) true))
                    (framelet.rt/file-status (on-disk p) false))]
     (cond
       (nil? status) (failed p (NoSuchFileException. (str p)))
@@ -44,9 +45,10 @@
       :else (file p (attributes/of status)))))
 
 (defn walk
-  "The visitor has the options :follow-links and :max-depth, and functions of a path and one more
-  argument: :before and :after for a folder, :file for anything else, and :failed. Each gives
-  :continue, :skip-subtree, :skip-siblings or :terminate. By default a failure is thrown."
+  "The visitor has the options :max-depth, :follow-links, and :follow-start for a link at the start
+  alone. Its functions take a path and one more argument: :before and :after for a folder, :file for
+  anything else, and :failed, which by default throws. Each gives :continue, :skip-subtree,
+  :skip-siblings or :terminate."
   [start visitor]
   (let [go-on (constantly :continue)]
     (visit start #{} (merge {:before go-on :after go-on :file go-on :failed #(throw %2)} visitor))))
