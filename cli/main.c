@@ -7,6 +7,7 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/servers.h"
 #include "cli/terminal.h"
 #include "compiler/classpath.h"
 #include "compiler/eval.h"
@@ -135,5 +136,6 @@ int main(int argc, char **argv)
     contexts_start();
     traps_start();
     catch_sigint();
+    attach_allow();
     process_exit(exit_status(&line));
 }

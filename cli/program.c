@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
+#include "cli/servers.h"
 #include "compiler/eval.h"
 #include "debug/settings.h"
 #include "vm/call.h"
@@ -111,6 +112,8 @@ int program_run(Value operands)
         call_main(main_ns, arguments);
     } else if (script != NIL) {
         load_script(string_to_c(script));
+    } else if (!wants_repl && servers_are_running()) {
+        servers_await();
     } else if (wants_repl || steps.count == 0) {
         call0(library_function("framelet.debug.repl", "run"));
         /* Whoever leaves a REPL does not mean to wait for its threads. */

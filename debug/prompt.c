@@ -4,6 +4,7 @@
 
 #include "compiler/eval.h"
 #include "debug/interrupt.h"
+#include "debug/place.h"
 #include "debug/stops.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
@@ -37,7 +38,7 @@ INTERNAL(typed_text, "typed-text", 3, 3, "([name text first-line])",
 }
 
 INTERNAL(read_typed, "read-typed", 2, 2, "([source offset])",
-         "Reads the form at or after offset as {:form :end :spans}; nil if there is none.")
+         "Reads the form at or after offset as {:form :place :end :spans}; nil if there is none.")
 {
     Source *source = ((TypedText *)expect(args[0], CLS(TypedText)))->source;
     int32_t offset = as_int(args[1]);
@@ -48,7 +49,17 @@ INTERNAL(read_typed, "read-typed", 2, 2, "([source offset])",
     if (typed->read.form == NONE)
         return NIL;
     return MAP_OF(KEYWORD("form"), typed->read.form, KEYWORD("end"), fixnum(offset),
-                  KEYWORD("spans"), (Value)typed);
+                  KEYWORD("place"), place_of_span(typed->read.span, NIL), KEYWORD("spans"),
+                  (Value)typed);
+}
+
+INTERNAL(function_place, "function-place", 1, 1, "([f])",
+         "The place of the form that made f, if the program wrote one; else nil.")
+{
+    const Function *function = is_closure(args[0]) ? AS(Closure, args[0])->function : NULL;
+    if (function == NULL || function->is_library || function->span.source == NULL)
+        return NIL;
+    return place_of_span(function->span, function->form);
 }
 
 INTERNAL(is_incomplete, "incomplete-text?", 1, 1, "([text])",

@@ -31,6 +31,11 @@
           (input/fill! input source-name text @next-line)
           (swap! next-line + 1 (count (filter #{\newline} text)))))))
 
+(defn- taking-interrupts
+  "The Ctrl-C of the process's terminal is not meant for a console on a socket."
+  [console f]
+  (if (:remote? console) (f) (framelet.rt/taking-interrupts f)))
+
 (defn- take-request [{:keys [input turns] :as console} session]
   (cond
     (not (fill-input console session)) {:type :resume :action :continue}
@@ -48,7 +53,7 @@
     ;; The user must know that the prompt is now that of another stop.
     (when (session/stop? session)
       (show console (engine/banner session))))
-  (let [response (framelet.rt/taking-interrupts #(take-request console session))]
+  (let [response (taking-interrupts console #(take-request console session))]
     (when (= :hand-over (:type response))
       (turns/give! turns (:to response)))
     response))
@@ -70,7 +75,7 @@
 (defn- attend [console session]
   (turns/taking-turn (:turns console)
                      session
-                     (fn [] (framelet.rt/taking-interrupts #(serve console session)))))
+                     (fn [] (taking-interrupts console #(serve console session)))))
 
 (defn- new-console
   "A front, from :out, :err, :source-name, and (read session wanted?), which prompts and gives the

@@ -26,14 +26,15 @@
             [framelet.debug.session :as session]))
 
 (defn- evaluate [session request]
-  (let [value (session/evaluate session request)]
+  (let [front (:front @session)
+        value ((:evaluate front session/evaluate) session request)]
     (set! *3 *2)
     (set! *2 *1)
     (set! *1 value)
     {:type :value
      :value value
      :printed (binding [*print-length* (or *print-length* (:print-length @session))]
-                (pr-str value))}))
+                ((:print front pr-str) value))}))
 
 (defn- perform [session request]
   (if-let [name (:command request)]

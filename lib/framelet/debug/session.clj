@@ -4,7 +4,8 @@
 ;;
 ;;   :front         what the user talks through: {:out :err :attend}. (attend session) serves the
 ;;                  session on this thread until a response of :type :resume, and returns that.
-;;                  (notify response), if it has :notify, shows what happens between two stops.
+;;                  (notify response), if it has :notify, shows what happens between two stops. Its
+;;                  :evaluate and :print, if any, take the places of `evaluate` and of pr-str.
 ;;   :parent        the session whose evaluation led to this one, or nil
 ;;   :level         0 for a top-level REPL; 1 for a stop, and one more for each stop around it
 ;;   :open?         false once it has ended

@@ -27,7 +27,7 @@
   [form code]
   (let [parts (filterv (some-fn seq? symbol?) (rest (tree-seq code-within? seq form)))]
     `(binding [*noted* (atom {})]
-       (framelet.rt/watch* note ~parts false ~code))))
+       (framelet.rt/watch* note ~parts nil ~code))))
 
 (defn noted
   "The {:form :value :times} of the running assertion's calls, in the order that they first ended."

@@ -21,16 +21,13 @@
 (defn- list-items
   "The {:form :start :end} of each item of the list whose text starts at this offset."
   [text start ns]
-  (let [source (framelet.rt/typed-text "" text 1)
-        blanks (re-matcher #"(?:[\s,]|;.*)*+" text)]
+  (let [source (framelet.rt/typed-text "" text 1)]
     (binding [*ns* (or (find-ns ns) *ns*) *read-eval* false]
       (loop [items [], offset (inc start)]
-        (let [item-start (do (.find blanks (int offset)) (.end blanks))
-              ;; The closing parenthesis is what ends this.
-              {:keys [form end]} (try (framelet.rt/read-typed source item-start) (catch Exception _ nil))]
-          (if end
-            (recur (conj items {:form form :start item-start :end end}) end)
-            items))))))
+        ;; The closing parenthesis is what ends this.
+        (if-let [{:keys [form place end]} (try (framelet.rt/read-typed source offset) (catch Exception _ nil))]
+          (recur (conj items {:form form :start (:start (meta place)) :end end}) end)
+          items)))))
 
 (defn- literal-forms
   "A literal has no span, yet it is often a whole branch. So those that the compiler met inside one

@@ -1,0 +1,63 @@
+;; The REPL in plain text over a connection: --socket-repl, and the inside of `framelet attach`.
+
+(ns ^:no-doc framelet.remote.socket-repl
+  (:require [clojure.main :as main]
+            [framelet.debug.console :as console]
+            [framelet.debug.session :as session]
+            [framelet.remote.listener :as listener])
+  (:import [java.io IOException InputStreamReader]))
+
+(def ^:private most-characters-unanswered (* 4 1024 1024))
+
+;; What a browser sends first: a request line, or the start of a TLS handshake.
+(def ^:private web-greeting #"^\x16|^[\w!#$%&'*+.^`|~-]+ \S+ HTTP/\d")
+
+(defn- text-source
+  "A function that gives the connection's next text, or nil at its end. It throws rather than pass
+  on a web page's request, or more than any form could be; so none of either is evaluated."
+  [{:keys [in]} unanswered]
+  (let [reader (InputStreamReader. in "UTF-8")
+        buffer (char-array 8192)
+        first-line? (atom true)
+        refuse (fn [reason] (framelet.rt/hang-up in) (throw (IOException. reason)))
+        read-some (fn []
+                    (let [length (try (.read reader buffer) (catch IOException _ -1))]
+                      (when (> (swap! unanswered + length) most-characters-unanswered)
+                        (refuse "The input is too long"))
+                      (when (pos? length) (String. buffer 0 length))))
+        read-first-line (fn [text]
+                          (let [more (read-some)]
+                            (.append text (str more))
+                            (if (and more (not (.contains more "\n"))) (recur text) (str text))))]
+    (fn []
+      (if (compare-and-set! first-line? true false)
+        (let [text (read-first-line (StringBuilder.))]
+          (if (re-find web-greeting text) (refuse "This is no web server") text))
+        (read-some)))))
+
+(defn new-session
+  "A top-level session on a connection, which starts with these bindings."
+  [{:keys [out] :as connection} bindings]
+  (let [unanswered (atom 0)
+        in (framelet.rt/reader-calling (text-source connection unanswered))
+        ;; A client that has gone must not make a stop throw. It reads the end of input, and goes on.
+        writer (framelet.rt/writer-calling
+                (fn [text]
+                  (reset! unanswered 0)
+                  (try (.write out (.getBytes text "UTF-8")) (catch IOException _ nil))))]
+    (session/top-level (console/on-streams {:in in :out writer :err writer :remote? true})
+                       {:bindings (assoc bindings #'*in* in)})))
+
+(defn session-bindings
+  "This thread's bindings of the vars that a REPL may set!, in a `user` with the REPL's helpers."
+  []
+  (binding [*ns* (the-ns 'user)]
+    (apply require main/repl-requires)
+    (into {} (filter (fn [[v]] (= 'clojure.core (some-> (meta v) :ns ns-name)))) (get-thread-bindings))))
+
+(defn start
+  "Serves a REPL to each client of the port."
+  [port]
+  (let [bindings (session-bindings)
+        port (listener/listen port "socket REPL" #(session/attend (new-session % bindings)))]
+    (listener/announce "Socket REPL started on port " port " on host 127.0.0.1")))
