@@ -252,7 +252,7 @@ static Value constant(const View *view, const Node *origin, Value value)
 
 static bool is_form_of(const Node *node, const char *head)
 {
-    return has_trait(node->form, TRAIT_LIST) && node->form != node->value &&
+    return node->form != node->value && has_trait(node->form, TRAIT_SEQ) &&
            is_symbol_named(seq_first(node->form), head);
 }
 

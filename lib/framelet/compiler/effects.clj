@@ -81,11 +81,12 @@
 
 (defn evaluator
   "Gives a function of the analyzed tree and the compiled thunk of each of one file's forms, in turn,
-  which runs the form, puts it off or drops it."
+  which runs the form, puts it off or drops it. What the form prints goes to standard error."
   []
   (let [file (atom {:defined #{}})]
-    (fn [ast thunk]
-      (let [root (unwrapped ast)
+    (fn [ast compiled]
+      (let [thunk #(binding [*out* *err*] (compiled))
+            root (unwrapped ast)
             nodes (nodes-run-now root)
             defs (filter #(= :def (:op %)) nodes)]
         (swap! file update :defined into (map :var defs))

@@ -13,7 +13,8 @@
     (record? data) [:object (pr-str data)]
     (map? data) (into (empty data) (map #(mapv plain %)) data)
     (seq? data) (apply list (map plain data))
-    (or (vector? data) (set? data)) (into (empty data) (map plain) data)
+    (vector? data) (mapv plain data)
+    (set? data) (into #{} (map plain) data)
     ((some-fn nil? boolean? number? string? char? ident? inst? uuid?) data) data
     :else (let [operand (framelet.rt/operand data)]
             (if (= :const (first operand)) [:object (str data)] operand))))
