@@ -180,10 +180,13 @@
   [ast]
   (some #(#{'in-ns 'refer-core 'note-loaded} (:name (meta (:var (:fn %))))) (compiler/nodes ast)))
 
+(defn- macro-definition? [ast]
+  (and (= :def (:op ast)) (:macro (:val (:meta ast)))))
+
 (defn emit
-  "The JavaScript for one top-level form."
+  "The JavaScript for one top-level form, or nil for one that only the compiler needs."
   [ast]
-  (when-not (namespace-form? ast)
+  (when-not (or (namespace-form? ast) (macro-definition? ast))
     (str (expression {:names {} :count 0} ast) ";")))
 
 (defn -main [path]
