@@ -94,8 +94,11 @@ static Value run_subcommand(void *data)
             given.option->apply(given.value);
     }
     Value operands = vector_empty();
-    for (int i = 0; i < line->operand_count; i++)
-        operands = vector_conj(operands, string_from_c(line->operands[i]));
+    for (int i = 0; i < line->operand_count; i++) {
+        Value operand = string_from_c(line->operands[i]);
+        operands = vector_conj(operands, operand);
+        setting_add("operands", operand);
+    }
     bindings_push(program_bindings());
     for (int i = 0; i < line->option_count; i++)
         if (line->options[i].option->start != NULL)

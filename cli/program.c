@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/servers.h"
 #include "compiler/eval.h"
+#include "compiler/loaded.h"
 #include "debug/settings.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -73,8 +74,10 @@ static Value read_standard_input(void)
 
 static void load_script(const char *path)
 {
-    bool is_piped = strcmp(path, "-") == 0;
-    load_source(is_piped ? source_new(path, read_standard_input()) : source_from_file(path));
+    if (strcmp(path, "-") == 0)
+        load_source(source_new(path, read_standard_input()));
+    else
+        load_file(path);
 }
 
 static void evaluate_and_print(const char *expressions)

@@ -3,6 +3,7 @@
 
 #include "compiler/classpath.h"
 #include "compiler/library.h"
+#include "compiler/loaded.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -176,7 +177,7 @@ BUILTIN(core_load_file, "load-file", 1, 1, "([name])",
         "Evaluates each form in the file at this path, and gives the value of the last.")
 {
     const char *path = string_to_c((Value)as_string(args[0]));
-    return load_source(source_from_file(path));
+    return load_file(path);
 }
 
 BUILTIN(core_load_reader, "load-reader", 1, 1, "([rdr])",
@@ -207,27 +208,12 @@ INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
     const char *clj = string_to_c(string_format("%S.clj", base));
     if (library_load(clj))
         return NIL;
-    Source *source = classpath_source(clj);
+    const char *cljc = string_to_c(string_format("%S.cljc", base));
+    Source *source = source_admit(classpath_source(clj), clj);
     if (source == NULL)
-        source = classpath_source(string_to_c(string_format("%S.cljc", base)));
+        source = source_admit(classpath_source(cljc), cljc);
     if (source == NULL)
         throw_not_found(base);
     load_source(source);
     return NIL;
-}
-
-INTERNAL(rt_resource_text, "resource-text", 1, 1, "([resource])",
-         "Gives the text of a source in the built-in library or on the classpath, or nil.")
-{
-    const char *resource = string_to_c((Value)as_string(args[0]));
-    Source *source = library_source(resource);
-    if (source == NULL)
-        source = classpath_source(resource);
-    return source == NULL ? NIL : source_text(source);
-}
-
-INTERNAL(rt_library_resources, "library-resources", 0, 0, "([])",
-         "Gives the paths of the sources in the built-in library.")
-{
-    return library_resources();
 }

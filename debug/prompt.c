@@ -62,6 +62,13 @@ INTERNAL(function_place, "function-place", 1, 1, "([f])",
     return place_of_span(function->span, function->form);
 }
 
+INTERNAL(typed_form_text, "typed-form-text", 1, 1, "([spans])",
+         "The text from which read-typed read a form.")
+{
+    Span span = ((TypedForm *)expect(args[0], CLS(TypedForm)))->read.span;
+    return string_slice(source_text(span.source), (size_t)span.start, (size_t)span.end);
+}
+
 INTERNAL(is_incomplete, "incomplete-text?", 1, 1, "([text])",
          "Whether text stops in the middle of a form.")
 {

@@ -87,6 +87,25 @@ bool text_is_incomplete(Value text)
     return reader.ran_out;
 }
 
+INTERNAL(
+    rt_skim, "skim", 2, 2, "([source-name text])",
+    "The top-level forms of text as {:form :start :end}. It resolves and evaluates nothing, so "
+    "each form is only an outline: it has no metadata, and its maps and sets are empty.")
+{
+    Reader reader = {.text = (Value)as_string(args[1]),
+                     .source = source_new(string_to_c(to_str(args[0])), args[1]),
+                     .conditionals = CONDITIONALS_ALLOWED,
+                     .is_skipping = true};
+    if (peek_char(&reader) == BYTE_ORDER_MARK)
+        next_char(&reader);
+    Value forms = vector_empty();
+    int32_t start = 0;
+    for (Value form; (form = read_next(&reader, &start)) != NONE;)
+        forms = vector_conj(forms, MAP_OF(KEYWORD("form"), form, KEYWORD("start"), fixnum(start),
+                                          KEYWORD("end"), fixnum(reader.offset)));
+    return forms;
+}
+
 /* One form, or at the end of the input the :eof option. */
 static Value read_one(void *data)
 {

@@ -1,7 +1,8 @@
 """Runs the transcripts of the manual, so that it stays true. tests/run runs this.
 
-A `clojure` block that starts with `;; NAME.clj` is a file. A `console` block is one `$ framelet`
-command with all that it prints; what follows each `dr =>` is typed at the prompt.
+A `clojure` block that starts with `;; NAME.clj` is a file, as is a `diff` block that starts with
+`NAME.patch`. A `console` block is one `$ framelet` command with all that it prints; what follows
+each `dr =>` is typed at the prompt.
 """
 
 import re
@@ -18,6 +19,8 @@ def test_transcripts_are_what_framelet_prints(binary, folder):
         text = page.read_text(encoding="utf-8")
         for source, name in re.findall(r"^```clojure\n(;; (\S+\.clj)\n.*?)^```", text, re.M | re.S):
             (folder / name).write_text(source, encoding="utf-8")
+        for name, patch in re.findall(r"^```diff\n(\S+\.patch)\n(.*?)^```", text, re.M | re.S):
+            (folder / name).write_text(patch, encoding="utf-8")
         for arguments, expected in re.findall(r"^```console\n\$ framelet (.*?)\n(.*?)^```", text, re.M | re.S):
             typed = "".join(re.findall(r"^dr\d* => (.*\n)", expected, re.M))
             actual = subprocess.run([binary, "--commands", "-", *shlex.split(arguments)], input=typed, cwd=folder,

@@ -17,6 +17,7 @@
   (:require [framelet.debug.command :as command]
             [framelet.debug.commands.control]
             [framelet.debug.commands.breakpoints]
+            [framelet.debug.commands.diff :as diff]
             [framelet.debug.commands.frames]
             [framelet.debug.commands.help]
             [framelet.debug.commands.inspect]
@@ -26,8 +27,10 @@
             [framelet.debug.session :as session]))
 
 (defn- evaluate [session request]
-  (let [front (:front @session)
+  (let [ns *ns*
+        front (:front @session)
         value ((:evaluate front session/evaluate) session request)]
+    (diff/note-evaluated! ns request)
     (set! *3 *2)
     (set! *2 *1)
     (set! *1 value)

@@ -1,0 +1,40 @@
+/* The option --patch. lib/framelet/patch/startup.clj does the work. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "vm/call.h"
+#include "vm/error.h"
+#include "vm/io.h"
+
+#define STARTUP "framelet.patch.startup"
+
+static Value report_unused(UNUSED void *data)
+{
+    return call0(library_function(STARTUP, "report-unused"));
+}
+
+/* Only at the end is it known that nothing was loaded for a patch to apply to. */
+static void fail_if_unused(int status, UNUSED void *data)
+{
+    Value was_any;
+    if (status == EXIT_SUCCESS && try_call(CATCH_TOP, report_unused, NULL, &was_any) &&
+        is_truthy(was_any))
+        _exit(EXIT_FAILURE);
+}
+
+/* The first --patch starts them all. */
+static void start_patches(void)
+{
+    static bool has_started;
+    if (has_started)
+        return;
+    has_started = true;
+    if (!is_truthy(call0(library_function(STARTUP, "start!"))))
+        process_exit(EXIT_FAILURE);
+    on_exit(fail_if_unused, NULL);
+}
+
+OPTION(patch, .name = "--patch", .argument = "FILE", .start = start_patches,
+       .help = "Applies a unified diff to sources as they load, in memory.");

@@ -1,0 +1,44 @@
+;; The command that takes what was fixed at the prompt away as a patch.
+
+(ns framelet.debug.commands.diff
+  (:require [clojure.string :as string]
+            [framelet.debug.command :as command :refer [defcommand]]
+            [framelet.debug.display :as display]))
+
+(def ^:private typed
+  "The {:ns :text} of each definition that has been evaluated at any prompt."
+  (atom []))
+
+(defn note-evaluated!
+  "Keeps a request that was evaluated in ns, if it was typed and may be a definition."
+  [ns {:keys [form spans]}]
+  (when (and spans (seq? form) (symbol? (first form))
+             (string/starts-with? (name (first form)) "def"))
+    (swap! typed conj {:ns (ns-name ns) :text (framelet.rt/typed-form-text spans)})))
+
+(defn- definition-name [{:keys [ns defines]}]
+  (str ns "/" (:name defines)
+       (when (contains? defines :dispatch) (str " " (pr-str (:dispatch defines))))))
+
+(defcommand :diff
+  {:usage "FILE"
+   :doc "Writes the definitions changed at the prompt as a unified diff."
+   :available? (constantly true)}
+  [_ {:keys [file]}]
+  (let [{:keys [text folder included left-out]}
+        ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]
+    (if (seq included)
+      (do (spit (java.io.File. file) text)
+          {:type :diff
+           :file file
+           :folder folder
+           :included (mapv definition-name included)
+           :left-out (mapv definition-name left-out)})
+      (command/refusal "No definition of a source file has been changed at the prompt."))))
+
+(defmethod display/text :diff [{:keys [file folder included left-out]} _]
+  (display/lines
+   (cond-> [(str "Wrote " file ", with " (string/join ", " included) ".")]
+     folder (conj (str "Its paths start from " folder "."))
+     (seq left-out) (conj (str "Left out, as no source has or needs them: "
+                               (string/join ", " left-out) ".")))))

@@ -1,0 +1,126 @@
+;; Reading unified diffs.
+;;
+;; A patch is {:path :changes}. A change is what it does to one file:
+;;
+;;   :old, :new  the file's paths; nil for a file that is created or deleted
+;;   :renames?   whether the old one goes away
+;;   :hunks      each {:line :start :lines}: its line in the patch, the index in the old file at
+;;               which it starts, and its lines as [mark text], with the marks \space, \- and \+
+;;
+;; Whatever stands between changes, such as a commit message, is passed over.
+
+(ns framelet.patch.parse
+  (:require [clojure.string :as string]))
+
+(defn refuse
+  "Throws the error of a patch that cannot be used. line may be nil."
+  [path line & message]
+  (throw (ex-info (apply str path (when line (str ":" line)) ": " message)
+                  {:patch path :line line})))
+
+(defn bare
+  "A line without what depends on how its file was saved: its ending, and a byte order mark."
+  [line]
+  (string/replace line #"\A\uFEFF|\r*\n?\z" ""))
+
+;;; Paths
+
+(def ^:private escapes {"a" 7 "b" 8 "t" 9 "n" 10 "v" 11 "f" 12 "r" 13})
+
+(defn- unquoted
+  "The path for what git writes between quotes, where \\303 is a byte of UTF-8."
+  [text]
+  (let [piece-bytes (fn [[piece octal escaped]]
+                      (cond
+                        octal [(unchecked-byte (Long/parseLong octal 8))]
+                        (escapes escaped) [(escapes escaped)]
+                        :else (.getBytes (or escaped piece) "UTF-8")))]
+    (String. (byte-array (mapcat piece-bytes (re-seq #"\\([0-7]{3})|\\(.)|[^\\]+" text))) "UTF-8")))
+
+(defn- header-path
+  "The path on a --- or +++ line, where a tab and a date may follow it."
+  [line]
+  (let [[_ quoted plain] (re-find #"^... (?:\"((?:[^\"\\]|\\.)*)\"|([^\t]*))" line)
+        path (if quoted (unquoted quoted) (string/trimr plain))]
+    (when (not= path "/dev/null")
+      path)))
+
+;;; Hunks
+
+(defn- starts? [lines index prefix]
+  (string/starts-with? (get lines index "") prefix))
+
+(defn- file-header? [lines index]
+  (and (starts? lines index "--- ")
+       (starts? lines (+ index 1) "+++ ")
+       (starts? lines (+ index 2) "@@")))
+
+(defn- check-hunk-ended
+  "A hunk that was edited without its counts must not lose its last lines in silence."
+  [path lines index]
+  (let [after (first (drop-while #(and (< % (count lines)) (re-find #"^(?: |\\|$)" (lines %)))
+                                 (iterate inc index)))]
+    (when (and (re-find #"^[+-]" (get lines after ""))
+               (not (file-header? lines after))
+               (not (#{"-- " "--"} (lines after))))
+      (refuse path (inc after) "this line is past the end of its hunk. Check the counts after @@."))))
+
+(defn- read-hunk-lines
+  "The [mark text] of so many old and new lines from index on, and the index after them."
+  [path lines index old-count new-count]
+  (loop [index index, old-left old-count, new-left new-count, taken []]
+    (let [line (get lines index)
+          ;; Editors and mailers strip the space from a blank line of context.
+          mark (when line (get line 0 \space))
+          old-left' (if (= mark \+) old-left (dec old-left))
+          new-left' (if (= mark \-) new-left (dec new-left))]
+      (cond
+        (= mark \\) (recur (inc index) old-left new-left taken)
+        (= 0 old-left new-left) [taken index]
+
+        (or (not (#{\space \- \+} mark)) (neg? old-left') (neg? new-left'))
+        (refuse path (min (inc index) (count lines))
+                "the hunk has other lines than its header counts. Is the patch cut short or edited?")
+
+        :else (recur (inc index) old-left' new-left'
+                     (conj taken [mark (bare (subs line (min 1 (count line))))]))))))
+
+(defn- read-hunk [path lines index]
+  (let [[header start old-count new-count]
+        (re-find #"^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@" (lines index))
+        _ (when-not header
+            (refuse path (inc index) "expected a hunk's header, such as @@ -3,2 +3,4 @@"))
+        [start old-count new-count] (map #(parse-long (or % "1")) [start old-count new-count])
+        [hunk-lines end] (read-hunk-lines path lines (inc index) old-count new-count)]
+    (check-hunk-ended path lines end)
+    [{:line (inc index) :start (if (zero? old-count) start (dec start)) :lines hunk-lines} end]))
+
+(defn- add-line
+  "Takes in what begins at index. Returns the new state, and the index to go on from."
+  [{:keys [changes renames?] :as state} path lines index]
+  (cond
+    (starts? lines index "rename from ") [(assoc state :renames? true) (inc index)]
+    (starts? lines index "diff ") [(assoc state :renames? false) (inc index)]
+
+    (file-header? lines index)
+    [{:changes (conj changes {:old (header-path (lines index))
+                              :new (header-path (lines (inc index)))
+                              :renames? renames?
+                              :hunks []})}
+     (+ index 2)]
+
+    (and (starts? lines index "@@") (seq changes))
+    (let [[hunk end] (read-hunk path lines index)]
+      [(update-in state [:changes (dec (count changes)) :hunks] conj hunk) end])
+
+    :else [state (inc index)]))
+
+(defn read-patch
+  "The patch in the file at path."
+  [path]
+  (let [lines (mapv bare (re-seq #"[^\n]*\n|[^\n]+" (slurp (java.io.File. path))))]
+    (loop [[state index] [{:changes []} 0]]
+      (cond
+        (< index (count lines)) (recur (add-line state path lines index))
+        (seq (:changes state)) {:path path :changes (:changes state)}
+        :else (refuse path nil "this is no unified diff in UTF-8, as git diff and diff -u write")))))

@@ -1,0 +1,123 @@
+;; Which sources a patch applies to, and what it makes of their text.
+;;
+;; A source is a map as framelet.rt/find-source gives it. A path in a patch matches by its ending:
+;; src/acme/tax.clj is the resource acme/tax.clj, in whichever folder or jar that is found.
+
+(ns framelet.patch.sources
+  (:require [clojure.java.io :as io]
+            [clojure.string :as string]
+            [framelet.patch.forms :as forms]
+            [framelet.patch.hunks :as hunks]
+            [framelet.patch.parse :as parse]))
+
+(defn- parts [path]
+  (vec (remove #{"" "." ".."} (string/split path #"/"))))
+
+(defn- endings
+  "The paths with which path ends, the longest first."
+  [path]
+  (map #(string/join "/" %) (take-while seq (iterate rest (parts path)))))
+
+(defn- ends-with? [path ending]
+  (let [wanted (parts ending)]
+    (and (seq wanted) (= wanted (take-last (count wanted) (parts path))))))
+
+(defn- without-prefix
+  "A path without the a/ or b/ of git."
+  [path]
+  (string/replace path #"^[a-z]/" ""))
+
+(defn- in-own-place?
+  "Whether text declares the namespace that belongs at resource."
+  [text resource]
+  (when-let [ns (forms/declared-namespace text)]
+    (= (framelet.rt/lib-path ns) (str "/" (string/replace resource #"\.cljc?$" "")))))
+
+(defn- means-another?
+  "Whether path leads to a namespace of its own: src/report/util.clj is not the resource util.clj."
+  [path resource]
+  (some #(some-> (framelet.rt/find-source %) :text (in-own-place? %))
+        (take-while #(> (count %) (count resource)) (endings path))))
+
+(defn- path-matches? [path {:keys [name resource library? text]}]
+  (and path
+       (or (and (ends-with? path resource) (not (means-another? path resource)))
+           (and text
+                (not library?)
+                (ends-with? (.getAbsolutePath (io/file name)) (without-prefix path))))))
+
+(defn- creates? [{:keys [old hunks]}]
+  (or (nil? old)
+      ;; diff -N names the file that was not there.
+      (and (= 1 (count hunks)) (zero? (:start (first hunks)))
+           (every? #(= \+ (first %)) (:lines (first hunks))))))
+
+(defn- clojure-path? [path]
+  (and path (re-find #"\.cljc?$" path)))
+
+(defn- find-ending [path]
+  (when (clojure-path? path)
+    (some framelet.rt/find-source (endings path))))
+
+(defn- change-text
+  "The text of source after a change; nil if there is then no such file, and ::untouched if the
+  change is to another."
+  [text {:keys [old new renames? hunks] :as change} patch source]
+  (let [old? (path-matches? old source)
+        new? (path-matches? new source)
+        patched #(hunks/apply-hunks % hunks (:path patch) (:name source))]
+    (cond
+      (not (or old? new?)) ::untouched
+      (or (nil? new) (and renames? (not new?))) nil
+      (and text (nil? old)) (parse/refuse (:path patch) (:line (first hunks))
+                                          "this hunk creates " (:name source) ", which exists")
+      text (patched text)
+      (creates? change) (patched "")
+      :else (if-let [renamed (when renames? (find-ending old))]
+              (patched (:text renamed))
+              ::untouched))))
+
+(defn patched
+  "What patches make of a source, as {:text :used}. :used has those that changed it."
+  [source patches]
+  (reduce (fn [result [patch change]]
+            (let [text (change-text (:text result) change patch source)]
+              (if (= text ::untouched)
+                result
+                {:text text :used (conj (:used result) patch)})))
+          {:text (:text source) :used #{}}
+          (for [patch patches, change (:changes patch)] [patch change])))
+
+(defn touches? [patch source]
+  (some #(or (path-matches? (:old %) source) (path-matches? (:new %) source)) (:changes patch)))
+
+(defn findable
+  "The sources of the library and the classpath that a patch is for, loaded or not."
+  [patch]
+  (distinct (for [{:keys [old new]} (:changes patch)
+                  source (keep find-ending (distinct [old new]))
+                  :when (touches? patch source)]
+              source)))
+
+(def ^:private most-files-searched 20000)
+
+(defn may-match?
+  "False if the patch is for nothing that is loaded, on the classpath, among these paths, or under
+  the current folder, from where load-file might take it."
+  [patch paths]
+  (let [file-source (fn [file] {:name (str file) :resource (str file) :text ""})
+        files (take most-files-searched (file-seq (io/file ".")))
+        named (for [change (:changes patch), path ((juxt :old :new) change) :when path] path)
+        file-names (set (map (comp peek parts) named))]
+    (or (seq (findable patch))
+        (some #(and (clojure-path? (:new %)) (creates? %)) (:changes patch))
+        (some #(touches? patch %) (vals (framelet.rt/loaded-sources)))
+        (some #(touches? patch (file-source %)) paths)
+        (some #(and (clojure-path? %) (.isFile (io/file %))) named)
+        (some #(and (file-names (.getName %)) (touches? patch (file-source %))) files)
+        (= most-files-searched (count files)))))
+
+(defn unmatched-message [patch]
+  (str "it matched no source that was loaded. It is for "
+       (string/join ", " (distinct (map #(without-prefix (or (:new %) (:old %) "/dev/null"))
+                                        (:changes patch))))))
