@@ -55,9 +55,9 @@
 (defn- clojure-path? [path]
   (and path (re-find #"\.cljc?$" path)))
 
-(defn- find-ending [path]
+(defn- sources-at [path]
   (when (clojure-path? path)
-    (some framelet.rt/find-source (endings path))))
+    (keep framelet.rt/find-source (endings path))))
 
 (defn- change-text
   "The text of source after a change; nil if there is then no such file, and ::untouched if the
@@ -73,7 +73,7 @@
                                           "this hunk creates " (:name source) ", which exists")
       text (patched text)
       (creates? change) (patched "")
-      :else (if-let [renamed (when renames? (find-ending old))]
+      :else (if-let [renamed (when renames? (first (sources-at old)))]
               (patched (:text renamed))
               ::untouched))))
 
@@ -92,11 +92,12 @@
   (some #(or (path-matches? (:old %) source) (path-matches? (:new %) source)) (:changes patch)))
 
 (defn findable
-  "The sources of the library and the classpath that a patch is for, loaded or not."
+  "The sources of the library, and the namespaces of the classpath, that a patch is for, loaded or
+  not. The two files that `diff` compared may lie on the classpath too, but not in their own place."
   [patch]
   (distinct (for [{:keys [old new]} (:changes patch)
-                  source (keep find-ending (distinct [old new]))
-                  :when (touches? patch source)]
+                  {:keys [library? text resource] :as source} (mapcat sources-at (distinct [old new]))
+                  :when (and (or library? (in-own-place? text resource)) (touches? patch source))]
               source)))
 
 (def ^:private most-files-searched 20000)
@@ -109,7 +110,7 @@
         files (take most-files-searched (file-seq (io/file ".")))
         named (for [change (:changes patch), path ((juxt :old :new) change) :when path] path)
         file-names (set (map (comp peek parts) named))]
-    (or (seq (findable patch))
+    (or (some (comp seq sources-at) named)
         (some #(and (clojure-path? (:new %)) (creates? %)) (:changes patch))
         (some #(touches? patch %) (vals (framelet.rt/loaded-sources)))
         (some #(touches? patch (file-source %)) paths)

@@ -28,11 +28,23 @@
   (some-> (forms/declared-namespace text) require)
   source)
 
+(defn- canonical [path]
+  (.getCanonicalPath (java.io.File. path)))
+
+(defn- loaded-sources
+  "Those that the patch is for, each once though it was loaded by several paths."
+  [patch]
+  (->> (vals (framelet.rt/loaded-sources))
+       (filter #(sources/touches? patch %))
+       (group-by (comp canonical :name))
+       (sort-by key)
+       (map (comp first val))))
+
 (defn- switch! [patch wanted]
   (let [before @patches
         findable (sources/findable patch)
         loaded (concat (map load-library-source! (filter :library? findable))
-                       (filter #(sources/touches? patch %) (vals (framelet.rt/loaded-sources))))
+                       (loaded-sources patch))
         steps (vec (for [source loaded
                          :let [after (:text (sources/patched source wanted))]
                          :when after]
@@ -52,9 +64,6 @@
       (finally
         (when-not @switched?
           (reset! patches before))))))
-
-(defn- canonical [path]
-  (.getCanonicalPath (java.io.File. path)))
 
 (defn- in-force [path]
   (first (filter #(= (canonical path) (:file %)) @patches)))
