@@ -1,7 +1,7 @@
 ;; Applying hunks to a text.
 ;;
-;; A hunk may have moved, but every line of it must match: there is no fuzz, since a fix that lands
-;; in the wrong function is worse than one that is refused.
+;; A hunk may have moved, but every line of it must match, bar blanks at its end. There is no fuzz,
+;; since a fix that lands in the wrong function is worse than one that is refused.
 
 (ns framelet.patch.hunks
   (:require [clojure.string :as string]
@@ -18,7 +18,18 @@
 (defn- side
   "The lines that a hunk expects, if `other` is \\+; those that it leaves, if that is \\-."
   [hunk other]
-  (vec (for [[mark text] (:lines hunk) :when (not= mark other)] text)))
+  (vec (for [[mark text] (:lines hunk) :when (not= mark other)] (string/trimr text))))
+
+(defn- rewritten
+  "What a hunk makes of the lines that it matched. Those of context stay as the source has them."
+  [hunk lines]
+  (first (reduce (fn [[done left] [mark text]]
+                   (case mark
+                     \+ [(conj done text) left]
+                     \- [done (rest left)]
+                     [(conj done (first left)) (rest left)]))
+                 [[] lines]
+                 (:lines hunk))))
 
 (defn- matching-count [lines wanted at]
   (count (take-while true? (map = (subvec lines at) wanted))))
@@ -52,16 +63,17 @@
   "text with the hunks applied, in its own line endings. The paths are for the error of a misfit."
   [text hunks patch-path source-name]
   (let [lines (mapv parse/bare (lines-of text))
+        trimmed (mapv string/trimr lines)
         ending (line-ending text)]
     (loop [[hunk & more] hunks, done [], taken 0, shift 0]
       (if hunk
         (let [wanted (side hunk \+)
               expected (+ (:start hunk) shift)
-              at (or (find-lines lines wanted expected taken)
+              at (or (find-lines trimmed wanted expected taken)
                      (parse/refuse patch-path (:line hunk) "this hunk does not fit " source-name ": "
-                                   (misfit lines hunk expected)))]
+                                   (misfit trimmed hunk expected)))]
           (recur more
-                 (-> done (into (subvec lines taken at)) (into (side hunk \-)))
+                 (-> done (into (subvec lines taken at)) (into (rewritten hunk (subvec lines at))))
                  (+ at (count wanted))
                  (- at (:start hunk))))
         (string/join (map #(str % ending) (into done (subvec lines taken))))))))
