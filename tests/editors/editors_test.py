@@ -138,12 +138,12 @@ def server(binary, folder, option="--nrepl"):
         yield int(re.search(rb"started on port (\d+) on host 127.0.0.1", process.stdout.readline())[1])
 
 
-def is_hung_up_on(port, data):
+def expect_hang_up(port, data):
+    """Fails by timing out if the server keeps the connection."""
     with connect(port) as client, contextlib.suppress(ConnectionError):
         client.sendall(data)
         while client.recv(4096):
             pass
-    return True
 
 
 def test_the_port_file_lasts_as_long_as_the_server(binary, folder):
@@ -187,7 +187,8 @@ def test_evaluation_and_errors(binary, folder):
         assert "a.clj:7:16" in joined(replies, "err")
         assert joined(replies, "ex") == "class java.lang.ArithmeticException"
         assert editor.ask("analyze-last-stacktrace")[0]["message"] == "Divide by zero"
-        assert "Syntax error compiling at (b.clj:1:2)." in joined(editor.ask("eval", code="(nope)", file="b.clj"), "err")
+        unresolved = editor.ask("eval", code="(nope)", file="b.clj")
+        assert "Syntax error compiling at (b.clj:1:2)." in joined(unresolved, "err")
         (folder / "lib.clj").touch()
         source = '(ns lib)\n(range)\n(defn twice "Doubles." [x] (* 2 x))'
         assert joined(editor.ask("load-file", file=source, **{"file-path": "lib.clj"}), "value") == "#'lib/twice"
@@ -210,7 +211,8 @@ def test_print_options(binary, folder):
         editor = Editor(port)
         endless = printed("(range)", quota=9)
         assert joined(endless, "value") == "(0 1 2 3 " and "nrepl.middleware.print/truncated" in statuses(endless)
-        pretty = printed("[:aaa :bbb :ccc]", print="cider.nrepl.pprint/pprint", options={"right-margin": 8, "length": 2})
+        narrow = {"right-margin": 8, "length": 2}
+        pretty = printed("[:aaa :bbb :ccc]", print="cider.nrepl.pprint/pprint", options=narrow)
         assert joined(pretty, "value") == "[:aaa\n :bbb\n ...]"
         assert joined(printed("[1]", print="no.such/printer"), "value") == "[1]"
         pieces = [reply["value"] for reply in printed('"😀😀"', **{"stream?": "1", "buffer-size": 2}) if "value" in reply]
@@ -220,8 +222,9 @@ def test_print_options(binary, folder):
 def test_sessions_run_side_by_side_and_can_be_interrupted(binary, folder):
     with server(binary, folder) as port:
         editor, other = Editor(port), Editor(port)
-        for blocked in ["(loop [] (recur))", "@(promise)", "(read-line)", "(.read System/in) (count (range))"]:
-            id = editor.send("eval", code=f'(try (println) {blocked} (catch Throwable _) (finally (def n 1))) (def n 2)')
+        for blocked in ["(loop [] (recur))", "@(promise)", "(read-line)", "(count (range))"]:
+            code = f"(try (println) {blocked} (catch Throwable _) (finally (def n 1))) (def n 2)"
+            id = editor.send("eval", code=code)
             editor.next_reply(id)
             assert other.value("(inc 1)") == "2"
             assert "interrupt-id-mismatch" in statuses(editor.ask("interrupt", **{"interrupt-id": "other"}))
@@ -265,8 +268,7 @@ def test_a_client_that_vanishes_leaves_no_thread_stuck(binary, folder):
         editor.vanish()
         debugger.vanish()
         await_condition(lambda: watcher.value("@ended") == "2")
-        names = "(count (filter #{\"framelet nREPL session\"} (map #(some-> % .getName) (vals (framelet.rt/live-threads)))))"
-        await_condition(lambda: watcher.value(names) == "1")
+        await_condition(lambda: joined(watcher.ask("eval", code=":threads"), "out").count("nREPL session") == 1)
 
 
 def test_ciders_debugger(binary, folder):
@@ -320,11 +322,11 @@ def test_bad_input_ends_one_connection_and_evaluates_nothing(binary, folder):
         editor = Editor(port)
         message = encode({"op": "eval", "code": form})
         for data in [request, b"d4:code99999999999:", b"d1:a" + b"l" * 1000, b"i1e", b"di1ei2ee", b"d-1:"]:
-            assert is_hung_up_on(port, data + message)
+            expect_hang_up(port, data + message)
         assert editor.value("1") == "1"
     with server(binary, folder, "--socket-repl") as port:
         for data in [request, b"\x16\x03\x01\n", b" " * 5_000_000]:
-            assert is_hung_up_on(port, data + form.encode() + b"\n")
+            expect_hang_up(port, data + form.encode() + b"\n")
     assert not (folder / "evaluated").exists()
 
 

@@ -17,7 +17,7 @@
 
 (defn- frame [function file line flags]
   (let [[ns name] (string/split function #"/" 2)]
-    {:name function :var function :ns ns :fn (or name "top level") :type "clj"
+    {:name function :var function :ns ns :fn (or name "top-level") :type "clj"
      :file (or file "NO_SOURCE_FILE") :file-url (file-url file) :line (or line 0) :flags (cons :clj flags)}))
 
 (defn context-frame [{:keys [function ns place]}]
