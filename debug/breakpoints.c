@@ -183,7 +183,8 @@ static void place_on_line(Breakpoint *breakpoint, const Proto *proto)
         offer_spot(breakpoint, (Spot){proto, site_of_entry(proto), proto->sites[0].span, true});
 }
 
-/* A multimethod's name stands for its methods, which are called like "user/area[:circle]". */
+/* The name of a multimethod or protocol function stands for its methods, such as
+ * "user/area[:circle]". */
 static bool names_function(const char *name, const Function *function)
 {
     size_t length = strlen(name);

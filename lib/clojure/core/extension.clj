@@ -96,15 +96,19 @@
   (when-let [[head & more] (seq specs)]
     (cons [head (take-while seq? more)] (spec-groups (drop-while seq? more)))))
 
-(defn- function-map [methods]
-  (into {} (for [[method-name & arities :as form] methods]
-             [(keyword (name method-name)) (with-meta (cons `fn arities) (meta form))])))
+(defn- function-map [t protocol methods]
+  (let [found (when (symbol? protocol) (resolve protocol))
+        home (when (var? found) (namespace (symbol found)))]
+    (into {} (for [[method-name & arities :as form] methods
+                   :let [shown (implementation-name nil (symbol home (name method-name)) t)]]
+               [(keyword (name method-name))
+                (with-meta (cons `fn arities) (assoc (meta form) :framelet/name shown))]))))
 
 (defmacro extend-type
   "Implements protocols for the class t, or nil. Each spec is a protocol followed by its functions,
   written (name [params+] body) or (name ([params+] body) +)."
   [t & specs]
-  `(extend ~t ~@(mapcat (fn [[protocol methods]] [protocol (function-map methods)])
+  `(extend ~t ~@(mapcat (fn [[protocol methods]] [protocol (function-map t protocol methods)])
                         (spec-groups specs))))
 
 (defmacro extend-protocol
@@ -112,7 +116,7 @@
   functions, as in extend-type."
   [p & specs]
   `(do ~@(for [[t methods] (spec-groups specs)]
-           `(extend ~t ~p ~(function-map methods)))))
+           `(extend ~t ~p ~(function-map t p methods)))))
 
 (defn extends?
   "Tells whether the class atype implements the protocol inline, or was itself extended to it."

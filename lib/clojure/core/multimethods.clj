@@ -107,8 +107,9 @@
                                ~(get options :default :default)
                                ~(get options :hierarchy `(var global-hierarchy)))))))
 
-(defn- method-name
-  "What stacks and breakpoints call a method, such as \"user/area[:circle]\"."
+(defn- implementation-name
+  "What stacks and breakpoints call a method of a multimethod or protocol, such as
+  \"user/area[:circle]\"."
   [env multifn dispatch-val]
   (let [found (when (symbol? multifn) (resolve env multifn))]
     (when (var? found)
@@ -120,7 +121,7 @@
   `(.addMethod (cast clojure.lang.MultiFn ~multifn)
                ~dispatch-val
                ~(with-meta (cons `fn fn-tail)
-                  (assoc (meta &form) :framelet/name (method-name &env multifn dispatch-val)))))
+                  (assoc (meta &form) :framelet/name (implementation-name &env multifn dispatch-val)))))
 
 (defn remove-method
   "Removes the method of multifn for dispatch-val, and returns multifn."
