@@ -14,6 +14,7 @@
 #include "vm/number.h"
 #include "vm/opcodes.h"
 #include "vm/seq.h"
+#include "vm/seqs/lazy.h"
 #include "vm/var.h"
 #include "vm/vector.h"
 
@@ -29,7 +30,8 @@ typedef struct Operand {
 
 typedef struct Operands {
     Object header;
-    const Proto *proto;
+    const Builtin *refuser, *lazy_step; /* either may be NULL */
+    const Proto *proto;                 /* NULL if none of the user's code was running */
     int pc, count;
     bool is_direct;
     Operand items[]; /* of a call: the function, then the arguments */
@@ -129,11 +131,46 @@ static const Frame *innermost_users_frame(void)
     return frame;
 }
 
-/* Not so for what comes back from a future or a delay. */
+/* Not so for what comes back from a future or a delay. frame may be NULL. */
 static bool arose_in(const Exception *error, const Frame *frame)
 {
     const TraceEntry *call = innermost_users_call(error->trace);
-    return call != NULL && call->proto == frame->proto && call->pc == frame_pc(frame);
+    if (call == NULL || frame == NULL)
+        return call == NULL && frame == NULL;
+    return call->proto == frame->proto && call->pc == frame_pc(frame);
+}
+
+/* The builtin that is running with culprit among its arguments. A call leaves the function just
+ * below its arguments, at the top of the registers. */
+static const Builtin *find_refuser(Value culprit)
+{
+    const Value *top = this_thread->top;
+    bool has_culprit = false;
+    for (int argc = 1; argc < MOST_OPERANDS && top - argc > this_thread->registers; argc++) {
+        has_culprit |= top[-argc] == culprit;
+        const Builtin *builtin = builtin_at(top[-argc - 1]);
+        if (builtin != NULL) {
+            bool fits = has_culprit && argc >= builtin->min_args && argc <= builtin->max_args;
+            return fits && builtin->ns != NULL ? builtin : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void summarize_all(Operands *operands, const Frame *frame, const Value *values,
+                          Value culprit)
+{
+    operands->proto = frame->proto;
+    operands->pc = frame_pc(frame);
+    /* A callee that is under way may have cleared a register, so its nil proves nothing. */
+    for (int i = 0; i < operands->count; i++)
+        if (operands->is_direct || values[i] != NIL)
+            operands->items[i] = summarize(values[i], culprit);
+}
+
+static bool is_innermost_work(const Frame *frame)
+{
+    return instruction_is_call(frame->pc) ? is_in_own_callee(frame) : frame == this_thread->frame;
 }
 
 void operands_note(Value exception)
@@ -142,25 +179,22 @@ void operands_note(Value exception)
     if (error->detail != NIL || error->span != NULL || !is_instance(exception, CLS(Exception)))
         return;
     const Frame *frame = innermost_users_frame();
-    if (frame == NULL || !arose_in(error, frame))
+    if (!arose_in(error, frame))
         return;
     Value values[MOST_OPERANDS];
-    int count = gather(frame, values);
+    int count = frame != NULL ? gather(frame, values) : 0;
     /* What the program throws itself speaks for itself. */
-    if (count == 0 || values[count - 1] == exception)
+    if (count > 0 && values[count - 1] == exception)
         return;
-    bool is_direct =
-        instruction_is_call(frame->pc) ? is_in_own_callee(frame) : frame == this_thread->frame;
     Operands *operands =
         object_alloc(CLS(Operands), sizeof(Operands) + sizeof(Operand) * (size_t)count);
-    operands->proto = frame->proto;
-    operands->pc = frame_pc(frame);
     operands->count = count;
-    operands->is_direct = is_direct;
-    /* A callee that is under way may have cleared a register, so its nil proves nothing. */
-    for (int i = 0; i < count; i++)
-        if (is_direct || values[i] != NIL)
-            operands->items[i] = summarize(values[i], error->culprit);
+    operands->lazy_step = lazy_seq_running_step();
+    operands->is_direct = frame != NULL && operands->lazy_step == NULL && is_innermost_work(frame);
+    if (!operands->is_direct && error->culprit != NONE)
+        operands->refuser = find_refuser(error->culprit);
+    if (frame != NULL)
+        summarize_all(operands, frame, values, error->culprit);
     error->detail = (Value)operands;
 }
 
@@ -230,22 +264,17 @@ static Value describe_callee(const Instruction *instruction)
                   (Value)site->owner);
 }
 
-static Value describe_refusal(const Exception *error)
+static Value describe_refusal(const Builtin *builtin, Value culprit)
 {
-    const Builtin *builtin = error->trace->entries[0].callee;
-    if (builtin == NULL || builtin->ns == NULL || error->culprit == NONE)
+    if (builtin == NULL)
         return NIL;
-    Operand culprit = summarize(error->culprit, NONE);
-    return coll_assoc(describe_operand(&culprit, NONE, false), KEYWORD("by"),
+    Operand summary = summarize(culprit, NONE);
+    return coll_assoc(describe_operand(&summary, NONE, false), KEYWORD("by"),
                       symbol_new(string_from_c(builtin->ns), string_from_c(builtin->name)));
 }
 
-Value operands_describe(Value exception)
+static Value describe_instruction(const Operands *operands)
 {
-    Value detail = AS(Exception, exception)->detail;
-    if (!has_class(detail, CLS(Operands)))
-        return NIL;
-    const Operands *operands = AS(Operands, detail);
     const Instruction *instruction = &operands->proto->code[operands->pc];
     Value form = proto_site(operands->proto, operands->pc)->form;
     form = form == NONE ? NIL : form;
@@ -259,10 +288,22 @@ Value operands_describe(Value exception)
                                                i < forms.count ? forms.items[i] : NONE, is_head);
         described = vector_conj(described, operand);
     }
-    return MAP_OF(KEYWORD("form"), form,                                          //
-                  KEYWORD("ns"), operands->proto->function->ns_name,              //
-                  KEYWORD("callee"), describe_callee(instruction),                //
-                  KEYWORD("direct?"), boolean(operands->is_direct),               //
-                  KEYWORD("refusal"), describe_refusal(AS(Exception, exception)), //
+    return MAP_OF(KEYWORD("form"), form,                             //
+                  KEYWORD("ns"), operands->proto->function->ns_name, //
+                  KEYWORD("callee"), describe_callee(instruction),   //
+                  KEYWORD("direct?"), boolean(operands->is_direct),  //
                   KEYWORD("operands"), described);
+}
+
+Value operands_describe(Value exception)
+{
+    const Exception *error = AS(Exception, exception);
+    if (!has_class(error->detail, CLS(Operands)))
+        return NIL;
+    const Operands *operands = AS(Operands, error->detail);
+    const Builtin *step = operands->lazy_step;
+    Value facts = operands->proto != NULL ? describe_instruction(operands) : map_empty();
+    facts = coll_assoc(facts, KEYWORD("lazy-step"), step ? string_from_c(step->name) : NIL);
+    return coll_assoc(facts, KEYWORD("refusal"),
+                      describe_refusal(operands->refuser, error->culprit));
 }

@@ -64,15 +64,17 @@ const Scope *frame_scope(const Frame *frame)
     return table != NULL ? table[frame_pc(frame)] : frame->scope;
 }
 
+const Builtin *builtin_at(Value word)
+{
+    const Builtin *row = AS(const Builtin, word);
+    if (row < builtins_begin() || row >= builtins_end())
+        return NULL;
+    return &builtins_begin()[row - builtins_begin()] == row ? row : NULL;
+}
+
 const Builtin *frame_callee(const Frame *frame)
 {
-    if (!instruction_is_call(frame->pc))
-        return NULL;
-    /* Compared by address: before the call starts, the register may hold anything. */
-    const Builtin *callee = AS(const Builtin, frame->base[frame->pc->b]);
-    if (callee < builtins_begin() || callee >= builtins_end())
-        return NULL;
-    return &builtins_begin()[callee - builtins_begin()] == callee ? callee : NULL;
+    return instruction_is_call(frame->pc) ? builtin_at(frame->base[frame->pc->b]) : NULL;
 }
 
 Value frame_local(const Frame *frame, const Local *local)

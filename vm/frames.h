@@ -20,6 +20,8 @@ int frame_pc(const Frame *frame);
 const Site *frame_site(const Frame *frame);
 /* The top of its lexical frames; NULL in plain code. */
 const Scope *frame_scope(const Frame *frame);
+/* The builtin that a register holds, or NULL. It goes by address, so the register may be stale. */
+const Builtin *builtin_at(Value word);
 /* The builtin that the frame is in the middle of calling, or NULL. */
 const Builtin *frame_callee(const Frame *frame);
 

@@ -62,4 +62,4 @@
          (instance? IllegalAccessError e) (names/for-referral e)
          :else (or (dispatch-values e facts)
                    (names/for-member e facts)
-                   (operands/at-fault e facts)))))
+                   (concat (operands/at-fault e facts) (operands/in-lazy-seq facts))))))

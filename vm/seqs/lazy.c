@@ -5,7 +5,7 @@
  * passes is pointed back at it, not on at the next, so a long run of them leaves no chain. */
 #include "vm/seqs/lazy.h"
 
-#include "vm/call.h"
+#include "vm/activation.h"
 #include "vm/error.h"
 
 enum { RUNNING = 1, AWAITED = 2 };
@@ -61,6 +61,17 @@ static const Claim *own_claim_on(const LazySeq *lazy)
     for (const Cleanup *cleanup = this_thread->cleanups; cleanup; cleanup = cleanup->outer) {
         if (cleanup->run == abandon_claim && ((const Claim *)cleanup->data)->lazy == lazy)
             return cleanup->data;
+    }
+    return NULL;
+}
+
+const Builtin *lazy_seq_running_step(void)
+{
+    const Cleanup *older = this_thread->activation->cleanups;
+    for (const Cleanup *cleanup = this_thread->cleanups; cleanup != older;
+         cleanup = cleanup->outer) {
+        if (cleanup->run == abandon_claim)
+            return ((const Claim *)cleanup->data)->step;
     }
     return NULL;
 }

@@ -42,5 +42,7 @@ Value lazy_seq_peek(Value lazy);
 /* The step that would go on from its captures as they are now. NULL if it is realised, or another
  * thread is in the middle of that. */
 const Builtin *lazy_seq_next_step(Value lazy);
+/* The innermost step that this thread has begun since it last entered compiled code, or NULL. */
+const Builtin *lazy_seq_running_step(void);
 
 #endif

@@ -85,9 +85,15 @@
 (defn- passed-on
   "For a value that the callee found and gave to another function, as update does."
   [{:keys [callee refusal]}]
-  (when (and refusal (var? callee) (not= (symbol callee) (:by refusal)))
-    [(str (words/code (symbol callee)) " led to a call of " (words/code (:by refusal)) " on "
-          (nature refusal))]))
+  (when (and refusal (not= (:by refusal) (when (var? callee) (symbol callee))))
+    [(str (words/code (:by refusal)) " was called on " (nature refusal))]))
+
+(defn in-lazy-seq
+  "Says so if the marked call only realised a seq that was made elsewhere."
+  [{:keys [lazy-step]}]
+  (when-let [[_ maker] (some->> lazy-step (re-find #"^([^:]+):"))]
+    (when (not= maker "clojure.core/lazy-seq")
+      [(str "This came up while realising a lazy seq that " (words/code (symbol maker)) " made")])))
 
 (defn at-fault
   "A sentence for each operand that has to do with e."
