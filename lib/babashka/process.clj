@@ -281,7 +281,8 @@
   throws if the program fails, unless the options have :continue."
   {:arglists '([opts? & args])}
   [& args]
-  (let [parsed (parse-with-defaults args {:in :inherit :out :inherit :err :inherit :shutdown destroy-tree})
+  (let [parsed (parse-with-defaults args
+                                    {:in :inherit :out :inherit :err :inherit :shutdown destroy-tree})
         child (process* parsed)]
     (if (:continue (:opts parsed)) @child (check child))))
 

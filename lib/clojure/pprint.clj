@@ -169,7 +169,7 @@
   ([object] (pprint object *out*))
   ([object writer]
    (binding [*print-pretty* true]
-     (with-pretty-writer writer #(do (write-out object) (fresh-line))))))
+     (with-pretty-writer writer #(do (write-out object) (prn))))))
 
 (defmacro pp
   "Pretty prints the REPL's latest result."

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "vm/host/library_classes.h"
 #include "vm/member.h"
 #include "vm/number.h"
 #include "vm/text/formatter.h"
@@ -15,6 +16,19 @@ static const char *const strftime_formats[128] = {
     ['Y'] = "%04Y",        ['y'] = "%y",  ['j'] = "%j",  ['m'] = "%m",
     ['d'] = "%d",          ['e'] = "%-d", ['R'] = "%R",  ['T'] = "%T",
     ['r'] = "%I:%M:%S %p", ['D'] = "%D",  ['F'] = "%F",  ['c'] = "%a %b %d %T %Z %Y",
+};
+
+/* The same fields for DateTimeFormatter, since the values of java.time have their own zones. */
+static const char *const temporal_patterns[128] = {
+    ['H'] = "HH",       ['I'] = "hh",         ['k'] = "H",
+    ['l'] = "h",        ['M'] = "mm",         ['S'] = "ss",
+    ['L'] = "SSS",      ['N'] = "SSSSSSSSS",  ['z'] = "xx",
+    ['Z'] = "z",        ['B'] = "MMMM",       ['b'] = "MMM",
+    ['h'] = "MMM",      ['A'] = "EEEE",       ['a'] = "EEE",
+    ['Y'] = "yyyy",     ['y'] = "yy",         ['j'] = "DDD",
+    ['m'] = "MM",       ['d'] = "dd",         ['e'] = "d",
+    ['R'] = "HH:mm",    ['T'] = "HH:mm:ss",   ['r'] = "hh:mm:ss a",
+    ['D'] = "MM/dd/yy", ['F'] = "yyyy-MM-dd", ['c'] = "EEE MMM dd HH:mm:ss z yyyy",
 };
 
 bool is_time_field(uint16_t letter)
@@ -36,6 +50,13 @@ static int64_t epoch_millis(const Specifier *specifier, Value moment)
 
 void format_time(Text *out, const Specifier *specifier, Value argument)
 {
+    const char *pattern = temporal_patterns[specifier->time_field];
+    if (pattern != NULL && is_instance(argument, CLS(Temporal))) {
+        Value formatter = call_host_static("java.time.format.DateTimeFormatter", "ofPattern",
+                                           (Value[]){string_from_c(pattern)}, 1);
+        text_add_string(out, CALL_METHOD("format", formatter, argument));
+        return;
+    }
     int64_t millis = epoch_millis(specifier, argument);
     int millis_of_second = (int)((millis % 1000 + 1000) % 1000);
     char text[128] = "";

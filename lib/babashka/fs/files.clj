@@ -122,7 +122,8 @@
   "Makes a folder with a fresh name, which only you may use. The options are :dir, where to make it,
   :prefix and :posix-file-permissions."
   ([] (create-temp-dir nil))
-  ([opts] (Files/createTempDirectory (temporary-parent opts) (:prefix opts) (creation-attributes opts))))
+  ([opts]
+   (Files/createTempDirectory (temporary-parent opts) (:prefix opts) (creation-attributes opts))))
 
 (defn create-temp-file
   "Like create-temp-dir, for an empty file. It also takes :suffix."

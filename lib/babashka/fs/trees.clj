@@ -87,7 +87,8 @@
     (filter #(pos? (compare (last-modified-time %) latest)) (regular-files file-set))))
 
 (defn- open-to-owner [folder]
-  (set-posix-file-permissions folder (into (set (posix-file-permissions folder)) (str->posix "rwx------"))))
+  (set-posix-file-permissions folder
+                              (into (set (posix-file-permissions folder)) (str->posix "rwx------"))))
 
 (defn copy-tree
   "Copies what the folder src holds into dest, which is made if it is missing. Takes the options of
@@ -118,9 +119,8 @@
                                                         (posix-file-permissions folder)))
                           :continue)
                  :file (fn [p attributes]
-                         (Files/copy p
-                                     (counterpart p)
-                                     (copy-options (assoc opts :nofollow-links (.isSymbolicLink attributes))))
+                         (let [opts (assoc opts :nofollow-links (.isSymbolicLink attributes))]
+                           (Files/copy p (counterpart p) (copy-options opts)))
                          :continue)})
      (path dest))))
 

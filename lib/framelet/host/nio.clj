@@ -240,7 +240,8 @@
   (^:static isWritable [p] (.canWrite (File. (on-disk p))))
   (^:static isExecutable [p] (.canExecute (File. (on-disk p))))
   (^:static isHidden [p] (.isHidden (.toFile p)))
-  (^:static isSameFile [a b] (or (= a b) (apply = (map #(:identity (required (status % nil) %)) [a b]))))
+  (^:static isSameFile [a b]
+   (or (= a b) (apply = (map #(:identity (required (status % nil) %)) [a b]))))
   (^:static size [p] (:size (required (status p nil) p)))
   (^:static newInputStream [p & _] (input-stream p))
   (^:static newOutputStream [p & [options]] (output-stream p options))
@@ -260,7 +261,8 @@
        (.write out content)
        p)
      (write-text p (apply str (interleave content (repeat "\n"))) args)))
-  (^:static createFile [p & [wanted]] (create-file p (attributes/permissions-among wanted not-executable)))
+  (^:static createFile [p & [wanted]]
+   (create-file p (attributes/permissions-among wanted not-executable)))
   (^:static createDirectory [p & [wanted]]
    (create-folder p (attributes/permissions-among wanted for-anyone)))
   (^:static createDirectories [p & [wanted]]

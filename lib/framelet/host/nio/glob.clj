@@ -24,7 +24,8 @@
    (for [piece (re-seq #"(?s)\*\*|\\.|\[[^\]]+\]|\{(?:\\.|[^{}])*\}|." text)]
      (cond
        (and in-braces? (= piece ",")) "|"
-       (re-matches #"(?s)\{.*\}" piece) (str "(?:" (pieces-regex glob (subs piece 1 (dec (count piece))) true) ")")
+       (re-matches #"(?s)\{.*\}" piece)
+       (str "(?:" (pieces-regex glob (subs piece 1 (dec (count piece))) true) ")")
        :else (or (translate glob piece) (Pattern/quote piece))))))
 
 (defn regex [glob]
@@ -37,4 +38,5 @@
     (case (some-> syntax str/lower-case)
       "glob" (regex text)
       "regex" (re-pattern text)
-      (throw (IllegalArgumentException. (str "A pattern starts with glob: or regex:, unlike " pattern))))))
+      (throw (IllegalArgumentException.
+              (str "A pattern starts with glob: or regex:, unlike " pattern))))))

@@ -45,13 +45,10 @@
 (defn- whole
   "How many of the unit a duration holds. From seconds up, this goes by its seconds alone."
   [this unit]
-  (let [size (unit-nanos unit)
-        n (if (< size nanos-per-second)
-            (quot (state this) size)
-            (quot (seconds-of this) (quot size nanos-per-second)))]
-    (when-not (<= Long/MIN_VALUE n Long/MAX_VALUE)
-      (throw (ArithmeticException. "long overflow")))
-    (long n)))
+  (let [size (unit-nanos unit)]
+    (if (< size nanos-per-second)
+      (calendar/exact-long (quot (state this) size))
+      (quot (seconds-of this) (quot size nanos-per-second)))))
 
 (defn- duration-text [this]
   (let [nanos (state this)

@@ -16,10 +16,15 @@
 (defn fail [& message]
   (throw (DateTimeException. (apply str message))))
 
+(defn exact-long [n]
+  (if (<= Long/MIN_VALUE n Long/MAX_VALUE)
+    (long n)
+    (throw (ArithmeticException. "long overflow"))))
+
 (defn floor-div
   "Takes integers of any size, and gives a long."
   [a b]
-  (long (quot (-' a (mod a b)) b)))
+  (exact-long (quot (-' a (mod a b)) b)))
 
 ;;; Dates
 
@@ -33,7 +38,9 @@
     31))
 
 (defn- year-start [year]
-  (let [leap-years-before #(+ (floor-div (dec %) 4) (- (floor-div (dec %) 100)) (floor-div (dec %) 400))]
+  (let [leap-years-before #(+ (floor-div (dec %) 4)
+                              (- (floor-div (dec %) 100))
+                              (floor-div (dec %) 400))]
     (+ (* 365 (- year 1970)) (- (leap-years-before year) (leap-years-before 1970)))))
 
 (defn- days-before-month [year month]
@@ -42,6 +49,9 @@
 
 (defn day-of [year month day-of-month]
   (+ (year-start year) (days-before-month year month) (dec day-of-month)))
+
+(def first-day (day-of -999999999 1 1))
+(def last-day (day-of 999999999 12 31))
 
 (defn date-of
   "Gives [year month day-of-month day-of-year]."

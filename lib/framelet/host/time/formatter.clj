@@ -110,9 +110,10 @@
   (let [date (elements "uuuu-MM-dd")
         seconds (conj (elements ":ss") [pattern/shortest-fraction])
         time (conj (elements "HH:mm") seconds)
-        date-time (concat date (elements "'T'") time)
-        offset (pattern/offset 5 "Z")
-        instant (concat date (elements "'T'HH:mm") seconds [offset])]
+        separator (assoc (pattern/literal "T") :regex #"[Tt]")
+        date-time (concat date [separator] time)
+        offset (assoc (pattern/offset 5 "Z") :regex #"[Zz]|[+-]\d\d(?::[0-5]\d){0,2}")
+        instant (concat date [separator] (elements "HH:mm") seconds [offset])]
     (case standard-name
       ISO_LOCAL_DATE date
       ISO_OFFSET_DATE (concat date [offset])

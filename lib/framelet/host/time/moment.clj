@@ -21,8 +21,13 @@
    :year-month "java.time.YearMonth"
    :year "java.time.Year"})
 
-(defn object [moment]
-  (make (class-names (:kind moment)) moment))
+(defn object
+  "Instants reach one year further each way than dates do."
+  [{:keys [kind day] :as moment}]
+  (let [reach (if (= kind :instant) 366 0)]
+    (when (and day (not (<= (- calendar/first-day reach) day (+ calendar/last-day reach))))
+      (fail "The year is beyond the range of " (class-names kind))))
+  (make (class-names kind) moment))
 
 (defn of [temporal]
   (when (nil? temporal)
@@ -170,7 +175,7 @@
         days (long (quot (-' (local-nanos end) (local-nanos start)) nanos-per-day))]
     (cond
       (not (supports-unit? start unit)) (unsupported "unit" unit)
-      (time-unit? unit) (long (quot (nanos-between start end) (unit-nanos unit)))
+      (time-unit? unit) (calendar/exact-long (quot (nanos-between start end) (unit-nanos unit)))
       (unit-nanos unit) (quot days (quot (unit-nanos unit) nanos-per-day))
       :else (quot (calendar/whole-months-between (:day start) (+ (:day start) days))
                   (unit-months unit)))))
@@ -207,7 +212,7 @@
    'DAY_OF_WEEK {:needs :date :unit 'DAYS :range [1 7] :get #(calendar/weekday (:day %))}
    'DAY_OF_MONTH (date-field :date 'DAYS [1 31 "28/31"] 2)
    'DAY_OF_YEAR (date-field :date 'DAYS [1 366 "365/366"] 3)
-   'EPOCH_DAY {:needs :date :unit 'DAYS :range [-365243219162 365241780471] :get :day}
+   'EPOCH_DAY {:needs :date :unit 'DAYS :range [calendar/first-day calendar/last-day] :get :day}
    'MONTH_OF_YEAR (date-field :year-month 'MONTHS [1 12] 1)
    'YEAR (date-field :year 'YEARS [-999999999 999999999] 0)
    'INSTANT_SECONDS {:needs :instant :unit 'SECONDS :get epoch-second}

@@ -30,7 +30,9 @@
 
 (defn- year [width value-of]
   (if (= width 2)
-    (element #(padded (mod (value-of %) 100) 2) "\\d\\d" (fn [text] {'YEAR (+ 2000 (parse-long text))}))
+    (element #(padded (mod (value-of %) 100) 2)
+             "\\d\\d"
+             (fn [text] {'YEAR (+ 2000 (parse-long text))}))
     (element #(calendar/year-text (value-of %) width)
              (if (< width 4) "-?\\d{1,9}" (str "[+-]\\d{" width ",9}|\\d{" width "}"))
              (fn [text] {'YEAR (parse-long text)}))))
@@ -92,7 +94,8 @@
                  (or (when (zero? seconds) zero)
                      (str (if (neg? seconds) "-" "+") (str/join colon (map #(padded % 2) parts))))))
              (str (some-> zero (str "|")) "[+-]\\d\\d(?:" colon "[0-5]\\d){" (min 1 (dec width)) ",2}")
-             (fn [text] {'OFFSET_SECONDS (if (= text zero) 0 (zones/offset-seconds text))}))))
+             (fn [text]
+               {'OFFSET_SECONDS (if (#{\+ \-} (first text)) (zones/offset-seconds text) 0)}))))
 
 (defn- gmt-offset [width]
   (element #(let [text (str/replace (calendar/offset-text (field-value % 'OFFSET_SECONDS)) "Z" "")]
@@ -102,12 +105,22 @@
              (let [digits (str/replace (subs text 3) #"(?<=[+-])(?=\d:)" "0")]
                {'OFFSET_SECONDS (zones/offset-seconds (or (not-empty digits) "Z"))}))))
 
-(defn- zone-element [zone-text]
+(def ^:private abbreviated-zones
+  (into {} (for [[region abbreviations] {"America/New_York" ["EST" "EDT"]
+                                         "America/Chicago" ["CST" "CDT"]
+                                         "America/Denver" ["MST" "MDT"]
+                                         "America/Los_Angeles" ["PST" "PDT"]
+                                         "Europe/Paris" ["CET" "CEST"]
+                                         "Asia/Tokyo" ["JST"]}
+                 abbreviation abbreviations]
+             [abbreviation region])))
+
+(defn- zone-element [zone-text aliases]
   (element #(if (:zone %)
               (zone-text (:zone %) (moment/epoch-second %))
               (calendar/fail "Unable to extract ZoneId from temporal " (moment/object %)))
            "[+-]\\d\\d:\\d\\d|(?:UTC|GMT|UT)[+-]\\d\\d:\\d\\d|[A-Za-z][\\w/+-]*"
-           (fn [text] {:zone (zones/zone text)})))
+           (fn [text] {:zone (zones/zone (aliases text text))})))
 
 (def ^:private most-letters
   {\G 3, \u 9, \y 9, \Y 9, \Q 5, \q 5, \M 5, \L 5, \w 2, \D 3, \d 2, \E 5, \a 1, \H 2, \k 2, \K 2,
@@ -142,8 +155,8 @@
     \n (number 'NANO_OF_SECOND width)
     \A (number 'MILLI_OF_DAY width)
     \N (number 'NANO_OF_DAY width)
-    \V (zone-element (fn [zone _] (str zone)))
-    \z (zone-element zones/short-name)
+    \V (zone-element (fn [zone _] (str zone)) {})
+    \z (zone-element zones/short-name abbreviated-zones)
     \O (gmt-offset width)
     \X (offset width "Z")
     \x (offset width nil)

@@ -3,7 +3,7 @@
   operations of moment.clj."
   (:require [framelet.host.define :refer [is-a? make state]]
             [framelet.host.time.amounts :as amounts]
-            [framelet.host.time.calendar :as calendar :refer [nanos-per-second]]
+            [framelet.host.time.calendar :as calendar :refer [first-day last-day nanos-per-second]]
             [framelet.host.time.enums :as enums]
             [framelet.host.time.formatter :as formatter]
             [framelet.host.time.members :as members]
@@ -39,11 +39,16 @@
   (compare (epoch-nanos (state this)) (epoch-nanos (moment/of (cast (class this) other)))))
 
 (defn- compare-to
-  "Two views of one instant are told apart by their local times, and then by their zones."
+  "As in Java, local dates give the difference of the first of their fields that differ. Two views of
+  one instant are told apart by their local times, and then by their zones."
   [this other]
-  (let [local #(vector (moment/local-nanos (state %)) (str (:zone (state %))))
-        by-time (order this other)]
-    (if (zero? by-time) (compare (local this) (local other)) by-time)))
+  (let [by-time (order this other)
+        [a b] (map state [this other])
+        local #(vector (moment/local-nanos %) (str (:zone %)))]
+    (cond
+      (zero? by-time) (compare (local a) (local b))
+      (or (:offset a) (= (:day a) (:day b))) by-time
+      :else (first (remove zero? (map - (calendar/date-of (:day a)) (calendar/date-of (:day b))))))))
 
 (defn- adjust-into [this temporal]
   (let [{:keys [kind] :as part} (state this)
@@ -189,8 +194,6 @@
 
 ;;; The classes
 
-(def ^:private first-day (calendar/day-of -999999999 1 1))
-(def ^:private last-day (calendar/day-of 999999999 12 31))
 (def ^:private last-nano (dec calendar/nanos-per-day))
 
 (defn- instant-of [n unit-nanos extra-nanos]
@@ -219,6 +222,8 @@
   {:methods (merge date-methods
                    length-methods
                    {'toEpochDay #(:day (state %))
+                    'datesUntil #(.stream (mapv (fn [day] (object {:kind :date :day day}))
+                                                (range (.toEpochDay %1) (.toEpochDay %2))))
                     'atTime (fn [this & [time :as parts]]
                               (object (moment/date-time (state this)
                                                         (if (number? time)
@@ -242,7 +247,10 @@
              'ofSecondOfDay #(object (moment/with-field {:kind :time :nano 0} 'SECOND_OF_DAY %))
              'ofNanoOfDay #(object {:kind :time :nano (moment/checked 'NANO_OF_DAY %)})
              'ofInstant (same-instant :time)}
-   :fields {'MIDNIGHT {:nano 0}, 'MIN {:nano 0}, 'NOON (moment/time-of-day 12 0), 'MAX {:nano last-nano}}})
+   :fields {'MIDNIGHT {:nano 0}
+            'NOON (moment/time-of-day 12 0)
+            'MIN {:nano 0}
+            'MAX {:nano last-nano}}})
 
 (define-temporal :date-time #(formatter/standard 'ISO_LOCAL_DATE_TIME)
   {:methods (merge date-time-methods
