@@ -233,6 +233,9 @@ static ValueList operand_forms(const Operands *operands, Value form)
 {
     const Instruction *instruction = &operands->proto->code[operands->pc];
     ValueList call = {0};
+    /* The arity itself coerces a hinted parameter, and its form is no call. */
+    if (proto_site(operands->proto, operands->pc)->parent == NO_SITE)
+        return call;
     FOR_SEQ (cell, has_trait(form, TRAIT_SEQ) ? form : NIL)
         LIST_PUSH(call, seq_first(cell));
     if (!instruction_is_call(instruction))
