@@ -9,6 +9,8 @@ int64_t coll_count(Value coll);
 /* Out of range gives missing, or throws if that is NONE. */
 Value coll_nth(Value coll, int64_t index, Value missing);
 Value coll_get(Value coll, Value key, Value missing);
+/* For a program's (get coll key fallback): a type's valAt can tell that from (get coll key). */
+Value coll_get_or(Value coll, Value key, Value fallback);
 bool coll_contains(Value coll, Value key);
 Value coll_find(Value coll, Value key);
 Value coll_conj(Value coll, Value item);

@@ -37,17 +37,27 @@ static Node *analyze_if(Env env, Form form)
     return form.node;
 }
 
-/* (case* subject {constant index ...} [branch ...] default) */
+/* (case* subject 0 0 default {0 [constant branch], 1 ...} :sparse :hash-equiv nil)
+ * The parts that mean nothing here give it the JVM's shape, which libraries that walk code expect.
+ * Neighbours with the very same branch share it. */
 static Node *analyze_case(Env env, Form form)
 {
-    check_count(env, form, 4, 4);
-    if (!has_trait(form.args[1], TRAIT_MAP) || !has_trait(form.args[2], TRAIT_VECTOR))
-        REJECT_ARGUMENT(env, "case* needs a map of constants and a vector of branches");
+    check_count(env, form, 7, 8);
     form.node->op = NODE_CASE;
-    form.node->value = form.args[1];
+    form.node->value = map_empty();
     node_add(form.node, analyze_operand(env, form.args[0]));
-    FOR_SEQ (branch, form.args[2])
-        node_add(form.node, analyze(env, seq_first(branch)));
+    Value table = form.args[4], branch = NONE;
+    for (int64_t i = 0; i < coll_count(table); i++) {
+        Value clause = coll_get(table, fixnum(i), NIL);
+        if (!has_trait(clause, TRAIT_VECTOR) || coll_count(clause) != 2)
+            REJECT_ARGUMENT(env, "case* needs a map from 0, 1, 2... to [constant branch]");
+        if (coll_nth(clause, 1, NONE) != branch) {
+            branch = coll_nth(clause, 1, NONE);
+            node_add(form.node, analyze(env, branch));
+        }
+        form.node->value = coll_assoc(form.node->value, coll_nth(clause, 0, NONE),
+                                      fixnum(form.node->children.count - 2));
+    }
     node_add(form.node, analyze(env, form.args[3]));
     return form.node;
 }

@@ -204,12 +204,20 @@ static Value first_value(Value seq)
     return entry_value(seq_first(AS(PartSeq, seq)->entries));
 }
 
+/* It leaves the value alone, which a program's own entry may compute when asked. */
+static bool visit_entry_key(Value entry, void *visitor)
+{
+    return visit_key(entry_key(entry), NIL, visitor);
+}
+
 static bool part_seq_each(Value seq, Visit visit, void *data)
 {
     const PartSeq *self = AS(PartSeq, seq);
-    VisitEntry visit_part = has_class(seq, CLS(APersistentMap_KeySeq)) ? visit_key : visit_value;
-    return coll_each_entry(self->map != NIL ? self->map : self->entries, visit_part,
-                           &(Visitor){visit, data});
+    bool wants_keys = has_class(seq, CLS(APersistentMap_KeySeq));
+    if (wants_keys && self->map == NIL)
+        return seq_each(self->entries, visit_entry_key, &(Visitor){visit, data});
+    return coll_each_entry(self->map != NIL ? self->map : self->entries,
+                           wants_keys ? visit_key : visit_value, &(Visitor){visit, data});
 }
 
 #define PART_SEQ_OPS SEQ_OPS, .next = part_seq_next, .each = part_seq_each

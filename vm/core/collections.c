@@ -42,7 +42,7 @@ BUILTIN(core_get, "get", 2, 3, "([map key] [map key not-found])",
         "Looks key up in a map, set, vector, string or array. Gives not-found, or nil, if it is "
         "absent or the first argument has no keys.")
 {
-    return coll_get(args[0], args[1], argc == 3 ? args[2] : NIL);
+    return argc == 3 ? coll_get_or(args[0], args[1], args[2]) : coll_get(args[0], args[1], NIL);
 }
 
 BUILTIN(core_contains, "contains?", 2, 2, "([coll key])",

@@ -178,7 +178,7 @@ static Value look_up_ident(Value *args, int argc)
 {
     Value self = args[-1];
     if (likely(argc == 1 || argc == 2))
-        return coll_get(args[0], self, argc == 2 ? args[1] : NIL);
+        return argc == 2 ? coll_get_or(args[0], self, args[1]) : coll_get(args[0], self, NIL);
     throw_arity(self, argc);
 }
 

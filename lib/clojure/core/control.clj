@@ -101,30 +101,34 @@
 (defn- no-match-form [value]
   `(throw (new IllegalArgumentException (str "No matching clause: " ~value))))
 
-(defn- add-case-constant [table constant index]
-  (if (contains? table constant)
-    (bad-syntax "Duplicate case test constant: " constant)
-    (assoc table constant index)))
+(defn- case-table
+  "A map from 0, 1, 2 and so on to [constant branch]."
+  [clauses]
+  (loop [clauses clauses, seen #{}, table {}]
+    (if (next clauses)
+      (let [test (first clauses)
+            constants (if (seq? test) test [test])]
+        (recur (nnext clauses)
+               (reduce (fn [seen constant]
+                         (if (contains? seen constant)
+                           (bad-syntax "Duplicate case test constant: " constant)
+                           (conj seen constant)))
+                       seen
+                       constants)
+               (reduce (fn [table constant] (assoc table (count table) [constant (second clauses)]))
+                       table
+                       constants)))
+      table)))
 
 (defmacro case
   "Takes constants and expressions in turn, and evaluates the expression whose constant equals e.
   The constants are not evaluated, and a list stands for any of its items. A last expression on its
   own is the default; without one, finding no match throws."
   [e & clauses]
-  (loop [clauses clauses, table {}, branches []]
-    (cond
-      (next clauses)
-      (let [test (first clauses)
-            index (count branches)]
-        (recur (nnext clauses)
-               (reduce (fn [table constant] (add-case-constant table constant index))
-                       table
-                       (if (seq? test) test [test]))
-               (conj branches (second clauses))))
-
-      clauses (list 'case* e table branches (first clauses))
-      :else (let [value (gensym "value__")]
-              (list 'let* [value e] (list 'case* value table branches (no-match-form value)))))))
+  (let [value (if (and (symbol? e) (contains? &env e)) e (gensym "value__"))
+        default (if (odd? (count clauses)) (last clauses) (no-match-form value))
+        choice (list 'case* value 0 0 default (case-table clauses) :sparse :hash-equiv nil)]
+    (if (identical? value e) choice (list 'let* [value e] choice))))
 
 (defn- condp-branches [pred value clauses]
   (cond

@@ -37,13 +37,18 @@
 (defn- expand-after [locals form heading-size]
   (concat (take heading-size form) (expand-each locals (drop heading-size form))))
 
-(defn- expand-list [locals [head & [a b c d] :as form]]
+(defn- expand-case [locals [head subject shift mask default table & more]]
+  (list* head (expand-all locals subject) shift mask (expand-all locals default)
+         (update-vals table (fn [[constant branch]] [constant (expand-all locals branch)]))
+         more))
+
+(defn- expand-list [locals [head & [a b c] :as form]]
   (case (when (symbol? head) head)
     (quote var) form
     (let* loop* letfn*) (expand-let locals form)
     fn* (expand-fn locals form)
     catch (expand-after (conj locals b) form 3)
-    case* [head (expand-all locals a) b (expand-all locals c) (expand-all locals d)]
+    case* (expand-case locals form)
     deftype* (expand-methods (into locals c) form 6)
     reify* (expand-methods locals form 2)
     . (if (seq? b)
