@@ -13,6 +13,7 @@
 
 ;; A shorter text is masked only where it is a whole word.
 (def ^:private shortest-distinct-text 4)
+(def ^:private shortest-telling-piece 6)
 (def ^:private most-values-searched 200000)
 
 ;;; Names
@@ -160,6 +161,9 @@
     (reduce mask-one (mask-named-literals text) (:texts secrets))
     text))
 
+(defn- piece-of-secret? [secrets text]
+  (and (>= (count text) shortest-telling-piece) (some #(string/includes? % text) (:texts secrets))))
+
 (defn conceal
   "What to show or store in place of value, which stands under key (or nil). It does not look into
   collections: call it on each part."
@@ -169,8 +173,9 @@
     (secret-entry? key value) mask
     (not (scalar? value)) (if (.containsKey (:objects secrets) value) mask value)
     (contains? (:scalars secrets) value) mask
-    (string? value) (let [masked (mask-text secrets value)] (if (= masked value) value masked))
-    :else value))
+    (not (string? value)) value
+    (piece-of-secret? secrets value) mask
+    :else (let [masked (mask-text secrets value)] (if (= masked value) value masked))))
 
 (defn show
   "Prints value, masked, to at most this length and level, as an automatic display does."

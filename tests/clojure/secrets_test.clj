@@ -20,6 +20,7 @@
     "\"was \\\"<secret>\\\"\"" (str "was " (pr-str "hunter\"2"))
     "\"<secret> about\"" "ab about"
     "\"<secret>...\"" "hunte..."
+    "[<secret> \"hun\"]" ["hunter" "hun"]
     "{<secret> 1}" {"hunter\"2" 1}
     "{:token nil, :secret? true}" {:token nil :secret? true}))
 
@@ -31,7 +32,7 @@
     {:credentials {:user "ann" :word "s3cr3t"}}
     ^:secret ["s3cr3t"]
     (let [token (str "s3cr" "3t")] (fn [] token)))
-  (is (= "\"<secret>\"" (shown "s3cr3t" {:private-key (.getBytes "s3cr3t")}))))
+  (is (= "<secret>" (shown "s3cr3t" {:private-key (.getBytes "s3cr3t")}))))
 
 (deftest literals-after-a-secret-name-are-masked
   (are [masked text] (= masked (secrets/mask-text (secrets/gather []) text))

@@ -105,19 +105,22 @@
 
 ;;; The whole report
 
+(def ^:private secret-var? (memoize secrets/secret-name?))
+
 (defn- secret-vars
-  "The secret vars of the namespaces whose code was running, with their values."
-  [contexts]
+  "The program's secret vars, with their values."
+  []
   (into {}
-        (for [ns (keep find-ns (distinct (keep :ns (mapcat context/calls contexts))))
-              v (concat (vals (ns-interns ns)) (mapcat (comp vals ns-interns) (vals (ns-aliases ns))))
-              :when (and (secrets/secret-name? v) (bound? v))]
+        (for [ns (all-ns)
+              :when (not (re-find #"^(clojure|framelet)\." (str ns)))
+              v (vals (ns-interns ns))
+              :when (and (secret-var? v) (bound? v))]
           [v @v])))
 
 (defn- find-secrets [{:keys [expected actual message]} contexts noted]
   ;; Realised first, so that the search sees all that will be printed.
   (run! #(printed nil %) [expected actual])
-  (secrets/gather (concat [expected actual message (secret-vars contexts)]
+  (secrets/gather (concat [expected actual message (secret-vars)]
                           (for [{:keys [form value]} noted] {form value})
                           (for [call (mapcat context/calls contexts)]
                             [(:lexical-frames call) (:bindings call)]))))
