@@ -76,6 +76,8 @@
        (some->> condition-error headline (str "The condition failed. "))
        (whereabouts (heading stop) context colour?)
        (some-> error framelet.rt/error-advice lines)
+       (when (and (= :interrupt reason) (nil? (:place context)))
+         "This thread is running none of the program's code. :threads lists the others.\n")
        (when (some-> error ex-cause framelet.rt/error-context)
          "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
        (when (and live? (= :error reason))
