@@ -22,6 +22,7 @@
 #include "vm/hooks.h"
 #include "vm/io/streams.h"
 #include "vm/seq.h"
+#include "vm/var.h"
 
 #define ATTACH_SIGNAL (SIGRTMIN + 9)
 #define PATIENCE_SECONDS 10

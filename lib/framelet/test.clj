@@ -63,13 +63,22 @@
   []
   (or (identical? counters test/*report-counters*) (not (thread-bound? #'test/*report-counters*))))
 
+(defn- report-inner-problem!
+  "An inner run keeps its own counts. What it prints with ours must be masked as ours is."
+  [standard event]
+  (if (identical? test/*test-out* (.getRawRoot #'test/*test-out*))
+    (let [{:keys [text]} (report/problem event (framelet.rt/capture-context) (subject event))]
+      (test/inc-report-counter (:type event))
+      (test/with-test-out (println (str "\n" text))))
+    (standard event)))
+
 (defn- take-over-reports!
   "Methods, and not a binding, so that the program's own methods and its threads keep working."
   []
   (doseq [type [:fail :error]
           :let [standard (get-method test/report type)]]
     (defmethod test/report type [event]
-      (if (of-this-run?) (report-problem! event) (standard event)))))
+      (if (of-this-run?) (report-problem! event) (report-inner-problem! standard event)))))
 
 ;;; Cases
 

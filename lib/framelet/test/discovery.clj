@@ -88,8 +88,10 @@
        (mapcat sources-in)
        (filter #(and (project-source? %) (declared-ns %)))))
 
-(defn- test-files-in [folder]
-  (filter #(or (named-as-test? %) (re-find #"\bdef(?:test|spec)\b|clojure\.test\b" (slurp %)))
+(defn- test-files-in
+  "A script that only runs tests, and may exit, is left alone."
+  [folder]
+  (filter #(or (named-as-test? %) (re-find #"[(/](?:deftest|defspec|with-test|set-test)[-\w]*(?<!-out)\s" (slurp %)))
           (sources-in folder)))
 
 (defn- default-files
