@@ -3,6 +3,7 @@
 
 #include "compiler/classpath.h"
 #include "compiler/library.h"
+#include "compiler/load_errors.h"
 #include "compiler/loaded.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
@@ -72,6 +73,21 @@ static Value eval_in_turn(const Unit *unit)
     return result;
 }
 
+static Value call_thunk(void *function)
+{
+    return call0((Value)closure_new(function));
+}
+
+/* As on the JVM, the errors of a def are wrapped even outside a load. */
+static Value run_unit(const Unit *unit)
+{
+    Value form = unit->input.form;
+    if (has_trait(form, TRAIT_SEQ) && is_symbol_named(seq_first(form), "def"))
+        return with_load_errors(&(LoadProgress){.span = unit->input.span}, call_thunk,
+                                (void *)unit->function);
+    return call_thunk((void *)unit->function);
+}
+
 static Value eval_top_level(Unit unit, Value form, Span around)
 {
     check_c_stack();
@@ -83,7 +99,7 @@ static Value eval_top_level(Unit unit, Value form, Span around)
     pipeline_run(&unit);
     if (on_unit_compiled != NULL)
         on_unit_compiled(&unit);
-    return call0((Value)closure_new(unit.function));
+    return run_unit(&unit);
 }
 
 Value eval_read_form(const ReadForm *read)
@@ -110,16 +126,30 @@ Value eval_form(Value form)
     rethrow(outcome);
 }
 
-static Value eval_all(void *source)
+typedef struct Load {
+    Source *source;
+    LoadProgress progress;
+} Load;
+
+static Value eval_each_form(void *data)
 {
+    Load *load = data;
     Value result = NIL;
     int32_t offset = 0;
     for (;;) {
-        ReadForm read = read_source_form(source, &offset);
+        load->progress.is_reading = true;
+        ReadForm read = read_source_form(load->source, &offset);
         if (read.form == NONE)
             return result;
+        load->progress = (LoadProgress){.span = read.span};
         result = eval_read_form(&read);
     }
+}
+
+static Value eval_all(void *source)
+{
+    Load load = {.source = source};
+    return with_load_errors(&load.progress, eval_each_form, &load);
 }
 
 /* A source may set! these without affecting the code that loads it. */

@@ -2,6 +2,8 @@
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/eval.h"
 #include "vm/collection.h"
+#include "vm/io.h"
+#include "vm/number.h"
 #include "vm/text.h"
 
 static Var *intern_for_def(Env env, Value symbol)
@@ -15,9 +17,19 @@ static Var *intern_for_def(Env env, Value symbol)
     return namespace_intern(ns, symbol_new(NIL, parts->name));
 }
 
-static Value with_place(Value meta, Span span)
+/* A form that `read` gave has no span, but may have its place as metadata. */
+static Position position_of(Value form, Span span)
 {
-    Position at = span.source != NULL ? source_position(span.source, span.start) : (Position){0};
+    if (span.source != NULL)
+        return source_position(span.source, span.start);
+    Value line = coll_get(meta_of(form), KEYWORD("line"), NIL);
+    Value column = coll_get(meta_of(form), KEYWORD("column"), NIL);
+    return (Position){.line = is_fixed_integer(line) ? as_int(line) : 0,
+                      .column = is_fixed_integer(column) ? as_int(column) : 0};
+}
+
+static Value with_place(Value meta, Position at)
+{
     meta = coll_assoc(meta, KEYWORD("line"), fixnum(at.line));
     meta = coll_assoc(meta, KEYWORD("column"), fixnum(at.column));
     return coll_assoc(meta, KEYWORD("file"), CORE_VALUE("*file*"));
@@ -32,6 +44,19 @@ static Value with_safe_tag(Value meta)
     return coll_assoc(meta, KEYWORD("tag"), LIST_FORM(SYMBOL("quote"), tag));
 }
 
+static void check_earmuffs(Env env, const Var *var, Value meta)
+{
+    const String *name = AS(String, AS(Symbol, var->name)->name);
+    bool has_earmuffs =
+        name->length > 2 && name->units[0] == '*' && name->units[name->length - 1] == '*';
+    if (has_earmuffs && !env.unit->is_library &&
+        !is_truthy(coll_get(meta, KEYWORD("dynamic"), NIL)))
+        writer_format(CORE_VALUE("*err*"),
+                      "Warning: %S not declared dynamic, so `binding` will refuse it. Mark it "
+                      "^:dynamic or change its name. (%S:%d)\n",
+                      var->name, CORE_VALUE("*file*"), position_of(NIL, env.span).line);
+}
+
 Node *analyze_def(Env env, Form form)
 {
     bool has_doc = form.count == 3 && is_string(form.args[1]);
@@ -41,6 +66,8 @@ Node *analyze_def(Env env, Form form)
     Value meta = meta_of(form.args[0]);
     if (has_doc)
         meta = coll_assoc(meta, KEYWORD("doc"), form.args[1]);
+
+    check_earmuffs(env, var, meta);
 
     form.node->op = NODE_DEF;
     form.node->value = support_builtin(NODE_DEF);
@@ -52,6 +79,8 @@ Node *analyze_def(Env env, Form form)
         init.fn_name = string_to_c(string_format("%S/%S", var->ns->name, var->name));
         node_add(form.node, analyze(init, form.args[form.count - 1]));
     }
-    node_add(form.node, analyze_operand(env, with_safe_tag(with_place(meta, env.span))));
+    node_add(
+        form.node,
+        analyze_operand(env, with_safe_tag(with_place(meta, position_of(form.whole, env.span)))));
     return form.node;
 }

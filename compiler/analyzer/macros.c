@@ -45,8 +45,8 @@ static Value call_macro(const Env *env, Var *macro, Value form)
         *clock = monotonic_nanos() - origin;
     if (has_returned)
         return outcome;
-    /* A macro call with the wrong number of forms is not wrapped. */
-    if (has_class(outcome, CLS(ArityException)) &&
+    /* The JVM does not wrap this for a top-level form, or for macroexpand. */
+    if (has_class(outcome, CLS(ArityException)) && env->fn_name == NULL &&
         AS(Exception, outcome)->culprit == var_get(macro))
         rethrow_at(env->span, outcome);
     macro_error(env->span, seq_first(form), outcome);

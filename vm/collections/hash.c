@@ -1,5 +1,6 @@
 /* Hashing: `hash`, which is built on 32-bit MurmurHash3 with seed 0, and Java's hashCode. */
 #include "vm/collections/internal.h"
+#include "vm/seqs/endless.h"
 #include "vm/text.h"
 
 static uint32_t rotate_left(uint32_t bits, int distance)
@@ -102,6 +103,8 @@ static bool digest_item(Value item, void *data)
 
 static Digest digest_ordered(Value coll, int32_t (*hash_item)(Value item))
 {
+    if (is_endless(coll))
+        THROW(UnsupportedOperationException, "An endless seq has no hash");
     Digest digest = {.hash_item = hash_item, .weight = 31, .hash = 1};
     seq_each(coll, digest_item, &digest);
     return digest;

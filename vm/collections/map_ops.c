@@ -105,7 +105,7 @@ Value map_conj(Value map, Value item)
 }
 
 typedef struct MapComparison {
-    Value other;
+    Value map, other;
     bool (*same)(Value a, Value b);
 } MapComparison;
 
@@ -116,10 +116,29 @@ static bool other_has_entry(Value key, Value value, void *data)
     return found != NONE && comparison->same(value, found);
 }
 
+/* A sorted collection cannot even look for a key of another kind, and so does not hold it. */
+static bool holds_all(Value searched, Value (*search)(void *data), void *data)
+{
+    if (!has_trait(searched, TRAIT_SORTED))
+        return is_truthy(search(data));
+    Value outcome;
+    if (try_call(CATCH_HANDLE, search, data, &outcome))
+        return is_truthy(outcome);
+    if (!is_instance(outcome, CLS(ClassCastException)))
+        throw_value(outcome);
+    return false;
+}
+
+static Value search_entries(void *comparison)
+{
+    Value map = ((const MapComparison *)comparison)->map;
+    return boolean(coll_each_entry(map, other_has_entry, comparison));
+}
+
 static bool maps_match(Value map, Value other, bool (*same)(Value a, Value b))
 {
     return has_trait(other, TRAIT_JAVA_MAP) && coll_count(map) == coll_count(other) &&
-           coll_each_entry(map, other_has_entry, &(MapComparison){other, same});
+           holds_all(other, search_entries, &(MapComparison){map, other, same});
 }
 
 bool map_equiv(Value map, Value other)
@@ -150,10 +169,16 @@ static bool is_member(Value item, void *set)
     return coll_contains((Value)set, item);
 }
 
+static Value search_members(void *data)
+{
+    const Value *sets = data;
+    return boolean(seq_each(sets[1], is_member, (void *)sets[0]));
+}
+
 bool set_equiv(Value set, Value other)
 {
     return has_trait(other, TRAIT_JAVA_SET) && coll_count(set) == coll_count(other) &&
-           seq_each(other, is_member, (void *)set);
+           holds_all(set, search_members, (Value[]){set, other});
 }
 
 /* Seqs of keys and of values */

@@ -36,12 +36,19 @@ static Value call_error_handler(void *data)
     return call_with(AS(Agent, agent_and_error[0])->error_handler, agent_and_error, 2);
 }
 
+static Value call_handler_with_agent(void *agent_and_error)
+{
+    Value agent = *(const Value *)agent_and_error;
+    return with_bindings(MAP_OF((Value)CORE_VAR("*agent*"), agent), call_error_handler,
+                         agent_and_error);
+}
+
 /* What the handler itself throws is dropped. */
 static void handle_error(Agent *agent, Value error)
 {
     Value ignored;
     if (agent->error_handler != NIL)
-        try_call(CATCH_HANDLE, call_error_handler, (Value[]){(Value)agent, error}, &ignored);
+        try_call(CATCH_HANDLE, call_handler_with_agent, (Value[]){(Value)agent, error}, &ignored);
 }
 
 static void start_action(Action *action);

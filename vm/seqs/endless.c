@@ -8,6 +8,13 @@
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/walk.h"
 
+bool is_endless(Value coll)
+{
+    if (has_class(coll, CLS(Repeat)))
+        return AS(Repeat, coll)->count == REPEAT_FOREVER;
+    return has_class(coll, CLS(Cycle)) || has_class(coll, CLS(Iterate));
+}
+
 static Value repeat_new(Value item, int64_t count)
 {
     Repeat *repeat = NEW_LINK(Repeat, CLS(Repeat));

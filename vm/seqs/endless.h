@@ -4,6 +4,7 @@
 
 #include "vm/class.h"
 
+bool is_endless(Value coll);
 Value repeat_forever(Value item);
 Value iterate_new(Value fn, Value start);
 /* Visits the items of an Iterate as reduce does: it calls the function afresh and keeps no cell. */
