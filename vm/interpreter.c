@@ -179,8 +179,9 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
     } while (0)
 
 /* Runs from the top record's pc until a return reaches a boundary, and gives that value. A long
- * loop returns NONE now and then, so that the caller can wipe this function's stale C frame. */
-static NOINLINE Value interpret(Thread *thread)
+ * loop returns NONE after so many turns, so that the caller can wipe this function's stale C frame.
+ */
+static NOINLINE Value interpret(Thread *thread, int turns_left)
 {
     static const void *const handlers[] = {
         [FIRST_TRAPPED...(FIRST_TRAPPED << TRAP_BITS) - 1] = &&trap,
@@ -191,7 +192,7 @@ static NOINLINE Value interpret(Thread *thread)
     Frame *frame = thread->frame;
     const Instruction *pc = frame->pc;
     Value *base = frame->base;
-    int turns_left = CHECKPOINT_STEPS;
+
     int argc;
     Value callee;
     DISPATCH();
@@ -458,11 +459,14 @@ Value interpret_call(Value *window, const Proto *proto)
     thread->activation = &activation;
 
     /* A throw that one of these calls handles comes back here, with the top record at the handler.
+     * The next turn then polls, or a loop that catches on every turn would never count up to one.
      */
-    (void)__builtin_setjmp(activation.jump);
-    Value result;
-    while (unlikely((result = interpret(this_thread)) == NONE))
+    Value result = __builtin_setjmp(activation.jump) == 0 ? interpret(this_thread, CHECKPOINT_STEPS)
+                                                          : interpret(this_thread, 1);
+    while (unlikely(result == NONE)) {
         thread_checkpoint();
+        result = interpret(this_thread, CHECKPOINT_STEPS);
+    }
 
     thread = this_thread;
     thread->activation = activation.outer;

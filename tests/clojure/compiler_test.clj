@@ -167,6 +167,7 @@
     (fn [] (recur))
     (fn again [] (again))
     (fn [] (count (repeat 1)))
+    (fn [] (try (/ 1 0) (catch ArithmeticException _)) (recur))
     (fn [] (try (loop [] (recur)) (catch Throwable _)) (recur)))
   (is (= 3 (c/call-with-step-limit 50 #(+ 1 2)))))
 

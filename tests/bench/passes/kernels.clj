@@ -54,5 +54,12 @@
   (dotimes [i turns]
     (order i turns)))
 
+(clojure.debug/defn-debug table-frames [turns]
+  (loop [i 0, total 0]
+    (if (< i turns)
+      (let [square (* i i), digit (rem square 10)]
+        (recur (inc i) (+ total digit)))
+      total)))
+
 (let [[pass turns] *command-line-args*]
   ((resolve (symbol pass)) (parse-long turns)))
