@@ -13,15 +13,30 @@ typedef struct FileFormat {
     uint64_t most_expanded_bytes;
 } FileFormat;
 
-typedef struct FileWriter FileWriter;
+typedef struct FileWriter {
+    uint8_t *next, *end; /* the room that is left in its buffer */
+} FileWriter;
 
 /* Has body write the content, and only then puts the file in place, with mode 0600. Whatever is
  * thrown, an earlier file of that name stays whole. */
 void file_save(const char *path, const FileFormat *format,
                void (*body)(FileWriter *writer, void *data), void *data);
-void put_byte(FileWriter *writer, uint8_t byte);
-void put_number(FileWriter *writer, uint64_t number);
 void put_bytes(FileWriter *writer, const void *bytes, size_t size);
+
+static inline void put_byte(FileWriter *writer, uint8_t byte)
+{
+    if (likely(writer->next < writer->end))
+        *writer->next++ = byte;
+    else
+        put_bytes(writer, (uint8_t[]){byte}, 1);
+}
+
+static inline void put_number(FileWriter *writer, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        put_byte(writer, (uint8_t)(number | 0x80));
+    put_byte(writer, (uint8_t)number);
+}
 
 /* The expanded content of a file whose checksum was right. That proves no more than that it was not
  * damaged by accident, so trust nothing that it says. */

@@ -124,8 +124,7 @@ static Parts pop_parts(Decoder *decoder)
 
 static Value *shell_slot(Decoder *decoder, int number)
 {
-    /* Numbers as far apart as objects are, and never null. */
-    return identity_slot(&decoder->shells, (const void *)(((uintptr_t)number + 1) * 16));
+    return identity_slot(&decoder->shells, (const void *)((uintptr_t)number + 1));
 }
 
 static Value make(Decoder *decoder)

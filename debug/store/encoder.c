@@ -1,16 +1,19 @@
 /* The encoder: writes each object after its parts, and the contents of shells after all that.
  *
  * Both wait in lists on the heap, so a value of any depth takes no C stack. */
-#include "debug/store/identity_table.h"
 #include "debug/store/kind.h"
+#include "debug/store/numbering.h"
 #include "debug/store/wire.h"
 #include "vm/array.h"
 #include "vm/call.h"
 #include "vm/number.h"
 #include "vm/numbers/tower.h"
 
-/* The number of an object whose parts are still being written. */
-#define UNFINISHED TRUE_VALUE
+/* What the place of an object's number holds: these, or the number plus FIRST_NUMBER. */
+enum { UNSEEN, UNFINISHED, FIRST_NUMBER };
+
+/* How many parts ahead the encoder asks memory for, since a hash map's are scattered. */
+#define LOOKAHEAD 8
 /* A shorter string after a name is more likely a separator than that name's value. */
 #define SHORTEST_NAMED_STRING 4
 
@@ -18,7 +21,7 @@ extern const Describer __start_framelet_describers[], __stop_framelet_describers
 
 /* An object, and the range of a list that holds its parts or its contents. */
 typedef struct Task {
-    Value object;
+    uint32_t *number;
     const Kind *kind;
     int start, next, end;
 } Task;
@@ -26,8 +29,9 @@ typedef struct Task {
 struct Encoder {
     FileWriter *writer;
     Value substitute;
-    IdentityTable numbers, kind_numbers, describers, memos;
-    int64_t object_count, kind_count;
+    Numbering numbering;
+    IdentityTable kind_numbers, describers, memos;
+    uint32_t object_count, kind_count;
     ValueList parts, contents, *adding_to;
     LIST_OF(Task) unfinished, shells;
     Value previous_item;
@@ -95,16 +99,16 @@ Value *encoder_memo(Encoder *encoder, const void *key)
     return identity_slot(&encoder->memos, key);
 }
 
-static Value *number_slot(Encoder *encoder, Value v)
+static const void *identity_of(Value v)
 {
     bool is_handle = has_class(v, CLS(SourceHandle)) || has_class(v, CLS(FunctionHandle)) ||
                      has_class(v, CLS(NativeHandle));
-    return identity_slot(&encoder->numbers, is_handle ? AS(Handle, v)->target : (const void *)v);
+    return is_handle ? AS(Handle, v)->target : (const void *)v;
 }
 
 bool is_encoded(Encoder *encoder, Value v)
 {
-    return is_fixnum(*number_slot(encoder, v));
+    return *number_place(&encoder->numbering, identity_of(v)) >= FIRST_NUMBER;
 }
 
 /* Instructions */
@@ -222,7 +226,7 @@ static Describe describer_of(Encoder *encoder, Value v)
     return (Describe)*known;
 }
 
-static void take_apart(Encoder *encoder, Value v, Describe describe)
+static void take_apart(Encoder *encoder, Value v, uint32_t *number, Describe describe)
 {
     int first_part = encoder->parts.count, first_content = encoder->contents.count;
     encoder->adding_to = &encoder->parts;
@@ -234,10 +238,11 @@ static void take_apart(Encoder *encoder, Value v, Describe describe)
         encoder->adding_to = &encoder->parts;
         kind = describe_as_placeholder(encoder, v);
     }
-    LIST_PUSH(encoder->unfinished, (Task){v, kind, first_part, first_part, encoder->parts.count});
+    LIST_PUSH(encoder->unfinished,
+              (Task){number, kind, first_part, first_part, encoder->parts.count});
     if (kind->fill != NULL)
         LIST_PUSH(encoder->shells,
-                  (Task){v, kind, first_content, first_content, encoder->contents.count});
+                  (Task){number, kind, first_content, first_content, encoder->contents.count});
 }
 
 /* Writes v at once if it has no parts, and else leaves it unfinished. */
@@ -245,22 +250,33 @@ static void begin(Encoder *encoder, Value v)
 {
     if (emit_scalar(encoder, v))
         return;
-    Value *number = number_slot(encoder, v);
-    if (is_fixnum(*number)) {
+    uint32_t *number = number_place(&encoder->numbering, identity_of(v));
+    if (*number >= FIRST_NUMBER) {
         emit(encoder, WIRE_REPEAT);
-        emit_number(encoder, (uint64_t)fixnum_value(*number));
-    } else if (is_string(v)) {
-        *number = fixnum(encoder->object_count++);
+        emit_number(encoder, *number - FIRST_NUMBER);
+        return;
+    }
+    numbering_keep(&encoder->numbering, identity_of(v));
+    if (is_string(v)) {
+        *number = FIRST_NUMBER + encoder->object_count++;
         emit_string(encoder, AS(String, v));
     } else if (is_array_of(v, ELEMENT_BYTE)) {
-        *number = fixnum(encoder->object_count++);
+        *number = FIRST_NUMBER + encoder->object_count++;
         emit_sized(encoder, WIRE_BYTES, AS(Array, v)->data, (size_t)AS(Array, v)->length);
     } else if (*number == UNFINISHED) {
         /* Only a shell can be a part of itself. */
-        take_apart(encoder, v, describe_as_placeholder);
+        take_apart(encoder, v, number, describe_as_placeholder);
     } else {
         *number = UNFINISHED;
-        take_apart(encoder, v, describer_of(encoder, v));
+        take_apart(encoder, v, number, describer_of(encoder, v));
+    }
+}
+
+static void prefetch(Encoder *encoder, Value v)
+{
+    if (is_object(v)) {
+        __builtin_prefetch((const void *)v);
+        __builtin_prefetch(number_place(&encoder->numbering, (const void *)v));
     }
 }
 
@@ -269,12 +285,14 @@ static void write_with_parts(Encoder *encoder, Value v)
     begin(encoder, v);
     while (encoder->unfinished.count > 0) {
         Task *task = &encoder->unfinished.items[encoder->unfinished.count - 1];
+        if (task->next + LOOKAHEAD < task->end)
+            prefetch(encoder, encoder->parts.items[task->next + LOOKAHEAD]);
         if (task->next < task->end) {
             begin(encoder, encoder->parts.items[task->next++]);
             continue;
         }
         emit_make(encoder, task->kind, task->end - task->start);
-        *number_slot(encoder, task->object) = fixnum(encoder->object_count++);
+        *task->number = FIRST_NUMBER + encoder->object_count++;
         encoder->parts.count = task->start;
         encoder->unfinished.count--;
     }
@@ -288,7 +306,7 @@ void encode_value(Encoder *encoder, Value v)
         for (int content = shell.start; content < shell.end; content++)
             write_with_parts(encoder, encoder->contents.items[content]);
         emit(encoder, WIRE_FILL);
-        emit_number(encoder, (uint64_t)fixnum_value(*number_slot(encoder, shell.object)));
+        emit_number(encoder, *shell.number - FIRST_NUMBER);
         emit_number(encoder, (uint64_t)(shell.end - shell.start));
     }
     encoder->shells.count = encoder->contents.count = 0;

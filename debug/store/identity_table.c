@@ -4,8 +4,6 @@
 #include "vm/heap.h"
 
 #define FIRST_CAPACITY 64
-#define PAGE_BITS 9
-#define GRANULE_BITS 4
 
 typedef struct IdentityEntry {
     const void *key;
@@ -14,11 +12,7 @@ typedef struct IdentityEntry {
 
 static IdentityEntry *find(const IdentityTable *table, const void *key)
 {
-    /* Objects that were made together are mostly visited together, so neighbours in the heap stay
-     * neighbours here, and share cache lines. */
-    uintptr_t address = (uintptr_t)key;
-    size_t index = ((address >> PAGE_BITS) * 0x9e3779b97f4a7c15U >> 32) + (address >> GRANULE_BITS);
-    for (size_t step = 1;; index += step++) {
+    for (size_t index = (uintptr_t)key * 0x9e3779b97f4a7c15U >> 32;; index++) {
         IdentityEntry *entry = &table->entries[index & (table->capacity - 1)];
         if (entry->key == key || entry->key == NULL)
             return entry;

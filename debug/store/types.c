@@ -128,6 +128,20 @@ static void add_method(MemberKind kind, const char *name, Value fn, void *encode
     }
 }
 
+typedef struct Methods {
+    Encoder *encoder;
+    Class *cls;
+} Methods;
+
+/* Members have the names as written too, but hashCode has a place and is no member. */
+static bool add_unless_member(Value name, Value fn, void *data)
+{
+    const Methods *methods = data;
+    if (member_declared(methods->cls, MEMBER_METHOD, string_to_c(name)) == NONE)
+        add_method(MEMBER_METHOD, string_to_c(name), fn, methods->encoder);
+    return true;
+}
+
 static const Kind *describe_class(Encoder *encoder, Value v)
 {
     Class *cls = AS(Class, v);
@@ -146,8 +160,10 @@ static const Kind *describe_class(Encoder *encoder, Value v)
     for (int64_t i = 0; i < coll_count(type->interfaces); i++)
         add_part(encoder, vector_at(type->interfaces, i));
     begin_contents(encoder);
-    if (type->kind == TYPE_DEFTYPE || type->kind == TYPE_RECORD)
+    if (type->kind == TYPE_DEFTYPE || type->kind == TYPE_RECORD) {
         member_each_declared(cls, add_method, encoder);
+        coll_each_entry(AS(DefinedType, v)->places, add_unless_member, &(Methods){encoder, cls});
+    }
     return &type_kind;
 }
 
