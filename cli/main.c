@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/inspect.h"
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/servers.h"
@@ -121,6 +122,7 @@ static int exit_status(CommandLine *line)
     if (is_abort(outcome))
         return AS(Abort, outcome)->reason == ABORT_INTERRUPT ? EXIT_INTERRUPTED : EXIT_FAILURE;
     report_print(outcome);
+    save_uncaught_error(outcome);
     return EXIT_FAILURE;
 }
 

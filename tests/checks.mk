@@ -3,7 +3,7 @@
 BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libunwind-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = python3 lcov clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
+TEST_PACKAGES = python3 lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
 

@@ -169,39 +169,38 @@ const Kind *describe_library_function(Encoder *encoder, const Function *function
     return NULL;
 }
 
-/* The list of what is promised */
+/* What tests/contexts/stable_names.clj needs in order to list the promised names */
 
-/* The hidden vars that a macro's expansions name are in files as surely as its closures are. */
-static Value add_mentioned_vars(Value names, const Function *function)
+/* The vars that function uses, and the symbols that it holds, which a macro puts in expansions. */
+static Value add_mentions(Value mentions, const Function *function)
 {
     for (int i = 0; i < function->arity_count; i++) {
         const Proto *proto = function->arities[i];
-        for (int pc = 0; pc < proto->code_count; pc++) {
-            Value symbol = proto->code[pc].op == OP_CONST ? proto->code[pc].x.value : NIL;
-            Var *var = is_symbol(symbol) ? library_var_of(string_to_c(to_str(symbol))) : NULL;
-            if (var != NULL &&
-                ((var->flags & VAR_PRIVATE) || !is_promised(string_to_c(to_str(symbol)))))
-                names = vector_conj(names, to_str(symbol));
-        }
+        for (const Instruction *at = proto->code; at < proto->code + proto->code_count; at++)
+            if (opcode_table[at->op].x == OPERAND_VAR ||
+                (at->op == OP_CONST && is_symbol(at->x.value)))
+                mentions = vector_conj(mentions, at->x.value);
     }
-    return names;
+    return mentions;
 }
 
-INTERNAL(stable_names, "stable-names", 0, 1, "([] [var])",
-         "The names by which saved files refer to the library's natives, or to what is inside the "
-         "definition of one of its vars.")
+INTERNAL(stable_natives, "stable-natives", 0, 0, "([])",
+         "The names by which saved files refer to closures and lazy steps that are written in C.")
 {
-    if (argc == 0)
-        return native_signatures();
-    const Var *var = expect(args[0], CLS(Var));
-    Definition definition = definition_of(var);
-    Value names = vector_empty();
+    return native_signatures();
+}
+
+INTERNAL(library_definition_of, "library-definition", 1, 1, "([var])",
+         "For a var of the library: the stable :names of the functions inside its definition, and "
+         "the vars and symbols that it :mentions.")
+{
+    Definition definition = definition_of(expect(args[0], CLS(Var)));
+    Value names = vector_empty(), mentions = vector_empty();
     for (int i = 1; i < definition.functions.count; i++) {
         const Function *function = definition.functions.items[i];
-        bool is_inner = strchr(strchr(function->name, '/') + 1, '/') != NULL;
-        if (is_inner && !(var->flags & VAR_MACRO))
+        if (strchr(function->name, '/') != strrchr(function->name, '/'))
             names = vector_conj(names, definition.names.items[i]);
-        names = add_mentioned_vars(names, function);
+        mentions = add_mentions(mentions, function);
     }
-    return names;
+    return MAP_OF(KEYWORD("names"), names, KEYWORD("mentions"), mentions);
 }

@@ -22,6 +22,7 @@
             [framelet.debug.commands.help]
             [framelet.debug.commands.inspect]
             [framelet.debug.commands.restarts]
+            [framelet.debug.commands.save]
             [framelet.debug.commands.threads]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]))
