@@ -136,7 +136,8 @@ def test_altered_content_never_crashes_the_loader(binary, folder):
     count = int(os.environ.get("CONTEXT_MUTANTS", 100))
     for index in range(count):
         start, end = chance.choice(spans)
-        alike = [span for span in chance.sample(spans, 200) if (content[span[0]] == ord("m")) == (content[start] == ord("m"))]
+        makes = content[start] == ord("m")
+        alike = [span for span in chance.sample(spans, 200) if (content[span[0]] == ord("m")) == makes]
         other = chance.choice([span for span in alike if span[0] < start] or alike)
         (folder / f"{index:05}.ctx").write_bytes(pack(content[:start] + content[slice(*other)] + content[end:]))
     result = run(binary, folder, "-e", OPEN_EACH)
