@@ -308,7 +308,9 @@ static Value without_definition(Value form)
 
 static bool is_fn_form(Value form)
 {
-    Value head = has_trait(form, TRAIT_SEQ) ? seq_first(form) : NIL;
+    if (!has_trait(form, TRAIT_SEQ))
+        return false;
+    Value head = seq_first(form);
     return is_symbol(head) && (string_equals_c(AS(Symbol, head)->name, "fn") ||
                                string_equals_c(AS(Symbol, head)->name, "fn*"));
 }

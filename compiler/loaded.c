@@ -105,8 +105,11 @@ INTERNAL(rt_resource_text, "resource-text", 1, 1, "([resource])",
 }
 
 INTERNAL(rt_restore_mapping, "restore-mapping", 3, 3, "([ns sym target])",
-         "Makes sym, which ns does not map, mean a var or a class again.")
+         "Makes sym, which ns does not map, mean a var or a class again. A type gets back its full "
+         "name too.")
 {
+    if (is_class(args[2]) && (AS(Class, args[2])->flags & CLASS_DEFINED))
+        class_register(AS(Class, args[2]));
     namespace_refer(expect(args[0], CLS(Namespace)), args[1],
                     is_class(args[2]) ? args[2] : (Value)expect(args[2], CLS(Var)));
     return NIL;

@@ -218,7 +218,7 @@ static ValueList inlined_forms(const Operands *operands, ValueList call)
     if (last > 2)
         last -= steps_after(proto, proto_site(proto, operands->pc));
     ValueList forms = {0};
-    if (last < 1)
+    if (last < 1 || last >= call.count)
         return forms;
     Value first = last > 2 ? NONE : call.items[1], second = call.items[last];
     bool is_swapped = is_number(first) && (operands->count == 1 || op == OP_UNLESS_SAME);

@@ -66,6 +66,7 @@ static const LineIndex *lines_of(Source *source)
         return known;
     const String *text = AS(String, source_text(source));
     LineIndex *lines = NEW(LineIndex);
+    *lines = (LineIndex){0};
     LIST_PUSH(lines->starts, text->length > 0 && text->units[0] == BYTE_ORDER_MARK ? 1 : 0);
     for (int32_t offset = 0; offset < text->length; offset++) {
         if (ends_line(text, offset))
