@@ -66,8 +66,9 @@ static void note_ending(int signal_number)
 /* An editor stops its server with a signal, and the port file should go then too. */
 static void catch_ending(int signal_number)
 {
-    if (signal(signal_number, note_ending) == SIG_IGN)
-        signal(signal_number, SIG_IGN);
+    struct sigaction before, action = {.sa_handler = note_ending, .sa_flags = SA_RESETHAND};
+    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(signal_number, &action, NULL);
 }
 
 void servers_await(void)
@@ -78,6 +79,5 @@ void servers_await(void)
     writer_flush(standard_output());
     while (ending_signal == 0)
         thread_park(NO_DEADLINE);
-    signal(ending_signal, SIG_DFL);
     process_exit(EXIT_BY_SIGNAL + ending_signal);
 }

@@ -7,7 +7,7 @@
             [framelet.debug.session :as engine-session]
             [framelet.nrepl.bencode :as bencode]
             [framelet.nrepl.client :as client]
-            [framelet.nrepl.debugger :as debugger]
+            [framelet.nrepl.debug-prompt :as debug-prompt]
             [framelet.nrepl.errors :as errors]
             [framelet.nrepl.lookup :as lookup]
             [framelet.nrepl.session :as session]
@@ -16,6 +16,7 @@
   (:import [java.io File IOException]))
 
 (def ^:private port-file ".nrepl-port")
+(def ^:private most-lines 100000000)
 (def ^:private widest-line 100000)
 
 ;; The releases whose protocols these ops follow. CIDER warns unless it is told of both.
@@ -71,11 +72,12 @@
 (defn- position [number most]
   (if (and (int? number) (<= 1 number most)) number 1))
 
-(defop "eval" "Evaluates code, or runs a command of the debugger." [{:keys [code ns file line column] :as request} session]
+(defop "eval" "Evaluates code, or runs a command of the debugger."
+  [{:keys [code ns file line column] :as request} session]
   (cond
     (not (string? code)) (client/refuse! request :no-code)
     (and ns (not (find-ns (symbol ns)))) (client/refuse! request :namespace-not-found {:ns ns})
-    :else (submit! request session code file (position line Integer/MAX_VALUE) (position column widest-line))))
+    :else (submit! request session code file (position line most-lines) (position column widest-line))))
 
 (defop "load-file" "Loads the text of a file." [{:keys [file file-path file-name] :as request} session]
   (if (string? file)
@@ -144,10 +146,10 @@
 ;;; CIDER's debugger
 
 (defop "init-debugger" "Opens the channel for the stops of #dbg and #break." [request _]
-  (debugger/open-channel! request))
+  (debug-prompt/open-channel! request))
 
 (defop "debug-input" "Answers such a stop." [request _]
-  (debugger/answer! request))
+  (debug-prompt/answer! request))
 
 ;;; Serving
 

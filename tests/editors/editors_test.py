@@ -280,6 +280,7 @@ def test_ciders_debugger(binary, folder):
         assert cider.next_stop() == ([3, 2, 1], "5")
         assert [cider.stop[key] for key in ("code", "file", "line", "locals")] == [code, "f.clj", 4, [["x", "5"]]]
         assert cider.step("{:response :eval, :code (inc x)}") == ([3, 2, 1], "6")
+        assert cider.step("{:response :eval, :code (clojure.debug/debug-repl)}") == ([3, 2, 1], "nil")
         assert cider.step() == ([3, 2], "10")
         cider.step(":inject")
         assert cider.stop["input-type"] == "expression"
@@ -300,6 +301,11 @@ def test_ciders_debugger(binary, folder):
         assert cider.step("{:response :here, :coord (3) :force? false}") == ([3], "7")
         cider.answer(":continue-all")
         assert joined(cider.replies(id), "value") == "[3 5 7 9]"
+
+        id = cider.send("eval", code="(mapv f [1 2])")
+        cider.next_stop()
+        cider.answer(":trace")
+        assert "(* x 2) => 4\n" in joined(cider.replies(id), "out")
 
         id = cider.send("eval", code="(dotimes [i 9] (-> i #break ^{:break/when (> i 6)} (* 10) println))")
         assert cider.next_stop() == ([2, 2], "70")

@@ -53,8 +53,8 @@
 (doseq [[type tag] {:fail "failure" :error "error"}]
   (defmethod junit-report type [event]
     (test/inc-report-counter type)
-    (test/with-test-out
-      (print (str (indentation) (xml/element tag [[:message (:message event)]] (xml/escape (problem-text event))))))))
+    (let [element (xml/element tag [[:message (:message event)]] (xml/escape (problem-text event)))]
+      (test/with-test-out (print (str (indentation) element))))))
 
 (defmacro with-junit-output
   "Evaluates the body with the tests that it runs reported as one JUnit XML document."

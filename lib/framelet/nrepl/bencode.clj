@@ -75,7 +75,10 @@
         enclose (fn [start items] (mark start) (run! #(write-value out %) items) (mark "e"))]
     (cond
       (int? value) (mark (str "i" value "e"))
-      (map? value) (enclose "d" (->> (update-keys value text-of) (filter (comp some? val)) (sort-by key) (apply concat)))
+      (map? value) (enclose "d" (->> (update-keys value text-of)
+                                     (filter (comp some? val))
+                                     (sort-by key)
+                                     (apply concat)))
       (or (coll? value) (nil? value)) (enclose "l" value)
       :else (let [bytes (.getBytes (text-of value) "UTF-8")]
               (mark (str (alength bytes) ":"))

@@ -52,6 +52,8 @@
   (let [name (if (symbol? (head form)) (name (head form)) "")
         arities (cond
                   (not (re-find #"^(def|fn\*?$)" name)) nil
+                  (= "defmethod" name) (let [tail (drop 3 form)]
+                                         (if (vector? (first tail)) [tail] (filter seq? tail)))
                   (and (some vector? form) (not (#{"defrecord" "deftype"} name))) [form]
                   :else (filter #(and (seq? %) (some vector? (take 2 %))) form))]
     (cons form (keep first-body-form arities))))

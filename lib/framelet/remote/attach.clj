@@ -8,6 +8,8 @@
   (:import [java.io File]))
 
 (def ^:private linger-ms 2000)
+;; So that printing an endless seq does not fill the heap of the program that is being looked at.
+(def ^:private print-length 10000)
 ;; The time that the `finally` clauses of an abandoned evaluation get.
 (def ^:private cleanup-ms 5000)
 
@@ -25,7 +27,8 @@
 (defn- serve-client
   "A client that is killed takes its evaluation with it, and leaves the program as it was."
   [bindings {:keys [in] :as connection}]
-  (let [session (socket-repl/new-session connection bindings)
+  (let [session (doto (socket-repl/new-session connection bindings)
+                  (swap! assoc :print-length print-length))
         thread-number (promise)
         thread (listener/spawn "attach REPL"
                                #(try

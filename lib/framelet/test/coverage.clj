@@ -25,7 +25,8 @@
     (binding [*ns* (or (find-ns ns) *ns*) *read-eval* false]
       (loop [items [], offset (inc start)]
         ;; The closing parenthesis is what ends this.
-        (if-let [{:keys [form place end]} (try (framelet.rt/read-typed source offset) (catch Exception _ nil))]
+        (if-let [{:keys [form place end]} (try (framelet.rt/read-typed source offset)
+                                               (catch Exception _ nil))]
           (recur (conj items {:form form :start (:start (meta place)) :end end}) end)
           items)))))
 

@@ -8,6 +8,7 @@
   (:import [java.io File]
            [java.nio.file Files]))
 
+(def ^:private test-definition #"[(/](?:deftest|defspec|with-test|set-test)[-\w]*(?<!-out)\s")
 (def ^:private foreign-folders #{"node_modules" "target"})
 
 (defn- classpath-folders []
@@ -74,7 +75,8 @@
 (defn project-source?
   "Whether a file that was loaded is code under test."
   [file]
-  (let [within? (fn [folder] (string/starts-with? (.getCanonicalPath file) (str (.getCanonicalPath folder) "/")))]
+  (let [within? (fn [folder]
+                  (string/starts-with? (.getCanonicalPath file) (str (.getCanonicalPath folder) "/")))]
     (and (.isFile file)
          (not (named-as-test? file))
          (not-any? within? (filter in-test-folder? (classpath-folders)))
@@ -91,7 +93,7 @@
 (defn- test-files-in
   "A script that only runs tests, and may exit, is left alone."
   [folder]
-  (filter #(or (named-as-test? %) (re-find #"[(/](?:deftest|defspec|with-test|set-test)[-\w]*(?<!-out)\s" (slurp %)))
+  (filter #(or (named-as-test? %) (re-find test-definition (slurp %)))
           (sources-in folder)))
 
 (defn- default-files
