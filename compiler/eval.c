@@ -55,7 +55,9 @@ void unit_choose_namespace(Unit *unit)
 
 bool unit_runs_in_turn(Unit *unit)
 {
-    Value head = has_trait(unit->input.form, TRAIT_SEQ) ? seq_first(unit->input.form) : NIL;
+    if (!has_trait(unit->input.form, TRAIT_SEQ))
+        return false;
+    Value head = seq_first(unit->input.form);
     bool asks_for_frames =
         is_symbol(head) && symbol_equals(head, SYMBOL("framelet.rt/with-frames*"));
     unit->is_instrumented |= asks_for_frames;
