@@ -12,7 +12,14 @@
 #include "vm/text.h"
 #include "vm/var.h"
 
-INTERFACE(IDeref, "clojure.lang.IDeref", "java.util.function.Supplier");
+INTERFACE(BooleanSupplier, "java.util.function.BooleanSupplier", "");
+INTERFACE(IntSupplier, "java.util.function.IntSupplier", "");
+INTERFACE(LongSupplier, "java.util.function.LongSupplier", "");
+INTERFACE(DoubleSupplier, "java.util.function.DoubleSupplier", "");
+INTERFACE(IDeref, "clojure.lang.IDeref",
+          "java.util.function.Supplier java.util.function.BooleanSupplier "
+          "java.util.function.IntSupplier java.util.function.LongSupplier "
+          "java.util.function.DoubleSupplier");
 INTERFACE(IBlockingDeref, "clojure.lang.IBlockingDeref", "");
 INTERFACE(IPending, "clojure.lang.IPending", "");
 INTERFACE(IRef, "clojure.lang.IRef", "clojure.lang.IDeref");
@@ -76,6 +83,26 @@ METHOD(IDeref, deref, 0, 0)
 METHOD(IDeref, get, 0, 0)
 {
     return deref_value(args[0]);
+}
+
+METHOD(IDeref, getAsBoolean, 0, 0)
+{
+    return boolean(is_truthy(deref_value(args[0])));
+}
+
+METHOD(IDeref, getAsInt, 0, 0)
+{
+    return fixnum(as_int(deref_value(args[0])));
+}
+
+METHOD(IDeref, getAsLong, 0, 0)
+{
+    return long_new(as_long(deref_value(args[0])));
+}
+
+METHOD(IDeref, getAsDouble, 0, 0)
+{
+    return double_new(as_double(deref_value(args[0])));
 }
 
 static Value is_realized(Value pending)

@@ -93,6 +93,8 @@ STRING_FUNCTION(string_replace_all, "replace", 3, 3, "([s match replacement])",
 STRING_FUNCTION(string_replace_first, "replace-first", 3, 3, "([s match replacement])",
                 "Like replace, for the first occurrence alone.")
 {
+    if (has_trait(args[1], TRAIT_CHAR_SEQUENCE))
+        args[2] = value_to_string(args[2]);
     return replace_matches(args, 1);
 }
 

@@ -77,8 +77,8 @@ CLASS(LongRange, "clojure.lang.LongRange",
 
 static bool range_is_over(const Range *range, Value number)
 {
-    return range->ascends ? number_less_or_equal(range->end, number)
-                          : number_less_or_equal(number, range->end);
+    /* Written so that a NaN ends the range. */
+    return !(range->ascends ? number_less(number, range->end) : number_less(range->end, number));
 }
 
 /* The part of range from start on, or nil if start is past its end. */
