@@ -72,11 +72,12 @@ Node *analyze_def(Env env, Form form)
     form.node->op = NODE_DEF;
     form.node->value = support_builtin(NODE_DEF);
     node_add(form.node, const_new(env, (Value)var));
+    /* This holds for the metadata too, so that a test's body is named after its var. */
+    env.fn_name = string_to_c(string_format("%S/%S", var->ns->name, var->name));
     if (form.count > 1) {
         Env init = env;
         init.is_tail = false;
         init.is_def_init = true;
-        init.fn_name = string_to_c(string_format("%S/%S", var->ns->name, var->name));
         node_add(form.node, analyze(init, form.args[form.count - 1]));
     }
     node_add(
