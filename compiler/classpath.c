@@ -135,9 +135,10 @@ static Value path_in_folder(const Entry *folder, Value resource)
 /* Whether the entry has a file or a folder of this name. */
 static bool has_resource(const Entry *entry, Value resource)
 {
-    if (entry->is_jar)
-        return coll_contains(jar_index(string_to_c(entry->path)), resource);
-    return mode_of(path_join(entry->path, resource)) != 0;
+    if (!entry->is_jar)
+        return mode_of(path_join(entry->path, resource)) != 0;
+    Value index = jar_index(string_to_c(entry->path));
+    return coll_contains(index, resource) || coll_contains(index, string_format("%S/", resource));
 }
 
 bool classpath_finds_in_jar(Value resource)

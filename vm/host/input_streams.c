@@ -319,3 +319,13 @@ METHOD(PushbackInputStream, unread, 1, 3)
     stream_unread(stream, bytes.start, bytes.count);
     return NIL;
 }
+
+/* Its methods are in lib/framelet/host/data_streams.clj. */
+INTERFACE(DataInput, "java.io.DataInput", "");
+CLASS(DataInputStream, "java.io.DataInputStream", "java.io.FilterInputStream java.io.DataInput");
+
+/* With room for pushback, a stream does not read ahead. */
+CONSTRUCTOR(DataInputStream, 1, 1)
+{
+    return (Value)input_on_stream(CLS(DataInputStream), sizeof(Stream), BYTES, args[0], 1);
+}

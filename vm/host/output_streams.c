@@ -392,3 +392,12 @@ METHOD(StringWriter, getBuffer, 0, 0)
     Value text = to_str(args[0]);
     return construct(CLS(StringBuffer), &text, 1);
 }
+
+/* Its methods are in lib/framelet/host/data_streams.clj. */
+INTERFACE(DataOutput, "java.io.DataOutput", "");
+CLASS(DataOutputStream, "java.io.DataOutputStream", "java.io.FilterOutputStream java.io.DataOutput");
+
+CONSTRUCTOR(DataOutputStream, 1, 1)
+{
+    return (Value)output_to_stream(CLS(DataOutputStream), sizeof(Stream), BYTES, args[0], false);
+}

@@ -59,7 +59,8 @@ static Value element_new(Value class_name, Value method_name, Value file_name, i
 
 Value function_class_name(const char *name)
 {
-    Value dollars = string_from_c(name);
+    /* A top-level form has just the name of its namespace. */
+    Value dollars = string_format(strchr(name, '/') != NULL ? "%s" : "%s/eval", name);
     const String *original = AS(String, dollars);
     Text out = {0};
     for (int i = 0; i < original->length; i++) {

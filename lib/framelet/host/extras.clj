@@ -113,3 +113,14 @@
 (extend-host java.util.Properties
   (keys [this] (java.util.Collections/enumeration (.keySet this)))
   (elements [this] (java.util.Collections/enumeration (.values this))))
+
+(defn- exec [command environment folder]
+  (let [builder (ProcessBuilder. (if (string? command) (vec (re-seq #"\S+" command)) (vec command)))]
+    (when environment
+      (doto (.environment builder)
+        .clear
+        (.putAll (into {} (map #(str/split % #"=" 2)) environment))))
+    (.start (cond-> builder folder (.directory folder)))))
+
+(extend-host Runtime
+  (exec [_ command & [environment folder]] (exec command environment folder)))

@@ -294,8 +294,39 @@
   (getFile [this] (specific-part (dissoc (state this) :authority)))
   (getRef [this] (:fragment (state this)))
   (openStream [this] (open-stream this))
+  (openConnection [this]
+    (make (if (= "jar" (.getProtocol this)) "java.net.JarURLConnection" "java.net.URLConnection")
+          this))
   (toURI [this] (parse-uri (str this)))
   (toExternalForm [this] (str this))
   (toString [this] (join-reference (state this)))
   (equals [this other] (and (is-a? "java.net.URL" other) (= (identity-of this) (identity-of other))))
   (hashCode [this] (hash (identity-of this))))
+
+;; Connections, to a file or into a jar. The state of one is its URL.
+
+(defn- file-behind [connection]
+  (let [address (state connection)]
+    (case (.getProtocol address)
+      "file" (File. (unescape (.getPath address) "UTF-8"))
+      "jar" (file-behind (.openConnection (.getJarFileURL connection)))
+      (open-stream address))))
+
+(defhost "java.net.URLConnection" []
+  (getURL [this] (state this))
+  (connect [this] (.close (open-stream (state this))))
+  (setUseCaches [_ _flag] nil)
+  (getInputStream [this] (open-stream (state this)))
+  (getLastModified [this] (.lastModified (file-behind this)))
+  (getContentLengthLong [this] (.length (file-behind this)))
+  (getContentLength [this] (.getContentLengthLong this)))
+
+(defn- jar-parts [connection]
+  (str/split (.getPath (state connection)) #"!/" 2))
+
+(defhost "java.net.JarURLConnection" ["java.net.URLConnection"]
+  (getJarFileURL [this] (parse-url (first (jar-parts this))))
+  (getEntryName [this] (unescape (not-empty (second (jar-parts this))) "UTF-8"))
+  (getJarFile [this] (java.util.jar.JarFile. (file-behind this)))
+  (getJarEntry [this] (some->> (.getEntryName this) (.getEntry (.getJarFile this))))
+  (getContentLengthLong [this] (or (some-> (.getJarEntry this) .getSize) -1)))

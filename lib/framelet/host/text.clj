@@ -153,3 +153,20 @@
   (^:static format [pattern args] (format-message pattern args))
   (format [this args] (format-message (state this) args))
   (toPattern [this] (state this)))
+
+;; Hexadecimal
+
+(defn- hex-format [settings]
+  (make "java.util.HexFormat" settings))
+
+(defhost "java.util.HexFormat" []
+  (^:static of [] (hex-format {:delimiter "" :pattern "%02x"}))
+  (^:static ofDelimiter [delimiter] (hex-format {:delimiter delimiter :pattern "%02x"}))
+  (withUpperCase [this] (hex-format (assoc (state this) :pattern "%02X")))
+  (formatHex [this content]
+    (str/join (:delimiter (state this)) (map #(format (:pattern (state this)) %) content)))
+  (parseHex [this text]
+    (let [digits (str/replace text (:delimiter (state this)) "")]
+      (when-not (re-matches #"(?:\p{XDigit}{2})*+" digits)
+        (throw (IllegalArgumentException. (str "Not pairs of hexadecimal digits: " text))))
+      (byte-array (map #(unchecked-byte (Long/parseLong % 16)) (re-seq #".." digits))))))
