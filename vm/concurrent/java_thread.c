@@ -345,19 +345,29 @@ METHOD(Thread, isAlive, 0, 0)
     return boolean(stage_of(AS(JavaThread, args[0])) == STAGE_RUNNING);
 }
 
-/* A thread that waits or sleeps is RUNNABLE too: nothing records which it does. */
+#define EACH_STATE(X) X(NEW) X(RUNNABLE) X(BLOCKED) X(WAITING) X(TIMED_WAITING) X(TERMINATED)
+#define STATE_ORDINAL(name) STATE_##name,
+#define STATE_CONSTANT(name) {{&class_Thread_State}, STATE_##name, #name, NULL},
+#define STATE_FIELD(name)                    \
+    STATIC_FIELD(Thread_State, name)         \
+    {                                        \
+        return (Value)&states[STATE_##name]; \
+    }
+
 extern Class class_Thread_State;
-static const EnumConstant states[] = {
-    [STAGE_NEW] = {{&class_Thread_State}, STAGE_NEW, "NEW", NULL},
-    [STAGE_RUNNING] = {{&class_Thread_State}, STAGE_RUNNING, "RUNNABLE", NULL},
-    [STAGE_ENDED] = {{&class_Thread_State}, STAGE_ENDED, "TERMINATED", NULL},
-};
+enum { EACH_STATE(STATE_ORDINAL) };
+static const EnumConstant states[] = {EACH_STATE(STATE_CONSTANT)};
 
 ENUM_CLASS(Thread_State, "java.lang.Thread$State", "", states)
+EACH_STATE(STATE_FIELD)
 
+/* A thread that waits or sleeps is RUNNABLE too: nothing records which it does. */
 METHOD(Thread, getState, 0, 0)
 {
-    return (Value)&states[stage_of(AS(JavaThread, args[0]))];
+    static const int state_at[] = {[STAGE_NEW] = STATE_NEW,
+                                   [STAGE_RUNNING] = STATE_RUNNABLE,
+                                   [STAGE_ENDED] = STATE_TERMINATED};
+    return (Value)&states[state_at[stage_of(AS(JavaThread, args[0]))]];
 }
 
 METHOD(Thread, getName, 0, 0)

@@ -77,16 +77,14 @@
   any, to flush-fn. Closing flushes, and then calls close-fn, unless that is nil."
   ([flush-fn close-fn] (PrintWriter-on flush-fn close-fn false))
   ([flush-fn close-fn autoflush?]
-   (let [pending (java.io.StringWriter.)
+   (let [pending (atom (java.io.StringWriter.))
          flush! (fn []
-                  (when (pos? (.length (.getBuffer pending)))
-                    (flush-fn (str pending))
-                    (.setLength (.getBuffer pending) 0)))]
+                  (let [[written] (reset-vals! pending (java.io.StringWriter.))]
+                    (some-> (not-empty (str written)) flush-fn)))]
      (-> (proxy [java.io.Writer] []
            (write
-             ([text] (.write pending text))
-             ([text offset length] (.write pending text offset length)))
+             ([text] (.write @pending text))
+             ([text offset length] (.write @pending text offset length)))
            (flush [] (flush!))
            (close [] (flush!) (when close-fn (close-fn))))
-         
          (java.io.PrintWriter. (boolean autoflush?))))))
