@@ -93,6 +93,7 @@ typedef struct Node {
     bool is_unused; /* set by dead-code: it has no effect, and nothing reads its value */
     Value value;
     Value notes; /* a map of what passes written in Clojure have added to it, or nil */
+    const struct Node *literal; /* of a CONST: the VECTOR, MAP or SET that it was built from */
     Binding *binding;
     FnInfo *fn;
     BindingList fields; /* of a method of a type */

@@ -83,8 +83,7 @@ Node *analyze_with_meta(Env env, Node *node, Value meta)
     return wrapper;
 }
 
-/* A literal of constants is built once, now. */
-static void fold_literal(Node *node)
+void fold_literal(Node *node)
 {
     ValueList values = {0};
     Value keys = set_empty();
@@ -105,6 +104,7 @@ static void fold_literal(Node *node)
         }
         node->value = node->op == NODE_SET ? keys : map_new_distinct(values.items, values.count);
     }
+    node->literal = memcpy(NEW(Node), node, sizeof *node);
     node->op = NODE_CONST;
     node->children.count = 0;
 }

@@ -39,6 +39,8 @@ void analyze_operands(Env env, Node *parent, const Value *forms, int count);
 Node *analyze_body(Env env, const Value *forms, int count);
 /* Wraps node so that it gets meta, evaluated, unless that is empty. */
 Node *analyze_with_meta(Env env, Node *node, Value meta);
+/* Makes a VECTOR, MAP or SET of constants into a CONST, which is built once, now. */
+void fold_literal(Node *node);
 /* A node for form, with its own span if it has one. */
 Node *node_new(Env env, NodeOp op, Value form);
 Node *const_new(Env env, Value value);

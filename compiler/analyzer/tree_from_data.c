@@ -66,6 +66,11 @@ static Node *adopt(Env *env, Node *node, Value data)
         node->is_written = AS(Origin, origin)->written == node->form;
     }
     node->span = env->span;
+    FOR_SEQ (cell, AT(data, "children")) {
+        if (coll_get(data, seq_first(cell), NIL) == NIL)
+            REJECT_ARGUMENT(*env, "a %V node lacks %V, one of its :children", AT(data, "op"),
+                            seq_first(cell));
+    }
     return node;
 }
 
@@ -259,6 +264,7 @@ static void build_invoke(Env env, Node *node, Value data)
 static void build_items(Env env, Node *node, Value data)
 {
     add_operands(env, node, NODES_AT(env, data, "items"));
+    fold_literal(node);
 }
 
 static void build_map(Env env, Node *node, Value data)
@@ -270,6 +276,7 @@ static void build_map(Env env, Node *node, Value data)
         node_add(node, build_operand(env, keys.items[i]));
         node_add(node, build_operand(env, values.items[i]));
     }
+    fold_literal(node);
 }
 
 static void build_with_meta(Env env, Node *node, Value data)

@@ -80,6 +80,7 @@ static Value with_start(Value env, Value meta)
 {
     if (!coll_contains(meta, KEYWORD("line")))
         return env;
+    env = coll_assoc(env, KEYWORD("file"), CORE_VALUE("*file*"));
     env = coll_assoc(env, KEYWORD("line"), coll_get(meta, KEYWORD("line"), NIL));
     return coll_assoc(env, KEYWORD("column"), coll_get(meta, KEYWORD("column"), NIL));
 }
@@ -349,7 +350,9 @@ static void describe_def(View *view, const Node *node)
 {
     PUT(view, "var", node_child(node, 0)->value);
     PUT(view, "name", AS(Var, node_child(node, 0)->value)->name);
-    CHILD(view, "meta", operand(view, node_last(node)));
+    const Node *meta = node_last(node);
+    CHILD(view, "meta",
+          meta->op == NODE_CONST ? constant(view, meta, meta->value) : operand(view, meta));
     if (node->children.count == 3)
         CHILD(view, "init", operand(view, node_child(node, 1)));
 }
@@ -474,9 +477,11 @@ static Value describe(Value env, const Node *node)
     };
     check_c_stack();
     View view = view_of(env, node);
-    Value op = keyword_from_c(op_names[node->op]);
+    /* So that a pass meets every constant, also those inside [1 2]. */
+    const Node *shown = node->literal != NULL ? node->literal : node;
+    Value op = keyword_from_c(op_names[shown->op]);
     PUT(&view, "op", op);
-    describe_parts(&view, node, op);
+    describe_parts(&view, shown, op);
     if (node->frame != NULL && node->op != NODE_FN)
         PUT(&view, "frame", names_of(&node->frame->bindings));
     if (node->is_unused)

@@ -26,8 +26,9 @@ typedef struct Check {
 
 void refuse_code(const char *function, int offset, Value instruction, Value fault)
 {
-    Value message = string_format("Invalid code in %s at offset %d, %V: %S", function, offset,
-                                  instruction, fault);
+    Value shown = instruction == NIL ? NIL : string_format(", %V", instruction);
+    Value message =
+        string_format("Invalid code in %s at offset %d%S: %S", function, offset, shown, fault);
     Value error = exception_new(CLS(ExceptionInfo), message, NIL);
     AS(Exception, error)->data =
         MAP_OF(KEYWORD("function"), string_from_c(function), KEYWORD("offset"), fixnum(offset),

@@ -58,12 +58,12 @@
 (defn- commas [strings]
   (string/join ", " strings))
 
-(defn- literal [node value]
+(defn- literal [{value :val :as node}]
   (cond
     (nil? value) "null"
     (or (boolean? value) (string? value)) (pr-str value)
     (and (int? value) (< (abs value) (bit-shift-left 1 53))) (str value)
-    (vector? value) (str "[" (commas (map #(literal node %) value)) "]")
+    
     :else (refuse node)))
 
 (defn- var-place [{:keys [var] :as node}]
@@ -144,7 +144,7 @@
     (refuse node)))
 
 (defmethod expression :const [_ node]
-  (literal node (:val node)))
+  (literal node))
 
 (defmethod expression :local [scope node]
   (identifier scope node))

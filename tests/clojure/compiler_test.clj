@@ -43,7 +43,8 @@
     'Long/MAX_VALUE :static-field
     '(Object.) :new
     '(set! *warn-on-reflection* true) :set!
-    '{(rand) 1} :map))
+    '{(rand) 1} :map
+    '[1 2] :vector))
 
 (deftest an-inlined-call-is-still-an-invoke
   (let [call (-> (compiled '(fn [x] (inc x)) {:to :ast}) :methods first :body :ret)]
@@ -63,6 +64,10 @@
   (is (re-find #"between :analyze and :emit" (ex-message (failure #(with-pass identity :after :emit)))))
   (is (re-find #"no pass :nowhere" (ex-message (failure #(with-pass identity :after :nowhere))))))
 
+(deftest a-pass-meets-the-constants-inside-a-literal
+  (let [publish (fn [ast] (c/postwalk ast #(cond-> % (= :draft (:val %)) (assoc :val :final))))]
+    (is (= {:states [:final]} ((compiled {:states [:draft]} (with-pass publish)))))))
+
 (deftest notes-on-nodes-reach-the-emitter
   (is (= :seen (compiled '(inc (rand)) (assoc (with-pass #(assoc % ::note :seen)) :emitter ::note)))))
 
@@ -77,6 +82,7 @@
                            (string/includes? (ex-message e) fault)))
     nil "expected a node, not nil"
     {:op :const} "no :val"
+    {:op :const :val 1 :children [:part]} "lacks :part"
     {:op :if :test {:op :const :val 1}} "the :then of a :if node"
     {:op :local :name 'x} "x is not in scope"
     {:op :recur :exprs []} "recur"

@@ -37,7 +37,7 @@
 (defn- harmless-def? [{:keys [op init] :as node}]
   (and (= op :def)
        (or (nil? init)
-           (#{:fn :const :quote} (:op (unwrapped init)))
+           (every? (comp #{:fn :const :quote :vector :map :set} :op) (nodes-run-now (unwrapped init)))
            (has-flag? node :macro))))
 
 (defn- sets-up? [node]

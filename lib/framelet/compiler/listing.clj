@@ -4,7 +4,8 @@
   (:require [clojure.string :as string]))
 
 (def ^:private line-width 100)
-(def ^:private longest-fragment 60)
+(def ^:private longest-fragment 50)
+(def ^:private longest-constant 32)
 
 (defn- plain
   "data with each value that EDN cannot write, such as a var, as an operand of assembly."
@@ -69,18 +70,22 @@
   (binding [*print-length* nil *print-level* nil *print-meta* false *print-namespace-maps* false]
     (vec (lines (plain data) line-width))))
 
+(defn- shortened [text longest]
+  (if (> (count text) longest) (str (subs text 0 (- longest 3)) "...") text))
+
 (defn- operand-text [operand]
   (case (when (vector? operand) (first operand))
     :r (str "r" (second operand))
     :offset (str "-> " (second operand))
     :frame (str "frame " (second operand))
-    (:const :var :class :type :special) (framelet.rt/inert-str (second operand) 4 2)
+    (:var :class :type :special :namespace) (str (second operand))
+    :const (shortened (framelet.rt/inert-str (second operand) 8 4) longest-constant)
+    :regex (str "#\"" (second operand) "\"")
     :member (str (some-> (nth operand 2) second (str "/")) (peek operand))
     (:map :vector :list :set :with-meta) (str "#<" (name (first operand)) ">")
     (if (map? operand) (:name operand) (pr-str operand))))
 
-(defn- shortened [text]
-  (if (> (count text) longest-fragment) (str (subs text 0 (- longest-fragment 3)) "...") text))
+
 
 (defn- print-arity [function arity fragments]
   (println (str (:name function) " (" (:params arity) (when (:variadic? arity) "+") " params, "
@@ -89,7 +94,7 @@
     (println (format "%4d  %-44s ; %s%s" offset
                      (string/join " " (cons (name op) (map operand-text operands)))
                      (if line (str line ":" column " ") "")
-                     (shortened text))))
+                     (shortened text longest-fragment))))
   (doseq [{:keys [start end target catches]} (:handlers arity)]
     (println (str "      " (if catches (str "catch " (second catches)) "finally")
                   " from " start " until " end " -> " target))))
