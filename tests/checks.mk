@@ -3,8 +3,8 @@
 BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libunwind-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = python3 lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
-BENCH_PACKAGES = python3 clojure lua5.4 time
+TEST_PACKAGES = python3 nodejs lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
+BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
 
 # `make deps demo` should not wait for the Java that the tests' jars depend on.
@@ -36,6 +36,7 @@ test: program
 
 bench: program
 	@tests/bench/targets $(BUILD)/framelet
+	@tests/bench/passes/run $(BUILD)/framelet
 
 lint: lint-format lint-scripts lint-warnings lint-tidy
 lint-format lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))

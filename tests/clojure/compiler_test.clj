@@ -3,8 +3,7 @@
             [clojure.edn :as edn]
             [clojure.string :as string]
             [clojure.test :refer [are deftest is]]
-            [framelet.compiler :as c]
-            [framelet.diff :as diff]))
+            [framelet.compiler :as c]))
 
 (def this-ns *ns*)
 
@@ -180,8 +179,3 @@
 (deftest disassembly-shows-the-source
   (let [text (with-out-str (c/disassemble (fn [a b] (str (quot a b)))))]
     (is (re-find #"quot r\d r0 r1 +; \d+:\d+ \(quot a b\)" text))))
-
-(deftest a-diff-has-context-and-counts
-  (is (= ["@@ -2,7 +2,7 @@" " 1" " 2" " 3" "-4" "+x" " 5" " 6" " 7" "@@ -18,3 +18,4 @@" " 17" " 18" " 19" "+20"]
-         (diff/hunk-lines (range 20) (assoc (vec (range 21)) 4 "x"))))
-  (is (empty? (diff/hunk-lines ["a"] ["a"]))))

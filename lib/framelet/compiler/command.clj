@@ -8,7 +8,7 @@
             [framelet.compiler.file :as file]
             [framelet.compiler.listing :as listing]
             [framelet.compiler.tape :as tape]
-            [framelet.diff :as diff]))
+            [framelet.patch.unified :as unified]))
 
 (defn- option [name]
   (last (framelet.rt/option-values name)))
@@ -65,29 +65,32 @@
   (as-usage #(compiler/check-stage (compiler/passes) (pass-name word)))
   (run! print-edn (compiler/compile-file path {:to (pass-name word)})))
 
-(defn- lines-to-compare
+(defn- text-to-compare
   "A stage without the parts that no pass changes, which would only pad a diff."
-  [state]
-  (listing/edn-lines (if (:emitted? state)
-                       (driver/stage state)
-                       (compiler/postwalk (driver/ast state) #(dissoc % :env :form)))))
+  [{:keys [unit analyzed? emitted?] :as state}]
+  (let [stage (cond
+                emitted? (driver/stage state)
+                analyzed? (compiler/postwalk (driver/ast state) #(dissoc % :env :form))
+                :else (framelet.rt/unit-form unit))]
+    (string/join (map #(str % "\n") (listing/edn-lines stage)))))
 
 (defn- print-diff [path word]
   (let [name (pass-name word)
         changed? (volatile! false)
-        watch (fn [{:keys [unit analyzed?] :as before}]
-                (let [old (if analyzed? (lines-to-compare before) (listing/edn-lines (framelet.rt/unit-form unit)))]
-                  (fn [after]
-                    (when-let [hunks (seq (diff/hunk-lines old (lines-to-compare after)))]
-                      (vreset! changed? true)
-                      (println "---" (framelet.rt/unit-place unit) "before" word)
-                      (println "+++" (framelet.rt/unit-place unit) "after" word)
-                      (run! println hunks)))))]
+        compare-with (fn [before]
+                       (fn [{:keys [unit] :as state}]
+                         (when-let [hunks (not-empty (unified/changes before (text-to-compare state)))]
+                           (vreset! changed? true)
+                           (println "---" (framelet.rt/unit-place unit) "before" word)
+                           (println "+++" (framelet.rt/unit-place unit) "after" word)
+                           (print hunks))))]
     (when (#{:read :expanded :ast :asm} name)
       (misuse (str "--diff needs a pass, and " word " is a stage")))
     (as-usage #(compiler/check-stage (compiler/passes) name))
     (file/compile-each path {:passes (compiler/passes)
-                             :watch (fn [path state] (when (= name (peek path)) (watch state)))})
+                             :watch (fn [path state]
+                                      (when (= name (peek path))
+                                        (compare-with (text-to-compare state))))})
     (when-not @changed?
       (println word "changed nothing."))))
 

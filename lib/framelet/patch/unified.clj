@@ -58,9 +58,14 @@
     (string/includes? path " ") (str path "\t")
     :else path))
 
+(defn changes
+  "The hunks that take one text to the other, with no header."
+  [before after]
+  (let [steps (removals-first (shortest-edit (hunks/lines-of before) (hunks/lines-of after)))]
+    (string/join (map #(hunk-text steps %) (hunk-ranges steps)))))
+
 (defn diff
   "The diff that takes the file at path from one text to the other."
   [path before after]
-  (let [steps (removals-first (shortest-edit (hunks/lines-of before) (hunks/lines-of after)))]
-    (apply str "--- " (header-path (str "a/" path)) "\n+++ " (header-path (str "b/" path)) "\n"
-           (map #(hunk-text steps %) (hunk-ranges steps)))))
+  (str "--- " (header-path (str "a/" path)) "\n+++ " (header-path (str "b/" path)) "\n"
+       (changes before after)))
