@@ -26,6 +26,7 @@ static const char *const self_contained_classes[] = {
     "java.sql.",
     "clojure.lang.Namespace",
     "framelet.lang.Placeholder",
+    "framelet.lang.Released",
 };
 
 static bool is_self_contained(const Class *cls)

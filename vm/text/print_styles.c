@@ -525,6 +525,7 @@ const PrintStyle print_styles[] = {
     {"clojure.lang.Var", print_with_meta},
     {"java.lang.Class", print_class},
     {"framelet.lang.Placeholder", print_plainly},
+    {"framelet.lang.Released", print_plainly},
     {"clojure.lang.IRecord", print_record},
     {"clojure.lang.ISeq", print_seq},
     {"clojure.lang.IPersistentVector", print_vector},
