@@ -329,17 +329,46 @@ static bool list_class(Value cls, void *listing)
     return default_import(symbol) != AS(Class, cls) || list_symbol(symbol, NIL, listing);
 }
 
-Value namespace_mappings(Namespace *ns)
+/* A finished listing, with all that it was made from. */
+typedef struct KeptListing {
+    struct ListingInputs {
+        Value own, core, exclusions, refers_core;
+    } inputs;
+    Value mappings;
+} KeptListing;
+
+static struct ListingInputs listing_inputs(const Namespace *ns)
 {
+    return (struct ListingInputs){ns->mappings, namespace_core()->mappings, ns->core_exclusions,
+                                  boolean(ns->refers_core)};
+}
+
+static KeptListing *list_mappings(Namespace *ns)
+{
+    if (ns->refers_core)
+        materialise_all(namespace_core());
+    materialise_all(ns);
+    KeptListing *kept = NEW(KeptListing);
+    kept->inputs = listing_inputs(ns);
     Listing listing = {ns, map_empty()};
     seq_each(class_list(), list_class, &listing);
-    if (ns->refers_core) {
-        materialise_all(namespace_core());
+    if (ns->refers_core)
         coll_each_entry(namespace_core()->mappings, list_symbol, &listing);
-    }
-    materialise_all(ns);
     coll_each_entry(ns->mappings, list_symbol, &listing);
-    return listing.mappings;
+    kept->mappings = listing.mappings;
+    return kept;
+}
+
+/* Code analyzers ask for the mappings of every namespace after each macro that they expand. */
+Value namespace_mappings(Namespace *ns)
+{
+    struct ListingInputs inputs = listing_inputs(ns);
+    const KeptListing *kept = __atomic_load_n(&ns->listing, __ATOMIC_ACQUIRE);
+    if (kept == NULL || memcmp(&kept->inputs, &inputs, sizeof inputs) != 0) {
+        kept = list_mappings(ns);
+        __atomic_store_n(&ns->listing, kept, __ATOMIC_RELEASE);
+    }
+    return kept->mappings;
 }
 
 void namespace_add_alias(Namespace *ns, Value alias, Namespace *target)

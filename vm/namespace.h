@@ -15,8 +15,9 @@ struct Namespace {
     Value aliases;  /* a map from symbol to namespace */
     bool refers_core;
     bool has_builtins;
-    Value core_exclusions;   /* a set of symbols, or nil */
-    const void *image_entry; /* where its pending vars are */
+    Value core_exclusions;             /* a set of symbols, or nil */
+    const void *image_entry;           /* where its pending vars are */
+    const struct KeptListing *listing; /* what namespace_mappings last gave */
 };
 
 static inline bool is_namespace(Value v)

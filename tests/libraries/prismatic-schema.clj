@@ -1,5 +1,5 @@
-;; packages: libprismatic-schema-clojure libprismatic-plumbing-clojure
-;; jars: schema.jar prismatic-plumbing.jar
+;; packages: libprismatic-schema-clojure libprismatic-plumbing-clojure liblazymap-clojure
+;; jars: schema.jar prismatic-plumbing.jar lazymap.jar
 (require '[plumbing.core :refer [fnk]] '[plumbing.graph :as graph]
          '[schema.coerce :as coerce] '[schema.core :as s])
 

@@ -395,7 +395,8 @@ METHOD(StringWriter, getBuffer, 0, 0)
 
 /* Its methods are in lib/framelet/host/data_streams.clj. */
 INTERFACE(DataOutput, "java.io.DataOutput", "");
-CLASS(DataOutputStream, "java.io.DataOutputStream", "java.io.FilterOutputStream java.io.DataOutput");
+CLASS(DataOutputStream, "java.io.DataOutputStream",
+      "java.io.FilterOutputStream java.io.DataOutput");
 
 CONSTRUCTOR(DataOutputStream, 1, 1)
 {
