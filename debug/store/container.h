@@ -64,6 +64,7 @@ static inline uint8_t get_byte(FileReader *reader)
     return *reader->next++;
 }
 
+void require_end(const FileReader *reader);
 uint64_t get_number(FileReader *reader);
 /* A number of things that follow, each of which takes a byte at least. */
 size_t get_count(FileReader *reader);

@@ -38,6 +38,7 @@ static Value read_value(FileReader *reader, void *check)
 {
     Decoder *decoder = decoder_new(reader);
     Value checked = call1((Value)check, decode_value(decoder));
+    require_end(reader);
     decoder_finish(decoder);
     return checked;
 }

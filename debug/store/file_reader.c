@@ -68,6 +68,12 @@ const uint8_t *get_bytes(FileReader *reader, size_t size)
     return reader->next - size;
 }
 
+void require_end(const FileReader *reader)
+{
+    if (reader->next != reader->end)
+        throw_damaged("more follows its content");
+}
+
 static size_t read_some(const Opening *opening, void *buffer, size_t size)
 {
     size_t count = fread(buffer, 1, size, opening->file);
@@ -149,8 +155,7 @@ static Value open_and_read(void *data)
     const uint8_t *content = expand(opening, header.expanded_size);
     FileReader reader = {content, content, content + header.expanded_size, header.version};
     Value result = opening->body(&reader, opening->data);
-    if (reader.next != reader.end)
-        throw_damaged("more follows its content");
+    require_end(&reader);
     return result;
 }
 

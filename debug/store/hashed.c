@@ -17,7 +17,7 @@ static bool entry_fits_budget(Value key, Value value, void *budget)
     return fits_budget(key, budget) && fits_budget(value, budget);
 }
 
-static bool is_record(const Class *cls)
+bool is_record_class(const Class *cls)
 {
     return (cls->flags & CLASS_DEFINED) && ((const Type *)cls)->kind == TYPE_RECORD;
 }
@@ -32,7 +32,7 @@ static bool fits_budget(Value v, void *budget)
     if (cls == CLS(Vector) || cls == CLS(MapEntry) || cls == CLS(PersistentList) ||
         cls == CLS(EmptyList) || cls == CLS(PersistentHashSet))
         return seq_each(v, fits_budget, budget);
-    if (cls == CLS(ArrayMap) || cls == CLS(PersistentHashMap) || is_record(cls))
+    if (cls == CLS(ArrayMap) || cls == CLS(PersistentHashMap) || is_record_class(cls))
         return coll_each_entry(v, entry_fits_budget, budget);
     if (cls->flags & CLASS_DEFINED)
         return false;

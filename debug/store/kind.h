@@ -138,6 +138,7 @@ Class *library_class_named(const char *name);
 
 /* hashed.c: a hash map or set, made without running the program's code. */
 Value hashed_new(Class *cls, const Value *items, size_t count, Value meta);
+bool is_record_class(const Class *cls);
 /* A symbol, without its metadata unless that can safely be read. */
 Value with_plain_meta(Value symbol);
 

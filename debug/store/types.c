@@ -10,6 +10,7 @@
 #include "vm/collection.h"
 #include "vm/equality.h"
 #include "vm/host/library_classes.h"
+#include "vm/map.h"
 #include "vm/types/defined.h"
 #include "vm/vector.h"
 
@@ -25,8 +26,10 @@ static bool is_programs_class(const Class *cls)
 {
     if (!(cls->flags & CLASS_DEFINED) || library_class_namespace(cls->name) != NULL)
         return false;
-    const char *end = strstr(cls->name, "$reify");
-    end = end != NULL ? end : strrchr(cls->name, '.');
+    /* A reify has no name to go by, but its methods do, so it travels whoever made it. */
+    if (((const Type *)cls)->kind == TYPE_REIFY)
+        return strncmp(cls->name, "framelet.", strlen("framelet.")) != 0;
+    const char *end = strrchr(cls->name, '.');
     size_t length = end != NULL ? (size_t)(end - cls->name) : 0;
     return !library_has_namespace(symbol_new(NIL, string_from_utf8(cls->name, length)));
 }
@@ -175,8 +178,7 @@ static Type *take_type(Parts *parts, bool is_record)
 {
     Class *cls = AS(Class, take_of(parts, CLS(Class)));
     if (!(cls->flags & CLASS_DEFINED) || is_proxy_class(cls) || (cls->flags & CLASS_INTERFACE) ||
-        (((Type *)cls)->kind == TYPE_RECORD) != is_record ||
-        !(is_from_file((Value)cls) || is_programs_class(cls)))
+        is_record_class(cls) != is_record || !(is_from_file((Value)cls) || is_programs_class(cls)))
         throw_damaged("%s can have no such instance", cls->name);
     return (Type *)cls;
 }
@@ -216,6 +218,39 @@ KIND(record, "record")
     return record;
 }
 
+/* By keys, so that the library may change its fields. */
+KIND(library_record, "library-record")
+{
+    Value cls = take(parts), meta = take_meta(parts), entries = take(parts);
+    if (is_placeholder(cls))
+        return cls;
+    Value create =
+        is_class(cls) && is_record_class(AS(Class, cls)) && !is_programs_class(AS(Class, cls))
+            ? member_declared(AS(Class, cls), MEMBER_STATIC, "create")
+            : NONE;
+    if (create == NONE || !is_plain_map(entries))
+        throw_damaged("a record is malformed");
+    return with_meta(call1(create, entries), meta);
+}
+
+static bool push_entry(Value key, Value value, void *pairs)
+{
+    LIST_PUSH(*(ValueList *)pairs, key);
+    LIST_PUSH(*(ValueList *)pairs, value);
+    return is_plain(key);
+}
+
+static const Kind *describe_library_record(Encoder *encoder, Value v)
+{
+    ValueList pairs = {0};
+    if (!coll_each_entry(v, push_entry, &pairs))
+        return NULL;
+    add_part(encoder, (Value)class_of(v));
+    add_part(encoder, meta_of(v));
+    add_part(encoder, map_new_distinct(pairs.items, (size_t)pairs.count));
+    return &library_record_kind;
+}
+
 static void fill_instance(Value shell, Parts *contents)
 {
     const Type *type = &type_of_instance(shell)->type;
@@ -250,7 +285,8 @@ const Kind *describe_instance(Encoder *encoder, Value v)
     if (*is_programs == NIL)
         *is_programs = boolean(is_programs_class(&type->base));
     if (*is_programs == FALSE_VALUE)
-        return describe_host_object(encoder, v);
+        return (type->kind == TYPE_RECORD ? describe_library_record : describe_host_object)(encoder,
+                                                                                            v);
     if (type->kind == TYPE_RECORD)
         return describe_record(encoder, v);
     add_part(encoder, (Value)type);

@@ -39,7 +39,9 @@
 (defn secret-name?
   "Whether what stands under this local, map key or var is secret, by its name or its ^:secret."
   [key]
-  (or (and (or (symbol? key) (var? key)) (boolean (:secret (meta key))))
+  (or (and (or (symbol? key) (var? key))
+           (framelet.rt/plain-map? (meta key))
+           (boolean (:secret (meta key))))
       (when-let [text (cond (or (ident? key) (string? key)) (name key)
                             (var? key) (name (symbol key)))]
         (let [words (words-of text)]
@@ -51,10 +53,15 @@
   [x]
   (not (or (nil? x) (boolean? x) (fn? x) (identical? x mask) (and (string? x) (empty? x)))))
 
+(defn marked?
+  "Whether a collection has ^:secret. Metadata that is a sorted map is not asked, since that compares."
+  [value]
+  (and (framelet.rt/builtin-data? value) (framelet.rt/plain-map? (meta value)) (:secret (meta value))))
+
 (defn- secret-entry? [key value]
   (and (telling? value)
        (or (secret-name? key)
-           (and (framelet.rt/builtin-data? value) (:secret (meta value))))))
+           (marked? value))))
 
 ;;; Finding them
 

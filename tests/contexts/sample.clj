@@ -3,6 +3,7 @@
 
 (ns sample
   (:require [clojure.debug :as debug]
+            [clojure.reflect :as reflect]
             [clojure.set :refer [union]]
             [clojure.string :as text]))
 
@@ -66,7 +67,8 @@
      (sequence (map inc) (range 100)) (eduction (filter odd?) finite) (range 1/2 3) (range 5 50 5)
      (for [x numbers :when (odd? x) y [:a :b]] [x y]) (reductions + numbers)
      (tree-seq vector? seq [1 [2 [3]]]) (keys (filter val {:a 1 :b nil})) (lazy-cat [1] [2])
-     (rest "abc") (rest [1 2 3]) (rseq [1 2 3]) (seq {:a 1}) (repeat 2 :x) (drop-last finite)]))
+     (rest "abc") (rest [1 2 3]) (rseq [1 2 3]) (seq {:a 1}) (repeat 2 :x) (drop-last finite)
+     (iteration inc :initk 0)]))
 
 (def transducers
   [(map inc) (filter odd?) (remove odd?) (keep #{2}) (map-indexed vector) (keep-indexed vector)
@@ -102,6 +104,7 @@
         step-of (counter nil)
         by-counter (hash-map (Counter. 0 5) :five)
         circle (let [radius 2] (reify Shape (area [_] (* 3 radius radius))))
+        result (reflect/map->Field {:name 3})
         out *out*]
     [["data" described (described)]
      ["histories" #(map (partial map count) histories) [[100 101 102] [200 199 198]]]
@@ -125,6 +128,7 @@
      ["names" #(eval '[(unless false (rate :tea)) (text/upper-case "a") (union #{1}) (:doc (meta #'rate))
                        (:side (Square. 1)) (resolve 'unreached) *depth*])
       [2 "A" #{1} "The rate of a thing." 1 nil 7]]
+     ["library records" #(vector (:name result) (.getSimpleName (class result))) [3 "Field"]]
      ["placeholders" #(subs (str out) 0 13) "#<placeholder"]]))
 
 (defn failures

@@ -1,7 +1,7 @@
 ;; Context files. debug/store/ turns values into bytes; this decides which values.
 ;;
-;; A file holds the map {:context :program}, where :program is what framelet.debug.program saves of
-;; the namespaces of the context's frames.
+;; A file holds the map {:context :program :reached}. :program is what framelet.debug.program saves of
+;; the namespaces of the context's frames, and :reached has more vars, just so that they are saved.
 
 (ns framelet.debug.context-file
   (:require [clojure.string :as string]
@@ -19,9 +19,22 @@
     (:bindings call) (update :bindings #(into {} (filter (comp program/travels? key)) %))
     (:callers call) (update :callers (partial mapv portable-call))))
 
+(defn- vars-named-at
+  "The vars that a call's marked expression names. At top level, no saved function may reach them."
+  [{:keys [ns place]}]
+  (when-let [ns (some-> ns find-ns)]
+    (->> (tree-seq #(or (list? %) (instance? clojure.lang.PersistentVector %) (framelet.rt/plain-map? %))
+                   #(if (map? %) (vals %) %)
+                   (:form place))
+         (filter symbol?)
+         (map #(ns-resolve ns %))
+         (filter var?))))
+
 (defn- content [context]
-  {:context (portable-call (context/check context))
-   :program (program/describe (keep :ns (context/calls context)))})
+  (let [calls (context/calls (context/check context))]
+    {:context (portable-call context)
+     :program (program/describe (keep :ns calls))
+     :reached (into #{} (mapcat vars-named-at) calls)}))
 
 ;;; Opening. Until its shape is known, using any part of a file could run the file's code.
 
@@ -55,12 +68,17 @@
     content
     (throw (java.io.IOException. "it is damaged (what it holds is not a context)"))))
 
-(defn- without-stale-bindings
-  "A var may be dynamic no longer, in this process or in this release."
-  [call]
+(defn- usable-binding?
+  "A var may not be dynamic here, and the library is better off with its own value than with none."
+  [[v value]]
+  (and (.isDynamic v)
+       (program/travels? v)
+       (not (and (instance? framelet.lang.Placeholder value)
+                 (some-> (.ns v) framelet.rt/library-namespace?)))))
+
+(defn- without-stale-bindings [call]
   (cond-> call
-    (:bindings call) (update :bindings
-                             #(into {} (filter (fn [[v]] (and (.isDynamic v) (program/travels? v)))) %))
+    (:bindings call) (update :bindings #(into {} (filter usable-binding?) %))
     (:callers call) (update :callers (partial mapv without-stale-bindings))))
 
 (defn open

@@ -8,6 +8,8 @@
 
 ;; Masking every 1 because some token is 1 would ruin the file, and hide nothing.
 (def ^:private smallest-telling-number 1000)
+(def ^:private gram-length 4)
+(def ^:private few-texts 16)
 
 (defn- definition?
   "Whether x is a part of the program, as a protocol named TokenStore is, and so no secret."
@@ -32,23 +34,39 @@
         (string? key) (secrets/secret-name? key)
         :else false))))
 
-(defn- marked? [value]
-  (and (framelet.rt/builtin-data? value) (:secret (meta value))))
+(defn- grams [text]
+  (mapv #(subs text % (+ % gram-length)) (range (- (count text) (dec gram-length)))))
+
+(defn- narrowing
+  "A function that gives secrets with only those texts that may matter to one string. A report has
+  few strings, but a file may have a million, and thousands of secrets."
+  [{:keys [texts] :as secrets}]
+  (let [{short-texts true long-texts false} (group-by #(< (count %) gram-length) texts)
+        by-gram (reduce (fn [index text] (reduce #(update %1 %2 conj text) index (distinct (grams text))))
+                        {}
+                        long-texts)
+        by-rarest-gram (group-by #(apply min-key (comp count by-gram) (grams %)) long-texts)]
+    (fn [string]
+      (if (or (<= (count texts) few-texts) (re-find #"\.\.\.|…" string))
+        secrets
+        (let [own (grams string)
+              around-it (when (seq own) (by-gram (apply min-key (comp count by-gram) own)))
+              found (-> (set around-it) (into (mapcat by-rarest-gram) own) (into short-texts))]
+          (assoc secrets :texts (sort-by (comp - count) found)))))))
 
 (defn- blot
-  "source with * for each character of a secret. Unlike the usual mask, that moves no span."
+  "source with * for each character of a secret. Unlike the usual mask, that moves no span: it starts
+  from a text of nothing but *, and puts back the pieces that masking leaves."
   [secrets source]
-  (let [pieces (string/split (secrets/mask-text secrets source) (re-pattern (str secrets/mask)) -1)
-        blotted (StringBuilder.)]
-    (doseq [[index piece] (map-indexed vector pieces)
-            :let [from (.length blotted)
-                  start (cond
-                          (zero? index) 0
-                          (= index (dec (count pieces))) (- (count source) (count piece))
-                          :else (or (string/index-of source piece (inc from)) from))]]
-      (.append blotted (string/replace (subs source from (max from start)) #"[^\r\n]" "*"))
-      (.append blotted piece))
-    (str blotted)))
+  (let [mask (re-pattern (str "<*" secrets/mask ">*"))
+        blotted (StringBuilder. (apply str (map #(if (#{\return \newline} %) % \*) source)))]
+    (loop [[piece & more] (string/split (secrets/mask-text secrets source) mask -1), from 0]
+      (if piece
+        (let [start (if more (string/index-of source piece from) (string/last-index-of source piece))
+              end (some-> start (+ (count piece)))]
+          (when start (.replace blotted start end piece))
+          (recur more (or end from)))
+        (str blotted)))))
 
 (defn substitute
   "The function of (key part) with which to save content, or nil if nothing is to be masked. sources
@@ -56,14 +74,15 @@
   [content sources]
   (when (secrets/gather [])
     (let [secret-key? (secret-key-test)
-          secret? (fn [key part] (and (or (secret-key? key) (marked? part)) (not (definition? part))))
+          secret? (fn [key part] (and (or (secret-key? key) (secrets/marked? part)) (not (definition? part))))
           found (ArrayList.)
           blotted (IdentityHashMap.)]
       (framelet.rt/survey-for-saving content (fn [key part]
                                                (when (secret? key part) (.add found {:secret part}))
                                                part))
       (run! #(.put blotted % nil) sources)
-      (let [secrets (secrets/gather (vec found))]
+      (let [secrets (secrets/gather (vec found))
+            narrowed (narrowing secrets)]
         (fn [key part]
           (cond
             (and (string? part) (or (identical? key :framelet/source) (.containsKey blotted part)))
@@ -71,4 +90,4 @@
 
             (secret? key part) (secrets/conceal secrets :secret part)
             (or (commonplace? part) (definition? part)) part
-            :else (secrets/conceal secrets nil part)))))))
+            :else (secrets/conceal (if (string? part) (narrowed part) secrets) nil part)))))))
