@@ -43,6 +43,8 @@ static Opcode take_coercion(Parts *form)
 
 static Binding *take_local(const Builder *builder, Parts *form)
 {
+    if (builder->locals.count == 0)
+        throw_damaged("a function has a local that is not in scope");
     Binding *local = builder->locals.items[take_index(form, builder->locals.count - 1)];
     if (take_absent(form))
         return local;
@@ -143,7 +145,8 @@ static Span take_span(Source *source, Parts *form)
         take(form);
         return (Span){0};
     }
-    require(source != NULL, "a span but no source");
+    if (source == NULL)
+        throw_damaged("a function has a span but no source");
     int32_t length = AS(String, source->text)->length;
     Span span = {source, take_index(form, length), 0};
     span.end = take_index(form, length);
