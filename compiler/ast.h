@@ -55,9 +55,10 @@ typedef struct Binding {
     struct Binding *instance;
     int field;
     bool is_mutable;
-    Opcode coercion; /* TO_LONG or TO_DOUBLE for a parameter with such a hint, else MOVE */
-    Value env_map;   /* &env at this binding, once a macro has needed it */
-    int fn_depth;    /* set by the captures pass, as are the next two */
+    Opcode coercion;         /* TO_LONG or TO_DOUBLE for a parameter with such a hint, else MOVE */
+    Value env_map;           /* &env at this binding, once a macro has needed it */
+    int fn_depth;            /* set by the captures pass, as are the next two */
+    const struct Node *init; /* what let or loop first binds it to, else NULL */
     int use_count;
     bool is_captured;
     const struct Node *constant; /* set by fold-constants: the CONST that a let binds it to */

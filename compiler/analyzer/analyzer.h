@@ -72,6 +72,9 @@ Value inline_method_value(Env env, Value symbol);
 /* The value of a :const var, else NONE. */
 Value constant_of(Var *var);
 
+/* overloads.c: may rewrite a HOST_CALL whose operands are analyzed. */
+void choose_overload(Env env, Node *call);
+
 /* macros.c */
 Expansion expand(const Env *env, Value form);
 

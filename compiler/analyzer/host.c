@@ -35,6 +35,7 @@ Node *analyze_dot(Env env, Form form)
         analyze_operands(env, form.node, form.args, 1);
     }
     analyze_operands(env, form.node, call.items + 1, call.count - 1);
+    choose_overload(env, form.node);
     return form.node;
 }
 

@@ -34,6 +34,7 @@ Binding *bind_local(Env *env, Node *parent, Value name, Node *init)
 {
     Node *node = node_new(*env, NODE_BINDING, name);
     node->binding = binding_new(env, name);
+    node->binding->init = init;
     if (init != NULL)
         node_add(node, init);
     node_add(parent, node);
