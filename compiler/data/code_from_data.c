@@ -235,6 +235,7 @@ static void check_against_others(const Assembler *as)
     const Proto *proto = as->proto;
     for (int i = 0; i < as->function->arity_count; i++) {
         const Proto *other = as->function->arities[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first arity_count are set
         int longer_by = proto->param_count - other->param_count;
         if (proto->is_variadic ? other->is_variadic || longer_by < 0
                                : (other->is_variadic ? longer_by > 0 : longer_by == 0))

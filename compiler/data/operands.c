@@ -65,7 +65,7 @@ static Value bare_operand(Value v)
                          string_from_c(site->name));
     }
     for (size_t i = 0; i < COUNT_OF(supported_ops); i++) {
-        if (v == support_builtin(supported_ops[i]))
+        if (has_class(v, CLS(Builtin)) && v == support_builtin(supported_ops[i]))
             return VECTOR_OF(KEYWORD("special"), string_from_c(AS(Builtin, v)->name));
     }
     if (!has_trait(v, TRAIT_COLL) || has_trait(v, TRAIT_SORTED) ||
@@ -79,6 +79,8 @@ static Value bare_operand(Value v)
 
 Value operand_of(Value v)
 {
+    if (v == NIL)
+        return VECTOR_OF(KEYWORD("const"), NIL);
     check_c_stack();
     Value meta = is_symbol(v) || has_trait(v, TRAIT_COLL) ? meta_of(v) : NIL;
     if (has_trait(v, TRAIT_SEQ))

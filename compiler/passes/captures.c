@@ -12,7 +12,7 @@ typedef struct Nesting {
 
 static void capture(const Nesting *nesting, Binding *binding)
 {
-    for (; nesting->depth > binding->fn_depth; nesting = nesting->outer) {
+    for (; nesting->fn != NULL && nesting->depth > binding->fn_depth; nesting = nesting->outer) {
         if (binding_index(&nesting->fn->captures, binding) >= 0)
             return;
         LIST_PUSH(nesting->fn->captures, binding);

@@ -84,7 +84,7 @@
             (sort-by (comp - count) (repeatedly (pick [1 1 2 3]) #(pick (paths-of-originals index)))))))
 
 (defn run
-  "Reads the context of a failure too, which goes by the frames that the assembly describes."
+  "Reads a failure's context and report too, which go by what the assembly says of itself."
   [f]
   (try
     (binding [*setting* 1]
@@ -92,7 +92,7 @@
     :returned
     (catch Throwable e
       (some-> (debug/error-context e) debug/locals)
-      (debug/error-location e)
+      (framelet.rt/error-report e false)
       :threw)))
 
 (defn outcome [asm]

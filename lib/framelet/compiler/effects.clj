@@ -7,9 +7,9 @@
 
 (def ^:private setting-up
   '#{clojure.core/alias clojure.core/create-ns clojure.core/derive clojure.core/extend
-     clojure.core/in-ns clojure.core/load clojure.core/load-file clojure.core/note-loaded
-     clojure.core/ns-unalias clojure.core/ns-unmap clojure.core/refer clojure.core/require
-     clojure.core/use framelet.rt/import-class framelet.rt/refer-core})
+     clojure.core/in-ns clojure.core/intern clojure.core/load clojure.core/load-file
+     clojure.core/note-loaded clojure.core/ns-unalias clojure.core/ns-unmap clojure.core/refer
+     clojure.core/require clojure.core/use framelet.rt/import-class framelet.rt/refer-core})
 
 (def ^:private changing
   '#{clojure.core/alter-meta! clojure.core/alter-var-root clojure.core/prefer-method
@@ -34,11 +34,13 @@
     (get (:val meta) flag)
     (some #(= flag (:val %)) (:keys meta))))
 
-(defn- harmless-def? [{:keys [op init] :as node}]
+(defn- harmless-def? [{:keys [op init]}]
   (and (= op :def)
        (or (nil? init)
-           (every? (comp #{:fn :const :quote :vector :map :set} :op) (nodes-run-now (unwrapped init)))
-           (has-flag? node :macro))))
+           (every? (comp #{:fn :const :quote :vector :map :set} :op) (nodes-run-now (unwrapped init))))))
+
+(defn- defines-syntax? [{:keys [op] :as node}]
+  (or (= op :deftype) (and (= op :def) (has-flag? node :macro))))
 
 (defn- sets-up? [node]
   (or (setting-up (callee node))
@@ -91,7 +93,7 @@
             defs (filter #(= :def (:op %)) nodes)]
         (swap! file update :defined into (map :var defs))
         (cond
-          (or (harmless-def? root) (some #(= :deftype (:op %)) nodes))
+          (or (harmless-def? root) (some defines-syntax? nodes))
           (do (run! #(restore! file (:var %)) (filter :init defs))
               (thunk))
 
