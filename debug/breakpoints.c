@@ -13,6 +13,7 @@
 #include "vm/concurrent/wait.h"
 #include "vm/heap.h"
 #include "vm/map.h"
+#include "vm/namespace.h"
 #include "vm/number.h"
 #include "vm/seq.h"
 #include "vm/symbol.h"
@@ -193,11 +194,24 @@ static bool names_function(const char *name, const Function *function)
             (function->name[length] == '[' && function->name[strlen(function->name) - 1] == ']'));
 }
 
+/* The name of a protocol function also stands for a type's own method, such as "user/Box.area". */
+static bool names_method(const char *name, const Function *function)
+{
+    const char *dot = strrchr(function->name, '.');
+    if (dot == NULL || strcmp(dot + 1, strchr(name, '/') + 1) != 0)
+        return false;
+    Value symbol = symbol_from_c(name);
+    Namespace *ns = namespace_find(symbol_new(NIL, AS(Symbol, symbol)->ns));
+    Value var = ns != NULL ? namespace_lookup(ns, symbol_new(NIL, AS(Symbol, symbol)->name)) : NIL;
+    return is_var(var) && has_class(var_get(AS(Var, var)), CLS(ProtocolFn));
+}
+
 static void place_in(Breakpoint *breakpoint, const Proto *proto)
 {
     if (breakpoint->file != NULL)
         place_on_line(breakpoint, proto);
-    else if (names_function(breakpoint->place, proto->function))
+    else if (names_function(breakpoint->place, proto->function) ||
+             names_method(breakpoint->place, proto->function))
         add_spot(breakpoint, (Spot){proto, site_of_entry(proto), proto->function->span, true});
 }
 

@@ -71,6 +71,10 @@
     :step (case phase :during "Back" :after "Returning" "Stepped")
     (if breakpoint (str "Breakpoint " breakpoint) "Stopped")))
 
+(defn- rethrown? [error context]
+  (when-let [first-thrown (some-> error framelet.rt/error-context :place)]
+    (not= (dissoc first-thrown :form) (dissoc (:place context) :form))))
+
 (defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
   (str (some-> error headline)
        (some->> condition-error headline (str "The condition failed. "))
@@ -78,6 +82,8 @@
        (some-> error framelet.rt/error-advice lines)
        (when (and (= :interrupt reason) (nil? (:place context)))
          "This thread is running none of the program's code. :threads lists the others.\n")
+       (when (and live? (rethrown? error context))
+         "(clojure.debug/debug-repl *e) opens where it was first thrown.\n")
        (when (some-> error ex-cause framelet.rt/error-context)
          "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
        (when (and live? (= :error reason))

@@ -51,7 +51,7 @@
        (some->> condition (str " if "))
        (if place
          (str ", on " (framelet.rt/place-fragment place))
-         ", waiting for instrumented code to be loaded there")
+         ", which matches no instrumented code yet")
        (when (pos? stops)
          (str ", stopped " (if (= 1 stops) "once" (str stops " times"))))))
 
