@@ -64,6 +64,9 @@ static Value bare_operand(Value v)
                          site->owner == NULL ? NIL : class_operand(site->owner),
                          string_from_c(site->name));
     }
+    if (has_class(v, CLS(Builtin)) && AS(Builtin, v)->ns != NULL)
+        return VECTOR_OF(KEYWORD("builtin"), string_from_c(AS(Builtin, v)->ns),
+                         string_from_c(AS(Builtin, v)->name));
     for (size_t i = 0; i < COUNT_OF(supported_ops); i++) {
         if (has_class(v, CLS(Builtin)) && v == support_builtin(supported_ops[i]))
             return VECTOR_OF(KEYWORD("special"), string_from_c(AS(Builtin, v)->name));
@@ -198,6 +201,9 @@ Value operand_value(Value operand)
         return var_value(operand);
     if (kind == KEYWORD("class") && class_find(name_in(operand, 1)) != NULL)
         return (Value)class_find(name_in(operand, 1));
+    if (kind == KEYWORD("builtin") &&
+        builtin_find(name_in(operand, 1), name_in(operand, 2)) != NULL)
+        return (Value)builtin_find(name_in(operand, 1), name_in(operand, 2));
     if (kind == KEYWORD("type"))
         return type_value(operand);
     if (kind == KEYWORD("namespace"))

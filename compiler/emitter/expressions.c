@@ -37,6 +37,11 @@ static void emit_invoke(Emitter *emitter, const Node *node, int to)
                 : head->op == NODE_CONST ? OP_CALL_CONST
                                          : OP_CALL;
     Value callee = op == OP_CALL ? NIL : head->value;
+    /* Whether redefining `inc` reaches this call must not depend on an optional pass. */
+    if (op == OP_CALL_VAR && is_inlinable_call(node)) {
+        op = OP_CALL_CONST;
+        callee = (Value)AS(Var, head->value)->builtin;
+    }
     emit_call(emitter, (Instruction){.op = op, .a = to, .x.value = callee}, node, 1);
 }
 

@@ -152,7 +152,7 @@ static const Inlining *inlining_for(const Node *node)
     for (size_t i = 0; name != NULL && i < COUNT_OF(inlinings); i++) {
         const Inlining *rule = &inlinings[i];
         bool fits = given == rule->arg_count || (given > 2 && (rule->flags & CHAINS));
-        if (fits && strcmp(rule->name, name) == 0)
+        if (fits && rule->name[0] == name[0] && strcmp(rule->name, name) == 0)
             return rule;
     }
     return NULL;
@@ -178,7 +178,7 @@ static bool is_positional_read(const Node *node)
 
 bool is_inlinable_call(const Node *node)
 {
-    return inlining_for(node) != NULL;
+    return inlining_for(node) != NULL || is_positional_read(node);
 }
 
 void inline_if_core_call(Node *node)

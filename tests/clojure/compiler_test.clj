@@ -167,6 +167,11 @@
     (is (= asm (edn/read-string (pr-str asm))))
     (is (= ["bb" #'inc String {:m true}] (((c/assemble (edn/read-string (pr-str asm)))))))))
 
+(deftest a-call-that-is-not-inlined-is-still-bound-early
+  (let [asm (compiled '(inc (count [1])) {:to :asm :passes (c/remove-pass (c/passes) :all)})
+        f (c/assemble (edn/read-string (pr-str asm)))]
+    (is (= 2 (with-redefs [inc dec] (f))))))
+
 (deftest the-step-limit-ends-any-loop
   (are [f] (= "Stopped at the limit of 50 steps" (ex-message (failure #(c/call-with-step-limit 50 f))))
     (fn [] (recur))

@@ -80,6 +80,7 @@
     :frame (str "frame " (second operand))
     (:var :class :type :special :namespace) (str (second operand))
     :const (shortened (framelet.rt/inert-str (second operand) 8 4) longest-constant)
+    :builtin (str (second operand) "/" (peek operand))
     :regex (str "#\"" (second operand) "\"")
     :member (str (some-> (nth operand 2) second (str "/")) (peek operand))
     (:map :vector :list :set :with-meta) (str "#<" (name (first operand)) ">")
