@@ -140,8 +140,9 @@ INTERFACE(AbsentClass, "framelet.lang.AbsentClass", "");
 static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int argc)
 {
     Value class_value = (Value)cls;
-    if (site->owner == cls && class_extends(cls, CLS(AbsentClass)))
-        THROW(ClassNotFoundException, "%s, a Java class that framelet does not have", cls->name);
+    if (site->owner != NULL && class_extends(site->owner, CLS(AbsentClass)))
+        THROW(ClassNotFoundException, "%s, a Java class that framelet does not have",
+              site->owner->name);
     if (site->kind == MEMBER_CONSTRUCTOR)
         THROW(IllegalArgumentException, "No matching ctor found for %S", class_value);
     if (site->kind == MEMBER_STATIC_FIELD)

@@ -75,11 +75,13 @@
   (mapv #(read-number this 1 %) (range (field this :position) (field this :limit))))
 
 (defhost "java.nio.ByteBuffer" [Buffer Comparable]
-  (^:static allocate [capacity] (buffer (byte-array (check-range capacity Integer/MAX_VALUE)) 0 capacity))
+  (^:static allocate [capacity]
+   (buffer (byte-array (check-range capacity Integer/MAX_VALUE)) 0 capacity))
   (^:static allocateDirect [capacity] (buffer (byte-array capacity) 0 capacity))
   (^:static wrap
    ([array] (buffer array 0 (alength array)))
-   ([array offset length] (-> (buffer array 0 (alength array)) (.limit (+ offset length)) (.position offset))))
+   ([array offset length]
+    (-> (buffer array 0 (alength array)) (.limit (+ offset length)) (.position offset))))
   (array [this] (field this :array))
   (arrayOffset [this] (field this :offset))
   (hasArray [_] true)
@@ -92,16 +94,19 @@
   (limit
    ([this] (field this :limit))
    ([this n]
-    (change! this :limit (check-range n (field this :capacity)) :position (min n (.position this)))))
+    (change! this :limit (check-range n (field this :capacity))
+             :position (min n (.position this)))))
   (order ([this] (field this :order)) ([this order] (change! this :order order)))
   (mark [this] (change! this :mark (field this :position)))
-  (reset [this] (change! this :position (or (field this :mark) (throw (IllegalStateException. "No mark")))))
+  (reset [this]
+    (change! this :position (or (field this :mark) (throw (IllegalStateException. "No mark")))))
   (clear [this] (change! this :position 0 :limit (field this :capacity) :mark nil))
   (flip [this] (change! this :position 0 :limit (field this :position) :mark nil))
   (rewind [this] (change! this :position 0 :mark nil))
   (compact [this] (let [kept (byte-array (content this))] (put (.clear this) kept)))
   (duplicate [this] (make "java.nio.ByteBuffer" (atom (assoc @(state this) :order big-endian))))
-  (slice [this] (buffer (field this :array) (+ (field this :offset) (.position this)) (remaining this)))
+  (slice [this]
+    (buffer (field this :array) (+ (field this :offset) (.position this)) (remaining this)))
   (get
    ([this] (byte (read-number this 1 nil)))
    ([this x] (if (bytes? x) (read-bytes this x 0 (alength x)) (byte (read-number this 1 x))))

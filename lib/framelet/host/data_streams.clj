@@ -17,7 +17,8 @@
 
 (defn- encode-unit [c]
   (let [unit (long c)
-        part (fn [tag shift] (unchecked-byte (bit-or tag (bit-and (bit-shift-right unit shift) 0x3f))))]
+        part (fn [tag shift]
+               (unchecked-byte (bit-or tag (bit-and (bit-shift-right unit shift) 0x3f))))]
     (cond
       (< 0 unit 0x80) [unit]
       (< unit 0x800) [(part 0xc0 6) (part 0x80 0)]
@@ -32,7 +33,8 @@
         (when (or (<= 0x80 lead 0xbf) (> lead 0xef) (< (count tail) size))
           (throw (UTFDataFormatException. "malformed input")))
         (recur (drop size more)
-               (.append text (char (reduce #(+ (* 64 %1) (bit-and %2 0x3f)) (bit-and lead mask) tail)))))
+               (.append text
+                        (char (reduce #(+ (* 64 %1) (bit-and %2 0x3f)) (bit-and lead mask) tail)))))
       (str text))))
 
 (extend-host DataOutputStream
@@ -49,7 +51,8 @@
   (writeUTF [this text]
     (let [content (byte-array (mapcat encode-unit text))]
       (when (> (alength content) 0xffff)
-        (throw (UTFDataFormatException. (str "encoded string too long: " (alength content) " bytes"))))
+        (throw (UTFDataFormatException.
+                (str "encoded string too long: " (alength content) " bytes"))))
       (write-number this 2 (alength content))
       (.write this content))))
 
@@ -68,4 +71,5 @@
   (skipBytes [this n] (.skip this n))
   (readFully
    ([this target] (.readFully this target 0 (alength target)))
-   ([this target offset length] (System/arraycopy (read-bytes this length) 0 target offset length))))
+   ([this target offset length]
+    (System/arraycopy (read-bytes this length) 0 target offset length))))

@@ -86,7 +86,8 @@
   (^:static checkIndex [index length]
    (if (< -1 index length)
      index
-     (throw (IndexOutOfBoundsException. (str "Index " index " out of bounds for length " length))))))
+     (throw (IndexOutOfBoundsException.
+             (str "Index " index " out of bounds for length " length))))))
 
 (extend-host Pattern
   (asPredicate [this] #(some? (re-find this %)))
@@ -115,7 +116,8 @@
   (elements [this] (java.util.Collections/enumeration (.values this))))
 
 (defn- exec [command environment folder]
-  (let [builder (ProcessBuilder. (if (string? command) (vec (re-seq #"\S+" command)) (vec command)))]
+  (let [builder (ProcessBuilder.
+                 (if (string? command) (vec (re-seq #"\S+" command)) (vec command)))]
     (when environment
       (doto (.environment builder)
         .clear

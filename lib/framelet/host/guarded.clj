@@ -86,7 +86,8 @@
   (put [this item] (add-item this item) nil)
   (take [this] (take-item this Long/MAX_VALUE))
   (poll ([this] (take-item this 0)) ([this amount unit] (take-item this (.toNanos unit amount))))
-  (drainTo [this target] (count (mapv #(.add target %) (take-while some? (repeatedly #(.poll this))))))
+  (drainTo [this target]
+    (count (mapv #(.add target %) (take-while some? (repeatedly #(.poll this))))))
   (peek [this] (with-heap this #(.peek %)))
   (remove [this item] (with-heap this #(.remove % item)))
   (clear [this] (with-heap this #(.clear %)))

@@ -16,7 +16,8 @@
    (if (.equalsIgnoreCase "MessageDigest" service) (set (framelet.rt/digest-names)) #{})))
 
 (defhost "javax.crypto.spec.SecretKeySpec" []
-  (^:static new [secret algorithm] (make "javax.crypto.spec.SecretKeySpec" [(aclone secret) algorithm]))
+  (^:static new [secret algorithm]
+   (make "javax.crypto.spec.SecretKeySpec" [(aclone secret) algorithm]))
   (getEncoded [this] (aclone (first (state this))))
   (getAlgorithm [this] (second (state this))))
 

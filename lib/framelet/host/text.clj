@@ -53,7 +53,8 @@
 
 (defn- parse-number-pattern [pattern]
   (let [[_ prefix whole fraction suffix]
-        (re-matches #"((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\.([#0]*))?((?:'[^']*'|[^#0,.;E])*)" pattern)
+        (re-matches #"((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\.([#0]*))?((?:'[^']*'|[^#0,.;E])*)"
+                    pattern)
         zeros #(count (filter #{\0} %))]
     (when-not whole
       (throw (IllegalArgumentException. (str "Unsupported number pattern \"" pattern "\""))))
@@ -71,8 +72,11 @@
 (defn- group-digits [digits size]
   (str/replace digits (re-pattern (str "(?<=\\d)(?=(?:\\d{" size "})+$)")) ","))
 
-(defn- digits-of [{:keys [scale grouped? group-size min-whole min-fraction max-fraction rounding]} n]
-  (let [exact (if (or (float? n) (ratio? n)) (BigDecimal. (* scale (double n))) (* scale (bigdec n)))
+(defn- digits-of [{:keys [scale grouped? group-size min-whole min-fraction max-fraction rounding]}
+                  n]
+  (let [exact (if (or (float? n) (ratio? n))
+                (BigDecimal. (* scale (double n)))
+                (* scale (bigdec n)))
         [whole fraction] (str/split (.toPlainString (.setScale (.abs exact) max-fraction rounding))
                                     #"\.")
         fraction (str/replace (str fraction) (re-pattern (str "(?<=\\d{" min-fraction "})0+$")) "")

@@ -29,7 +29,8 @@
 (defhost "java.util.Timer" []
   (^:static new [& args] (timer args))
   (schedule
-   ([this task start] (schedule! this task #(.schedule % task (delay-of start) TimeUnit/MILLISECONDS)))
+   ([this task start]
+    (schedule! this task #(.schedule % task (delay-of start) TimeUnit/MILLISECONDS)))
    ([this task start period]
     (schedule! this task
                #(.scheduleWithFixedDelay % task (delay-of start) period TimeUnit/MILLISECONDS))))
