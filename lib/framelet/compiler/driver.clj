@@ -30,7 +30,7 @@
   [pass doing f]
   (try
     (with-bindings* {(find-var 'framelet.compiler/*passes*) (framelet.rt/built-in-passes)} f)
-    (catch Throwable e
+    (catch framelet.lang.Uncaught e
       (let [cause (if (instance? clojure.lang.Compiler$CompilerException e) (ex-cause e) e)]
         (throw (ex-info (str "The pass " (:name pass) " " doing ": " (or (ex-message cause) cause))
                         (assoc (ex-data e) :pass (:name pass))
