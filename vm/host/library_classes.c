@@ -105,7 +105,10 @@ static bool define_member(Value name, Value fn, void *data)
     const Definition *definition = data;
     Class *cls = definition->cls;
     const char *text = string_to_c((Value)as_string(name));
-    if (definition->kind == MEMBER_METHOD && (cls->flags & CLASS_DEFINED))
+    size_t last = strlen(text) - 1;
+    if (definition->kind == MEMBER_METHOD && text[last] == '=')
+        member_define(cls, MEMBER_SET_FIELD, string_to_c(string_slice(name, 0, last)), fn);
+    else if (definition->kind == MEMBER_METHOD && (cls->flags & CLASS_DEFINED))
         type_define_method((Type *)cls, name, fn);
     else
         member_define(cls, strcmp(text, "new") == 0 ? MEMBER_CONSTRUCTOR : definition->kind, text,

@@ -136,6 +136,11 @@
 (extend-host AFn
   (throwArity [this n] (throw (ArityException. n (.getName (class this))))))
 
+;; Libraries that wrap a protocol function hand its cache on. Here each keeps its own.
+(extend-host clojure.lang.AFunction
+  (__methodImplCache [_] nil)
+  (__methodImplCache= [_ cache] cache))
+
 (extend-host Agent
   (^:static shutdown [] (shutdown-agents))
   (^:static releasePendingSends [] (release-pending-sends)))

@@ -18,7 +18,9 @@
 
   (name [this arg ...] body ...)        a method, with several arities as for fn
   (^:static name [arg ...] body ...)    a static method, or for the name `new` the constructor
-  (^:field name value)                  a static field"
+  (^:field name value)                  a static field
+
+  A method or static method called name= is what set! calls for the field of that name."
   [class-name supertypes & members]
   `(framelet.rt/define-host-class ~class-name
                                   ~supertypes
