@@ -118,8 +118,10 @@
      (calling "library functions"
               [(comp inc +) (partial + 1 2) (juxt + -) (fnil + 5) (complement =) (constantly 1)
                (with-meta + {:a 1}) (memoize +) (some-fn neg? even?) (every-pred pos? odd?) +'
-               (completing +) (.reversed (java.util.Comparator/naturalOrder))]
+               (completing +) (.reversed (java.util.Comparator/naturalOrder))
+               (.thenComparing (java.util.Comparator/comparing pos?) (comparator >))]
               #(% 1 2))
+     (let [left (accessor pair :left)] ["accessors" #(left (struct pair 1 2)) 1])
      ["forms" #(vector (every-form 4 "c") (meta made-later)) [12108 {:m 4}]]
      ["types" #(vector (counter) (step-of) (pr-str counter) (by-counter (Counter. 9 5)))
       [3 2 "#counter" :five]]
