@@ -98,6 +98,26 @@ KIND(function, "function")
     return (Value)code;
 }
 
+static Value hidden(Value name)
+{
+    Symbol *symbol = AS(Symbol, symbol_new(NIL, AS(Symbol, name)->name));
+    symbol->is_generated = true;
+    return (Value)symbol;
+}
+
+/* A capture that another local shadows where fn is made must stay out of sight. */
+static Value name_to_show(const Node *fn, const Binding *capture)
+{
+    for (const LexicalFrame *frame = fn->frame; frame != NULL; frame = frame->parent) {
+        for (int i = frame->bindings.count - 1; i >= 0; i--) {
+            const Binding *visible = frame->bindings.items[i];
+            if (symbol_equals(visible->name, capture->name))
+                return visible == capture ? capture->name : hidden(capture->name);
+        }
+    }
+    return capture->name;
+}
+
 static const Kind *describe_function(Encoder *encoder, Value v)
 {
     const Function *function = AS(Handle, v)->target;
@@ -109,7 +129,7 @@ static const Kind *describe_function(Encoder *encoder, Value v)
     for (int i = 0; i < info->captures.count + info->kept.count; i++) {
         int kept = i - info->captures.count;
         LIST_PUSH(captures, kept < 0 ? info->captures.items[i] : info->kept.items[kept]);
-        LIST_PUSH(names->items, captures.items[i]->name);
+        LIST_PUSH(names->items, name_to_show(function->tree, captures.items[i]));
     }
     Value form = form_of_tree(encoder, function->tree, function->span.source, captures);
     if (form == NIL)
