@@ -160,7 +160,8 @@ static Value set_to_atom(const CharSet *set, bool is_negated)
     if (set->others.length == 0 && set->items.length > 0)
         return string_format("[%s%S]", is_negated ? "^" : "", items);
     /* The group is atomic because its alternatives may overlap. */
-    Value any = string_format(set->items.length > 0 ? "(?>[%S]%S)" : "(?>(?!)%S%S)", items,
+    /* The branch that never matches is one character wide, like the others, for a look-behind. */
+    Value any = string_format(set->items.length > 0 ? "(?>[%S]%S)" : "(?>(?!).%S%S)", items,
                               text_to_string(&set->others));
     return is_negated ? string_format("(?:(?!%S).)", any) : any;
 }

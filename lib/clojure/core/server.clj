@@ -1,0 +1,108 @@
+(ns clojure.core.server
+  "REPLs over streams, for people and for programs. To serve a port, start framelet with
+  --socket-repl or --nrepl."
+  (:require [clojure.main :as main]))
+
+(def ^:dynamic *session*
+  "Always nil: on the JVM, what start-server knows of the current connection."
+  nil)
+
+(defn start-server
+  "Throws: a program cannot open a port here."
+  [opts]
+  (throw (UnsupportedOperationException.
+          "start-server needs a JVM's sockets. Start framelet with --socket-repl PORT instead")))
+
+(defn repl-init
+  "Enters the namespace user, and refers the REPL's helpers there."
+  []
+  (in-ns 'user)
+  (refer 'clojure.core)
+  (apply require main/repl-requires))
+
+(defn repl-read
+  "Like clojure.main/repl-read, and :repl/quit ends the REPL."
+  [request-prompt request-exit]
+  (let [form (main/repl-read request-prompt request-exit)]
+    (if (= form :repl/quit) request-exit form)))
+
+(defn repl
+  "Runs a REPL on *in* and *out*, in user, until the input ends or is :repl/quit."
+  []
+  (main/repl :init repl-init :read repl-read))
+
+(defn- report-failure [out-fn exception phase fields]
+  (set! *e exception)
+  (out-fn (merge {:tag :ret
+                  :val (merge {:phase phase} (Throwable->map exception))
+                  :ns (str *ns*)}
+                 fields
+                 {:exception true})))
+
+(defn- evaluate [out-fn form text]
+  (try
+    (let [start (System/nanoTime)
+          value (eval form)
+          milliseconds (quot (- (System/nanoTime) start) 1000000)]
+      (flush)
+      (set! *3 *2)
+      (set! *2 *1)
+      (set! *1 value)
+      (out-fn {:tag :ret :val value :ns (str *ns*) :ms milliseconds :form text}))
+    (catch Throwable exception
+      (report-failure out-fn exception :execution {:form text}))))
+
+(defn- answer-next
+  "Reads one form and answers it. Gives false at the end of the session."
+  [in-reader out-fn]
+  (try
+    (let [[form text] (read+string {:eof :repl/quit :read-cond :allow} in-reader)]
+      (when-not (= form :repl/quit)
+        (evaluate out-fn form text)
+        true))
+    (catch java.io.IOException _ false)
+    (catch Throwable exception
+      (report-failure out-fn exception :read-source nil)
+      true)))
+
+(defn prepl
+  "Runs a REPL for a program, on the forms of a LineNumberingPushbackReader, until they end or one
+  is :repl/quit. The evaluated code reads :stdin, by default that reader too. out-fn, which any
+  thread may call, gets maps:
+
+  {:tag :ret, :val, :ns, :ms, :form}   for each form; after an error :exception is true, and :val
+                                       is its Throwable->map
+  {:tag :out, :val}, {:tag :err, :val} for text that was printed
+  {:tag :tap, :val}                    for each tap>"
+  [in-reader out-fn & {:keys [stdin]}]
+  (let [sender (fn [tag] (fn [value] (out-fn {:tag tag :val value})))
+        on-tap (sender :tap)]
+    (main/with-bindings
+      (in-ns 'user)
+      (binding [*in* (or stdin in-reader)
+                *out* (PrintWriter-on (sender :out) nil true)
+                *err* (PrintWriter-on (sender :err) nil true)]
+        (add-tap on-tap)
+        (try
+          (while (answer-next in-reader out-fn))
+          (finally (remove-tap on-tap)))))))
+
+(defn- with-printed-value [valf message]
+  (try
+    (cond-> message (#{:ret :tap} (:tag message)) (update :val valf))
+    (catch Throwable exception
+      (assoc message
+             :val (valf (assoc (Throwable->map exception) :phase :print-eval-result))
+             :exception true))))
+
+(defn io-prepl
+  "Runs prepl on *in*, and prints each of its maps on a line of *out*. The :val of a :ret or a :tap
+  is what :valf makes of it: by default pr-str. A symbol there names a function."
+  [& {:keys [valf] :or {valf pr-str}}]
+  (let [valf (if (symbol? valf) (requiring-resolve valf) valf)
+        out *out*]
+    (prepl *in*
+           (fn [message]
+             (binding [*out* out, *flush-on-newline* true, *print-readably* true]
+               (let [printed (with-printed-value valf message)]
+                 (locking out (prn printed))))))))
