@@ -9,6 +9,7 @@
 
 #include "vm/error.h"
 #include "vm/locals.h"
+#include "vm/seqs/stale_heads.h"
 #include "vm/text.h"
 
 #define MEGABYTE ((size_t)1 << 20)
@@ -116,7 +117,12 @@ static void account(size_t size)
         GC_start_mark_threads();
 }
 
-static _Noreturn void throw_out_of_memory(void)
+static void release_reserve(void)
+{
+    GC_free(__atomic_exchange_n(&reserve, NULL, __ATOMIC_ACQ_REL));
+}
+
+void heap_throw_exhausted(void)
 {
     static _Thread_local bool is_making_error;
     static Exception last_resort;
@@ -129,13 +135,19 @@ static _Noreturn void throw_out_of_memory(void)
                                   .culprit = NONE};
         rethrow((Value)&last_resort);
     }
-    GC_free(__atomic_exchange_n(&reserve, NULL, __ATOMIC_ACQ_REL));
+    release_reserve();
     is_making_error = true;
     Value message = string_format("Out of memory: the heap is capped at %ld MB (see --max-heap)",
                                   (int64_t)(cap / MEGABYTE));
     Value error = exception_new(CLS(OutOfMemoryError), message, NIL);
     is_making_error = false;
     throw_value(error);
+}
+
+/* A heap that is all but full would only be collected over and over. */
+static void *allocate_unless_nearly_full(void *(*allocate)(size_t), size_t size)
+{
+    return live_bytes < cap - cap / 32 ? allocate(size) : NULL;
 }
 
 /* Gives up all that only the debugger wants before it gives up on the program. */
@@ -145,10 +157,15 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     soft_release_all();
     locals_sweep();
     GC_gcollect();
-    /* A heap that is all but full would only be collected over and over. */
-    void *memory = live_bytes < cap - cap / 32 ? allocate(size) : NULL;
+    void *memory = allocate_unless_nearly_full(allocate, size);
+    if (memory == NULL) {
+        release_reserve();
+        collect_without_stale_heads();
+        reserve = GC_malloc_atomic(RESERVE_BYTES);
+        memory = allocate_unless_nearly_full(allocate, size);
+    }
     if (memory == NULL)
-        throw_out_of_memory();
+        heap_throw_exhausted();
     return memory;
 }
 
@@ -156,6 +173,12 @@ static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
 {
     void *memory = allocate(size);
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
+}
+
+Value heap_link_around(uintptr_t address)
+{
+    void *object = GC_base((void *)address);
+    return object != NULL && GC_get_kind_and_size(object, NULL) == link_kind ? (Value)object : NIL;
 }
 
 static void *allocate_many_links(size_t size)
@@ -193,7 +216,7 @@ char *heap_strdup(const char *text)
 void *heap_grow(const void *items, int *capacity, size_t item_size)
 {
     if (*capacity > INT32_MAX / 2)
-        throw_out_of_memory();
+        heap_throw_exhausted();
     int larger = *capacity == 0 ? 4 : 2 * *capacity;
     void *copy = heap_alloc((size_t)larger * item_size);
     if (*capacity != 0)

@@ -13,6 +13,10 @@ size_t heap_cap(void);
 /* Whether so much is live that seqs which only the debugger wants are to be let go. */
 bool heap_is_under_pressure(void);
 
+_Noreturn void heap_throw_exhausted(void);
+/* The cell from link_alloc that holds this address, or nil. Any word may be asked about. */
+Value heap_link_around(uintptr_t address);
+
 void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
 

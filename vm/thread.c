@@ -222,10 +222,15 @@ void thread_poll(void)
     step_limit_count();
 }
 
-NOINLINE void thread_checkpoint(void)
+NOINLINE void thread_wipe_dead_stack(void)
 {
     char dead_stack[WIPED_BYTES];
     explicit_bzero(dead_stack, sizeof dead_stack);
+}
+
+void thread_checkpoint(void)
+{
+    thread_wipe_dead_stack();
     thread_poll();
 }
 

@@ -82,7 +82,9 @@ void thread_each(void (*visit)(Thread *thread, void *data), void *data);
 void thread_request(Thread *thread, Request request);
 /* Serves waiting requests, and so may throw. Call it when a system call fails with EINTR. */
 void thread_poll(void);
-/* Polls, and wipes the dead part of the C stack so that no stale word holds the head of a seq. */
+/* Zeroes the dead part of the C stack, so that no stale word there holds the head of a seq. */
+void thread_wipe_dead_stack(void);
+/* Does that, and polls. */
 void thread_checkpoint(void);
 
 int64_t monotonic_nanos(void);
