@@ -197,6 +197,6 @@
   "Serves nREPL on the port, and says where."
   [port]
   (reset! first-bindings (socket-repl/session-bindings))
-  (let [port (listener/listen port "nREPL" serve)]
+  (let [{:keys [port]} (listener/listen port "nREPL" serve)]
     (write-port-file port)
     (listener/announce "nREPL server started on port " port " on host 127.0.0.1 - nrepl://127.0.0.1:" port)))

@@ -350,6 +350,26 @@ def test_the_socket_repl_stops_and_outlives_its_clients(binary, folder):
             assert b"true\n" in stream.read()
 
 
+def test_a_program_serves_a_prepl_and_stops_it(binary, folder):
+    program = """(require '[clojure.core.server :as server])
+      (doseq [accept [`server/io-prepl `server/repl]]
+        (prn (.getLocalPort (server/start-server {:name accept :port 0 :accept accept}))))
+      (flush) (read-line) (server/stop-servers) (println "stopped") (read-line)"""
+    with running([binary, "-e", program], folder, stdin=subprocess.PIPE) as process:
+        prepl, repl = int(process.stdout.readline()), int(process.stdout.readline())
+        for port in prepl, repl:
+            expect_hang_up(port, b"POST / HTTP/1.1\r\n" + b" " * 20000 + b'(spit "evaluated" 1)\n')
+        with connect(prepl) as client, client.makefile("rb") as stream:
+            client.sendall(b'(do (print 1) "a") :repl/quit\n')
+            printed, result = stream.read().splitlines()
+            assert printed == b'{:tag :out, :val "1"}' and rb':val "\"a\""' in result and b":tag :ret" in result
+        process.stdin.write(b"\n")
+        process.stdin.flush()
+        read_until(process.stdout, b"stopped\n")
+        assert f"0100007F:{prepl:04X} 00000000:0000 0A" not in Path("/proc/net/tcp").read_text()
+    assert not (folder / "evaluated").exists()
+
+
 def attach(binary, pid, typed):
     return subprocess.run([binary, "attach", str(pid)], input=typed, capture_output=True, encoding="utf-8",
                           timeout=SECONDS, check=False)

@@ -1,17 +1,58 @@
+;; Socket servers that a program starts itself, and the prepl, whose output is data.
 (ns clojure.core.server
-  "REPLs over streams, for people and for programs. To serve a port, start framelet with
-  --socket-repl or --nrepl."
-  (:require [clojure.main :as main]))
+  "REPLs for people and for programs, over streams or on ports of 127.0.0.1."
+  (:require [clojure.main :as main]
+            [framelet.remote.listener :as listener]
+            [framelet.remote.socket-repl :as socket-repl]))
 
-(def ^:dynamic *session*
-  "Always nil: on the JVM, what start-server knows of the current connection."
-  nil)
+(def ^:dynamic *session* "Within a server's connection, {:server name :client id}." nil)
+
+;;; Servers
+
+(def ^:private servers "From name to server." (atom {}))
+
+(definterface Server (getLocalPort []) (close []))
+
+(defn- check-options [{:keys [port address] :as options}]
+  (doseq [key [:name :port :accept] :when (nil? (options key))]
+    (throw (ex-info (str "Missing required socket server property " key) options)))
+  (when-not (and (int? port) (<= 0 port 65535))
+    (throw (ex-info (str "Invalid socket server port: " port) options)))
+  (when-not (contains? #{nil "localhost" "127.0.0.1"} address)
+    (throw (ex-info (str "framelet listens only on 127.0.0.1, not on " address) options))))
 
 (defn start-server
-  "Throws: a program cannot open a port here."
-  [opts]
-  (throw (UnsupportedOperationException.
-          "start-server needs a JVM's sockets. Start framelet with --socket-repl PORT instead")))
+  "Listens on :port of 127.0.0.1, under a :name. For each client, applies the function that the
+  symbol :accept names to :args, with *in* and *out* on the connection, and *err* too unless
+  :bind-err is false. Gives an object with .getLocalPort and .close."
+  [{:keys [name port accept args bind-err] :or {bind-err true} :as options}]
+  (check-options options)
+  (let [clients (atom 0)
+        serve (fn [connection]
+                (let [{:keys [in out]} (socket-repl/text-streams connection)]
+                  (binding [*in* in
+                            *out* out
+                            *err* (if bind-err out *err*)
+                            *session* {:server name :client (str (swap! clients inc))}]
+                    (apply (requiring-resolve accept) args)
+                    (flush))))
+        {:keys [port stop]} (listener/listen port (str "server " name) serve)
+        server (reify Server (getLocalPort [_] port) (close [_] (stop)))]
+    (swap! servers assoc name server)
+    server))
+
+(defn stop-server
+  "Has the server of this name, or of this connection, take no more clients. True if there was one."
+  ([] (stop-server (:server *session*)))
+  ([name]
+   (when-let [server (get (first (swap-vals! servers dissoc name)) name)]
+     (.close server)
+     true)))
+
+(defn stop-servers "Stops every server." []
+  (run! stop-server (keys @servers)))
+
+;;; REPLs
 
 (defn repl-init
   "Enters the namespace user, and refers the REPL's helpers there."

@@ -36,11 +36,17 @@
     (catch Throwable _ (Thread/sleep pause-after-failure-ms))))
 
 (defn listen
-  "Serves each client of a port of 127.0.0.1 with (serve connection). Returns the port."
+  "Serves each client of a port of 127.0.0.1 with (serve connection). Gives {:port :stop}, where
+  (stop) takes no more clients."
   [port name serve]
-  (let [{:keys [listener port]} (framelet.rt/listen-on-loopback port)]
-    (spawn (str name " listener") #(while true (accept listener -1 name serve)))
-    port))
+  (let [{:keys [listener port]} (framelet.rt/listen-on-loopback port)
+        open? (atom true)
+        thread (spawn (str name " listener") #(while @open? (accept listener -1 name serve)))]
+    {:port port
+     :stop #(when (compare-and-set! open? true false)
+              (framelet.rt/hang-up listener)
+              (.join thread)
+              (.close listener))}))
 
 (defn announce
   "Prints a line that a tool may be waiting for."

@@ -19,7 +19,11 @@
   (let [reader (InputStreamReader. in "UTF-8")
         buffer (char-array 8192)
         first-line? (atom true)
-        refuse (fn [reason] (framelet.rt/hang-up in) (throw (IOException. reason)))
+        refused? (atom false)
+        refuse (fn [reason]
+                 (reset! refused? true)
+                 (framelet.rt/hang-up in)
+                 (throw (IOException. reason)))
         read-some (fn []
                     (let [length (try (.read reader buffer) (catch IOException _ -1))]
                       (when (> (swap! unanswered + length) most-characters-unanswered)
@@ -30,14 +34,18 @@
                             (.append text (str more))
                             (if (and more (not (.contains more "\n"))) (recur text) (str text))))]
     (fn []
-      (if (compare-and-set! first-line? true false)
-        (let [text (read-first-line (StringBuilder.))]
-          (if (re-find web-greeting text) (refuse "This is no web server") text))
-        (read-some)))))
+      (cond
+        ;; A REPL that reads again after the error must not get what had already arrived.
+        @refused? nil
+        (compare-and-set! first-line? true false) (let [text (read-first-line (StringBuilder.))]
+                                                    (when (re-find web-greeting text)
+                                                      (refuse "This is no web server"))
+                                                    text)
+        :else (read-some)))))
 
-(defn new-session
-  "A top-level session on a connection, which starts with these bindings."
-  [{:keys [out] :as connection} bindings]
+(defn text-streams
+  "A connection's guarded reader and its writer, as {:in :out}."
+  [{:keys [out] :as connection}]
   (let [unanswered (atom 0)
         in (framelet.rt/reader-calling (text-source connection unanswered))
         ;; A client that has gone must not make a stop throw. It reads the end of input, and goes on.
@@ -45,7 +53,13 @@
                 (fn [text]
                   (reset! unanswered 0)
                   (try (.write out (.getBytes text "UTF-8")) (catch IOException _ nil))))]
-    (session/top-level (console/on-streams {:in in :out writer :err writer :remote? true})
+    {:in in :out writer}))
+
+(defn new-session
+  "A top-level session on a connection, which starts with these bindings."
+  [connection bindings]
+  (let [{:keys [in out]} (text-streams connection)]
+    (session/top-level (console/on-streams {:in in :out out :err out :remote? true})
                        {:bindings (assoc bindings #'*in* in)})))
 
 (defn session-bindings
@@ -59,5 +73,5 @@
   "Serves a REPL to each client of the port."
   [port]
   (let [bindings (session-bindings)
-        port (listener/listen port "socket REPL" #(session/attend (new-session % bindings)))]
+        {:keys [port]} (listener/listen port "socket REPL" #(session/attend (new-session % bindings)))]
     (listener/announce "Socket REPL started on port " port " on host 127.0.0.1")))
