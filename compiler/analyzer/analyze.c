@@ -3,6 +3,7 @@
 #include "vm/collection.h"
 #include "vm/map.h"
 #include "vm/text.h"
+#include "vm/text/intern_table.h"
 #include "vm/vector.h"
 
 Env env_at(Env env, Value form)
@@ -203,6 +204,9 @@ static Node *analyze_expanded(Env env, Value form)
 {
     if (is_symbol(form))
         return analyze_symbol(env, form);
+    /* Equal string literals are one object, as on the JVM. */
+    if (is_string(form))
+        return const_new(env, string_intern(form));
     if (!is_object(form) || (class_of(form)->flags & CLASS_DEFINED))
         return const_new(env, form);
     if (has_trait(form, TRAIT_SEQ))

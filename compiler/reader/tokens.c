@@ -4,6 +4,7 @@
 #include "vm/namespace.h"
 #include "vm/number.h"
 #include "vm/regex.h"
+#include "vm/text/intern_table.h"
 
 #define MAX_OCTAL_ESCAPE 0377
 
@@ -140,8 +141,9 @@ static Value symbol_or_keyword(const Reader *reader, Value token)
     const uint16_t *units = AS(String, token)->units;
     if (!is_valid_name(reader, token))
         return NONE;
+    /* On the JVM the names of quoted symbols are interned, and core.logic relies on that. */
     if (units[0] != ':')
-        return symbol_from_string(token);
+        return symbol_from_string(reader->is_edn ? token : string_intern(token));
     if (units[1] == ':')
         return reader->is_edn ? NONE : resolved_keyword(reader, token);
     const Symbol *symbol = AS(Symbol, symbol_after(token, 1));

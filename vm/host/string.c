@@ -7,6 +7,7 @@
 #include "vm/seq.h"
 #include "vm/symbol.h"
 #include "vm/text/formatter.h"
+#include "vm/text/intern_table.h"
 #include "vm/text/locale.h"
 #include "vm/text/matcher.h"
 
@@ -129,13 +130,7 @@ METHOD(String, toCharArray, 0, 0)
 /* The keyword table does the interning. */
 METHOD(String, intern, 0, 0)
 {
-    static Value kept; /* a map, so that the keywords live on */
-    Value keyword = keyword_new(ONCE(string_from_c("java.lang.String/intern")), args[0]);
-    Value known = __atomic_load_n(&kept, __ATOMIC_ACQUIRE);
-    while (!__atomic_compare_exchange_n(&kept, &known, coll_assoc(known, keyword, NIL), false,
-                                        __ATOMIC_RELEASE, __ATOMIC_ACQUIRE))
-        continue;
-    return AS(Keyword, keyword)->name;
+    return string_intern(args[0]);
 }
 
 METHOD(String, compareToIgnoreCase, 1, 1)

@@ -9,7 +9,7 @@
 #include "vm/heap.h"
 #include "vm/member.h"
 #include "vm/namespace.h"
-#include "vm/text/keyword_table.h"
+#include "vm/text/intern_table.h"
 #include "vm/text/strings.h"
 
 /* What sets a keyword's hashes apart from those of the symbol with its name. */
@@ -72,18 +72,18 @@ static Keyword uninterned_keyword(Value ns, Value name)
 Value keyword_new(Value ns, Value name)
 {
     Keyword wanted = uninterned_keyword(ns, name);
-    Keyword *keyword = keyword_table_find(&wanted);
-    if (keyword != NULL)
-        return (Value)keyword;
-    keyword = NEW(Keyword);
+    Value found = intern_table_find((Value)&wanted);
+    if (found != NIL)
+        return found;
+    Keyword *keyword = NEW(Keyword);
     *keyword = wanted;
-    return (Value)keyword_table_add(keyword);
+    return intern_table_add((Value)keyword);
 }
 
 static Value keyword_find(Value ns, Value name)
 {
     Keyword wanted = uninterned_keyword(ns, name);
-    return (Value)keyword_table_find(&wanted);
+    return intern_table_find((Value)&wanted);
 }
 
 Value symbol_from_string(Value string)

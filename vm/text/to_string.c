@@ -6,6 +6,7 @@
 #include "vm/equality.h"
 #include "vm/error.h"
 #include "vm/munge.h"
+#include "vm/symbol.h"
 #include "vm/text/strings.h"
 
 void text_add_munged(Text *text, Units name)
@@ -75,6 +76,8 @@ Value to_str(Value v)
 {
     if (is_string(v))
         return v;
+    if (is_symbol(v) && AS(Symbol, v)->ns == NIL)
+        return AS(Symbol, v)->name;
     SCRATCH_TEXT(text);
     text_add_str(&text, v);
     return text_to_string(&text);

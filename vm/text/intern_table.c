@@ -1,19 +1,20 @@
-/* The table that interns keywords.
+/* The table that interns keywords and strings.
  *
  * Its entries are malloc'ed, so the collector does not see them, and each one's pointer is a link
- * that the collector clears when the keyword dies. Cleared entries go when the table fills up. */
-#include "vm/text/keyword_table.h"
+ * that the collector clears when the value dies. Cleared entries go when the table fills up. */
+#include "vm/text/intern_table.h"
 
 #include <gc/gc.h>
 #include <stdlib.h>
 
 #include "vm/error.h"
+#include "vm/symbol.h"
 #include "vm/text.h"
 
 #define FIRST_BUCKET_COUNT 512
 
 typedef struct Entry {
-    void *keyword;
+    void *object;
     int32_t hash;
     struct Entry *next;
 } Entry;
@@ -24,13 +25,13 @@ static size_t bucket_count, entry_count;
 
 static void *read_link(void *entry)
 {
-    return ((Entry *)entry)->keyword;
+    return ((Entry *)entry)->object;
 }
 
 /* The collector clears links after other threads resume, but before it lets go of its lock. */
-static Keyword *live_keyword(Entry *entry)
+static Value live_value(Entry *entry)
 {
-    return threads_are_running ? GC_call_with_alloc_lock(read_link, entry) : entry->keyword;
+    return (Value)(threads_are_running ? GC_call_with_alloc_lock(read_link, entry) : entry->object);
 }
 
 static bool has_same_name(const Keyword *a, const Keyword *b)
@@ -39,21 +40,34 @@ static bool has_same_name(const Keyword *a, const Keyword *b)
     return same_ns && string_equals(a->name, b->name);
 }
 
+static bool is_same(Value a, Value b)
+{
+    if (class_of(a) != class_of(b))
+        return false;
+    return is_string(a) ? string_equals(a, b) : has_same_name(AS(Keyword, a), AS(Keyword, b));
+}
+
+static int32_t hash_for(Value v)
+{
+    return is_string(v) ? string_hash_code(v) : AS(Keyword, v)->hash;
+}
+
 static Entry **bucket_for(int32_t hash)
 {
     return &buckets[(uint32_t)hash & (bucket_count - 1)];
 }
 
-static Keyword *find_locked(const Keyword *wanted)
+static Value find_locked(Value wanted)
 {
     if (bucket_count == 0)
-        return NULL;
-    for (Entry *entry = *bucket_for(wanted->hash); entry != NULL; entry = entry->next) {
-        Keyword *keyword = entry->hash == wanted->hash ? live_keyword(entry) : NULL;
-        if (keyword != NULL && has_same_name(keyword, wanted))
-            return keyword;
+        return NIL;
+    int32_t hash = hash_for(wanted);
+    for (Entry *entry = *bucket_for(hash); entry != NULL; entry = entry->next) {
+        Value found = entry->hash == hash ? live_value(entry) : NIL;
+        if (found != NIL && is_same(found, wanted))
+            return found;
     }
-    return NULL;
+    return NIL;
 }
 
 static void insert(Entry *entry)
@@ -71,7 +85,7 @@ static Entry *take_live_entries(size_t *count)
     for (size_t i = 0; i < bucket_count; i++) {
         for (Entry *entry = buckets[i], *next; entry != NULL; entry = next) {
             next = entry->next;
-            if (live_keyword(entry) == NULL) {
+            if (live_value(entry) == NIL) {
                 free(entry);
             } else {
                 entry->next = live;
@@ -93,7 +107,7 @@ static void rebuild(void)
         bucket_count *= 2;
     buckets = (Entry **)calloc(bucket_count, sizeof(Entry *));
     if (buckets == NULL)
-        panic("no memory for the keyword table");
+        panic("no memory for the intern table");
     entry_count = 0;
     for (Entry *next; live != NULL; live = next) {
         next = live->next;
@@ -101,34 +115,42 @@ static void rebuild(void)
     }
 }
 
-static void add_locked(Keyword *keyword)
+static void add_locked(Value fresh)
 {
     if (entry_count >= bucket_count)
         rebuild();
     Entry *entry = malloc(sizeof(Entry));
     if (entry == NULL)
-        panic("no memory for the keyword table");
-    *entry = (Entry){keyword, keyword->hash, NULL};
+        panic("no memory for the intern table");
+    *entry = (Entry){(void *)fresh, hash_for(fresh), NULL};
     insert(entry);
-    /* Without a link the entry would dangle, so the keyword must then live for ever. */
-    if (GC_register_long_link(&entry->keyword, keyword) != GC_SUCCESS)
-        GC_add_roots(&entry->keyword, &entry->keyword + 1);
+    /* Without a link the entry would dangle, so the value must then live for ever. */
+    if (GC_register_long_link(&entry->object, entry->object) != GC_SUCCESS)
+        GC_add_roots(&entry->object, &entry->object + 1);
 }
 
-Keyword *keyword_table_find(const Keyword *wanted)
+Value intern_table_find(Value wanted)
 {
     pthread_mutex_lock(&table_lock);
-    Keyword *found = find_locked(wanted);
+    Value found = find_locked(wanted);
     pthread_mutex_unlock(&table_lock);
     return found;
 }
 
-Keyword *keyword_table_add(Keyword *fresh)
+Value intern_table_add(Value fresh)
 {
     pthread_mutex_lock(&table_lock);
-    Keyword *found = find_locked(fresh);
-    if (found == NULL)
+    Value found = find_locked(fresh);
+    if (found == NIL)
         add_locked(fresh);
     pthread_mutex_unlock(&table_lock);
-    return found != NULL ? found : fresh;
+    return found != NIL ? found : fresh;
+}
+
+Value string_intern(Value string)
+{
+    /* The collector can keep no link to a string that is not on its heap. */
+    if (GC_base((void *)string) == NULL)
+        string = string_new(AS(String, string)->units, (size_t)AS(String, string)->length);
+    return intern_table_add(string);
 }
