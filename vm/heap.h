@@ -22,6 +22,9 @@ void *heap_alloc_large(size_t size);
 
 static inline void *pool_alloc(Pool pool, size_t size)
 {
+#ifdef __SANITIZE_ADDRESS__
+    return heap_alloc_large(size); /* which learns the exact size: tests/sturdy/checked_heap.c */
+#endif
     size_t granules = (size + 15) / 16;
     if (unlikely(granules - 1 >= SMALL_GRANULES))
         return heap_alloc_large(size);
