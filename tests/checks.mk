@@ -18,11 +18,18 @@ C_SOURCES = $(sort $(shell find vm compiler debug cli boot -name '*.c'))
 C_HEADERS = $(sort $(shell find vm compiler debug cli boot -name '*.h'))
 scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CORES = $(shell nproc)
+NODE_PACKAGES = tests/node_modules/.package-lock.json
 
 .PHONY: deps program demo test bench lint lint-format lint-scripts lint-warnings lint-tidy
 
 deps:
 	tools/install-packages $(sort $(PACKAGES))
+	$(if $(ONLY_DEMO),,@$(MAKE) --no-print-directory $(NODE_PACKAGES))
+
+# Builds of Node.js other than Debian's come with their own npm.
+$(NODE_PACKAGES): tests/package-lock.json
+	command -v npm >/dev/null || tools/install-packages npm
+	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
 # Builds on every core, and only after `deps` if that was asked for.
 program: $(filter deps,$(MAKECMDGOALS))
@@ -48,6 +55,7 @@ lint-format:
 lint-scripts:
 	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py'))
 	shellcheck $(call scripts_for,bash)
+	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects
