@@ -5,6 +5,7 @@
 #include "compiler/library.h"
 #include "vm/array.h"
 #include "vm/collection.h"
+#include "vm/core/namespaces.h"
 #include "vm/error.h"
 #include "vm/member.h"
 #include "vm/text.h"
@@ -210,9 +211,8 @@ BUILTIN(core_ns_resolve, "ns-resolve", 2, 3, "([ns sym] [ns env sym])",
         "as a local, and gives nil.")
 {
     Value symbol = (Value)expect(args[argc - 1], CLS(Symbol));
-    Namespace *ns = is_namespace(args[0]) ? AS(Namespace, args[0])
-                                          : namespace_find((Value)expect(args[0], CLS(Symbol)));
-    if (ns == NULL)
-        THROW(Exception, "No namespace: %S found", args[0]);
+    Namespace *ns = the_namespace(args[0]);
+    if (AS(Symbol, symbol)->ns != NIL)
+        namespace_find_standard(qualifier_of(symbol));
     return argc == 3 && coll_contains(args[1], symbol) ? NIL : resolve_symbol(ns, symbol);
 }

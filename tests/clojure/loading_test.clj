@@ -42,3 +42,9 @@
 
 (deftest loading-code-may-wait-for-a-future-that-loads
   (is (= [1 :here] @(requiring-resolve 'loading.waits-for-future/from-future))))
+
+(deftest an-error-is-wrapped-with-its-place
+  (let [error (try (require 'loading.broken) (catch Exception e e))]
+    (is (instance? clojure.lang.Compiler$CompilerException error))
+    (is (= [:execution 3] ((juxt :clojure.error/phase :clojure.error/line) (ex-data error))))
+    (is (= "broken on purpose" (ex-message (ex-cause error))))))

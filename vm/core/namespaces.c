@@ -1,9 +1,12 @@
 /* The functions of clojure.core that find, list and change namespaces. */
+#include "vm/core/namespaces.h"
+
 #include "vm/builtin.h"
+#include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/map.h"
-#include "vm/namespace.h"
+
 #include "vm/seq.h"
 #include "vm/text.h"
 
@@ -12,12 +15,36 @@ static Value as_symbol(Value v)
     return (Value)expect(v, CLS(Symbol));
 }
 
-/* A namespace, given itself or its name. */
-static Namespace *the_namespace(Value v)
+static bool is_loaded_at_start(Value name)
+{
+    static const char *const names[] = {
+        "clojure.core.protocols", "clojure.edn",    "clojure.instant", "clojure.java.io",
+        "clojure.main",           "clojure.string", "clojure.uuid",    "clojure.walk",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_symbol_named(name, names[i]))
+            return true;
+    return false;
+}
+
+Namespace *namespace_find_standard(Value name)
+{
+    if (namespace_find(name) == NULL && is_loaded_at_start(name))
+        call1(CORE_VALUE("require"), name);
+    return namespace_find(name);
+}
+
+INTERNAL(rt_namespace_exists, "namespace-exists?", 1, 1, "([sym])",
+         "Tells whether there is a namespace of this name, and unlike find-ns loads nothing.")
+{
+    return boolean(namespace_find(as_symbol(args[0])) != NULL);
+}
+
+Namespace *the_namespace(Value v)
 {
     if (is_namespace(v))
         return AS(Namespace, v);
-    Namespace *ns = namespace_find(as_symbol(v));
+    Namespace *ns = namespace_find_standard(as_symbol(v));
     if (ns == NULL)
         THROW(Exception, "No namespace: %S found", v);
     return ns;
@@ -38,7 +65,7 @@ BUILTIN(core_the_ns, "the-ns", 1, 1, "([x])",
 
 BUILTIN(core_find_ns, "find-ns", 1, 1, "([sym])", "Gives the namespace named sym, or nil.")
 {
-    return (Value)namespace_find(as_symbol(args[0]));
+    return (Value)namespace_find_standard(as_symbol(args[0]));
 }
 
 BUILTIN(core_create_ns, "create-ns", 1, 1, "([sym])",
@@ -192,7 +219,7 @@ BUILTIN(core_find_var, "find-var", 1, 1, "([sym])",
     const Symbol *symbol = AS(Symbol, as_symbol(args[0]));
     if (symbol->ns == NIL)
         THROW(IllegalArgumentException, "Symbol must be namespace-qualified");
-    Namespace *ns = namespace_find(symbol_new(NIL, symbol->ns));
+    Namespace *ns = namespace_find_standard(symbol_new(NIL, symbol->ns));
     if (ns == NULL)
         THROW(IllegalArgumentException, "No such namespace: %S", symbol->ns);
     return (Value)namespace_own_var(ns, symbol_new(NIL, symbol->name));

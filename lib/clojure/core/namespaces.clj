@@ -68,7 +68,7 @@
 (defn- load-lib-file
   "Loads lib. A library that fails on its first load leaves nothing behind, so it can be tried again."
   [lib path]
-  (let [new? (not (find-ns lib))
+  (let [new? (not (framelet.rt/namespace-exists? lib))
         was-loaded? (contains? @*loaded-libs* lib)
         finished? (atom false)]
     (announce "(clojure.core/load \"" path "\")")
