@@ -6,6 +6,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/journal.h"
 #include "vm/map.h"
 #include "vm/namespace.h"
 #include "vm/text.h"
@@ -140,7 +141,10 @@ void var_set_root(Var *var, Value root)
     if (root != NONE)
         reference_validate(&var->reference, root);
     bool is_watched = var->reference.watches != NIL && root != NONE;
-    Value old = is_watched ? var_root(var) : NONE;
+    bool is_noted = journal_is_kept();
+    Value old = is_watched || is_noted ? var_root(var) : NONE;
+    if (is_noted)
+        journal_note((Value)var, old == NONE ? (Value)var : old, root == NONE ? (Value)var : root);
     pthread_mutex_lock(&update_lock);
     __atomic_store_n(&var->root, root, __ATOMIC_RELEASE);
     var->version++;

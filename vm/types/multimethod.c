@@ -7,12 +7,14 @@
 #include "vm/equality.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/journal.h"
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/seq.h"
 #include "vm/text.h"
 #include "vm/types/layouts.h"
 #include "vm/var.h"
+#include "vm/vector.h"
 
 /* Past this many dispatch values the choices start afresh, so that they cannot grow for ever. */
 #define MAX_CHOICES 4096
@@ -207,6 +209,33 @@ INTERNAL(rt_multi_fn, "multi-fn", 4, 4, "([var dispatch-fn default-value hierarc
     return multi_fn_new(AS(Symbol, var->name)->name, args[1], args[2], args[3]);
 }
 
+static Value definitions(const Tables *tables)
+{
+    return vector_new((Value[]){tables->methods, tables->preferences}, 2);
+}
+
+static bool redefine(Value multi, const Tables *before, Value methods, Value preferences)
+{
+    Tables after = {.methods = methods, .preferences = preferences};
+    if (!replace_tables(multi, before, after))
+        return false;
+    if (journal_is_kept())
+        journal_note(multi, definitions(before), definitions(&after));
+    return true;
+}
+
+INTERNAL(rt_update_multi_fn, "update-multi-fn!", 2, 2, "([multi f])",
+         "Replaces the [methods preferences] of a multimethod by f of them.")
+{
+    expect(args[0], CLS(MultiFn));
+    for (;;) {
+        const Tables *before = tables_of(args[0]);
+        Value after = call1(args[1], definitions(before));
+        if (redefine(args[0], before, coll_nth(after, 0, NONE), coll_nth(after, 1, NONE)))
+            return NIL;
+    }
+}
+
 /* A method of NONE removes the key. */
 static Value change_method(Value multi, Value key, Value method)
 {
@@ -214,8 +243,7 @@ static Value change_method(Value multi, Value key, Value method)
         const Tables *before = tables_of(multi);
         Value methods = method == NONE ? coll_dissoc(before->methods, key)
                                        : coll_assoc(before->methods, key, method);
-        if (replace_tables(multi, before,
-                           (Tables){.methods = methods, .preferences = before->preferences}))
+        if (redefine(multi, before, methods, before->preferences))
             return multi;
     }
 }
@@ -241,9 +269,8 @@ METHOD(MultiFn, preferMethod, 2, 2)
                   "Preference conflict in multimethod '%S': %S is already preferred to %S",
                   multi->name, y, x);
         Value outranked = coll_conj(coll_get(before->preferences, x, set_empty()), y);
-        Tables after = {.methods = before->methods,
-                        .preferences = coll_assoc(before->preferences, x, outranked)};
-        if (replace_tables(args[0], before, after))
+        if (redefine(args[0], before, before->methods,
+                     coll_assoc(before->preferences, x, outranked)))
             return args[0];
     }
 }
@@ -251,8 +278,7 @@ METHOD(MultiFn, preferMethod, 2, 2)
 METHOD(MultiFn, reset, 0, 0)
 {
     Value empty = call0(CORE_VALUE("hash-map"));
-    while (!replace_tables(args[0], tables_of(args[0]),
-                           (Tables){.methods = empty, .preferences = empty}))
+    while (!redefine(args[0], tables_of(args[0]), empty, empty))
         ;
     return args[0];
 }

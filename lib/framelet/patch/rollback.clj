@@ -1,4 +1,8 @@
 ;; Putting the program's namespaces back as they were, when a patch fails halfway.
+;;
+;; Those of the program are restored from a copy. Copying the built-in ones would load all of them,
+;; and they extend each other when first used, which must last. So there the changes are undone one
+;; by one, from a journal. The journal also has the multimethods, wherever they are held.
 
 (ns framelet.patch.rollback)
 
@@ -6,8 +10,7 @@
   (let [root (if (.hasRoot v) (.getRawRoot v) ::unbound)]
     {:root root
      :meta (meta v)
-     :dynamic? (.isDynamic v)
-     :methods (when (instance? clojure.lang.MultiFn root) (methods root))}))
+     :dynamic? (.isDynamic v)}))
 
 (defn- namespace-state [ns]
   (let [mappings (ns-map ns)]
@@ -18,21 +21,13 @@
                           :when (and (var? target) (= ns (.ns target)))]
                       [target (var-state target)]))}))
 
-(defn- restore-methods! [multi table]
-  (doseq [dispatch (keys (methods multi)) :when (not (contains? table dispatch))]
-    (remove-method multi dispatch))
-  (doseq [[dispatch method] table :when (not (identical? method (get (methods multi) dispatch)))]
-    (.addMethod multi dispatch method)))
-
-(defn- restore-var! [v {:keys [root dynamic?] table :methods metadata :meta}]
+(defn- restore-var! [v {:keys [root dynamic?] metadata :meta}]
   (cond
     (= ::unbound (when (keyword? root) root)) (.unbindRoot v)
     (not (identical? root (.getRawRoot v))) (.bindRoot v root))
   (when-not (identical? metadata (meta v))
     (reset-meta! v metadata))
-  (.setDynamic v dynamic?)
-  (when table
-    (restore-methods! root table)))
+  (.setDynamic v dynamic?))
 
 (defn- restore-namespace! [{:keys [ns mappings aliases vars]}]
   (doseq [[sym target] (ns-map ns) :when (not (identical? target (mappings sym)))]
@@ -44,6 +39,25 @@
   (doseq [[v state] vars]
     (restore-var! v state)))
 
+(defn- undone
+  "now, without the change from before to after. What else a map has gained since then stays."
+  [now before after]
+  (cond
+    (identical? before after) now
+    (or (identical? now after) (not-every? #(or (nil? %) (framelet.rt/plain-map? %)) [now before after])) before
+    :else (reduce (fn [result key]
+                    (let [value (undone (get now key) (get before key) (get after key))]
+                      (if (and (nil? value) (not (contains? before key)))
+                        (dissoc result key)
+                        (assoc result key value))))
+                  now
+                  (concat (keys before) (keys after)))))
+
+(defn- undo! [[target before after]]
+  (if (var? target)
+    (framelet.rt/restore-root! target (undone (framelet.rt/saved-root target) before after))
+    (framelet.rt/update-multi-fn! target #(mapv undone % before after))))
+
 (defn- built-in-predicate []
   (let [resources (set (framelet.rt/library-resources))]
     (fn [ns-sym]
@@ -51,21 +65,22 @@
           (resources (str (subs (framelet.rt/lib-path ns-sym) 1) ".clj"))))))
 
 (defn all-or-nothing
-  "Calls f. Unless it returns, restores the vars, methods, referrals and aliases of the program's
-  namespaces and of the built-in ones named. The others are left alone, as they extend each other
-  when first used, which f may cause."
+  "Calls f. Unless it returns, restores every var and multimethod, and the referrals and aliases of
+  the program's namespaces and of the built-in ones named."
   [built-in-targets f]
   (let [built-in? (built-in-predicate)
         kept? #(or (built-in-targets %) (not (built-in? %)))
         states (mapv namespace-state (filter (comp kept? ns-name) (all-ns)))
         loaded (loaded-libs)
+        journal (volatile! ())
         returned? (volatile! false)]
     (try
-      (let [result (f)]
+      (let [result (framelet.rt/with-journal #(vswap! journal conj %&) f)]
         (vreset! returned? true)
         result)
       (finally
         (when-not @returned?
+          (run! undo! @journal)
           (run! restore-namespace! states)
           ;; What a library that f loaded added to older ones is gone, so it must load again.
           (doseq [lib (loaded-libs) :when (not (or (loaded lib) (built-in? lib)))]

@@ -1,0 +1,45 @@
+/* The journal of changes to definitions. */
+#include "vm/journal.h"
+
+#include "vm/call.h"
+#include "vm/error.h"
+#include "vm/frames.h"
+
+/* The function that takes this thread's entries, or nil. Its caller's registers keep it alive. */
+static _Thread_local Value keeper;
+
+static bool is_loading_library(void)
+{
+    const Frame *frame = frame_innermost(this_thread);
+    while (frame != NULL && !frame->proto->function->is_top_level)
+        frame = frame_caller(this_thread, frame);
+    return frame != NULL && frame->proto->function->is_library;
+}
+
+bool journal_is_kept(void)
+{
+    return keeper != NIL && !is_loading_library();
+}
+
+void journal_note(Value target, Value before, Value after)
+{
+    call3(keeper, target, before, after);
+}
+
+static void restore_keeper(void *outer)
+{
+    keeper = (Value)outer;
+}
+
+INTERNAL(with_journal, "with-journal", 2, 2, "([note f])",
+         "Calls f, and (note target before after) for each root of a var, and each [methods "
+         "preferences] of a multimethod, that it changes. A var is its own root when it has none.")
+{
+    Cleanup cleanup;
+    cleanup_push(&cleanup, restore_keeper, (void *)keeper);
+    keeper = args[0];
+    Value result = call0(args[1]);
+    cleanup_pop(&cleanup);
+    restore_keeper(cleanup.data);
+    return result;
+}
