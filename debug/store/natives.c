@@ -1,7 +1,8 @@
 /* The closures and lazy steps written in C that can travel, and the names of their captures.
  *
  * The names follow the order of the slots in this build. Files go by the names, so a native may
- * reorder its captures, as long as its row does too. A native with no row becomes a placeholder. */
+ * reorder its captures, as long as its row does too. A test fails for a native that is in neither
+ * table, and for a row that does not fit its native. */
 #include "debug/store/code.h"
 #include "vm/vector.h"
 
@@ -76,6 +77,26 @@ static const StableNative stable_natives[] = {
     TRANSFORMING("map"),
     TRANSFORMING("map-indexed"),
     TRANSFORMING("remove"),
+};
+
+/* These become placeholders. They live only during one call of a builtin, or inside compiled code,
+ * or belong to a method table that is the library's own. */
+static const char *const natives_that_stay[] = {
+    "clojure.core/apply:comparison",
+    "clojure.core/concat:applied",
+    "clojure.core/def",
+    "clojure.core/deftype*",
+    "clojure.core/filterv:step",
+    "clojure.core/frequencies:step",
+    "clojure.core/group-by:step",
+    "clojure.core/into:persistent",
+    "clojure.core/into:transient",
+    "clojure.core/lazy-seq:forward",
+    "clojure.core/mapv:step",
+    "clojure.core/print-method:style",
+    "clojure.core/run!:step",
+    "clojure.core/set!",
+    "clojure.core/with-meta:literal",
 };
 
 CLASS(NativeHandle, "framelet.store.Native", "");
@@ -160,4 +181,26 @@ Value native_signatures(void)
             signatures = vector_conj(signatures, signature_of(row->name, capture_names(row)));
     }
     return signatures;
+}
+
+static bool is_meant_to_stay(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(natives_that_stay); i++)
+        if (strcmp(natives_that_stay[i], name) == 0)
+            return true;
+    return strncmp(name, "framelet.", strlen("framelet.")) == 0;
+}
+
+INTERNAL(unlisted_natives, "unlisted-natives", 0, 0, "([])",
+         "The names on which the natives of this build and the tables of context files disagree.")
+{
+    Value names = vector_empty();
+    for (const Builtin *native = builtins_begin(); native < builtins_end(); native++)
+        if (native->kind == BUILTIN_NATIVE && !is_stable_native(native) &&
+            !is_meant_to_stay(native->name))
+            names = vector_conj(names, string_from_c(native->name));
+    for (size_t i = 0; i < COUNT_OF(stable_natives); i++)
+        if (native_of(&stable_natives[i]) == NULL)
+            names = vector_conj(names, string_from_c(stable_natives[i].name));
+    return names;
 }

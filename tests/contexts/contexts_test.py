@@ -70,6 +70,11 @@ def test_promised_names_are_still_there(binary, folder):
     assert promised and not lost, "Saved files may name these (see docs/context-format.md):\n" + "\n".join(lost)
 
 
+def test_every_native_travels_or_is_known_to_stay(binary, folder):
+    result = run(binary, folder, "-e", "(framelet.rt/unlisted-natives)")
+    assert result.stdout == "[]\n", "Mend their rows in debug/store/natives.c: " + result.stdout
+
+
 def test_every_kind_is_documented(binary, folder):
     page = (HERE.parents[1] / "docs" / "context-format.md").read_text(encoding="utf-8")
     sources = "".join(path.read_text(encoding="utf-8") for path in (HERE.parents[1] / "debug" / "store").glob("*.c"))
