@@ -148,12 +148,38 @@
 (def ^:private named-literal
   #"(?<![\w*.-])(\^:secret\s+)?([\w*.-]++)(\":\s*|[:=]\s*|\s+)\"(?:[^\"\\\n]|\\.)++\"")
 
+(def ^:private code-token #"\"(?:[^\"\\]++|\\.)*+\"|;.*|\\.|[()\[\]{}]|[^\s,;\"\\()\[\]{}]+")
+
+(defn- open-form
+  "The tokens so far of the innermost form that is open at the end of text, from its delimiter."
+  [text]
+  (peek (reduce (fn [open token]
+                  (case token
+                    ("(" "[" "{") (conj open [token])
+                    (")" "]" "}") (let [outer (pop open)]
+                                    (if (seq outer) (conj (pop outer) (conj (peek outer) "")) [[]]))
+                    (conj (pop open) (conj (peek open) token))))
+                [[]]
+                (re-seq code-token text))))
+
+(def ^:private pairing-head #"(?:.*/)?(?:def.*|set!|v?reset!|=|not=|\.equals.*|compare|.*[=?])")
+
+(defn- next-argument?
+  "Whether the literal after the name that ends text is just a call's next argument, as in
+  (str password \"@host\"), and not what the name is given or compared with."
+  [text]
+  (let [[delimiter head & arguments] (open-form text)]
+    (and (= "(" delimiter)
+         (re-matches #"[\w*./-]+" (or (last arguments) ""))
+         (not (re-matches pairing-head head)))))
+
 (defn- mask-named-literals [text]
   (let [matcher (re-matcher named-literal text)]
     (loop [masked (StringBuilder.), copied 0, from 0]
       (if (.find matcher (int from))
         (let [[_ mark name] (re-groups matcher)]
-          (if (or mark (secret-name? name))
+          (if (or mark (and (secret-name? name)
+                            (not (next-argument? (string/trimr (subs text 0 (.end matcher 3)))))))
             (recur (.append masked (str (subs text copied (.end matcher 3)) \" mask \"))
                    (.end matcher)
                    (.end matcher))

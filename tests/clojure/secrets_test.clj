@@ -39,6 +39,12 @@
     "(let [user \"ann\" password \"<secret>\"])" "(let [user \"ann\" password \"x y\"])"
     "{\"a\":\"b\",\"token\":\"<secret>\"}" "{\"a\":\"b\",\"token\":\"x\"}"
     "[^:secret pin \"<secret>\"]" "[^:secret pin \"12\"]"
+    "(def ^:private password \"<secret>\")" "(def ^:private password \"x\")"
+    "(= password \"<secret>\")" "(= password \"x\")"
+    "(login (f) :password \"<secret>\")" "(login (f) :password \"x\")"
+    "(set-password \"<secret>\")" "(set-password \"x\")"
+    "failed (for password=\"<secret>\")" "failed (for password=\"x\")"
+    "(str (f \"(\") password \"@host\")" "(str (f \"(\") password \"@host\")"
     "(get m \"token\" \"none\")" "(get m \"token\" \"none\")"))
 
 (deftest nothing-is-realised
