@@ -209,6 +209,8 @@
   (prepare!)
   (binding [test/*report-counters* counters]
     (let [chosen (mapv (partial choose (memoize load-target)) (or (seq operands) [nil]))]
+      ;; An assertion outside any test runs as its file loads. It counts only if it fails.
+      (dosync (alter counters assoc :pass 0))
       ;; Again, in case a library that was loaded has put in methods which would show secrets.
       (take-over-reports!)
       (run-choices (apply concat chosen))
