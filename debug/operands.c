@@ -173,6 +173,22 @@ static bool is_innermost_work(const Frame *frame)
     return instruction_is_call(frame->pc) ? is_in_own_callee(frame) : frame == this_thread->frame;
 }
 
+/* A lazy seq of builtins has no call on the stack, so the call that made it stands in. */
+static void blame_lazy_origin(Exception *error, const Frame *frame)
+{
+    const LazyOrigin *origin = lazy_seq_running_origin(frame);
+    if (origin == NULL || error->trace == NULL || (frame != NULL && origin->call == frame->pc))
+        return;
+    size_t size = sizeof(TraceEntry) * (size_t)error->trace->count;
+    Trace *trace = heap_alloc(sizeof(Trace) + sizeof(TraceEntry) + size);
+    trace->count = error->trace->count + 1;
+    trace->omitted = error->trace->omitted;
+    trace->entries[0] =
+        (TraceEntry){origin->proto, (int)(origin->call - origin->proto->code), NULL};
+    memcpy(trace->entries + 1, error->trace->entries, size);
+    error->trace = trace;
+}
+
 void operands_note(Value exception)
 {
     Exception *error = AS(Exception, exception);
@@ -196,6 +212,7 @@ void operands_note(Value exception)
     if (frame != NULL)
         summarize_all(operands, frame, values, error->culprit);
     error->detail = (Value)operands;
+    blame_lazy_origin(error, frame);
 }
 
 /* (+ a b c) is (+ (+ a b) c), with a site of the same form for each step. This many follow. */

@@ -2,6 +2,7 @@
  * captures.
  */
 #include "debug/store/code.h"
+#include "vm/collection.h"
 #include "vm/locals.h"
 #include "vm/member.h"
 #include "vm/namespace.h"
@@ -181,19 +182,19 @@ static const Kind *describe_lazy_seq(Encoder *encoder, Value v)
     const LazySeq *lazy = AS(LazySeq, v);
     const Builtin *step = lazy_seq_next_step(v);
     Value code = step != NULL ? native_handle(step, step->min_args, true) : NIL;
-    LazySeq *copy = code != NIL ? AS(LazySeq, lazy_seq_of(step, lazy->slots)) : NULL;
+    LazySeq *copy = code != NIL ? AS(LazySeq, lazy_seq_of(step, NIL, lazy->slots)) : NULL;
     /* Asked last, since another thread may have realised it meanwhile. */
     Value seq = lazy_seq_peek(v);
     if (seq != NONE) {
         begin_contents(encoder);
-        add_part(encoder, lazy->seq.meta);
+        add_part(encoder, meta_of(v));
         add_part(encoder, seq);
         return &realized_kind;
     }
     if (copy == NULL)
         return NULL;
     add_part(encoder, code);
-    add_code(encoder, code, lazy->seq.meta);
+    add_code(encoder, code, meta_of(v));
     for (int i = 0; i < step->min_args; i++)
         add_data(encoder, NIL, copy->slots[i]);
     return &unrealized_kind;

@@ -22,10 +22,10 @@ LAZY_STEP(concat_step, "clojure.core/concat:lazy", 2)
     }
     if (cell_is_chunked(cell)) {
         const Chunk *chunk = cell_chunk(cell);
-        return chunked_cons_new(chunk, LAZY(concat_step, cell_chunk_rest(cell), args[1]));
+        return chunked_cons_new(chunk, LAZY_REST(concat_step, cell_chunk_rest(cell), args[1]));
     }
     Value item = cell_first(cell);
-    return cons_new(item, LAZY(concat_step, cell_rest(cell), args[1]));
+    return cons_new(item, LAZY_REST(concat_step, cell_rest(cell), args[1]));
 }
 
 Value concat_lazily(Value colls)
@@ -105,7 +105,7 @@ LAZY_STEP(interleave_step, "clojure.core/interleave:lazy", 1)
     int count = AS(Vector, args[0])->count;
     Value *items = registers_reserve(count);
     Value rests = take_one_of_each(args[0], items);
-    Value seq = rests == NIL ? NIL : LAZY(interleave_step, rests);
+    Value seq = rests == NIL ? NIL : LAZY_REST(interleave_step, rests);
     for (int i = count - 1; rests != NIL && i >= 0; i--)
         seq = cons_new(items[i], seq);
     registers_release(items);
@@ -128,7 +128,7 @@ LAZY_STEP(interpose_step, "clojure.core/interpose:lazy", 3)
     if (cell == NIL)
         return NIL;
     Value item = cell_first(cell);
-    Value seq = cons_new(item, LAZY(interpose_step, args[0], cell_rest(cell), TRUE_VALUE));
+    Value seq = cons_new(item, LAZY_REST(interpose_step, args[0], cell_rest(cell), TRUE_VALUE));
     return is_truthy(args[2]) ? cons_new(args[0], seq) : seq;
 }
 

@@ -28,7 +28,8 @@ ALWAYS_INLINE Value transform_chunk(const Builtin *step, Transform transform, Va
     output->count = kept;
     captures[SOURCE] = cell_chunk_rest(captures[SOURCE]);
     captures[INDEX] = fixnum(index + input->count);
-    return kept == 0 ? STEP_AGAIN : chunked_cons_new(output, lazy_seq_of(step, captures));
+    return kept == 0 ? STEP_AGAIN
+                     : chunked_cons_new(output, lazy_seq_of(step, step_origin(captures), captures));
 }
 
 ALWAYS_INLINE Value transform_step(const Builtin *step, Transform transform, Value *captures)
@@ -42,7 +43,8 @@ ALWAYS_INLINE Value transform_step(const Builtin *step, Transform transform, Val
     Value item = transform(captures[FUNCTION], index, cell_first(cell));
     captures[SOURCE] = cell_rest(cell);
     captures[INDEX] = fixnum(index + 1);
-    return item == NONE ? STEP_AGAIN : cons_new(item, lazy_seq_of(step, captures));
+    return item == NONE ? STEP_AGAIN
+                        : cons_new(item, lazy_seq_of(step, step_origin(captures), captures));
 }
 
 ALWAYS_INLINE Value transform_stage(Transform transform, Value *args, int argc)
@@ -134,7 +136,7 @@ LAZY_STEP(map_two_step, "clojure.core/map:lazy-2", 3)
         return NIL;
     Value left = cell_first(args[1]);
     Value item = call2(args[0], left, cell_first(args[2]));
-    return cons_new(item, LAZY(map_two_step, args[0], cell_rest(args[1]), cell_rest(args[2])));
+    return cons_new(item, LAZY_REST(map_two_step, args[0], cell_rest(args[1]), cell_rest(args[2])));
 }
 
 /* Captures the function and a vector of the colls. */
@@ -149,7 +151,7 @@ LAZY_STEP(map_many_step, "clojure.core/map:lazy-n", 2)
     }
     window[0] = args[0];
     Value item = call_window(window, count);
-    return cons_new(item, LAZY(map_many_step, args[0], rests));
+    return cons_new(item, LAZY_REST(map_many_step, args[0], rests));
 }
 
 /* `sequence` over several colls passes it an item of each. */

@@ -48,7 +48,7 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
         fill_group(&group, size, args[PADDING]);
         return list_prepend(NIL, finish_group(&group, is_truthy(args[MAKES_VECTORS])));
     }
-    Value later = lazy_seq_of(&partition_step, args);
+    Value later = lazy_seq_of(&partition_step, step_origin(args), args);
     Value *source = &AS(LazySeq, later)->slots[SOURCE];
     /* On the JVM, partitionv-all alone puts off the step to the next group. */
     if (remainder == REMAINDER_KEPT && is_truthy(args[MAKES_VECTORS]))
@@ -141,7 +141,7 @@ LAZY_STEP(run_step, "clojure.core/partition-by:run", 3)
     if (!equiv(args[RUN_KEY], call1(args[KEY_FUNCTION], item)))
         return NIL;
     args[RUN_SOURCE] = cell_rest(args[RUN_SOURCE]);
-    return cons_new(item, lazy_seq_of(&run_step, args));
+    return cons_new(item, lazy_seq_of(&run_step, step_origin(args), args));
 }
 
 /* It first walks past the previous run, which starts at its source. */
@@ -158,8 +158,8 @@ LAZY_STEP(partition_by_step, "clojure.core/partition-by:lazy", 3)
     Value fn = args[KEY_FUNCTION];
     Value item = cell_first(cell);
     Value key = call1(fn, item);
-    Value run = cons_new(item, LAZY(run_step, fn, seq_next(cell), key));
-    return cons_new(run, LAZY(partition_by_step, fn, cell, run));
+    Value run = cons_new(item, LAZY_REST(run_step, fn, seq_next(cell), key));
+    return cons_new(run, LAZY_REST(partition_by_step, fn, cell, run));
 }
 
 /* A Stage with one more capture: the key of the items in its state. */

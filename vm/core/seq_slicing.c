@@ -13,7 +13,7 @@ LAZY_STEP(take_step, "clojure.core/take:lazy", 2)
     if (count == 0 || cursor_seq(&args[1]) == NIL)
         return NIL;
     Value item = cell_first(args[1]);
-    return cons_new(item, LAZY(take_step, fixnum(count - 1), cell_rest(args[1])));
+    return cons_new(item, LAZY_REST(take_step, fixnum(count - 1), cell_rest(args[1])));
 }
 
 STAGE(take_stage, "clojure.core/take:stage")
@@ -42,7 +42,7 @@ LAZY_STEP(take_while_step, "clojure.core/take-while:lazy", 2)
     Value item = cell_first(args[1]);
     if (!is_truthy(call1(args[0], item)))
         return NIL;
-    return cons_new(item, LAZY(take_while_step, args[0], cell_rest(args[1])));
+    return cons_new(item, LAZY_REST(take_while_step, args[0], cell_rest(args[1])));
 }
 
 STAGE(take_while_stage, "clojure.core/take-while:stage")
@@ -128,7 +128,7 @@ LAZY_STEP(take_nth_step, "clojure.core/take-nth:lazy", 2)
     if (cursor_seq(&args[1]) == NIL)
         return NIL;
     Value item = cell_first(args[1]);
-    return cons_new(item, LAZY(take_nth_step, args[0], drop(args[0], args[1])));
+    return cons_new(item, LAZY_REST(take_nth_step, args[0], drop(args[0], args[1])));
 }
 
 /* Its state is the position of the next item. */
@@ -159,7 +159,8 @@ LAZY_STEP(distinct_step, "clojure.core/distinct:lazy", 2)
         return NIL;
     Value item = cell_first(args[1]);
     if (!coll_contains(args[0], item))
-        return cons_new(item, LAZY(distinct_step, coll_conj(args[0], item), cell_rest(args[1])));
+        return cons_new(item,
+                        LAZY_REST(distinct_step, coll_conj(args[0], item), cell_rest(args[1])));
     args[1] = cell_rest(args[1]);
     return STEP_AGAIN;
 }

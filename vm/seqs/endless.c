@@ -197,7 +197,7 @@ LAZY_STEP(repeatedly_step, "clojure.core/repeatedly:lazy", 2)
         left = fixnum(count - 1);
     }
     Value item = call0(args[0]);
-    return cons_new(item, LAZY(repeatedly_step, args[0], left));
+    return cons_new(item, LAZY_REST(repeatedly_step, args[0], left));
 }
 
 BUILTIN(core_repeatedly, "repeatedly", 1, 2, "([f] [n f])",

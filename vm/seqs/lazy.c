@@ -7,8 +7,13 @@
 
 #include "vm/activation.h"
 #include "vm/error.h"
+#include "vm/heap.h"
+
+#define CACHED_ORIGINS 256
 
 enum { RUNNING = 1, AWAITED = 2 };
+
+CLASS(LazyOrigin, "framelet.lang.LazyOrigin", "");
 
 typedef struct Claim {
     LazySeq *lazy;
@@ -72,6 +77,47 @@ const Builtin *lazy_seq_running_step(void)
          cleanup = cleanup->outer) {
         if (cleanup->run == abandon_claim)
             return ((const Claim *)cleanup->data)->step;
+    }
+    return NULL;
+}
+
+Value lazy_origin_here(void)
+{
+    /* So that a call in a loop allocates its LazyOrigin once. */
+    static const LazyOrigin *cache[CACHED_ORIGINS];
+    const Frame *frame = this_thread->frame;
+    if (frame->proto == NULL)
+        return NIL;
+    const LazyOrigin **slot = &cache[(uintptr_t)frame->pc / sizeof(Instruction) % CACHED_ORIGINS];
+    const LazyOrigin *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (likely(known != NULL && known->call == frame->pc))
+        return (Value)known;
+    LazyOrigin *origin = NEW_OBJECT(LazyOrigin, CLS(LazyOrigin));
+    origin->proto = frame->proto;
+    origin->call = frame->pc;
+    __atomic_store_n(slot, origin, __ATOMIC_RELEASE);
+    return (Value)origin;
+}
+
+/* The cleanups that are older than the entry into the interpreter that runs frame. */
+static const Cleanup *cleanups_before(const Frame *frame)
+{
+    for (const Activation *entry = this_thread->activation; entry != NULL; entry = entry->outer)
+        if (!entry->is_try_call && entry->frame < frame)
+            return entry->cleanups;
+    return NULL;
+}
+
+const LazyOrigin *lazy_seq_running_origin(const Frame *frame)
+{
+    const Cleanup *older = frame != NULL ? cleanups_before(frame) : NULL;
+    for (const Cleanup *cleanup = this_thread->cleanups; cleanup != older;
+         cleanup = cleanup->outer) {
+        Value origin =
+            cleanup->run == abandon_claim ? ((const Claim *)cleanup->data)->lazy->seq.meta : NIL;
+        if (has_class(origin, CLS(LazyOrigin)) &&
+            !AS(LazyOrigin, origin)->proto->function->is_library)
+            return AS(LazyOrigin, origin);
     }
     return NULL;
 }
@@ -177,7 +223,7 @@ Value lazy_seq_realize(LazySeq *lazy)
 
 Value lazy_seq_new(Value thunk)
 {
-    return LAZY(thunk_step, thunk);
+    return lazy_seq_of(&thunk_step, NIL, &thunk);
 }
 
 Value lazy_seq_over(Value coll)
@@ -239,9 +285,14 @@ static Value lazy_conj(Value self, Value item)
     return seq_cons(item, lazy_seq_value(self));
 }
 
+static Value lazy_meta(Value self)
+{
+    return has_class(AS(Seq, self)->meta, CLS(LazyOrigin)) ? NIL : AS(Seq, self)->meta;
+}
+
 static Value lazy_with_meta(Value self, Value meta)
 {
-    if (AS(Seq, self)->meta == meta)
+    if (lazy_meta(self) == meta)
         return self;
     Value copy = lazy_seq_realized(lazy_seq_value(self));
     AS(Seq, copy)->meta = meta;
@@ -258,7 +309,7 @@ CLASS(LazySeq, "clojure.lang.LazySeq",
       "clojure.lang.Obj clojure.lang.ISeq clojure.lang.Sequential java.util.List "
       "clojure.lang.IPending clojure.lang.IHashEq",
       .seq = lazy_seq, .first = lazy_first, .next = lazy_next, .rest = lazy_rest, .conj = lazy_conj,
-      .empty = seq_op_empty, .meta = seq_op_meta, .with_meta = lazy_with_meta,
+      .empty = seq_op_empty, .meta = lazy_meta, .with_meta = lazy_with_meta,
       .is_realized = lazy_is_realized, .equiv = sequential_equiv, .hash = hash_ordered,
       .equals = sequential_equals, .hash_code = sequential_hash_code);
 

@@ -22,16 +22,36 @@ static inline LazySeq *lazy_seq_alloc(const Builtin *step)
     return lazy;
 }
 
-static inline Value lazy_seq_of(const Builtin *step, const Value *captures)
+/* The call that made a lazy seq, which is where an error in its step is reported. It is kept in
+ * place of the metadata, which only a seq that was made realised can have. */
+typedef struct LazyOrigin {
+    Object header;
+    const struct Proto *proto;
+    const struct Instruction *call;
+} LazyOrigin;
+
+/* The LazyOrigin of the call that is running, or nil. */
+Value lazy_origin_here(void);
+
+/* In a step: the LazyOrigin of the seq that it is realising, or nil. */
+static inline Value step_origin(const Value *captures)
+{
+    return ((const LazySeq *)((const char *)captures - offsetof(LazySeq, slots)))->seq.meta;
+}
+
+static inline Value lazy_seq_of(const Builtin *step, Value origin, const Value *captures)
 {
     LazySeq *lazy = lazy_seq_alloc(step);
+    lazy->seq.meta = origin;
 #pragma GCC unroll 8
     for (int i = 0; i < step->min_args; i++)
         lazy->slots[i] = captures[i];
     return (Value)lazy;
 }
 
-#define LAZY(step, ...) lazy_seq_of(&(step), (Value[]){__VA_ARGS__})
+/* A builtin's new seq; and, in a step, the seq that goes on from it. */
+#define LAZY(step, ...) lazy_seq_of(&(step), lazy_origin_here(), (Value[]){__VA_ARGS__})
+#define LAZY_REST(step, ...) lazy_seq_of(&(step), step_origin(args), (Value[]){__VA_ARGS__})
 
 /* A lazy seq that is already realised as seq, which may be nil. */
 Value lazy_seq_realized(Value seq);
@@ -44,5 +64,8 @@ Value lazy_seq_peek(Value lazy);
 const Builtin *lazy_seq_next_step(Value lazy);
 /* The innermost step that this thread has begun since it last entered compiled code, or NULL. */
 const Builtin *lazy_seq_running_step(void);
+/* The LazyOrigin of the innermost seq that the program's own code made, of those that this thread
+ * has begun to realise within frame, or at all if that is NULL. NULL if there is none. */
+const LazyOrigin *lazy_seq_running_origin(const Frame *frame);
 
 #endif
