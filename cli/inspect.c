@@ -9,6 +9,7 @@
 #include "debug/stops.h"
 #include "vm/call.h"
 #include "vm/collection.h"
+#include "vm/concurrent/java_thread.h"
 #include "vm/error.h"
 #include "vm/io.h"
 #include "vm/vector.h"
@@ -32,15 +33,13 @@ static int inspect(Value operands)
     process_exit(EXIT_SUCCESS);
 }
 
-static void instrument_for_saving(UNUSED const char *folder)
-{
-    instrument_by_default();
-}
-
 static Value save_error(void *exception)
 {
+    static int count;
+    int number = __atomic_add_fetch(&count, 1, __ATOMIC_SEQ_CST);
+    Value name = number == 1 ? string_from_c("error") : string_format("error-%d", number);
     Value save = library_function("framelet.debug.context-file", "save-failure");
-    Value path = call3(save, string_from_c("error"), NIL, (Value)exception);
+    Value path = call3(save, name, NIL, (Value)exception);
     if (path != NIL)
         writer_format(standard_error(), "context saved: %S\n", path);
     return NIL;
@@ -52,7 +51,13 @@ void save_uncaught_error(Value exception)
         try_call(CATCH_TOP, save_error, (void *)exception, &(Value){NIL});
 }
 
+static void start_saving(UNUSED const char *folder)
+{
+    instrument_by_default();
+    observe_uncaught(save_uncaught_error);
+}
+
 SUBCOMMAND(inspect, .name = "inspect", .usage = "FILE", .run = inspect,
            .help = "Opens a debug REPL on a saved context.");
-OPTION(save_contexts, .name = "--save-contexts", .argument = "DIR", .apply = instrument_for_saving,
+OPTION(save_contexts, .name = "--save-contexts", .argument = "DIR", .apply = start_saving,
        .help = "Saves a context for an uncaught error or a failed test.");

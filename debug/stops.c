@@ -11,6 +11,7 @@
 #include "debug/traps.h"
 #include "vm/call.h"
 #include "vm/collection.h"
+#include "vm/concurrent/future.h"
 #include "vm/frames.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
@@ -24,6 +25,8 @@
 
 static LIST_OF(const char *) prefixes;
 static ErrorStops error_stops;
+/* The last that stopped inside a future, and so does not stop again where that is dereferenced. */
+static Value futures_error;
 static void (*earlier_throw_hook)(Value exception, bool is_handled);
 
 static bool should_instrument(Value ns_name)
@@ -204,7 +207,8 @@ static bool is_programs_error(void)
 static bool has_stopped_at(Value exception)
 {
     for (int i = 0; exception != NIL && i < MOST_CAUSES; i++) {
-        if (exception == stop_state()->last_error)
+        if (exception == stop_state()->last_error ||
+            exception == __atomic_load_n(&futures_error, __ATOMIC_SEQ_CST))
             return true;
         exception = AS(Exception, exception)->cause;
     }
@@ -219,10 +223,27 @@ static bool stops_at(Value exception, bool is_handled)
            !has_stopped_at(exception) && is_programs_error();
 }
 
+static Value ask_if_attended(UNUSED void *data)
+{
+    require_namespace(SYMBOL("framelet.debug.stop"));
+    return call0(var_get(var_named("framelet.debug.stop", "attended?")));
+}
+
+/* A future handles an error only as far as whoever asks for its result does. */
+static bool is_lost_in_future(Value exception)
+{
+    return error_stops == STOP_ON_UNCAUGHT && future_would_take(exception) &&
+           stops_at(exception, false) &&
+           is_truthy(while_paused(this_thread->frame, ask_if_attended, NULL)) &&
+           future_would_lose(exception);
+}
+
 static void on_throw(Value exception, bool is_handled)
 {
     if (earlier_throw_hook != NULL)
         earlier_throw_hook(exception, is_handled);
+    bool is_futures = is_handled && is_lost_in_future(exception);
+    is_handled &= !is_futures;
     if (!stops_at(exception, is_handled))
         return;
     Value details = live_stop(KEYWORD("error"), context_capture(this_thread));
@@ -230,6 +251,8 @@ static void on_throw(Value exception, bool is_handled)
     details = coll_assoc(details, KEYWORD("handled?"), boolean(is_handled));
     while_paused(this_thread->frame, call_stop, (void *)details);
     stop_state()->last_error = exception;
+    if (is_futures)
+        __atomic_store_n(&futures_error, exception, __ATOMIC_SEQ_CST);
 }
 
 void stop_on_errors(ErrorStops which)

@@ -1,14 +1,19 @@
 /* FutureTask, and core's futures and promises. */
 #include "vm/concurrent/future.h"
 
+#include "vm/activation.h"
 #include "vm/call.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/time_unit.h"
 #include "vm/heap.h"
+#include "vm/hooks.h"
 #include "vm/member.h"
 #include "vm/number.h"
+#include "vm/symbol.h"
 #include "vm/text.h"
+
+#define MILLIS_TO_AWAIT_HEIR 250
 
 static Future *state_of(Value future)
 {
@@ -73,9 +78,26 @@ static bool is_settled(void *future)
     return future_outcome(future) != OUTCOME_PENDING;
 }
 
+static Value heir_of(Value exception);
+
+static void forget_heir(void *future)
+{
+    __atomic_store_n(&((Future *)future)->heir, NIL, __ATOMIC_SEQ_CST);
+}
+
 bool future_await(Future *future, int64_t deadline)
 {
-    return wait_until(&future->waiters, is_settled, future, deadline, HEED_INTERRUPTS);
+    if (!is_settled(future) && future->work != NIL) {
+        Value wrapper = ONCE(exception_new(CLS(ExecutionException), NIL, NIL));
+        __atomic_store_n(&future->heir, heir_of(wrapper), __ATOMIC_SEQ_CST);
+        wake_all(&future->waiters);
+    }
+    Cleanup cleanup;
+    cleanup_push(&cleanup, forget_heir, future);
+    bool is_ready = wait_until(&future->waiters, is_settled, future, deadline, HEED_INTERRUPTS);
+    cleanup_pop(&cleanup);
+    forget_heir(future);
+    return is_ready;
 }
 
 /* The value of a future that is settled. */
@@ -94,6 +116,7 @@ typedef struct Run {
     Future *future;
     Value work;
     Value outer_bindings;
+    const Activation *outer_activation;
 } Run;
 
 static Value do_work(void *data)
@@ -144,7 +167,7 @@ static void schedule_again(Future *future)
 METHOD(FutureTask, run, 0, 0)
 {
     Future *future = state_of(args[0]);
-    Run run = {future, claim(future), this_thread->bindings};
+    Run run = {future, claim(future), this_thread->bindings, this_thread->activation};
     if (run.work == NIL)
         return NIL;
     if (future->bindings != NONE)
@@ -160,6 +183,56 @@ METHOD(FutureTask, run, 0, 0)
     if (future->period != 0)
         schedule_again(future);
     return NIL;
+}
+
+/* Where an error goes, for the debugger */
+
+/* The Run that this try_call belongs to, or NULL. */
+static const Run *run_of(const Activation *entry)
+{
+    const Cleanup *cleanup = entry->is_try_call ? entry->cleanups : NULL;
+    const Run *run = cleanup != NULL && cleanup->run == abandon_run ? cleanup->data : NULL;
+    return run != NULL && run->outer_activation == entry->outer ? run : NULL;
+}
+
+static Value heir_of(Value exception)
+{
+    if (!will_be_handled(exception))
+        return FALSE_VALUE;
+    Activation *entry = this_thread->activation;
+    while (entry != NULL && run_of(entry) == NULL)
+        entry = entry->outer;
+    if (entry == NULL)
+        return TRUE_VALUE;
+    /* Asks again as if the future were no handler. */
+    entry->catch_kind = CATCH_TOP;
+    bool is_caught_inside = will_be_handled(exception);
+    entry->catch_kind = CATCH_HANDLE;
+    return is_caught_inside ? TRUE_VALUE : (Value)run_of(entry)->future;
+}
+
+bool future_would_take(Value exception)
+{
+    return is_object(heir_of(exception));
+}
+
+static bool has_heir(void *future)
+{
+    return __atomic_load_n(&((Future *)future)->heir, __ATOMIC_SEQ_CST) != NIL ||
+           is_settled(future);
+}
+
+bool future_would_lose(Value exception)
+{
+    int64_t deadline = deadline_in_millis(MILLIS_TO_AWAIT_HEIR);
+    Value heir = heir_of(exception);
+    /* The deadline also ends a ring of futures that wait for each other. */
+    while (is_object(heir) && monotonic_nanos() < deadline) {
+        Future *future = AS(Future, heir);
+        wait_until(&future->waiters, has_heir, future, deadline, IGNORE_INTERRUPTS);
+        heir = __atomic_load_n(&future->heir, __ATOMIC_SEQ_CST);
+    }
+    return heir == FALSE_VALUE;
 }
 
 /* FutureTask */

@@ -169,11 +169,22 @@ static Value handle_uncaught(void *exception)
     return NIL;
 }
 
+static void (*uncaught_observer)(Value exception);
+
+void observe_uncaught(void (*observer)(Value exception))
+{
+    uncaught_observer = observer;
+}
+
 void report_uncaught(Value exception)
 {
     Value ignored;
-    if (!is_abort(exception))
-        try_call(CATCH_TOP, handle_uncaught, (void *)exception, &ignored);
+    if (is_abort(exception))
+        return;
+    /* First, since a handler may well end the process. */
+    if (uncaught_observer != NULL)
+        uncaught_observer(exception);
+    try_call(CATCH_TOP, handle_uncaught, (void *)exception, &ignored);
 }
 
 static Value call_run(void *thread)

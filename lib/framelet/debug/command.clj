@@ -61,6 +61,11 @@
     (not (session/live? session))
     (refusal "This is a copy of a scope, not a call that has stopped, so it cannot go on.")
 
+    (:ended? (session/selected-context session))
+    (refusal "This call has ended, on another thread. :frame "
+             (count (take-while :ended? (session/calls session)))
+             " selects the one that asked for its result.")
+
     (not (:instrumented? (session/selected-context session)))
     (refusal "This frame's code is not instrumented. Run the program with --debug.")))
 

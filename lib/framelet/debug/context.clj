@@ -9,6 +9,7 @@
 ;;   :instrumented?   false if its code kept no locals
 ;;   :bindings        the program's dynamic bindings, from var to value
 ;;   :depth           the index of its call record in the stack that it was copied from
+;;   :ended?          true for a call of another thread, which a live stop shows but cannot resume
 ;;   :site            at a trap, the index of the marked form among its function's sites
 ;;   :callers         the contexts of the calls that led to it, innermost first, without the
 ;;                    library's. They have no :callers of their own.
@@ -35,6 +36,23 @@
   "The context and its callers, innermost first."
   [context]
   (into [context] (:callers context)))
+
+(defn- relayed?
+  "Whether an exception only hands on what a future or an agent threw."
+  [error]
+  (or (instance? java.util.concurrent.ExecutionException error)
+      (instance? java.util.concurrent.CompletionException error)
+      (and (= RuntimeException (class error)) (= "Agent is failed, needs restart" (ex-message error)))))
+
+(defn where-it-began
+  "The {:context :error} to show for an error thrown in context. If it came from another thread, they
+  are its cause and the calls that threw that, with those of context as their callers."
+  [context error]
+  (if-let [thrown-in (when (relayed? error) (some-> (ex-cause error) framelet.rt/error-context))]
+    (let [[innermost & callers] (map #(-> % (dissoc :depth) (assoc :ended? true)) (calls thrown-in))
+          waiting (map #(dissoc % :callers) (some-> context calls))]
+      (recur (assoc innermost :callers (vec (concat callers waiting))) (ex-cause error)))
+    {:context context :error error}))
 
 (defn local-entries
   "The [name value] of each local in scope, in the order of binding."

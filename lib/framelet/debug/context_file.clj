@@ -14,7 +14,7 @@
 (defn- portable-call
   "A call's context in plain collections, without what only means something in this process."
   [call]
-  (cond-> (into {} (dissoc call :depth :site))
+  (cond-> (into {} (dissoc call :depth :site :ended?))
     true (update :lexical-frames (partial mapv #(if (framelet.rt/plain-map? %) % (into {} %))))
     (:bindings call) (update :bindings #(into {} (filter (comp program/travels? key)) %))
     (:callers call) (update :callers (partial mapv portable-call))))
@@ -109,9 +109,10 @@
   (let [folder (java.io.File. (peek (framelet.rt/option-values "--save-contexts")))
         path (str (java.io.File. folder (file-name name)))]
     (try
-      (let [context (or context
-                        (some-> error framelet.rt/error-context)
-                        (context/without-locals (some-> error framelet.rt/error-place)))
+      (let [here (or context
+                     (some-> error framelet.rt/error-context)
+                     (context/without-locals (some-> error framelet.rt/error-place)))
+            {:keys [context error]} (context/where-it-began here error)
             content (content (cond-> context error (assoc :error error)))
             sources (keep (comp :text meta :place) (context/calls context))]
         (.mkdirs folder)

@@ -87,4 +87,6 @@
        (when (some-> error ex-cause framelet.rt/error-context)
          "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
        (when (and live? (= :error reason))
-         "Nothing has unwound. Try :return FORM or :retry; :continue lets the error go on.\n")))
+         (if (:ended? context)
+           "That thread has moved on. :bt ends with the calls that asked for its result.\n"
+           "Nothing has unwound. Try :return FORM or :retry; :continue lets the error go on.\n"))))

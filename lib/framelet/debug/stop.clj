@@ -17,6 +17,11 @@
       (some-> (enclosing-session) deref :front)
       @console/terminal))
 
+(defn attended?
+  "Whether a stop here would have anyone to talk to."
+  []
+  (some? (find-front)))
+
 (defn- pass-over [{:keys [place]}]
   (doto (:err (framelet.rt/standard-streams))
     (.write (str "framelet: going on past the breakpoint"
@@ -66,10 +71,10 @@
 
 (defn stop-here
   "Like stop, for the stops that the runtime finds: see debug/stops.c."
-  [{:keys [reason context] :as details}]
+  [{:keys [reason context error] :as details}]
   (case reason
     :error (when (and (not (typed-at-stop? context)) (find-front))
-             (stop details))
+             (stop (merge details (context/where-it-began context error))))
     :interrupt (if (and (not (at-prompt?)) (find-front))
                  (stop (assoc details :context (or context (context/without-locals nil))))
                  (framelet.rt/abort-interrupted))

@@ -54,7 +54,7 @@
       (not full) stack
       (session/live? session) (assoc stack
                                      :type :full-stack
-                                     :frames (programs-stack (:context @session)))
+                                     :frames (programs-stack (first (remove :ended? (:calls stack)))))
       :else (command/refusal "Only a thread that has stopped here has C frames. Try :bt."))))
 
 (defcommand :up
