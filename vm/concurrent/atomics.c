@@ -3,6 +3,7 @@
 #include "vm/builtin.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/heap.h"
+#include "vm/host/families.h"
 #include "vm/host/util/util.h"
 #include "vm/number.h"
 #include "vm/text.h"
@@ -110,32 +111,41 @@ static void atomic_to_string(Value atomic, Text *out)
         return atomic_new(CLS(cls), kind, argc > 0 ? args[0] : (zero));                         \
     }
 
-#define ACCESS_METHODS(cls)                                                 \
-    METHOD_GIVING(cls, get, 0, 0, get(args[0]))                             \
-    METHOD_GIVING(cls, set, 1, 1, (get_and_set(args[0], args[1]), NIL))     \
-    METHOD_GIVING(cls, lazySet, 1, 1, (get_and_set(args[0], args[1]), NIL)) \
-    METHOD_GIVING(cls, getAndSet, 1, 1, get_and_set(args[0], args[1]))      \
-    METHOD_GIVING(cls, compareAndSet, 2, 2,                                 \
-                  boolean(replace(args[0], encode(args[0], args[1]), encode(args[0], args[2]))))
+#define ACCESS_METHODS(cls)                                               \
+    METHOD_RETURNING(cls, get, 0, 0, get(args[0]))                        \
+    METHOD(cls, set, 1, 1)                                                \
+    {                                                                     \
+        get_and_set(args[0], args[1]);                                    \
+        return NIL;                                                       \
+    }                                                                     \
+    METHOD(cls, lazySet, 1, 1)                                            \
+    {                                                                     \
+        get_and_set(args[0], args[1]);                                    \
+        return NIL;                                                       \
+    }                                                                     \
+    METHOD_RETURNING(cls, getAndSet, 1, 1, get_and_set(args[0], args[1])) \
+    METHOD_RETURNING(                                                     \
+        cls, compareAndSet, 2, 2,                                         \
+        boolean(replace(args[0], encode(args[0], args[1]), encode(args[0], args[2]))))
 
-#define UPDATE_METHODS(cls)                                               \
-    METHOD_GIVING(cls, getAndUpdate, 1, 1, update(args, argc).before)     \
-    METHOD_GIVING(cls, updateAndGet, 1, 1, update(args, argc).after)      \
-    METHOD_GIVING(cls, getAndAccumulate, 2, 2, update(args, argc).before) \
-    METHOD_GIVING(cls, accumulateAndGet, 2, 2, update(args, argc).after)
+#define UPDATE_METHODS(cls)                                                  \
+    METHOD_RETURNING(cls, getAndUpdate, 1, 1, update(args, argc).before)     \
+    METHOD_RETURNING(cls, updateAndGet, 1, 1, update(args, argc).after)      \
+    METHOD_RETURNING(cls, getAndAccumulate, 2, 2, update(args, argc).before) \
+    METHOD_RETURNING(cls, accumulateAndGet, 2, 2, update(args, argc).after)
 
-#define ARITHMETIC_METHODS(cls)                                                \
-    METHOD_GIVING(cls, getAndAdd, 1, 1, add(args[0], as_long(args[1])).before) \
-    METHOD_GIVING(cls, addAndGet, 1, 1, add(args[0], as_long(args[1])).after)  \
-    METHOD_GIVING(cls, getAndIncrement, 0, 0, add(args[0], 1).before)          \
-    METHOD_GIVING(cls, incrementAndGet, 0, 0, add(args[0], 1).after)           \
-    METHOD_GIVING(cls, getAndDecrement, 0, 0, add(args[0], -1).before)         \
-    METHOD_GIVING(cls, decrementAndGet, 0, 0, add(args[0], -1).after)
+#define ARITHMETIC_METHODS(cls)                                                   \
+    METHOD_RETURNING(cls, getAndAdd, 1, 1, add(args[0], as_long(args[1])).before) \
+    METHOD_RETURNING(cls, addAndGet, 1, 1, add(args[0], as_long(args[1])).after)  \
+    METHOD_RETURNING(cls, getAndIncrement, 0, 0, add(args[0], 1).before)          \
+    METHOD_RETURNING(cls, incrementAndGet, 0, 0, add(args[0], 1).after)           \
+    METHOD_RETURNING(cls, getAndDecrement, 0, 0, add(args[0], -1).before)         \
+    METHOD_RETURNING(cls, decrementAndGet, 0, 0, add(args[0], -1).after)
 
-#define NUMBER_METHODS(cls)                                            \
-    METHOD_GIVING(cls, longValue, 0, 0, get(args[0]))                  \
-    METHOD_GIVING(cls, intValue, 0, 0, fixnum((int32_t)load(args[0]))) \
-    METHOD_GIVING(cls, doubleValue, 0, 0, double_new((double)(int64_t)load(args[0])))
+#define NUMBER_METHODS(cls)                                               \
+    METHOD_RETURNING(cls, longValue, 0, 0, get(args[0]))                  \
+    METHOD_RETURNING(cls, intValue, 0, 0, fixnum((int32_t)load(args[0]))) \
+    METHOD_RETURNING(cls, doubleValue, 0, 0, double_new((double)(int64_t)load(args[0])))
 
 ATOMIC_CLASS(AtomicBoolean, "java.io.Serializable", WORD_BOOLEAN, FALSE_VALUE)
 ACCESS_METHODS(AtomicBoolean)
@@ -158,9 +168,37 @@ NUMBER_METHODS(AtomicLong)
 
 ATOMIC_CLASS(LongAdder, "java.lang.Number", WORD_LONG, fixnum(0))
 NUMBER_METHODS(LongAdder)
-METHOD_GIVING(LongAdder, add, 1, 1, (add(args[0], as_long(args[1])), NIL))
-METHOD_GIVING(LongAdder, increment, 0, 0, (add(args[0], 1), NIL))
-METHOD_GIVING(LongAdder, decrement, 0, 0, (add(args[0], -1), NIL))
-METHOD_GIVING(LongAdder, sum, 0, 0, get(args[0]))
-METHOD_GIVING(LongAdder, sumThenReset, 0, 0, get_and_set(args[0], fixnum(0)))
-METHOD_GIVING(LongAdder, reset, 0, 0, (get_and_set(args[0], fixnum(0)), NIL))
+
+METHOD(LongAdder, add, 1, 1)
+{
+    add(args[0], as_long(args[1]));
+    return NIL;
+}
+
+METHOD(LongAdder, increment, 0, 0)
+{
+    add(args[0], 1);
+    return NIL;
+}
+
+METHOD(LongAdder, decrement, 0, 0)
+{
+    add(args[0], -1);
+    return NIL;
+}
+
+METHOD(LongAdder, sum, 0, 0)
+{
+    return get(args[0]);
+}
+
+METHOD(LongAdder, sumThenReset, 0, 0)
+{
+    return get_and_set(args[0], fixnum(0));
+}
+
+METHOD(LongAdder, reset, 0, 0)
+{
+    get_and_set(args[0], fixnum(0));
+    return NIL;
+}

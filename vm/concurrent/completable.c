@@ -7,6 +7,7 @@
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/time_unit.h"
+#include "vm/host/families.h"
 #include "vm/host/util/util.h"
 
 typedef struct Completable {
@@ -172,10 +173,10 @@ static Value executor_argument(const Value *args, int argc, int index)
                          string_from_c("completion-pool-"), 1));
 }
 
-#define STAGE_METHODS(name, kind)                                                   \
-    METHOD_GIVING(CompletableFuture, name, 1, 1, then(args[0], kind, args[1], NIL)) \
-    METHOD_GIVING(CompletableFuture, name##Async, 1, 2,                             \
-                  then(args[0], kind, args[1], executor_argument(args, argc, 2)))
+#define STAGE_METHODS(name, kind)                                                      \
+    METHOD_RETURNING(CompletableFuture, name, 1, 1, then(args[0], kind, args[1], NIL)) \
+    METHOD_RETURNING(CompletableFuture, name##Async, 1, 2,                             \
+                     then(args[0], kind, args[1], executor_argument(args, argc, 2)))
 
 STAGE_METHODS(thenRun, STAGE_RUN)
 STAGE_METHODS(thenApply, STAGE_APPLY)
@@ -185,12 +186,17 @@ STAGE_METHODS(handle, STAGE_HANDLE)
 STAGE_METHODS(whenComplete, STAGE_OBSERVE)
 STAGE_METHODS(exceptionally, STAGE_RECOVER)
 
-STATIC_GIVING(CompletableFuture, supplyAsync, 1, 2,
-              then(completed(OUTCOME_VALUE, NIL), STAGE_SUPPLY, args[0],
-                   executor_argument(args, argc, 1)))
-STATIC_GIVING(CompletableFuture, runAsync, 1, 2,
-              then(completed(OUTCOME_VALUE, NIL), STAGE_RUN, args[0],
-                   executor_argument(args, argc, 1)))
+STATIC_METHOD(CompletableFuture, supplyAsync, 1, 2)
+{
+    return then(completed(OUTCOME_VALUE, NIL), STAGE_SUPPLY, args[0],
+                executor_argument(args, argc, 1));
+}
+
+STATIC_METHOD(CompletableFuture, runAsync, 1, 2)
+{
+    return then(completed(OUTCOME_VALUE, NIL), STAGE_RUN, args[0],
+                executor_argument(args, argc, 1));
+}
 
 /* Several futures */
 
@@ -222,10 +228,16 @@ static Value all_of(Value futures)
     return target;
 }
 
-STATIC_GIVING(CompletableFuture, allOf, 1, 1, all_of(vector_from(args[0])))
-METHOD_GIVING(CompletableFuture, thenCombine, 2, 2,
-              then(all_of(VECTOR_OF(args[0], args[1])), STAGE_COMBINE,
-                   VECTOR_OF(args[2], args[0], args[1]), NIL))
+STATIC_METHOD(CompletableFuture, allOf, 1, 1)
+{
+    return all_of(vector_from(args[0]));
+}
+
+METHOD(CompletableFuture, thenCombine, 2, 2)
+{
+    return then(all_of(VECTOR_OF(args[0], args[1])), STAGE_COMBINE,
+                VECTOR_OF(args[2], args[0], args[1]), NIL);
+}
 
 STATIC_METHOD(CompletableFuture, anyOf, 1, 1)
 {
@@ -280,18 +292,48 @@ METHOD(CompletableFuture, cancel, 1, 1)
     return boolean(outcome_of(args[0]) == OUTCOME_CANCELLED);
 }
 
-STATIC_GIVING(CompletableFuture, completedFuture, 1, 1, completed(OUTCOME_VALUE, args[0]))
-STATIC_GIVING(CompletableFuture, failedFuture, 1, 1,
-              completed(OUTCOME_FAILED, expect_throwable(args[0])))
-METHOD_GIVING(CompletableFuture, complete, 1, 1, boolean(complete(args[0], OUTCOME_VALUE, args[1])))
-METHOD_GIVING(CompletableFuture, completeExceptionally, 1, 1,
-              boolean(complete(args[0], OUTCOME_FAILED, expect_throwable(args[1]))))
-METHOD_GIVING(CompletableFuture, getNow, 1, 1,
-              outcome_of(args[0]) == OUTCOME_PENDING ? args[1]
-                                                     : report(args[0], CLS(CompletionException)))
-METHOD_GIVING(CompletableFuture, isDone, 0, 0, boolean(outcome_of(args[0]) != OUTCOME_PENDING))
-METHOD_GIVING(CompletableFuture, isCancelled, 0, 0,
-              boolean(outcome_of(args[0]) == OUTCOME_CANCELLED))
-METHOD_GIVING(CompletableFuture, isCompletedExceptionally, 0, 0,
-              boolean(outcome_of(args[0]) >= OUTCOME_FAILED))
-METHOD_GIVING(CompletableFuture, toCompletableFuture, 0, 0, args[0])
+STATIC_METHOD(CompletableFuture, completedFuture, 1, 1)
+{
+    return completed(OUTCOME_VALUE, args[0]);
+}
+
+STATIC_METHOD(CompletableFuture, failedFuture, 1, 1)
+{
+    return completed(OUTCOME_FAILED, expect_throwable(args[0]));
+}
+
+METHOD(CompletableFuture, complete, 1, 1)
+{
+    return boolean(complete(args[0], OUTCOME_VALUE, args[1]));
+}
+
+METHOD(CompletableFuture, completeExceptionally, 1, 1)
+{
+    return boolean(complete(args[0], OUTCOME_FAILED, expect_throwable(args[1])));
+}
+
+METHOD(CompletableFuture, getNow, 1, 1)
+{
+    return outcome_of(args[0]) == OUTCOME_PENDING ? args[1]
+                                                  : report(args[0], CLS(CompletionException));
+}
+
+METHOD(CompletableFuture, isDone, 0, 0)
+{
+    return boolean(outcome_of(args[0]) != OUTCOME_PENDING);
+}
+
+METHOD(CompletableFuture, isCancelled, 0, 0)
+{
+    return boolean(outcome_of(args[0]) == OUTCOME_CANCELLED);
+}
+
+METHOD(CompletableFuture, isCompletedExceptionally, 0, 0)
+{
+    return boolean(outcome_of(args[0]) >= OUTCOME_FAILED);
+}
+
+METHOD(CompletableFuture, toCompletableFuture, 0, 0)
+{
+    return args[0];
+}

@@ -183,29 +183,93 @@ CONSTRUCTOR(ConcurrentHashMap, 0, 3)
     return (Value)map;
 }
 
-METHOD_GIVING(ConcurrentHashMap, get, 1, 1, concurrent_lookup(args[0], args[1], NIL))
-METHOD_GIVING(ConcurrentHashMap, getOrDefault, 2, 2, concurrent_lookup(args[0], args[1], args[2]))
-METHOD_GIVING(ConcurrentHashMap, containsKey, 1, 1, boolean(concurrent_contains(args[0], args[1])))
-METHOD_GIVING(ConcurrentHashMap, size, 0, 0, fixnum(concurrent_count(args[0])))
-METHOD_GIVING(ConcurrentHashMap, mappingCount, 0, 0, fixnum(concurrent_count(args[0])))
-METHOD_GIVING(ConcurrentHashMap, put, 2, 2, update(put_always, args).before)
-METHOD_GIVING(ConcurrentHashMap, putIfAbsent, 2, 2, update(put_if_absent, args).before)
-METHOD_GIVING(ConcurrentHashMap, putAll, 1, 1,
-              (coll_each_entry(args[1], put_entry, (void *)args[0]), NIL))
-METHOD_GIVING(ConcurrentHashMap, remove, 1, 2,
-              argc == 2 ? update(remove_always, args).before : replace_if_equal(args, NIL))
-METHOD_GIVING(ConcurrentHashMap, replace, 2, 3,
-              argc == 3 ? update(put_if_present, args).before
-                        : replace_if_equal(args, not_nil(args[3])))
-METHOD_GIVING(ConcurrentHashMap, compute, 2, 2, update(compute, args).after)
-METHOD_GIVING(ConcurrentHashMap, computeIfPresent, 2, 2, update(compute_if_present, args).after)
-METHOD_GIVING(ConcurrentHashMap, computeIfAbsent, 2, 2, update(compute_if_absent, args).after)
-METHOD_GIVING(ConcurrentHashMap, merge, 3, 3, update(merge, args).after)
-METHOD_GIVING(ConcurrentHashMap, clear, 0, 0, clear(args[0]))
+METHOD(ConcurrentHashMap, get, 1, 1)
+{
+    return concurrent_lookup(args[0], args[1], NIL);
+}
+
+METHOD(ConcurrentHashMap, getOrDefault, 2, 2)
+{
+    return concurrent_lookup(args[0], args[1], args[2]);
+}
+
+METHOD(ConcurrentHashMap, containsKey, 1, 1)
+{
+    return boolean(concurrent_contains(args[0], args[1]));
+}
+
+METHOD(ConcurrentHashMap, size, 0, 0)
+{
+    return fixnum(concurrent_count(args[0]));
+}
+
+METHOD(ConcurrentHashMap, mappingCount, 0, 0)
+{
+    return fixnum(concurrent_count(args[0]));
+}
+
+METHOD(ConcurrentHashMap, put, 2, 2)
+{
+    return update(put_always, args).before;
+}
+
+METHOD(ConcurrentHashMap, putIfAbsent, 2, 2)
+{
+    return update(put_if_absent, args).before;
+}
+
+METHOD(ConcurrentHashMap, putAll, 1, 1)
+{
+    coll_each_entry(args[1], put_entry, (void *)args[0]);
+    return NIL;
+}
+
+METHOD(ConcurrentHashMap, remove, 1, 2)
+{
+    return argc == 2 ? update(remove_always, args).before : replace_if_equal(args, NIL);
+}
+
+METHOD(ConcurrentHashMap, replace, 2, 3)
+{
+    return argc == 3 ? update(put_if_present, args).before
+                     : replace_if_equal(args, not_nil(args[3]));
+}
+
+METHOD(ConcurrentHashMap, compute, 2, 2)
+{
+    return update(compute, args).after;
+}
+
+METHOD(ConcurrentHashMap, computeIfPresent, 2, 2)
+{
+    return update(compute_if_present, args).after;
+}
+
+METHOD(ConcurrentHashMap, computeIfAbsent, 2, 2)
+{
+    return update(compute_if_absent, args).after;
+}
+
+METHOD(ConcurrentHashMap, merge, 3, 3)
+{
+    return update(merge, args).after;
+}
+
+METHOD(ConcurrentHashMap, clear, 0, 0)
+{
+    return clear(args[0]);
+}
+
 /* These two are immutable copies, so that no change to them is silently lost. */
-METHOD_GIVING(ConcurrentHashMap, values, 0, 0,
-              vector_from(CALL_METHOD("values", snapshot(args[0]))))
-METHOD_GIVING(ConcurrentHashMap, entrySet, 0, 0, CALL_METHOD("entrySet", entries_of(args[0])))
+METHOD(ConcurrentHashMap, values, 0, 0)
+{
+    return vector_from(CALL_METHOD("values", snapshot(args[0])));
+}
+
+METHOD(ConcurrentHashMap, entrySet, 0, 0)
+{
+    return CALL_METHOD("entrySet", entries_of(args[0]));
+}
 
 /* The set of a map's keys */
 
@@ -265,10 +329,32 @@ METHOD(KeySetView, remove, 1, 1)
     return boolean(update(remove_always, (Value[]){map_behind(args[0]), args[1]}).before != NIL);
 }
 
-METHOD_GIVING(KeySetView, clear, 0, 0, clear(map_behind(args[0])))
-METHOD_GIVING(KeySetView, size, 0, 0, fixnum(keys_count(args[0])))
-METHOD_GIVING(KeySetView, contains, 1, 1, boolean(keys_contains(args[0], args[1])))
-METHOD_GIVING(KeySetView, iterator, 0, 0, CALL_METHOD("iterator", keys_snapshot(args[0])))
-METHOD_GIVING(ConcurrentHashMap, keySet, 0, 0, key_set_new(args[0], false))
-STATIC_GIVING(ConcurrentHashMap, newKeySet, 0, 1,
-              key_set_new(construct(CLS(ConcurrentHashMap), NULL, 0), true))
+METHOD(KeySetView, clear, 0, 0)
+{
+    return clear(map_behind(args[0]));
+}
+
+METHOD(KeySetView, size, 0, 0)
+{
+    return fixnum(keys_count(args[0]));
+}
+
+METHOD(KeySetView, contains, 1, 1)
+{
+    return boolean(keys_contains(args[0], args[1]));
+}
+
+METHOD(KeySetView, iterator, 0, 0)
+{
+    return CALL_METHOD("iterator", keys_snapshot(args[0]));
+}
+
+METHOD(ConcurrentHashMap, keySet, 0, 0)
+{
+    return key_set_new(args[0], false);
+}
+
+STATIC_METHOD(ConcurrentHashMap, newKeySet, 0, 1)
+{
+    return key_set_new(construct(CLS(ConcurrentHashMap), NULL, 0), true);
+}

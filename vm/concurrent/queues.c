@@ -3,6 +3,7 @@
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/time_unit.h"
 #include "vm/concurrent/wait.h"
+#include "vm/host/families.h"
 #include "vm/host/util/util.h"
 
 #define FIRST_RING_SIZE 8
@@ -222,39 +223,118 @@ QUEUE_CLASS(LinkedBlockingDeque,
 QUEUE_CLASS(ConcurrentLinkedQueue, "java.util.concurrent.RingQueue", 0, 1)
 QUEUE_CLASS(ConcurrentLinkedDeque, "java.util.concurrent.RingDeque", 0, 1)
 
-METHOD_GIVING(RingQueue, add, 1, 1, add(args[0], BACK, args[1]))
-METHOD_GIVING(RingQueue, addAll, 1, 1, add_all(args[0], args[1]))
-METHOD_GIVING(RingQueue, offer, 1, 3, boolean(put(args[0], BACK, args[1], timeout(args, argc, 2))))
-METHOD_GIVING(RingQueue, put, 1, 1, (put(args[0], BACK, args[1], NO_DEADLINE), NIL))
-METHOD_GIVING(RingQueue, poll, 0, 2, take(args[0], FRONT, timeout(args, argc, 1)))
-METHOD_GIVING(RingQueue, take, 0, 0, take(args[0], FRONT, NO_DEADLINE))
-METHOD_GIVING(RingQueue, peek, 0, 0, peek(args[0], FRONT))
-METHOD_GIVING(RingQueue, element, 0, 0, present(peek(args[0], FRONT)))
-METHOD_GIVING(RingQueue, remove, 0, 1,
-              argc == 1 ? present(take(args[0], FRONT, DO_NOT_WAIT))
-                        : boolean(remove_item(args[0], args[1])))
-METHOD_GIVING(RingQueue, drainTo, 1, 2,
-              drain(args[0], args[1], argc > 2 ? as_long(args[2]) : queue_count(args[0])))
-METHOD_GIVING(RingQueue, clear, 0, 0, (drain(args[0], NONE, queue_count(args[0])), NIL))
-METHOD_GIVING(RingQueue, size, 0, 0, fixnum(queue_count(args[0])))
-METHOD_GIVING(RingQueue, isEmpty, 0, 0, boolean(queue_count(args[0]) == 0))
-METHOD_GIVING(RingQueue, remainingCapacity, 0, 0,
-              fixnum(AS(Queue, args[0])->capacity - queue_count(args[0])))
-METHOD_GIVING(RingQueue, contains, 1, 1, CALL_METHOD("contains", snapshot(args[0]), args[1]))
-METHOD_GIVING(RingQueue, iterator, 0, 0, CALL_METHOD("iterator", snapshot(args[0])))
+METHOD(RingQueue, add, 1, 1)
+{
+    return add(args[0], BACK, args[1]);
+}
+
+METHOD(RingQueue, addAll, 1, 1)
+{
+    return add_all(args[0], args[1]);
+}
+
+METHOD(RingQueue, offer, 1, 3)
+{
+    return boolean(put(args[0], BACK, args[1], timeout(args, argc, 2)));
+}
+
+METHOD(RingQueue, put, 1, 1)
+{
+    put(args[0], BACK, args[1], NO_DEADLINE);
+    return NIL;
+}
+
+METHOD(RingQueue, poll, 0, 2)
+{
+    return take(args[0], FRONT, timeout(args, argc, 1));
+}
+
+METHOD(RingQueue, take, 0, 0)
+{
+    return take(args[0], FRONT, NO_DEADLINE);
+}
+
+METHOD(RingQueue, peek, 0, 0)
+{
+    return peek(args[0], FRONT);
+}
+
+METHOD(RingQueue, element, 0, 0)
+{
+    return present(peek(args[0], FRONT));
+}
+
+METHOD(RingQueue, remove, 0, 1)
+{
+    return argc == 1 ? present(take(args[0], FRONT, DO_NOT_WAIT))
+                     : boolean(remove_item(args[0], args[1]));
+}
+
+METHOD(RingQueue, drainTo, 1, 2)
+{
+    return drain(args[0], args[1], argc > 2 ? as_long(args[2]) : queue_count(args[0]));
+}
+
+METHOD(RingQueue, clear, 0, 0)
+{
+    drain(args[0], NONE, queue_count(args[0]));
+    return NIL;
+}
+
+METHOD(RingQueue, size, 0, 0)
+{
+    return fixnum(queue_count(args[0]));
+}
+
+METHOD(RingQueue, isEmpty, 0, 0)
+{
+    return boolean(queue_count(args[0]) == 0);
+}
+
+METHOD(RingQueue, remainingCapacity, 0, 0)
+{
+    return fixnum(AS(Queue, args[0])->capacity - queue_count(args[0]));
+}
+
+METHOD(RingQueue, contains, 1, 1)
+{
+    return CALL_METHOD("contains", snapshot(args[0]), args[1]);
+}
+
+METHOD(RingQueue, iterator, 0, 0)
+{
+    return CALL_METHOD("iterator", snapshot(args[0]));
+}
 
 #define METHODS_AT_END(suffix, end)                                                             \
-    METHOD_GIVING(RingDeque, add##suffix, 1, 1, (add(args[0], end, args[1]), NIL))              \
-    METHOD_GIVING(RingDeque, offer##suffix, 1, 3,                                               \
-                  boolean(put(args[0], end, args[1], timeout(args, argc, 2))))                  \
-    METHOD_GIVING(RingDeque, put##suffix, 1, 1, (put(args[0], end, args[1], NO_DEADLINE), NIL)) \
-    METHOD_GIVING(RingDeque, poll##suffix, 0, 2, take(args[0], end, timeout(args, argc, 1)))    \
-    METHOD_GIVING(RingDeque, take##suffix, 0, 0, take(args[0], end, NO_DEADLINE))               \
-    METHOD_GIVING(RingDeque, remove##suffix, 0, 0, present(take(args[0], end, DO_NOT_WAIT)))    \
-    METHOD_GIVING(RingDeque, peek##suffix, 0, 0, peek(args[0], end))                            \
-    METHOD_GIVING(RingDeque, get##suffix, 0, 0, present(peek(args[0], end)))
+    METHOD(RingDeque, add##suffix, 1, 1)                                                        \
+    {                                                                                           \
+        add(args[0], end, args[1]);                                                             \
+        return NIL;                                                                             \
+    }                                                                                           \
+    METHOD_RETURNING(RingDeque, offer##suffix, 1, 3,                                            \
+                     boolean(put(args[0], end, args[1], timeout(args, argc, 2))))               \
+    METHOD(RingDeque, put##suffix, 1, 1)                                                        \
+    {                                                                                           \
+        put(args[0], end, args[1], NO_DEADLINE);                                                \
+        return NIL;                                                                             \
+    }                                                                                           \
+    METHOD_RETURNING(RingDeque, poll##suffix, 0, 2, take(args[0], end, timeout(args, argc, 1))) \
+    METHOD_RETURNING(RingDeque, take##suffix, 0, 0, take(args[0], end, NO_DEADLINE))            \
+    METHOD_RETURNING(RingDeque, remove##suffix, 0, 0, present(take(args[0], end, DO_NOT_WAIT))) \
+    METHOD_RETURNING(RingDeque, peek##suffix, 0, 0, peek(args[0], end))                         \
+    METHOD_RETURNING(RingDeque, get##suffix, 0, 0, present(peek(args[0], end)))
 
 METHODS_AT_END(First, FRONT)
 METHODS_AT_END(Last, BACK)
-METHOD_GIVING(RingDeque, push, 1, 1, (add(args[0], FRONT, args[1]), NIL))
-METHOD_GIVING(RingDeque, pop, 0, 0, present(take(args[0], FRONT, DO_NOT_WAIT)))
+
+METHOD(RingDeque, push, 1, 1)
+{
+    add(args[0], FRONT, args[1]);
+    return NIL;
+}
+
+METHOD(RingDeque, pop, 0, 0)
+{
+    return present(take(args[0], FRONT, DO_NOT_WAIT));
+}

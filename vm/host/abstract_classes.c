@@ -1,9 +1,13 @@
 /* Host types that have no state or methods of their own. Classes written in Clojure extend them,
  * and programs name them in hints, protocols and `instance?`. */
-#include "vm/host/terse.h"
+#include "vm/builtin.h"
 
 CLASS(Void, "java.lang.Void", "");
-FIELD_IS(Void, TYPE, (Value)CLS(Primitive_void))
+
+STATIC_FIELD(Void, TYPE)
+{
+    return (Value)CLS(Primitive_void);
+}
 
 CLASS(Format, "java.text.Format", "java.io.Serializable java.lang.Cloneable");
 CLASS(DateFormat, "java.text.DateFormat", "java.text.Format");

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
+#include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/equality.h"
 #include "vm/error.h"
-#include "vm/host/terse.h"
 #include "vm/member.h"
 #include "vm/numbers/tower.h"
 #include "vm/seq.h"
@@ -42,7 +42,10 @@ STATIC_METHOD(Arrays, fill, 2, 4)
     return NIL;
 }
 
-STATIC_IS(Arrays, copyOf, 2, 2, array_copy(as_array(args[0]), 0, as_int(args[1])))
+STATIC_METHOD(Arrays, copyOf, 2, 2)
+{
+    return array_copy(as_array(args[0]), 0, as_int(args[1]));
+}
 
 STATIC_METHOD(Arrays, copyOfRange, 3, 3)
 {
@@ -162,9 +165,20 @@ static bool arrays_equal(Value a, Value b, bool is_deep)
                       first_difference(a, b, is_deep) < 0);
 }
 
-STATIC_IS(Arrays, equals, 2, 2, boolean(arrays_equal(args[0], args[1], false)))
-STATIC_IS(Arrays, deepEquals, 2, 2, boolean(arrays_equal(args[0], args[1], true)))
-STATIC_IS(Arrays, mismatch, 2, 2, fixnum(first_difference(args[0], args[1], false)))
+STATIC_METHOD(Arrays, equals, 2, 2)
+{
+    return boolean(arrays_equal(args[0], args[1], false));
+}
+
+STATIC_METHOD(Arrays, deepEquals, 2, 2)
+{
+    return boolean(arrays_equal(args[0], args[1], true));
+}
+
+STATIC_METHOD(Arrays, mismatch, 2, 2)
+{
+    return fixnum(first_difference(args[0], args[1], false));
+}
 
 STATIC_METHOD(Arrays, compare, 2, 2)
 {
@@ -191,8 +205,15 @@ static int32_t array_hash_code(Value array, bool is_deep)
     return hash;
 }
 
-STATIC_IS(Arrays, hashCode, 1, 1, fixnum(array_hash_code(args[0], false)))
-STATIC_IS(Arrays, deepHashCode, 1, 1, fixnum(array_hash_code(args[0], true)))
+STATIC_METHOD(Arrays, hashCode, 1, 1)
+{
+    return fixnum(array_hash_code(args[0], false));
+}
+
+STATIC_METHOD(Arrays, deepHashCode, 1, 1)
+{
+    return fixnum(array_hash_code(args[0], true));
+}
 
 static void add_elements(Text *out, Value array, bool is_deep)
 {
@@ -222,8 +243,15 @@ static Value array_to_string(Value array, bool is_deep)
     return text_to_string(&text);
 }
 
-STATIC_IS(Arrays, toString, 1, 1, array_to_string(args[0], false))
-STATIC_IS(Arrays, deepToString, 1, 1, array_to_string(args[0], true))
+STATIC_METHOD(Arrays, toString, 1, 1)
+{
+    return array_to_string(args[0], false);
+}
+
+STATIC_METHOD(Arrays, deepToString, 1, 1)
+{
+    return array_to_string(args[0], true);
+}
 
 /* A copy, where Java gives a view that writes through to the array. */
 STATIC_METHOD(Arrays, asList, 1, 1)
@@ -240,7 +268,10 @@ STATIC_METHOD(ReflectArray, newInstance, 2, 2)
     return array_new_nested(component, ARRAY_DATA(Value, lengths), AS(Array, lengths)->length);
 }
 
-STATIC_IS(ReflectArray, getLength, 1, 1, fixnum(as_array(args[0])->length))
+STATIC_METHOD(ReflectArray, getLength, 1, 1)
+{
+    return fixnum(as_array(args[0])->length);
+}
 
 #define ELEMENT_ACCESS(getter, setter, converted)                  \
     STATIC_METHOD(ReflectArray, getter, 2, 2)                      \

@@ -5,7 +5,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/host/enum.h"
-#include "vm/host/terse.h"
+#include "vm/host/families.h"
 #include "vm/numbers/tower.h"
 
 #define LARGEST_POWER 999999999
@@ -17,9 +17,9 @@ static const EnumConstant rounding_modes[] = {EACH_ROUNDING(ROUNDING_CONSTANT)};
 
 ENUM_CLASS(RoundingMode, "java.math.RoundingMode", "", rounding_modes)
 
-#define ROUNDING_FIELDS(name)                                            \
-    FIELD_IS(RoundingMode, name, (Value)(rounding_modes + ROUND_##name)) \
-    FIELD_IS(BigDecimal, ROUND_##name, fixnum(ROUND_##name))
+#define ROUNDING_FIELDS(name)                                                   \
+    FIELD_RETURNING(RoundingMode, name, (Value)(rounding_modes + ROUND_##name)) \
+    FIELD_RETURNING(BigDecimal, ROUND_##name, fixnum(ROUND_##name))
 EACH_ROUNDING(ROUNDING_FIELDS)
 
 /* A RoundingMode, or one of BigDecimal's older integer constants. */
@@ -70,19 +70,47 @@ CONSTRUCTOR(MathContext, 1, 2)
     return context_new(as_int(args[0]), argc == 2 ? as_rounding(args[1]) : ROUND_HALF_UP);
 }
 
-FIELD_IS(MathContext, UNLIMITED, context_new(0, ROUND_HALF_UP))
-FIELD_IS(MathContext, DECIMAL32, context_new(7, ROUND_HALF_EVEN))
-FIELD_IS(MathContext, DECIMAL64, context_new(16, ROUND_HALF_EVEN))
-FIELD_IS(MathContext, DECIMAL128, context_new(34, ROUND_HALF_EVEN))
-METHOD_IS(MathContext, getPrecision, 0, 0, fixnum(as_precision(args[0]).digits))
-METHOD_IS(MathContext, getRoundingMode, 0, 0,
-          (Value)&rounding_modes[as_precision(args[0]).rounding])
+STATIC_FIELD(MathContext, UNLIMITED)
+{
+    return context_new(0, ROUND_HALF_UP);
+}
+
+STATIC_FIELD(MathContext, DECIMAL32)
+{
+    return context_new(7, ROUND_HALF_EVEN);
+}
+
+STATIC_FIELD(MathContext, DECIMAL64)
+{
+    return context_new(16, ROUND_HALF_EVEN);
+}
+
+STATIC_FIELD(MathContext, DECIMAL128)
+{
+    return context_new(34, ROUND_HALF_EVEN);
+}
+
+METHOD(MathContext, getPrecision, 0, 0)
+{
+    return fixnum(as_precision(args[0]).digits);
+}
+
+METHOD(MathContext, getRoundingMode, 0, 0)
+{
+    return (Value)&rounding_modes[as_precision(args[0]).rounding];
+}
 
 static Decimal decimal_of(Value v)
 {
     if (!has_class(v, CLS(BigDecimal)))
         throw_cast(v, "java.math.BigDecimal");
     return (Decimal)v;
+}
+
+/* That of the MathContext at args[index], if there is one. */
+static Precision optional_precision(const Value *args, int argc, int index)
+{
+    return argc > index ? as_precision(args[index]) : EXACT;
 }
 
 static Decimal whole(int64_t n)
@@ -111,14 +139,28 @@ CONSTRUCTOR(BigDecimal, 1, 3)
     Decimal d = from_source(args[0]);
     if (context_index == 2)
         d = decimal_new(d->unscaled, (int64_t)d->scale + as_int(args[1]));
-    return (Value)decimal_round(d,
-                                argc > context_index ? as_precision(args[context_index]) : EXACT);
+    return (Value)decimal_round(d, optional_precision(args, argc, context_index));
 }
 
-FIELD_IS(BigDecimal, ZERO, (Value)whole(0))
-FIELD_IS(BigDecimal, ONE, (Value)whole(1))
-FIELD_IS(BigDecimal, TWO, (Value)whole(2))
-FIELD_IS(BigDecimal, TEN, (Value)whole(10))
+STATIC_FIELD(BigDecimal, ZERO)
+{
+    return (Value)whole(0);
+}
+
+STATIC_FIELD(BigDecimal, ONE)
+{
+    return (Value)whole(1);
+}
+
+STATIC_FIELD(BigDecimal, TWO)
+{
+    return (Value)whole(2);
+}
+
+STATIC_FIELD(BigDecimal, TEN)
+{
+    return (Value)whole(10);
+}
 
 STATIC_METHOD(BigDecimal, valueOf, 1, 2)
 {
@@ -167,63 +209,128 @@ static Decimal square_root(Decimal d, Precision precision)
 
 /* From the receiver a, `count` arguments and then perhaps a MathContext, to a rounded BigDecimal.
  */
-#define ROUNDED_OPERATION(name, count, expression)                                       \
-    METHOD(BigDecimal, name, count, (count) + 1)                                         \
-    {                                                                                    \
-        Decimal a = decimal_of(args[0]);                                                 \
-        Precision precision = argc > (count) + 1 ? as_precision(args[argc - 1]) : EXACT; \
-        return (Value)decimal_round(expression, precision);                              \
-    }
+METHOD(BigDecimal, add, 1, 2)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    return (Value)decimal_round(decimal_add(self, other), optional_precision(args, argc, 2));
+}
 
-/* From the receiver a and `count` arguments to a BigDecimal. */
-#define OPERATION(name, count, expression) \
-    METHOD(BigDecimal, name, count, count) \
-    {                                      \
-        Decimal a = decimal_of(args[0]);   \
-        return (Value)(expression);        \
-    }
+METHOD(BigDecimal, subtract, 1, 2)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    return (Value)decimal_round(decimal_subtract(self, other), optional_precision(args, argc, 2));
+}
 
-#define OTHER decimal_of(args[1])
+METHOD(BigDecimal, multiply, 1, 2)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    return (Value)decimal_round(decimal_multiply(self, other), optional_precision(args, argc, 2));
+}
 
-ROUNDED_OPERATION(add, 1, decimal_add(a, OTHER))
-ROUNDED_OPERATION(subtract, 1, decimal_subtract(a, OTHER))
-ROUNDED_OPERATION(multiply, 1, decimal_multiply(a, OTHER))
-ROUNDED_OPERATION(divideToIntegralValue, 1, decimal_quotient(a, OTHER, precision))
-ROUNDED_OPERATION(pow, 1, power(a, as_int(args[1]), precision))
-ROUNDED_OPERATION(negate, 0, decimal_negate(a))
-ROUNDED_OPERATION(abs, 0, magnitude(a))
-ROUNDED_OPERATION(plus, 0, a)
-OPERATION(round, 1, decimal_round(a, as_precision(args[1])))
-OPERATION(sqrt, 1, square_root(a, as_precision(args[1])))
-OPERATION(min, 1, decimal_compare(a, OTHER) <= 0 ? a : OTHER)
-OPERATION(max, 1, decimal_compare(a, OTHER) >= 0 ? a : OTHER)
-OPERATION(stripTrailingZeros, 0, decimal_trim(a))
-OPERATION(movePointLeft, 1, move_point_left(a, as_int(args[1])))
-OPERATION(movePointRight, 1, move_point_left(a, -(int64_t)as_int(args[1])))
-OPERATION(scaleByPowerOfTen, 1, decimal_new(a->unscaled, (int64_t)a->scale - as_int(args[1])))
-OPERATION(ulp, 0, decimal_new(big_from_long(1), a->scale))
+METHOD(BigDecimal, divideToIntegralValue, 1, 2)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    Precision precision = optional_precision(args, argc, 2);
+    return (Value)decimal_round(decimal_quotient(self, other, precision), precision);
+}
+
+METHOD(BigDecimal, pow, 1, 2)
+{
+    Decimal self = decimal_of(args[0]);
+    Precision precision = optional_precision(args, argc, 2);
+    return (Value)decimal_round(power(self, as_int(args[1]), precision), precision);
+}
+
+METHOD(BigDecimal, negate, 0, 1)
+{
+    Decimal self = decimal_of(args[0]);
+    return (Value)decimal_round(decimal_negate(self), optional_precision(args, argc, 1));
+}
+
+METHOD(BigDecimal, abs, 0, 1)
+{
+    Decimal self = decimal_of(args[0]);
+    return (Value)decimal_round(magnitude(self), optional_precision(args, argc, 1));
+}
+
+METHOD(BigDecimal, plus, 0, 1)
+{
+    Decimal self = decimal_of(args[0]);
+    return (Value)decimal_round(self, optional_precision(args, argc, 1));
+}
+
+METHOD(BigDecimal, round, 1, 1)
+{
+    return (Value)decimal_round(decimal_of(args[0]), as_precision(args[1]));
+}
+
+METHOD(BigDecimal, sqrt, 1, 1)
+{
+    return (Value)square_root(decimal_of(args[0]), as_precision(args[1]));
+}
+
+METHOD(BigDecimal, min, 1, 1)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    return (Value)(decimal_compare(self, other) <= 0 ? self : other);
+}
+
+METHOD(BigDecimal, max, 1, 1)
+{
+    Decimal self = decimal_of(args[0]), other = decimal_of(args[1]);
+    return (Value)(decimal_compare(self, other) >= 0 ? self : other);
+}
+
+METHOD(BigDecimal, stripTrailingZeros, 0, 0)
+{
+    return (Value)decimal_trim(decimal_of(args[0]));
+}
+
+METHOD(BigDecimal, movePointLeft, 1, 1)
+{
+    return (Value)move_point_left(decimal_of(args[0]), as_int(args[1]));
+}
+
+METHOD(BigDecimal, movePointRight, 1, 1)
+{
+    return (Value)move_point_left(decimal_of(args[0]), -(int64_t)as_int(args[1]));
+}
+
+METHOD(BigDecimal, scaleByPowerOfTen, 1, 1)
+{
+    Decimal self = decimal_of(args[0]);
+    return (Value)decimal_new(self->unscaled, (int64_t)self->scale - as_int(args[1]));
+}
+
+METHOD(BigDecimal, ulp, 0, 0)
+{
+    return (Value)decimal_new(big_from_long(1), decimal_of(args[0])->scale);
+}
 
 METHOD(BigDecimal, divide, 1, 3)
 {
     Decimal a = decimal_of(args[0]);
     if (argc == 2 || has_class(args[2], CLS(MathContext)))
-        return (Value)decimal_divide(a, OTHER, argc == 2 ? EXACT : as_precision(args[2]));
+        return (Value)decimal_divide(a, decimal_of(args[1]), optional_precision(args, argc, 2));
     int32_t scale = argc == 4 ? as_int(args[2]) : a->scale;
-    return (Value)decimal_divide_to_scale(a, OTHER, scale, as_rounding(args[argc - 1]));
+    return (Value)decimal_divide_to_scale(a, decimal_of(args[1]), scale,
+                                          as_rounding(args[argc - 1]));
 }
 
 METHOD(BigDecimal, remainder, 1, 2)
 {
-    Precision precision = argc == 3 ? as_precision(args[2]) : EXACT;
-    return (Value)decimal_remainder(decimal_of(args[0]), OTHER, precision);
+    Precision precision = optional_precision(args, argc, 2);
+    return (Value)decimal_remainder(decimal_of(args[0]), decimal_of(args[1]), precision);
 }
 
 METHOD(BigDecimal, divideAndRemainder, 1, 2)
 {
-    Precision precision = argc == 3 ? as_precision(args[2]) : EXACT;
+    Precision precision = optional_precision(args, argc, 2);
     Value pair = array_new_of(CLS(BigDecimal), 2);
-    array_set(pair, 0, (Value)decimal_quotient(decimal_of(args[0]), OTHER, precision));
-    array_set(pair, 1, (Value)decimal_remainder(decimal_of(args[0]), OTHER, precision));
+    array_set(pair, 0,
+              (Value)decimal_quotient(decimal_of(args[0]), decimal_of(args[1]), precision));
+    array_set(pair, 1,
+              (Value)decimal_remainder(decimal_of(args[0]), decimal_of(args[1]), precision));
     return pair;
 }
 
@@ -253,16 +360,62 @@ static Value shown_by(void (*add)(Text *, Decimal), Value v)
     return text_to_string(&text);
 }
 
-METHOD_IS(BigDecimal, scale, 0, 0, fixnum(decimal_of(args[0])->scale))
-METHOD_IS(BigDecimal, precision, 0, 0, fixnum(big_digit_count(decimal_of(args[0])->unscaled)))
-METHOD_IS(BigDecimal, signum, 0, 0, fixnum(number_sign(args[0])))
-METHOD_IS(BigDecimal, unscaledValue, 0, 0,
-          big_as_class(decimal_of(args[0])->unscaled, CLS(BigInteger)))
-METHOD_IS(BigDecimal, toBigInteger, 0, 0, big_as_class(number_to_big(args[0]), CLS(BigInteger)))
-METHOD_IS(BigDecimal, toBigIntegerExact, 0, 0, big_as_class(exact_whole(args[0]), CLS(BigInteger)))
-METHOD_IS(BigDecimal, longValueExact, 0, 0, long_new(exact_value(args[0], INT64_MAX)))
-METHOD_IS(BigDecimal, intValueExact, 0, 0, fixnum(exact_value(args[0], INT32_MAX)))
-METHOD_IS(BigDecimal, shortValueExact, 0, 0, short_new((int16_t)exact_value(args[0], INT16_MAX)))
-METHOD_IS(BigDecimal, byteValueExact, 0, 0, byte_new((int8_t)exact_value(args[0], INT8_MAX)))
-METHOD_IS(BigDecimal, toPlainString, 0, 0, shown_by(text_add_plain_decimal, args[0]))
-METHOD_IS(BigDecimal, toEngineeringString, 0, 0, shown_by(text_add_engineering_decimal, args[0]))
+METHOD(BigDecimal, scale, 0, 0)
+{
+    return fixnum(decimal_of(args[0])->scale);
+}
+
+METHOD(BigDecimal, precision, 0, 0)
+{
+    return fixnum(big_digit_count(decimal_of(args[0])->unscaled));
+}
+
+METHOD(BigDecimal, signum, 0, 0)
+{
+    return fixnum(number_sign(args[0]));
+}
+
+METHOD(BigDecimal, unscaledValue, 0, 0)
+{
+    return big_as_class(decimal_of(args[0])->unscaled, CLS(BigInteger));
+}
+
+METHOD(BigDecimal, toBigInteger, 0, 0)
+{
+    return big_as_class(number_to_big(args[0]), CLS(BigInteger));
+}
+
+METHOD(BigDecimal, toBigIntegerExact, 0, 0)
+{
+    return big_as_class(exact_whole(args[0]), CLS(BigInteger));
+}
+
+METHOD(BigDecimal, longValueExact, 0, 0)
+{
+    return long_new(exact_value(args[0], INT64_MAX));
+}
+
+METHOD(BigDecimal, intValueExact, 0, 0)
+{
+    return fixnum(exact_value(args[0], INT32_MAX));
+}
+
+METHOD(BigDecimal, shortValueExact, 0, 0)
+{
+    return short_new((int16_t)exact_value(args[0], INT16_MAX));
+}
+
+METHOD(BigDecimal, byteValueExact, 0, 0)
+{
+    return byte_new((int8_t)exact_value(args[0], INT8_MAX));
+}
+
+METHOD(BigDecimal, toPlainString, 0, 0)
+{
+    return shown_by(text_add_plain_decimal, args[0]);
+}
+
+METHOD(BigDecimal, toEngineeringString, 0, 0)
+{
+    return shown_by(text_add_engineering_decimal, args[0]);
+}

@@ -1,8 +1,8 @@
 /* The members of java.math.BigInteger, and of clojure.lang's BigInt and Ratio. */
 #include <stdlib.h>
 
+#include "vm/builtin.h"
 #include "vm/error.h"
-#include "vm/host/terse.h"
 #include "vm/member.h"
 #include "vm/numbers/arrays.h"
 #include "vm/numbers/tower.h"
@@ -97,11 +97,30 @@ CONSTRUCTOR(BigInteger, 1, 2)
     return big_integer(from_random(as_int(args[0]), args[1]));
 }
 
-FIELD_IS(BigInteger, ZERO, big_integer(big_from_long(0)))
-FIELD_IS(BigInteger, ONE, big_integer(big_from_long(1)))
-FIELD_IS(BigInteger, TWO, big_integer(big_from_long(2)))
-FIELD_IS(BigInteger, TEN, big_integer(big_from_long(10)))
-STATIC_IS(BigInteger, valueOf, 1, 1, big_integer(big_from_long(as_long(args[0]))))
+STATIC_FIELD(BigInteger, ZERO)
+{
+    return big_integer(big_from_long(0));
+}
+
+STATIC_FIELD(BigInteger, ONE)
+{
+    return big_integer(big_from_long(1));
+}
+
+STATIC_FIELD(BigInteger, TWO)
+{
+    return big_integer(big_from_long(2));
+}
+
+STATIC_FIELD(BigInteger, TEN)
+{
+    return big_integer(big_from_long(10));
+}
+
+STATIC_METHOD(BigInteger, valueOf, 1, 1)
+{
+    return big_integer(big_from_long(as_long(args[0])));
+}
 
 static Big divisor(Big big)
 {
@@ -154,41 +173,140 @@ static int bit_address(Value v)
     return as_int(v);
 }
 
-/* From the receiver a, and any arguments, to a BigInteger. */
-#define OPERATION(name, count, expression) \
-    METHOD(BigInteger, name, count, count) \
-    {                                      \
-        Big a = big_of(args[0]);           \
-        return big_integer(expression);    \
-    }
+METHOD(BigInteger, add, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_add(self, other));
+}
 
-#define OTHER big_of(args[1])
-#define ADDRESSED_BIT power_of_two(bit_address(args[1]))
+METHOD(BigInteger, subtract, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_subtract(self, other));
+}
 
-OPERATION(add, 1, big_add(a, OTHER))
-OPERATION(subtract, 1, big_subtract(a, OTHER))
-OPERATION(multiply, 1, big_multiply(a, OTHER))
-OPERATION(divide, 1, big_quotient(a, divisor(OTHER)))
-OPERATION(remainder, 1, big_remainder(a, divisor(OTHER)))
-OPERATION(mod, 1, big_apply(mpz_mod, a, modulus(OTHER)))
-OPERATION(modInverse, 1, inverse(a, OTHER))
-OPERATION(gcd, 1, big_apply(mpz_gcd, a, OTHER))
-OPERATION(min, 1, big_compare(a, OTHER) < 0 ? a : OTHER)
-OPERATION(max, 1, big_compare(a, OTHER) > 0 ? a : OTHER)
-OPERATION(negate, 0, big_negate(a))
-OPERATION(abs, 0, big_abs(a))
-OPERATION(sqrt, 0, apply_unary(mpz_sqrt, not_negative(a, "Negative BigInteger")))
-OPERATION(nextProbablePrime, 0, apply_unary(mpz_nextprime, not_negative(a, "start < 0")))
-OPERATION(and, 1, big_apply(mpz_and, a, OTHER))
-OPERATION(or, 1, big_apply(mpz_ior, a, OTHER))
-OPERATION(xor, 1, big_apply(mpz_xor, a, OTHER))
-OPERATION(not, 0, complement(a))
-OPERATION(andNot, 1, big_apply(mpz_and, a, complement(OTHER)))
-OPERATION(shiftLeft, 1, big_shift_left(a, as_int(args[1])))
-OPERATION(shiftRight, 1, big_shift_left(a, -(int64_t)as_int(args[1])))
-OPERATION(setBit, 1, big_apply(mpz_ior, a, ADDRESSED_BIT))
-OPERATION(clearBit, 1, big_apply(mpz_and, a, complement(ADDRESSED_BIT)))
-OPERATION(flipBit, 1, big_apply(mpz_xor, a, ADDRESSED_BIT))
+METHOD(BigInteger, multiply, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_multiply(self, other));
+}
+
+METHOD(BigInteger, divide, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_quotient(self, divisor(other)));
+}
+
+METHOD(BigInteger, remainder, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_remainder(self, divisor(other)));
+}
+
+METHOD(BigInteger, mod, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_mod, self, modulus(other)));
+}
+
+METHOD(BigInteger, modInverse, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(inverse(self, other));
+}
+
+METHOD(BigInteger, gcd, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_gcd, self, other));
+}
+
+METHOD(BigInteger, min, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_compare(self, other) < 0 ? self : other);
+}
+
+METHOD(BigInteger, max, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_compare(self, other) > 0 ? self : other);
+}
+
+METHOD(BigInteger, negate, 0, 0)
+{
+    return big_integer(big_negate(big_of(args[0])));
+}
+
+METHOD(BigInteger, abs, 0, 0)
+{
+    return big_integer(big_abs(big_of(args[0])));
+}
+
+METHOD(BigInteger, sqrt, 0, 0)
+{
+    return big_integer(apply_unary(mpz_sqrt, not_negative(big_of(args[0]), "Negative BigInteger")));
+}
+
+METHOD(BigInteger, nextProbablePrime, 0, 0)
+{
+    return big_integer(apply_unary(mpz_nextprime, not_negative(big_of(args[0]), "start < 0")));
+}
+
+METHOD(BigInteger, and, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_and, self, other));
+}
+
+METHOD(BigInteger, or, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_ior, self, other));
+}
+
+METHOD(BigInteger, xor, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_xor, self, other));
+}
+
+METHOD(BigInteger, not, 0, 0)
+{
+    return big_integer(complement(big_of(args[0])));
+}
+
+METHOD(BigInteger, andNot, 1, 1)
+{
+    Big self = big_of(args[0]), other = big_of(args[1]);
+    return big_integer(big_apply(mpz_and, self, complement(other)));
+}
+
+METHOD(BigInteger, shiftLeft, 1, 1)
+{
+    return big_integer(big_shift_left(big_of(args[0]), as_int(args[1])));
+}
+
+METHOD(BigInteger, shiftRight, 1, 1)
+{
+    return big_integer(big_shift_left(big_of(args[0]), -(int64_t)as_int(args[1])));
+}
+
+METHOD(BigInteger, setBit, 1, 1)
+{
+    return big_integer(big_apply(mpz_ior, big_of(args[0]), power_of_two(bit_address(args[1]))));
+}
+
+METHOD(BigInteger, clearBit, 1, 1)
+{
+    return big_integer(
+        big_apply(mpz_and, big_of(args[0]), complement(power_of_two(bit_address(args[1])))));
+}
+
+METHOD(BigInteger, flipBit, 1, 1)
+{
+    return big_integer(big_apply(mpz_xor, big_of(args[0]), power_of_two(bit_address(args[1]))));
+}
 
 METHOD(BigInteger, pow, 1, 1)
 {
@@ -211,8 +329,8 @@ METHOD(BigInteger, modPow, 2, 2)
 METHOD(BigInteger, divideAndRemainder, 1, 1)
 {
     Value pair = array_new_of(CLS(BigInteger), 2);
-    array_set(pair, 0, big_integer(big_quotient(big_of(args[0]), divisor(OTHER))));
-    array_set(pair, 1, big_integer(big_remainder(big_of(args[0]), OTHER)));
+    array_set(pair, 0, big_integer(big_quotient(big_of(args[0]), divisor(big_of(args[1])))));
+    array_set(pair, 1, big_integer(big_remainder(big_of(args[0]), big_of(args[1]))));
     return pair;
 }
 
@@ -222,15 +340,36 @@ static Big significant_bits(Value v)
     return big_sign(big_of(v)) < 0 ? complement(big_of(v)) : big_of(v);
 }
 
-METHOD_IS(BigInteger, signum, 0, 0, fixnum(big_sign(big_of(args[0]))))
-METHOD_IS(BigInteger, bitLength, 0, 0, fixnum(big_bit_length(significant_bits(args[0]))))
-METHOD_IS(BigInteger, bitCount, 0, 0, fixnum((int64_t)mpz_popcount(MPZ(significant_bits(args[0])))))
-METHOD_IS(BigInteger, getLowestSetBit, 0, 0, fixnum((int64_t)mpz_scan1(MPZ(big_of(args[0])), 0)))
-METHOD_IS(BigInteger, testBit, 1, 1,
-          boolean(mpz_tstbit(MPZ(big_of(args[0])), (mp_bitcnt_t)bit_address(args[1]))))
-METHOD_IS(BigInteger, isProbablePrime, 1, 1,
-          boolean(as_int(args[1]) <= 0 ||
-                  mpz_probab_prime_p(MPZ(big_of(args[0])), PRIMALITY_ROUNDS)))
+METHOD(BigInteger, signum, 0, 0)
+{
+    return fixnum(big_sign(big_of(args[0])));
+}
+
+METHOD(BigInteger, bitLength, 0, 0)
+{
+    return fixnum(big_bit_length(significant_bits(args[0])));
+}
+
+METHOD(BigInteger, bitCount, 0, 0)
+{
+    return fixnum((int64_t)mpz_popcount(MPZ(significant_bits(args[0]))));
+}
+
+METHOD(BigInteger, getLowestSetBit, 0, 0)
+{
+    return fixnum((int64_t)mpz_scan1(MPZ(big_of(args[0])), 0));
+}
+
+METHOD(BigInteger, testBit, 1, 1)
+{
+    return boolean(mpz_tstbit(MPZ(big_of(args[0])), (mp_bitcnt_t)bit_address(args[1])));
+}
+
+METHOD(BigInteger, isProbablePrime, 1, 1)
+{
+    return boolean(as_int(args[1]) <= 0 ||
+                   mpz_probab_prime_p(MPZ(big_of(args[0])), PRIMALITY_ROUNDS));
+}
 
 METHOD(BigInteger, toString, 0, 1)
 {
@@ -255,10 +394,25 @@ static int64_t exact_value(Value v, int width, const char *type)
     return big_low_bits(big_of(v));
 }
 
-METHOD_IS(BigInteger, longValueExact, 0, 0, long_new(exact_value(args[0], 64, "long")))
-METHOD_IS(BigInteger, intValueExact, 0, 0, fixnum(exact_value(args[0], 32, "int")))
-METHOD_IS(BigInteger, shortValueExact, 0, 0, short_new((int16_t)exact_value(args[0], 16, "short")))
-METHOD_IS(BigInteger, byteValueExact, 0, 0, byte_new((int8_t)exact_value(args[0], 8, "byte")))
+METHOD(BigInteger, longValueExact, 0, 0)
+{
+    return long_new(exact_value(args[0], 64, "long"));
+}
+
+METHOD(BigInteger, intValueExact, 0, 0)
+{
+    return fixnum(exact_value(args[0], 32, "int"));
+}
+
+METHOD(BigInteger, shortValueExact, 0, 0)
+{
+    return short_new((int16_t)exact_value(args[0], 16, "short"));
+}
+
+METHOD(BigInteger, byteValueExact, 0, 0)
+{
+    return byte_new((int8_t)exact_value(args[0], 8, "byte"));
+}
 
 /* A BigInt shows as a long part or, if it does not fit, a BigInteger part. */
 
@@ -267,22 +421,80 @@ static Value big_int(Value v)
     return big_as_class(big_of(v), CLS(BigInt));
 }
 
-FIELD_IS(BigInt, ZERO, (Value)big_from_long(0))
-FIELD_IS(BigInt, ONE, (Value)big_from_long(1))
-STATIC_IS(BigInt, fromBigInteger, 1, 1, big_int(args[0]))
-STATIC_IS(BigInt, fromLong, 1, 1, (Value)big_from_long(as_long(args[0])))
-STATIC_IS(BigInt, valueOf, 1, 1, (Value)big_from_long(as_long(args[0])))
-METHOD_IS(BigInt, lpart, 0, 0,
-          big_fits_long(big_of(args[0])) ? long_new(as_long(args[0])) : fixnum(0))
-METHOD_IS(BigInt, bipart, 0, 0, big_fits_long(big_of(args[0])) ? NIL : big_integer(big_of(args[0])))
-METHOD_IS(BigInt, toBigInteger, 0, 0, big_integer(big_of(args[0])))
-METHOD_IS(BigInt, toBigDecimal, 0, 0, (Value)decimal_new(big_of(args[0]), 0))
-METHOD_IS(BigInt, bitLength, 0, 0, fixnum(big_bit_length(significant_bits(args[0]))))
-METHOD_IS(BigInt, add, 1, 1, number_add(args[0], big_int(args[1])))
-METHOD_IS(BigInt, multiply, 1, 1, number_multiply(args[0], big_int(args[1])))
-METHOD_IS(BigInt, quotient, 1, 1, number_quot(args[0], big_int(args[1])))
-METHOD_IS(BigInt, remainder, 1, 1, number_rem(args[0], big_int(args[1])))
-METHOD_IS(BigInt, lt, 1, 1, boolean(number_less(args[0], big_int(args[1]))))
+STATIC_FIELD(BigInt, ZERO)
+{
+    return (Value)big_from_long(0);
+}
+
+STATIC_FIELD(BigInt, ONE)
+{
+    return (Value)big_from_long(1);
+}
+
+STATIC_METHOD(BigInt, fromBigInteger, 1, 1)
+{
+    return big_int(args[0]);
+}
+
+STATIC_METHOD(BigInt, fromLong, 1, 1)
+{
+    return (Value)big_from_long(as_long(args[0]));
+}
+
+STATIC_METHOD(BigInt, valueOf, 1, 1)
+{
+    return (Value)big_from_long(as_long(args[0]));
+}
+
+METHOD(BigInt, lpart, 0, 0)
+{
+    return big_fits_long(big_of(args[0])) ? long_new(as_long(args[0])) : fixnum(0);
+}
+
+METHOD(BigInt, bipart, 0, 0)
+{
+    return big_fits_long(big_of(args[0])) ? NIL : big_integer(big_of(args[0]));
+}
+
+METHOD(BigInt, toBigInteger, 0, 0)
+{
+    return big_integer(big_of(args[0]));
+}
+
+METHOD(BigInt, toBigDecimal, 0, 0)
+{
+    return (Value)decimal_new(big_of(args[0]), 0);
+}
+
+METHOD(BigInt, bitLength, 0, 0)
+{
+    return fixnum(big_bit_length(significant_bits(args[0])));
+}
+
+METHOD(BigInt, add, 1, 1)
+{
+    return number_add(args[0], big_int(args[1]));
+}
+
+METHOD(BigInt, multiply, 1, 1)
+{
+    return number_multiply(args[0], big_int(args[1]));
+}
+
+METHOD(BigInt, quotient, 1, 1)
+{
+    return number_quot(args[0], big_int(args[1]));
+}
+
+METHOD(BigInt, remainder, 1, 1)
+{
+    return number_rem(args[0], big_int(args[1]));
+}
+
+METHOD(BigInt, lt, 1, 1)
+{
+    return boolean(number_less(args[0], big_int(args[1])));
+}
 
 static const Ratio *ratio_of(Value v)
 {
@@ -296,8 +508,22 @@ CONSTRUCTOR(Ratio, 2, 2)
     return ratio_reduce(big_of(args[0]), big_of(args[1]));
 }
 
-METHOD_IS(Ratio, numerator, 0, 0, big_integer(ratio_of(args[0])->numerator))
-METHOD_IS(Ratio, denominator, 0, 0, big_integer(ratio_of(args[0])->denominator))
-METHOD_IS(Ratio, bigIntegerValue, 0, 0, big_integer(number_to_big(args[0])))
-METHOD_IS(Ratio, decimalValue, 0, 1,
-          (Value)ratio_to_decimal(ratio_of(args[0]), argc == 2 ? as_precision(args[1]) : EXACT))
+METHOD(Ratio, numerator, 0, 0)
+{
+    return big_integer(ratio_of(args[0])->numerator);
+}
+
+METHOD(Ratio, denominator, 0, 0)
+{
+    return big_integer(ratio_of(args[0])->denominator);
+}
+
+METHOD(Ratio, bigIntegerValue, 0, 0)
+{
+    return big_integer(number_to_big(args[0]));
+}
+
+METHOD(Ratio, decimalValue, 0, 1)
+{
+    return (Value)ratio_to_decimal(ratio_of(args[0]), argc == 2 ? as_precision(args[1]) : EXACT);
+}

@@ -5,7 +5,7 @@
 #include "vm/array.h"
 #include "vm/equality.h"
 #include "vm/error.h"
-#include "vm/host/terse.h"
+#include "vm/host/families.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/tower.h"
 
@@ -167,29 +167,29 @@ static Value compare_signed(const Value *args, int width)
     return fixnum(width < 32 ? a - b : (a > b) - (a < b));
 }
 
-#define INTEGER_MEMBERS(cls, type, parser, width)                                  \
-    FIELD_IS(cls, MAX_VALUE, long_new(largest(width)))                             \
-    FIELD_IS(cls, MIN_VALUE, long_new(~largest(width)))                            \
-    FIELD_IS(cls, SIZE, fixnum(width))                                             \
-    FIELD_IS(cls, BYTES, fixnum((width) / 8))                                      \
-    FIELD_IS(cls, TYPE, (Value)primitive_class_named(type))                        \
-    STATIC_IS(cls, parser, 1, 2, long_new(parse_signed(args, argc, width)))        \
-    STATIC_IS(cls, valueOf, 1, 2, value_of(args, argc, width))                     \
-    STATIC_IS(cls, decode, 1, 1, decode(args[0], width))                           \
-    STATIC_IS(cls, toString, 1, 2,                                                 \
-              signed_string(signed_of(args[0], width), radix_to_show(args, argc))) \
-    STATIC_IS(cls, compare, 2, 2, compare_signed(args, width))                     \
-    STATIC_IS(cls, hashCode, 1, 1,                                                 \
-              fixnum(java_hash_code(boxed(signed_of(args[0], width), width))))     \
-    CONSTRUCTOR(cls, 1, 1)                                                         \
-    {                                                                              \
-        return value_of(args, argc, width);                                        \
-    }                                                                              \
-    METHOD(cls, compareTo, 1, 1)                                                   \
-    {                                                                              \
-        if (!is_fixed_integer(args[1]))                                            \
-            throw_cast(args[1], "java.lang." #cls);                                \
-        return compare_signed(args, width);                                        \
+#define INTEGER_MEMBERS(cls, type, parser, width)                                         \
+    FIELD_RETURNING(cls, MAX_VALUE, long_new(largest(width)))                             \
+    FIELD_RETURNING(cls, MIN_VALUE, long_new(~largest(width)))                            \
+    FIELD_RETURNING(cls, SIZE, fixnum(width))                                             \
+    FIELD_RETURNING(cls, BYTES, fixnum((width) / 8))                                      \
+    FIELD_RETURNING(cls, TYPE, (Value)primitive_class_named(type))                        \
+    STATIC_RETURNING(cls, parser, 1, 2, long_new(parse_signed(args, argc, width)))        \
+    STATIC_RETURNING(cls, valueOf, 1, 2, value_of(args, argc, width))                     \
+    STATIC_RETURNING(cls, decode, 1, 1, decode(args[0], width))                           \
+    STATIC_RETURNING(cls, toString, 1, 2,                                                 \
+                     signed_string(signed_of(args[0], width), radix_to_show(args, argc))) \
+    STATIC_RETURNING(cls, compare, 2, 2, compare_signed(args, width))                     \
+    STATIC_RETURNING(cls, hashCode, 1, 1,                                                 \
+                     fixnum(java_hash_code(boxed(signed_of(args[0], width), width))))     \
+    CONSTRUCTOR(cls, 1, 1)                                                                \
+    {                                                                                     \
+        return value_of(args, argc, width);                                               \
+    }                                                                                     \
+    METHOD(cls, compareTo, 1, 1)                                                          \
+    {                                                                                     \
+        if (!is_fixed_integer(args[1]))                                                   \
+            throw_cast(args[1], "java.lang." #cls);                                       \
+        return compare_signed(args, width);                                               \
     }
 
 INTEGER_MEMBERS(Long, "long", parseLong, 64)
@@ -197,13 +197,35 @@ INTEGER_MEMBERS(Integer, "int", parseInt, 32)
 INTEGER_MEMBERS(Short, "short", parseShort, 16)
 INTEGER_MEMBERS(Byte, "byte", parseByte, 8)
 
-STATIC_IS(Integer, toUnsignedLong, 1, 1, fixnum((int64_t)unsigned_of(args[0], 32)))
-STATIC_IS(Short, toUnsignedLong, 1, 1, fixnum((int64_t)unsigned_of(args[0], 16)))
-STATIC_IS(Short, toUnsignedInt, 1, 1, fixnum((int64_t)unsigned_of(args[0], 16)))
-STATIC_IS(Short, reverseBytes, 1, 1,
-          short_new((int16_t)__builtin_bswap16((uint16_t)as_short(args[0]))))
-STATIC_IS(Byte, toUnsignedLong, 1, 1, fixnum((int64_t)unsigned_of(args[0], 8)))
-STATIC_IS(Byte, toUnsignedInt, 1, 1, fixnum((int64_t)unsigned_of(args[0], 8)))
+STATIC_METHOD(Integer, toUnsignedLong, 1, 1)
+{
+    return fixnum((int64_t)unsigned_of(args[0], 32));
+}
+
+STATIC_METHOD(Short, toUnsignedLong, 1, 1)
+{
+    return fixnum((int64_t)unsigned_of(args[0], 16));
+}
+
+STATIC_METHOD(Short, toUnsignedInt, 1, 1)
+{
+    return fixnum((int64_t)unsigned_of(args[0], 16));
+}
+
+STATIC_METHOD(Short, reverseBytes, 1, 1)
+{
+    return short_new((int16_t)__builtin_bswap16((uint16_t)as_short(args[0])));
+}
+
+STATIC_METHOD(Byte, toUnsignedLong, 1, 1)
+{
+    return fixnum((int64_t)unsigned_of(args[0], 8));
+}
+
+STATIC_METHOD(Byte, toUnsignedInt, 1, 1)
+{
+    return fixnum((int64_t)unsigned_of(args[0], 8));
+}
 
 static uint64_t reverse_bits(uint64_t x)
 {
@@ -233,29 +255,29 @@ static uint64_t nonzero(uint64_t divisor)
         return long_new(wrap((uint64_t)(expression), width));                                    \
     }
 
-#define WORD_MEMBERS(cls, unsigned_parser, width)                                             \
-    STATIC_IS(cls, unsigned_parser, 1, 2, parse_without_sign(args, argc, width))              \
-    STATIC_IS(cls, toBinaryString, 1, 1, unsigned_string(unsigned_of(args[0], width), 2))     \
-    STATIC_IS(cls, toOctalString, 1, 1, unsigned_string(unsigned_of(args[0], width), 8))      \
-    STATIC_IS(cls, toHexString, 1, 1, unsigned_string(unsigned_of(args[0], width), 16))       \
-    STATIC_IS(cls, toUnsignedString, 1, 2,                                                    \
-              unsigned_string(unsigned_of(args[0], width), radix_to_show(args, argc)))        \
-    WORD_FUNCTION(cls, width, bitCount, 1, __builtin_popcountl(x))                            \
-    WORD_FUNCTION(cls, width, numberOfLeadingZeros, 1,                                        \
-                  x == 0 ? (width) : __builtin_clzl(x) - 64 + (width))                        \
-    WORD_FUNCTION(cls, width, numberOfTrailingZeros, 1, x == 0 ? (width) : __builtin_ctzl(x)) \
-    WORD_FUNCTION(cls, width, highestOneBit, 1, x == 0 ? 0 : 1UL << (63 - __builtin_clzl(x))) \
-    WORD_FUNCTION(cls, width, lowestOneBit, 1, x & -x)                                        \
-    WORD_FUNCTION(cls, width, reverse, 1, reverse_bits(x) >> (64 - (width)))                  \
-    WORD_FUNCTION(cls, width, reverseBytes, 1, __builtin_bswap64(x) >> (64 - (width)))        \
-    WORD_FUNCTION(cls, width, rotateLeft, 2, rotate_left(x, (int64_t)y, width))               \
-    WORD_FUNCTION(cls, width, rotateRight, 2, rotate_left(x, -(int64_t)y, width))             \
-    WORD_FUNCTION(cls, width, signum, 1, wrap(x, width) < 0 ? -1 : x != 0)                    \
-    WORD_FUNCTION(cls, width, sum, 2, x + y)                                                  \
-    WORD_FUNCTION(cls, width, max, 2, wrap(x, width) > wrap(y, width) ? x : y)                \
-    WORD_FUNCTION(cls, width, min, 2, wrap(x, width) < wrap(y, width) ? x : y)                \
-    WORD_FUNCTION(cls, width, compareUnsigned, 2, (x > y) - (x < y))                          \
-    WORD_FUNCTION(cls, width, divideUnsigned, 2, x / nonzero(y))                              \
+#define WORD_MEMBERS(cls, unsigned_parser, width)                                                \
+    STATIC_RETURNING(cls, unsigned_parser, 1, 2, parse_without_sign(args, argc, width))          \
+    STATIC_RETURNING(cls, toBinaryString, 1, 1, unsigned_string(unsigned_of(args[0], width), 2)) \
+    STATIC_RETURNING(cls, toOctalString, 1, 1, unsigned_string(unsigned_of(args[0], width), 8))  \
+    STATIC_RETURNING(cls, toHexString, 1, 1, unsigned_string(unsigned_of(args[0], width), 16))   \
+    STATIC_RETURNING(cls, toUnsignedString, 1, 2,                                                \
+                     unsigned_string(unsigned_of(args[0], width), radix_to_show(args, argc)))    \
+    WORD_FUNCTION(cls, width, bitCount, 1, __builtin_popcountl(x))                               \
+    WORD_FUNCTION(cls, width, numberOfLeadingZeros, 1,                                           \
+                  x == 0 ? (width) : __builtin_clzl(x) - 64 + (width))                           \
+    WORD_FUNCTION(cls, width, numberOfTrailingZeros, 1, x == 0 ? (width) : __builtin_ctzl(x))    \
+    WORD_FUNCTION(cls, width, highestOneBit, 1, x == 0 ? 0 : 1UL << (63 - __builtin_clzl(x)))    \
+    WORD_FUNCTION(cls, width, lowestOneBit, 1, x & -x)                                           \
+    WORD_FUNCTION(cls, width, reverse, 1, reverse_bits(x) >> (64 - (width)))                     \
+    WORD_FUNCTION(cls, width, reverseBytes, 1, __builtin_bswap64(x) >> (64 - (width)))           \
+    WORD_FUNCTION(cls, width, rotateLeft, 2, rotate_left(x, (int64_t)y, width))                  \
+    WORD_FUNCTION(cls, width, rotateRight, 2, rotate_left(x, -(int64_t)y, width))                \
+    WORD_FUNCTION(cls, width, signum, 1, wrap(x, width) < 0 ? -1 : x != 0)                       \
+    WORD_FUNCTION(cls, width, sum, 2, x + y)                                                     \
+    WORD_FUNCTION(cls, width, max, 2, wrap(x, width) > wrap(y, width) ? x : y)                   \
+    WORD_FUNCTION(cls, width, min, 2, wrap(x, width) < wrap(y, width) ? x : y)                   \
+    WORD_FUNCTION(cls, width, compareUnsigned, 2, (x > y) - (x < y))                             \
+    WORD_FUNCTION(cls, width, divideUnsigned, 2, x / nonzero(y))                                 \
     WORD_FUNCTION(cls, width, remainderUnsigned, 2, x % nonzero(y))
 
 WORD_MEMBERS(Long, parseUnsignedLong, 64)
@@ -272,23 +294,65 @@ static Value parse_boolean(Value v)
                    strcasecmp(string_to_c(v), "true") == 0);
 }
 
-#define LOGIC(name, operator) \
-    STATIC_IS(                \
-        Boolean, name, 2, 2,  \
-        boolean(is_truthy(checked_boolean(args[0])) operator is_truthy(checked_boolean(args[1]))))
+static bool as_boolean(Value v)
+{
+    return is_truthy(checked_boolean(v));
+}
 
-FIELD_IS(Boolean, TRUE, TRUE_VALUE)
-FIELD_IS(Boolean, FALSE, FALSE_VALUE)
-FIELD_IS(Boolean, TYPE, (Value)primitive_class_named("boolean"))
-STATIC_IS(Boolean, parseBoolean, 1, 1, parse_boolean(args[0]))
-STATIC_IS(Boolean, valueOf, 1, 1, is_boolean(args[0]) ? args[0] : parse_boolean(args[0]))
-STATIC_IS(Boolean, toString, 1, 1, to_str(checked_boolean(args[0])))
-STATIC_IS(Boolean, hashCode, 1, 1, fixnum(java_hash_code(checked_boolean(args[0]))))
-STATIC_IS(Boolean, compare, 2, 2,
-          fixnum(CLS(Boolean)->ops->compare(checked_boolean(args[0]), args[1])))
-LOGIC(logicalAnd, &&)
-LOGIC(logicalOr, ||)
-LOGIC(logicalXor, !=)
+STATIC_FIELD(Boolean, TRUE)
+{
+    return TRUE_VALUE;
+}
+
+STATIC_FIELD(Boolean, FALSE)
+{
+    return FALSE_VALUE;
+}
+
+STATIC_FIELD(Boolean, TYPE)
+{
+    return (Value)primitive_class_named("boolean");
+}
+
+STATIC_METHOD(Boolean, parseBoolean, 1, 1)
+{
+    return parse_boolean(args[0]);
+}
+
+STATIC_METHOD(Boolean, valueOf, 1, 1)
+{
+    return is_boolean(args[0]) ? args[0] : parse_boolean(args[0]);
+}
+
+STATIC_METHOD(Boolean, toString, 1, 1)
+{
+    return to_str(checked_boolean(args[0]));
+}
+
+STATIC_METHOD(Boolean, hashCode, 1, 1)
+{
+    return fixnum(java_hash_code(checked_boolean(args[0])));
+}
+
+STATIC_METHOD(Boolean, compare, 2, 2)
+{
+    return fixnum(CLS(Boolean)->ops->compare(checked_boolean(args[0]), args[1]));
+}
+
+STATIC_METHOD(Boolean, logicalAnd, 2, 2)
+{
+    return boolean(as_boolean(args[0]) && as_boolean(args[1]));
+}
+
+STATIC_METHOD(Boolean, logicalOr, 2, 2)
+{
+    return boolean(as_boolean(args[0]) || as_boolean(args[1]));
+}
+
+STATIC_METHOD(Boolean, logicalXor, 2, 2)
+{
+    return boolean(as_boolean(args[0]) != as_boolean(args[1]));
+}
 
 CONSTRUCTOR(Boolean, 1, 1)
 {

@@ -2,15 +2,15 @@
  * Most of its methods are core functions under other names. */
 #include "vm/call.h"
 #include "vm/equality.h"
-#include "vm/host/terse.h"
+#include "vm/host/families.h"
 #include "vm/numbers/tower.h"
 #include "vm/symbol.h"
 
 CLASS(Numbers, "clojure.lang.Numbers", "");
 
-#define SAME_AS(method, count, var_name)     \
-    STATIC_IS(Numbers, method, count, count, \
-              tail_call(args, ONCE(builtin_find("clojure.core", var_name)), argc))
+#define SAME_AS(method, count, var_name)            \
+    STATIC_RETURNING(Numbers, method, count, count, \
+                     tail_call(args, ONCE(builtin_find("clojure.core", var_name)), argc))
 
 SAME_AS(add, 2, "+")
 SAME_AS(addP, 2, "+'")
@@ -53,16 +53,43 @@ SAME_AS(unchecked_multiply, 2, "unchecked-multiply")
 SAME_AS(unchecked_inc, 1, "unchecked-inc")
 SAME_AS(unchecked_dec, 1, "unchecked-dec")
 
-STATIC_IS(Numbers, minus, 1, 2,
-          argc == 1 ? number_negate(args[0]) : number_subtract(args[0], args[1]))
-STATIC_IS(Numbers, minusP, 1, 2,
-          argc == 1 ? number_negate_promoting(args[0])
-                    : number_subtract_promoting(args[0], args[1]))
-STATIC_IS(Numbers, compare, 2, 2, fixnum(number_compare(args[0], args[1])))
-STATIC_IS(Numbers, equal, 2, 2, boolean(number_same(args[0], args[1]) && equiv(args[0], args[1])))
-STATIC_IS(Numbers, reduceBigInt, 1, 1, big_to_smallest(number_to_big(args[0])))
-STATIC_IS(Numbers, shiftLeftInt, 2, 2,
-          fixnum((int32_t)((uint32_t)as_int(args[0]) << (as_int(args[1]) & 31))))
-STATIC_IS(Numbers, shiftRightInt, 2, 2, fixnum(as_int(args[0]) >> (as_int(args[1]) & 31)))
-STATIC_IS(Numbers, unsignedShiftRightInt, 2, 2,
-          fixnum((int32_t)((uint32_t)as_int(args[0]) >> (as_int(args[1]) & 31))))
+STATIC_METHOD(Numbers, minus, 1, 2)
+{
+    return argc == 1 ? number_negate(args[0]) : number_subtract(args[0], args[1]);
+}
+
+STATIC_METHOD(Numbers, minusP, 1, 2)
+{
+    return argc == 1 ? number_negate_promoting(args[0])
+                     : number_subtract_promoting(args[0], args[1]);
+}
+
+STATIC_METHOD(Numbers, compare, 2, 2)
+{
+    return fixnum(number_compare(args[0], args[1]));
+}
+
+STATIC_METHOD(Numbers, equal, 2, 2)
+{
+    return boolean(number_same(args[0], args[1]) && equiv(args[0], args[1]));
+}
+
+STATIC_METHOD(Numbers, reduceBigInt, 1, 1)
+{
+    return big_to_smallest(number_to_big(args[0]));
+}
+
+STATIC_METHOD(Numbers, shiftLeftInt, 2, 2)
+{
+    return fixnum((int32_t)((uint32_t)as_int(args[0]) << (as_int(args[1]) & 31)));
+}
+
+STATIC_METHOD(Numbers, shiftRightInt, 2, 2)
+{
+    return fixnum(as_int(args[0]) >> (as_int(args[1]) & 31));
+}
+
+STATIC_METHOD(Numbers, unsignedShiftRightInt, 2, 2)
+{
+    return fixnum((int32_t)((uint32_t)as_int(args[0]) >> (as_int(args[1]) & 31)));
+}

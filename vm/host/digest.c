@@ -5,8 +5,8 @@
 #include <zlib.h>
 
 #include "vm/array.h"
+#include "vm/builtin.h"
 #include "vm/heap.h"
-#include "vm/host/terse.h"
 #include "vm/io/streams.h"
 #include "vm/number.h"
 #include "vm/vector.h"
@@ -107,8 +107,15 @@ METHOD(MessageDigest, clone, 0, 0)
     return (Value)copy;
 }
 
-METHOD_IS(MessageDigest, getAlgorithm, 0, 0, AS(Digest, args[0])->name)
-METHOD_IS(MessageDigest, getDigestLength, 0, 0, fixnum(AS(Digest, args[0])->hash->digest_size))
+METHOD(MessageDigest, getAlgorithm, 0, 0)
+{
+    return AS(Digest, args[0])->name;
+}
+
+METHOD(MessageDigest, getDigestLength, 0, 0)
+{
+    return fixnum(AS(Digest, args[0])->hash->digest_size);
+}
 
 typedef struct Checksum {
     Object header;
@@ -136,4 +143,7 @@ METHOD(CRC32, reset, 0, 0)
     return NIL;
 }
 
-METHOD_IS(CRC32, getValue, 0, 0, fixnum((int64_t)AS(Checksum, args[0])->value))
+METHOD(CRC32, getValue, 0, 0)
+{
+    return fixnum((int64_t)AS(Checksum, args[0])->value);
+}

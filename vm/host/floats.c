@@ -5,7 +5,7 @@
 #include "vm/array.h"
 #include "vm/equality.h"
 #include "vm/error.h"
-#include "vm/host/terse.h"
+#include "vm/host/families.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/tower.h"
 
@@ -50,36 +50,36 @@ static Value extreme(const Value *args, int side)
     return double_new(isnan(a) || isnan(b) ? NAN : double_order(a, b) == side ? a : b);
 }
 
-#define FLOATING_MEMBERS(cls, type, LIMIT, parser)                                       \
-    FIELD_IS(cls, MAX_VALUE, type##_new(LIMIT##_MAX))                                    \
-    FIELD_IS(cls, MIN_VALUE, type##_new(LIMIT##_TRUE_MIN))                               \
-    FIELD_IS(cls, MIN_NORMAL, type##_new(LIMIT##_MIN))                                   \
-    FIELD_IS(cls, MAX_EXPONENT, fixnum(LIMIT##_MAX_EXP - 1))                             \
-    FIELD_IS(cls, MIN_EXPONENT, fixnum(LIMIT##_MIN_EXP - 1))                             \
-    FIELD_IS(cls, PRECISION, fixnum(LIMIT##_MANT_DIG))                                   \
-    FIELD_IS(cls, POSITIVE_INFINITY, type##_new(INFINITY))                               \
-    FIELD_IS(cls, NEGATIVE_INFINITY, type##_new(-INFINITY))                              \
-    FIELD_IS(cls, NaN, type##_new(NAN))                                                  \
-    FIELD_IS(cls, SIZE, fixnum(8 * sizeof(type)))                                        \
-    FIELD_IS(cls, BYTES, fixnum(sizeof(type)))                                           \
-    FIELD_IS(cls, TYPE, (Value)primitive_class_named(#type))                             \
-    STATIC_IS(cls, parser, 1, 1, type##_from((Value)as_string(args[0])))                 \
-    STATIC_IS(cls, valueOf, 1, 1, type##_from(args[0]))                                  \
-    STATIC_IS(cls, toString, 1, 1, to_str(type##_from(args[0])))                         \
-    STATIC_IS(cls, hashCode, 1, 1, fixnum(java_hash_code(type##_from(args[0]))))         \
-    STATIC_IS(cls, compare, 2, 2, order_of(type##_from(args[0]), type##_from(args[1])))  \
-    STATIC_IS(cls, isNaN, 1, 1, boolean(isnan(as_double(args[0]))))                      \
-    STATIC_IS(cls, isInfinite, 1, 1, boolean(isinf(as_double(args[0]))))                 \
-    STATIC_IS(cls, isFinite, 1, 1, boolean(isfinite(as_double(args[0]))))                \
-    STATIC_IS(cls, sum, 2, 2, type##_from(number_add(args[0], args[1])))                 \
-    STATIC_IS(cls, max, 2, 2, type##_from(extreme(args, 1)))                             \
-    STATIC_IS(cls, min, 2, 2, type##_from(extreme(args, -1)))                            \
-    METHOD_IS(cls, isNaN, 0, 0, boolean(isnan(as_double(args[0]))))                      \
-    METHOD_IS(cls, isInfinite, 0, 0, boolean(isinf(as_double(args[0]))))                 \
-    METHOD_IS(cls, compareTo, 1, 1, order_of(args[0], (Value)expect(args[1], CLS(cls)))) \
-    CONSTRUCTOR(cls, 1, 1)                                                               \
-    {                                                                                    \
-        return type##_from(args[0]);                                                     \
+#define FLOATING_MEMBERS(cls, type, LIMIT, parser)                                              \
+    FIELD_RETURNING(cls, MAX_VALUE, type##_new(LIMIT##_MAX))                                    \
+    FIELD_RETURNING(cls, MIN_VALUE, type##_new(LIMIT##_TRUE_MIN))                               \
+    FIELD_RETURNING(cls, MIN_NORMAL, type##_new(LIMIT##_MIN))                                   \
+    FIELD_RETURNING(cls, MAX_EXPONENT, fixnum(LIMIT##_MAX_EXP - 1))                             \
+    FIELD_RETURNING(cls, MIN_EXPONENT, fixnum(LIMIT##_MIN_EXP - 1))                             \
+    FIELD_RETURNING(cls, PRECISION, fixnum(LIMIT##_MANT_DIG))                                   \
+    FIELD_RETURNING(cls, POSITIVE_INFINITY, type##_new(INFINITY))                               \
+    FIELD_RETURNING(cls, NEGATIVE_INFINITY, type##_new(-INFINITY))                              \
+    FIELD_RETURNING(cls, NaN, type##_new(NAN))                                                  \
+    FIELD_RETURNING(cls, SIZE, fixnum(8 * sizeof(type)))                                        \
+    FIELD_RETURNING(cls, BYTES, fixnum(sizeof(type)))                                           \
+    FIELD_RETURNING(cls, TYPE, (Value)primitive_class_named(#type))                             \
+    STATIC_RETURNING(cls, parser, 1, 1, type##_from((Value)as_string(args[0])))                 \
+    STATIC_RETURNING(cls, valueOf, 1, 1, type##_from(args[0]))                                  \
+    STATIC_RETURNING(cls, toString, 1, 1, to_str(type##_from(args[0])))                         \
+    STATIC_RETURNING(cls, hashCode, 1, 1, fixnum(java_hash_code(type##_from(args[0]))))         \
+    STATIC_RETURNING(cls, compare, 2, 2, order_of(type##_from(args[0]), type##_from(args[1])))  \
+    STATIC_RETURNING(cls, isNaN, 1, 1, boolean(isnan(as_double(args[0]))))                      \
+    STATIC_RETURNING(cls, isInfinite, 1, 1, boolean(isinf(as_double(args[0]))))                 \
+    STATIC_RETURNING(cls, isFinite, 1, 1, boolean(isfinite(as_double(args[0]))))                \
+    STATIC_RETURNING(cls, sum, 2, 2, type##_from(number_add(args[0], args[1])))                 \
+    STATIC_RETURNING(cls, max, 2, 2, type##_from(extreme(args, 1)))                             \
+    STATIC_RETURNING(cls, min, 2, 2, type##_from(extreme(args, -1)))                            \
+    METHOD_RETURNING(cls, isNaN, 0, 0, boolean(isnan(as_double(args[0]))))                      \
+    METHOD_RETURNING(cls, isInfinite, 0, 0, boolean(isinf(as_double(args[0]))))                 \
+    METHOD_RETURNING(cls, compareTo, 1, 1, order_of(args[0], (Value)expect(args[1], CLS(cls)))) \
+    CONSTRUCTOR(cls, 1, 1)                                                                      \
+    {                                                                                           \
+        return type##_from(args[0]);                                                            \
     }
 
 FLOATING_MEMBERS(Double, double, DBL, parseDouble)
@@ -90,9 +90,20 @@ typedef union DoubleBits {
     int64_t bits;
 } DoubleBits;
 
-STATIC_IS(Double, doubleToLongBits, 1, 1, long_new(double_bits(as_double(args[0]))))
-STATIC_IS(Float, floatToIntBits, 1, 1, fixnum(float_bits(number_float_value(args[0]))))
-STATIC_IS(Float, floatToRawIntBits, 1, 1, fixnum(float_bits(number_float_value(args[0]))))
+STATIC_METHOD(Double, doubleToLongBits, 1, 1)
+{
+    return long_new(double_bits(as_double(args[0])));
+}
+
+STATIC_METHOD(Float, floatToIntBits, 1, 1)
+{
+    return fixnum(float_bits(number_float_value(args[0])));
+}
+
+STATIC_METHOD(Float, floatToRawIntBits, 1, 1)
+{
+    return fixnum(float_bits(number_float_value(args[0])));
+}
 
 STATIC_METHOD(Double, doubleToRawLongBits, 1, 1)
 {

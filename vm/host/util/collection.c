@@ -153,12 +153,30 @@ static bool is_contained(Value item, void *coll)
     return java_contains((Value)coll, item);
 }
 
-METHOD_GIVING(JavaCollection, size, 0, 0, fixnum(size_of(args[0])))
-METHOD_GIVING(JavaCollection, contains, 1, 1, boolean(java_contains(args[0], args[1])))
-METHOD_GIVING(JavaCollection, containsAll, 1, 1,
-              boolean(seq_each(as_java_collection(args[1]), is_contained, (void *)args[0])))
-METHOD_GIVING(JavaList, indexOf, 1, 1, fixnum(java_index_of(args[0], args[1], false)))
-METHOD_GIVING(JavaList, lastIndexOf, 1, 1, fixnum(java_index_of(args[0], args[1], true)))
+METHOD(JavaCollection, size, 0, 0)
+{
+    return fixnum(size_of(args[0]));
+}
+
+METHOD(JavaCollection, contains, 1, 1)
+{
+    return boolean(java_contains(args[0], args[1]));
+}
+
+METHOD(JavaCollection, containsAll, 1, 1)
+{
+    return boolean(seq_each(as_java_collection(args[1]), is_contained, (void *)args[0]));
+}
+
+METHOD(JavaList, indexOf, 1, 1)
+{
+    return fixnum(java_index_of(args[0], args[1], false));
+}
+
+METHOD(JavaList, lastIndexOf, 1, 1)
+{
+    return fixnum(java_index_of(args[0], args[1], true));
+}
 
 METHOD(JavaCollection, isEmpty, 0, 0)
 {
@@ -198,11 +216,20 @@ static Value non_empty(Value list)
     return list;
 }
 
-METHOD_GIVING(JavaList, getFirst, 0, 0, CALL_METHOD("get", non_empty(args[0]), fixnum(0)))
-METHOD_GIVING(JavaList, getLast, 0, 0,
-              CALL_METHOD("get", non_empty(args[0]), fixnum(size_of(args[0]) - 1)))
-METHOD_GIVING(JavaList, reversed, 0, 0,
-              read_only_list(vector_from(vector_rseq(vector_from(args[0])))))
+METHOD(JavaList, getFirst, 0, 0)
+{
+    return CALL_METHOD("get", non_empty(args[0]), fixnum(0));
+}
+
+METHOD(JavaList, getLast, 0, 0)
+{
+    return CALL_METHOD("get", non_empty(args[0]), fixnum(size_of(args[0]) - 1));
+}
+
+METHOD(JavaList, reversed, 0, 0)
+{
+    return read_only_list(vector_from(vector_rseq(vector_from(args[0]))));
+}
 
 METHOD(JavaList, listIterator, 0, 1)
 {
@@ -262,11 +289,20 @@ static Value remove_judged(Value coll, Value judge, const char *method, bool ver
     return boolean(has_changed);
 }
 
-METHOD_GIVING(JavaCollection, removeIf, 1, 1, remove_judged(args[0], args[1], "test", true))
-METHOD_GIVING(JavaCollection, removeAll, 1, 1,
-              remove_judged(args[0], as_java_collection(args[1]), "contains", true))
-METHOD_GIVING(JavaCollection, retainAll, 1, 1,
-              remove_judged(args[0], as_java_collection(args[1]), "contains", false))
+METHOD(JavaCollection, removeIf, 1, 1)
+{
+    return remove_judged(args[0], args[1], "test", true);
+}
+
+METHOD(JavaCollection, removeAll, 1, 1)
+{
+    return remove_judged(args[0], as_java_collection(args[1]), "contains", true);
+}
+
+METHOD(JavaCollection, retainAll, 1, 1)
+{
+    return remove_judged(args[0], as_java_collection(args[1]), "contains", false);
+}
 
 void list_overwrite(Value list, Value items)
 {

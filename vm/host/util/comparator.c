@@ -57,6 +57,17 @@ METHOD(Comparator, thenComparing, 1, 1)
     return native_closure_new(&compare_in_turn, 2, args);
 }
 
-METHOD_GIVING(Comparator, reversed, 0, 0, comparator_reversed(args[0]))
-STATIC_GIVING(Comparator, naturalOrder, 0, 0, default_comparator())
-STATIC_GIVING(Comparator, reverseOrder, 0, 0, comparator_reversed(NIL))
+METHOD(Comparator, reversed, 0, 0)
+{
+    return comparator_reversed(args[0]);
+}
+
+STATIC_METHOD(Comparator, naturalOrder, 0, 0)
+{
+    return default_comparator();
+}
+
+STATIC_METHOD(Comparator, reverseOrder, 0, 0)
+{
+    return comparator_reversed(NIL);
+}

@@ -16,28 +16,90 @@ static Value fixed_set(Value set)
     return read_only_set(set, set);
 }
 
-FIELD_GIVING(Collections, EMPTY_LIST, ONCE(read_only_list(vector_empty())))
-FIELD_GIVING(Collections, EMPTY_SET, ONCE(fixed_set(set_empty())))
-FIELD_GIVING(Collections, EMPTY_MAP, ONCE(read_only_map(map_empty())))
+STATIC_FIELD(Collections, EMPTY_LIST)
+{
+    return ONCE(read_only_list(vector_empty()));
+}
 
-STATIC_GIVING(Collections, emptyList, 0, 0, read_only_list(vector_empty()))
-STATIC_GIVING(Collections, emptySet, 0, 0, fixed_set(set_empty()))
-STATIC_GIVING(Collections, emptyMap, 0, 0, read_only_map(map_empty()))
-STATIC_GIVING(Collections, emptyIterator, 0, 0, seq_iterator(NIL))
-STATIC_GIVING(Collections, singletonList, 1, 1, read_only_list(vector_new(args, 1)))
-STATIC_GIVING(Collections, singleton, 1, 1, fixed_set(set_new(args, 1)))
-STATIC_GIVING(Collections, singletonMap, 2, 2, read_only_map(map_new(args, 2)))
-STATIC_GIVING(Collections, unmodifiableCollection, 1, 1,
-              read_only_collection(as_java_collection(args[0])))
-STATIC_GIVING(Collections, unmodifiableList, 1, 1, read_only_list(as_list(args[0])))
-STATIC_GIVING(Collections, unmodifiableSet, 1, 1, fixed_set((Value)expect(args[0], CLS(JavaSet))))
-STATIC_GIVING(Collections, unmodifiableMap, 1, 1,
-              read_only_map((Value)expect(args[0], CLS(JavaMap))))
-STATIC_GIVING(Collections, reverseOrder, 0, 1, comparator_reversed(argc == 1 ? args[0] : NIL))
-STATIC_GIVING(Collections, sort, 1, 2,
-              CALL_METHOD("sort", as_list(args[0]), argc == 2 ? args[1] : NIL))
-STATIC_GIVING(Collections, addAll, 2, 2,
-              CALL_METHOD("addAll", as_java_collection(args[0]), vector_from(args[1])))
+STATIC_FIELD(Collections, EMPTY_SET)
+{
+    return ONCE(fixed_set(set_empty()));
+}
+
+STATIC_FIELD(Collections, EMPTY_MAP)
+{
+    return ONCE(read_only_map(map_empty()));
+}
+
+STATIC_METHOD(Collections, emptyList, 0, 0)
+{
+    return read_only_list(vector_empty());
+}
+
+STATIC_METHOD(Collections, emptySet, 0, 0)
+{
+    return fixed_set(set_empty());
+}
+
+STATIC_METHOD(Collections, emptyMap, 0, 0)
+{
+    return read_only_map(map_empty());
+}
+
+STATIC_METHOD(Collections, emptyIterator, 0, 0)
+{
+    return seq_iterator(NIL);
+}
+
+STATIC_METHOD(Collections, singletonList, 1, 1)
+{
+    return read_only_list(vector_new(args, 1));
+}
+
+STATIC_METHOD(Collections, singleton, 1, 1)
+{
+    return fixed_set(set_new(args, 1));
+}
+
+STATIC_METHOD(Collections, singletonMap, 2, 2)
+{
+    return read_only_map(map_new(args, 2));
+}
+
+STATIC_METHOD(Collections, unmodifiableCollection, 1, 1)
+{
+    return read_only_collection(as_java_collection(args[0]));
+}
+
+STATIC_METHOD(Collections, unmodifiableList, 1, 1)
+{
+    return read_only_list(as_list(args[0]));
+}
+
+STATIC_METHOD(Collections, unmodifiableSet, 1, 1)
+{
+    return fixed_set((Value)expect(args[0], CLS(JavaSet)));
+}
+
+STATIC_METHOD(Collections, unmodifiableMap, 1, 1)
+{
+    return read_only_map((Value)expect(args[0], CLS(JavaMap)));
+}
+
+STATIC_METHOD(Collections, reverseOrder, 0, 1)
+{
+    return comparator_reversed(argc == 1 ? args[0] : NIL);
+}
+
+STATIC_METHOD(Collections, sort, 1, 2)
+{
+    return CALL_METHOD("sort", as_list(args[0]), argc == 2 ? args[1] : NIL);
+}
+
+STATIC_METHOD(Collections, addAll, 2, 2)
+{
+    return CALL_METHOD("addAll", as_java_collection(args[0]), vector_from(args[1]));
+}
 
 static Value copies(int64_t count, Value item)
 {
@@ -72,7 +134,10 @@ static Value swap_elements(Value list, Value a, Value b)
     return NIL;
 }
 
-STATIC_GIVING(Collections, swap, 3, 3, swap_elements(as_list(args[0]), args[1], args[2]))
+STATIC_METHOD(Collections, swap, 3, 3)
+{
+    return swap_elements(as_list(args[0]), args[1], args[2]);
+}
 
 /* From the end down, each place swaps with one at or before it: a seed gives the JVM's order. */
 STATIC_METHOD(Collections, shuffle, 1, 2)
@@ -108,8 +173,15 @@ static Value extreme(const Value *args, int argc, int sign)
     return best;
 }
 
-STATIC_GIVING(Collections, max, 1, 2, extreme(args, argc, 1))
-STATIC_GIVING(Collections, min, 1, 2, extreme(args, argc, -1))
+STATIC_METHOD(Collections, max, 1, 2)
+{
+    return extreme(args, argc, 1);
+}
+
+STATIC_METHOD(Collections, min, 1, 2)
+{
+    return extreme(args, argc, -1);
+}
 
 STATIC_METHOD(Collections, frequency, 2, 2)
 {
@@ -172,9 +244,15 @@ static Value iterator_in(Value enumeration)
     return AS(IteratorEnumeration, expect(enumeration, CLS(Collections_Enumeration)))->iterator;
 }
 
-METHOD_GIVING(Collections_Enumeration, hasMoreElements, 0, 0,
-              CALL_METHOD("hasNext", iterator_in(args[0])))
-METHOD_GIVING(Collections_Enumeration, nextElement, 0, 0, CALL_METHOD("next", iterator_in(args[0])))
+METHOD(Collections_Enumeration, hasMoreElements, 0, 0)
+{
+    return CALL_METHOD("hasNext", iterator_in(args[0]));
+}
+
+METHOD(Collections_Enumeration, nextElement, 0, 0)
+{
+    return CALL_METHOD("next", iterator_in(args[0]));
+}
 
 /* List/of and its kin, none of which take nil */
 
@@ -197,11 +275,25 @@ static Value set_copy(Value items)
     return fixed_set(construct(CLS(LinkedHashSet), (Value[]){without_nil(items)}, 1));
 }
 
-STATIC_GIVING(JavaList, of, 0, 10, read_only_list(given_items(args, argc)))
-STATIC_GIVING(JavaList, copyOf, 1, 1,
-              read_only_list(without_nil(vector_from(as_java_collection(args[0])))))
-STATIC_GIVING(JavaSet, copyOf, 1, 1, set_copy(args[0]))
-STATIC_GIVING(JavaMap, copyOf, 1, 1, read_only_map(construct(CLS(LinkedHashMap), args, 1)))
+STATIC_METHOD(JavaList, of, 0, 10)
+{
+    return read_only_list(given_items(args, argc));
+}
+
+STATIC_METHOD(JavaList, copyOf, 1, 1)
+{
+    return read_only_list(without_nil(vector_from(as_java_collection(args[0]))));
+}
+
+STATIC_METHOD(JavaSet, copyOf, 1, 1)
+{
+    return set_copy(args[0]);
+}
+
+STATIC_METHOD(JavaMap, copyOf, 1, 1)
+{
+    return read_only_map(construct(CLS(LinkedHashMap), args, 1));
+}
 
 STATIC_METHOD(JavaSet, of, 0, 10)
 {
@@ -221,14 +313,40 @@ STATIC_METHOD(JavaMap, of, 0, 20)
 
 CLASS(Objects, "java.util.Objects", "");
 
-STATIC_GIVING(Objects, equals, 2, 2, boolean(java_equals(args[0], args[1])))
-STATIC_GIVING(Objects, hashCode, 1, 1, fixnum(java_hash_code(args[0])))
-STATIC_GIVING(Objects, hash, 1, 1, fixnum(args[0] == NIL ? 0 : sequential_hash_code(args[0])))
-STATIC_GIVING(Objects, isNull, 1, 1, boolean(args[0] == NIL))
-STATIC_GIVING(Objects, nonNull, 1, 1, boolean(args[0] != NIL))
-STATIC_GIVING(Objects, requireNonNullElse, 2, 2, args[0] != NIL ? args[0] : non_null(args[1]))
-STATIC_GIVING(Objects, compare, 3, 3,
-              fixnum(args[0] == args[1] ? 0 : compare_using(non_null(args[2]), args[0], args[1])))
+STATIC_METHOD(Objects, equals, 2, 2)
+{
+    return boolean(java_equals(args[0], args[1]));
+}
+
+STATIC_METHOD(Objects, hashCode, 1, 1)
+{
+    return fixnum(java_hash_code(args[0]));
+}
+
+STATIC_METHOD(Objects, hash, 1, 1)
+{
+    return fixnum(args[0] == NIL ? 0 : sequential_hash_code(args[0]));
+}
+
+STATIC_METHOD(Objects, isNull, 1, 1)
+{
+    return boolean(args[0] == NIL);
+}
+
+STATIC_METHOD(Objects, nonNull, 1, 1)
+{
+    return boolean(args[0] != NIL);
+}
+
+STATIC_METHOD(Objects, requireNonNullElse, 2, 2)
+{
+    return args[0] != NIL ? args[0] : non_null(args[1]);
+}
+
+STATIC_METHOD(Objects, compare, 3, 3)
+{
+    return fixnum(args[0] == args[1] ? 0 : compare_using(non_null(args[2]), args[0], args[1]));
+}
 
 STATIC_METHOD(Objects, toString, 1, 2)
 {
@@ -306,22 +424,71 @@ static Value apply_if_present(const Value *args, const char *method)
     return value == NIL ? NIL : CALL_FUNCTIONAL(args[1], method, value);
 }
 
-STATIC_GIVING(Optional, empty, 0, 0, optional_new(NIL))
-STATIC_GIVING(Optional, of, 1, 1, optional_new(non_null(args[0])))
-STATIC_GIVING(Optional, ofNullable, 1, 1, optional_new(args[0]))
-METHOD_GIVING(Optional, isPresent, 0, 0, boolean(content(args[0]) != NIL))
-METHOD_GIVING(Optional, isEmpty, 0, 0, boolean(content(args[0]) == NIL))
-METHOD_GIVING(Optional, get, 0, 0, required_content(args[0]))
-METHOD_GIVING(Optional, orElse, 1, 1, content(args[0]) != NIL ? content(args[0]) : args[1])
-METHOD_GIVING(Optional, orElseGet, 1, 1,
-              content(args[0]) != NIL ? content(args[0]) : supplied(args[1]))
-METHOD_GIVING(Optional, or, 1, 1, content(args[0]) != NIL ? args[0] : non_null(supplied(args[1])))
-METHOD_GIVING(Optional, map, 1, 1, optional_new(apply_if_present(args, "apply")))
-METHOD_GIVING(Optional, flatMap, 1, 1,
-              content(args[0]) == NIL ? args[0] : non_null(apply_if_present(args, "apply")))
-METHOD_GIVING(Optional, filter, 1, 1,
-              is_truthy(apply_if_present(args, "test")) ? args[0] : optional_new(NIL))
-METHOD_GIVING(Optional, ifPresent, 1, 1, (apply_if_present(args, "accept"), NIL))
+STATIC_METHOD(Optional, empty, 0, 0)
+{
+    return optional_new(NIL);
+}
+
+STATIC_METHOD(Optional, of, 1, 1)
+{
+    return optional_new(non_null(args[0]));
+}
+
+STATIC_METHOD(Optional, ofNullable, 1, 1)
+{
+    return optional_new(args[0]);
+}
+
+METHOD(Optional, isPresent, 0, 0)
+{
+    return boolean(content(args[0]) != NIL);
+}
+
+METHOD(Optional, isEmpty, 0, 0)
+{
+    return boolean(content(args[0]) == NIL);
+}
+
+METHOD(Optional, get, 0, 0)
+{
+    return required_content(args[0]);
+}
+
+METHOD(Optional, orElse, 1, 1)
+{
+    return content(args[0]) != NIL ? content(args[0]) : args[1];
+}
+
+METHOD(Optional, orElseGet, 1, 1)
+{
+    return content(args[0]) != NIL ? content(args[0]) : supplied(args[1]);
+}
+
+METHOD(Optional, or, 1, 1)
+{
+    return content(args[0]) != NIL ? args[0] : non_null(supplied(args[1]));
+}
+
+METHOD(Optional, map, 1, 1)
+{
+    return optional_new(apply_if_present(args, "apply"));
+}
+
+METHOD(Optional, flatMap, 1, 1)
+{
+    return content(args[0]) == NIL ? args[0] : non_null(apply_if_present(args, "apply"));
+}
+
+METHOD(Optional, filter, 1, 1)
+{
+    return is_truthy(apply_if_present(args, "test")) ? args[0] : optional_new(NIL);
+}
+
+METHOD(Optional, ifPresent, 1, 1)
+{
+    apply_if_present(args, "accept");
+    return NIL;
+}
 
 METHOD(Optional, orElseThrow, 0, 1)
 {

@@ -1,5 +1,6 @@
 /* ArrayList, LinkedList, Vector, Stack, ArrayDeque and PriorityQueue. All are a ring buffer, which
  * grows and shrinks at either end in constant time; the last keeps a binary heap in it. */
+#include "vm/host/families.h"
 #include "vm/host/util/util.h"
 
 #define FIRST_CAPACITY 8
@@ -246,20 +247,20 @@ static Value list_remove(Value list, Value which)
 
 #define RING_OPS .count = ring_count, .each = ring_each
 
-#define RING_MEMBERS(cls)                                         \
-    METHOD_GIVING(cls, clear, 0, 0, ring_clear(as_ring(args[0]))) \
-    METHOD_GIVING(cls, clone, 0, 0, ring_clone(as_ring(args[0]))) \
-    CONSTRUCTOR(cls, 0, 1)                                        \
-    {                                                             \
-        return ring_construct(CLS(cls), args, argc);              \
+#define RING_MEMBERS(cls)                                            \
+    METHOD_RETURNING(cls, clear, 0, 0, ring_clear(as_ring(args[0]))) \
+    METHOD_RETURNING(cls, clone, 0, 0, ring_clone(as_ring(args[0]))) \
+    CONSTRUCTOR(cls, 0, 1)                                           \
+    {                                                                \
+        return ring_construct(CLS(cls), args, argc);                 \
     }
 
-#define LIST_MEMBERS(cls)                                                                   \
-    RING_MEMBERS(cls)                                                                       \
-    METHOD_GIVING(cls, get, 1, 1, ring_nth((Value)as_ring(args[0]), as_int(args[1]), NONE)) \
-    METHOD_GIVING(cls, set, 2, 2, list_set(as_ring(args[0]), args[1], args[2]))             \
-    METHOD_GIVING(cls, add, 1, 2, list_add(as_ring(args[0]), args, argc))                   \
-    METHOD_GIVING(cls, remove, 1, 1, list_remove(args[0], args[1]))
+#define LIST_MEMBERS(cls)                                                                      \
+    RING_MEMBERS(cls)                                                                          \
+    METHOD_RETURNING(cls, get, 1, 1, ring_nth((Value)as_ring(args[0]), as_int(args[1]), NONE)) \
+    METHOD_RETURNING(cls, set, 2, 2, list_set(as_ring(args[0]), args[1], args[2]))             \
+    METHOD_RETURNING(cls, add, 1, 2, list_add(as_ring(args[0]), args, argc))                   \
+    METHOD_RETURNING(cls, remove, 1, 1, list_remove(args[0], args[1]))
 
 CLASS(ArrayList, "java.util.ArrayList",
       "java.util.AbstractList java.util.List java.util.RandomAccess java.lang.Cloneable "
@@ -281,13 +282,36 @@ LIST_MEMBERS(JavaVector)
 RING_MEMBERS(Stack)
 
 /* Capacity cannot be observed, so these two have nothing to do. */
-METHOD_GIVING(ArrayList, ensureCapacity, 1, 1, NIL)
-METHOD_GIVING(ArrayList, trimToSize, 0, 0, NIL)
+METHOD(ArrayList, ensureCapacity, 1, 1)
+{
+    return NIL;
+}
 
-METHOD_GIVING(Stack, push, 1, 1, (ring_add(as_ring(args[0]), BACK, args[1]), args[1]))
-METHOD_GIVING(Stack, pop, 0, 0, ring_poll(non_empty(args[0]), BACK))
-METHOD_GIVING(Stack, peek, 0, 0, ring_peek(non_empty(args[0]), BACK))
-METHOD_GIVING(Stack, empty, 0, 0, boolean(as_ring(args[0])->count == 0))
+METHOD(ArrayList, trimToSize, 0, 0)
+{
+    return NIL;
+}
+
+METHOD(Stack, push, 1, 1)
+{
+    ring_add(as_ring(args[0]), BACK, args[1]);
+    return args[1];
+}
+
+METHOD(Stack, pop, 0, 0)
+{
+    return ring_poll(non_empty(args[0]), BACK);
+}
+
+METHOD(Stack, peek, 0, 0)
+{
+    return ring_peek(non_empty(args[0]), BACK);
+}
+
+METHOD(Stack, empty, 0, 0)
+{
+    return boolean(as_ring(args[0])->count == 0);
+}
 
 METHOD(Stack, search, 1, 1)
 {
@@ -297,38 +321,84 @@ METHOD(Stack, search, 1, 1)
 
 /* The ends of lists and deques */
 
-#define END_MEMBERS(name, end)                                                                 \
-    METHOD_GIVING(SequencedCollection, add##name, 1, 1,                                        \
-                  (ring_add(as_ring(args[0]), end, args[1]), NIL))                             \
-    METHOD_GIVING(SequencedCollection, remove##name, 0, 0, ring_poll(non_empty(args[0]), end)) \
-    METHOD_GIVING(Deque, get##name, 0, 0, ring_peek(non_empty(args[0]), end))                  \
-    METHOD_GIVING(Deque, offer##name, 1, 1, ring_add(as_ring(args[0]), end, args[1]))          \
-    METHOD_GIVING(Deque, peek##name, 0, 0, ring_peek(as_ring(args[0]), end))                   \
-    METHOD_GIVING(Deque, poll##name, 0, 0, ring_poll(as_ring(args[0]), end))                   \
-    METHOD_GIVING(Deque, remove##name##Occurrence, 1, 1, remove_occurrence(args[0], args[1], end))
+#define END_MEMBERS(name, end)                                                                    \
+    METHOD(SequencedCollection, add##name, 1, 1)                                                  \
+    {                                                                                             \
+        ring_add(as_ring(args[0]), end, args[1]);                                                 \
+        return NIL;                                                                               \
+    }                                                                                             \
+    METHOD_RETURNING(SequencedCollection, remove##name, 0, 0, ring_poll(non_empty(args[0]), end)) \
+    METHOD_RETURNING(Deque, get##name, 0, 0, ring_peek(non_empty(args[0]), end))                  \
+    METHOD_RETURNING(Deque, offer##name, 1, 1, ring_add(as_ring(args[0]), end, args[1]))          \
+    METHOD_RETURNING(Deque, peek##name, 0, 0, ring_peek(as_ring(args[0]), end))                   \
+    METHOD_RETURNING(Deque, poll##name, 0, 0, ring_poll(as_ring(args[0]), end))                   \
+    METHOD_RETURNING(Deque, remove##name##Occurrence, 1, 1,                                       \
+                     remove_occurrence(args[0], args[1], end))
 
 END_MEMBERS(First, FRONT)
 END_MEMBERS(Last, BACK)
 
-METHOD_GIVING(Deque, offer, 1, 1, ring_add(as_ring(args[0]), BACK, args[1]))
-METHOD_GIVING(Deque, push, 1, 1, (ring_add(as_ring(args[0]), FRONT, args[1]), NIL))
-METHOD_GIVING(Deque, peek, 0, 0, ring_peek(as_ring(args[0]), FRONT))
-METHOD_GIVING(Deque, element, 0, 0, ring_peek(non_empty(args[0]), FRONT))
-METHOD_GIVING(Deque, poll, 0, 0, ring_poll(as_ring(args[0]), FRONT))
-METHOD_GIVING(Deque, pop, 0, 0, ring_poll(non_empty(args[0]), FRONT))
-METHOD_GIVING(Deque, remove, 0, 0, ring_poll(non_empty(args[0]), FRONT))
-METHOD_GIVING(Deque, descendingIterator, 0, 0,
-              seq_iterator(vector_rseq(ring_items((Value)as_ring(args[0])))))
+METHOD(Deque, offer, 1, 1)
+{
+    return ring_add(as_ring(args[0]), BACK, args[1]);
+}
+
+METHOD(Deque, push, 1, 1)
+{
+    ring_add(as_ring(args[0]), FRONT, args[1]);
+    return NIL;
+}
+
+METHOD(Deque, peek, 0, 0)
+{
+    return ring_peek(as_ring(args[0]), FRONT);
+}
+
+METHOD(Deque, element, 0, 0)
+{
+    return ring_peek(non_empty(args[0]), FRONT);
+}
+
+METHOD(Deque, poll, 0, 0)
+{
+    return ring_poll(as_ring(args[0]), FRONT);
+}
+
+METHOD(Deque, pop, 0, 0)
+{
+    return ring_poll(non_empty(args[0]), FRONT);
+}
+
+METHOD(Deque, remove, 0, 0)
+{
+    return ring_poll(non_empty(args[0]), FRONT);
+}
+
+METHOD(Deque, descendingIterator, 0, 0)
+{
+    return seq_iterator(vector_rseq(ring_items((Value)as_ring(args[0]))));
+}
 
 CLASS(ArrayDeque, "java.util.ArrayDeque",
       "java.util.AbstractCollection java.util.Deque java.lang.Cloneable java.io.Serializable",
       RING_OPS, .to_string = java_collection_to_string);
 
 RING_MEMBERS(ArrayDeque)
-METHOD_GIVING(ArrayDeque, add, 1, 1, ring_add(as_ring(args[0]), BACK, args[1]))
-METHOD_GIVING(ArrayDeque, remove, 1, 1, remove_occurrence(args[0], args[1], FRONT))
-METHOD_GIVING(ArrayDeque, iterator, 0, 0,
-              copy_iterator_new(args[0], ring_items((Value)as_ring(args[0]))))
+
+METHOD(ArrayDeque, add, 1, 1)
+{
+    return ring_add(as_ring(args[0]), BACK, args[1]);
+}
+
+METHOD(ArrayDeque, remove, 1, 1)
+{
+    return remove_occurrence(args[0], args[1], FRONT);
+}
+
+METHOD(ArrayDeque, iterator, 0, 0)
+{
+    return copy_iterator_new(args[0], ring_items((Value)as_ring(args[0])));
+}
 
 /* Priority queues: no item sorts before the one at (index - 1) / 2. */
 
@@ -401,15 +471,45 @@ CONSTRUCTOR(PriorityQueue, 0, 2)
     return (Value)heap;
 }
 
-METHOD_GIVING(PriorityQueue, add, 1, 1, heap_add(as_ring(args[0]), args[1]))
-METHOD_GIVING(PriorityQueue, offer, 1, 1, heap_add(as_ring(args[0]), args[1]))
-METHOD_GIVING(PriorityQueue, peek, 0, 0, ring_peek(as_ring(args[0]), FRONT))
-METHOD_GIVING(PriorityQueue, element, 0, 0, ring_peek(non_empty(args[0]), FRONT))
-METHOD_GIVING(PriorityQueue, poll, 0, 0, heap_remove(as_ring(args[0]), 0))
-METHOD_GIVING(PriorityQueue, clear, 0, 0, ring_clear(as_ring(args[0])))
-METHOD_GIVING(PriorityQueue, comparator, 0, 0, as_ring(args[0])->comparator)
-METHOD_GIVING(PriorityQueue, iterator, 0, 0,
-              copy_iterator_new(args[0], ring_items((Value)as_ring(args[0]))))
+METHOD(PriorityQueue, add, 1, 1)
+{
+    return heap_add(as_ring(args[0]), args[1]);
+}
+
+METHOD(PriorityQueue, offer, 1, 1)
+{
+    return heap_add(as_ring(args[0]), args[1]);
+}
+
+METHOD(PriorityQueue, peek, 0, 0)
+{
+    return ring_peek(as_ring(args[0]), FRONT);
+}
+
+METHOD(PriorityQueue, element, 0, 0)
+{
+    return ring_peek(non_empty(args[0]), FRONT);
+}
+
+METHOD(PriorityQueue, poll, 0, 0)
+{
+    return heap_remove(as_ring(args[0]), 0);
+}
+
+METHOD(PriorityQueue, clear, 0, 0)
+{
+    return ring_clear(as_ring(args[0]));
+}
+
+METHOD(PriorityQueue, comparator, 0, 0)
+{
+    return as_ring(args[0])->comparator;
+}
+
+METHOD(PriorityQueue, iterator, 0, 0)
+{
+    return copy_iterator_new(args[0], ring_items((Value)as_ring(args[0])));
+}
 
 METHOD(PriorityQueue, remove, 0, 1)
 {

@@ -21,15 +21,45 @@ static Value value_at(Value map, Value key)
     return coll_get(map, key, NIL);
 }
 
-METHOD_GIVING(JavaMap, size, 0, 0, fixnum(coll_count(args[0])))
-METHOD_GIVING(JavaMap, isEmpty, 0, 0, boolean(coll_count(args[0]) == 0))
-METHOD_GIVING(JavaMap, get, 1, 1, value_at(args[0], args[1]))
-METHOD_GIVING(JavaMap, getOrDefault, 2, 2, coll_get(args[0], args[1], args[2]))
-METHOD_GIVING(JavaMap, containsKey, 1, 1, boolean(coll_contains(args[0], args[1])))
-METHOD_GIVING(JavaMap, containsValue, 1, 1,
-              boolean(java_index_of(map_values(args[0]), args[1], false) >= 0))
-METHOD_GIVING(JavaMap, keySet, 0, 0, read_only_set(map_keys(args[0]), args[0]))
-METHOD_GIVING(JavaMap, values, 0, 0, read_only_collection(map_values(args[0])))
+METHOD(JavaMap, size, 0, 0)
+{
+    return fixnum(coll_count(args[0]));
+}
+
+METHOD(JavaMap, isEmpty, 0, 0)
+{
+    return boolean(coll_count(args[0]) == 0);
+}
+
+METHOD(JavaMap, get, 1, 1)
+{
+    return value_at(args[0], args[1]);
+}
+
+METHOD(JavaMap, getOrDefault, 2, 2)
+{
+    return coll_get(args[0], args[1], args[2]);
+}
+
+METHOD(JavaMap, containsKey, 1, 1)
+{
+    return boolean(coll_contains(args[0], args[1]));
+}
+
+METHOD(JavaMap, containsValue, 1, 1)
+{
+    return boolean(java_index_of(map_values(args[0]), args[1], false) >= 0);
+}
+
+METHOD(JavaMap, keySet, 0, 0)
+{
+    return read_only_set(map_keys(args[0]), args[0]);
+}
+
+METHOD(JavaMap, values, 0, 0)
+{
+    return read_only_collection(map_values(args[0]));
+}
 
 METHOD(JavaMap, entrySet, 0, 0)
 {

@@ -3,6 +3,7 @@
  * A map is a table. HashSet, LinkedHashSet and TreeSet are each a view of the keys of a table of
  * their own, just as keySet, values and entrySet are views of a map's. */
 #include "vm/collections/sorted.h"
+#include "vm/host/families.h"
 #include "vm/host/util/table.h"
 #include "vm/host/util/util.h"
 
@@ -48,11 +49,11 @@ static Value replace_value(TableEntry *entry, Value value)
 #define ENTRY_CLASS(cls, name)                                                                    \
     CLASS(cls, name, "java.util.Map$Entry", .equals = entry_equals, .hash_code = entry_hash_code, \
           .to_string = entry_to_string);                                                          \
-    METHOD_GIVING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key)              \
-    METHOD_GIVING(cls, getValue, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->value)
+    METHOD_RETURNING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key)           \
+    METHOD_RETURNING(cls, getValue, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->value)
 
 #define ENTRY_SETTER(cls) \
-    METHOD_GIVING(cls, setValue, 1, 1, replace_value(expect(args[0], CLS(cls)), args[1]))
+    METHOD_RETURNING(cls, setValue, 1, 1, replace_value(expect(args[0], CLS(cls)), args[1]))
 
 #define ENTRY_CONSTRUCTOR(cls)                                                    \
     CONSTRUCTOR(cls, 1, 2)                                                        \
@@ -70,9 +71,10 @@ ENTRY_CONSTRUCTOR(AbstractMap_SimpleEntry)
 ENTRY_CLASS(AbstractMap_SimpleImmutableEntry, "java.util.AbstractMap$SimpleImmutableEntry")
 ENTRY_CONSTRUCTOR(AbstractMap_SimpleImmutableEntry)
 
-STATIC_GIVING(JavaMap, entry, 2, 2,
-              entry_new(CLS(AbstractMap_SimpleImmutableEntry), non_null(args[0]),
-                        non_null(args[1])))
+STATIC_METHOD(JavaMap, entry, 2, 2)
+{
+    return entry_new(CLS(AbstractMap_SimpleImmutableEntry), non_null(args[0]), non_null(args[1]));
+}
 
 /* Views */
 
@@ -192,7 +194,10 @@ static Cursor *as_cursor(Value v)
     return expect(v, CLS(HashMap_HashIterator));
 }
 
-METHOD_GIVING(HashMap_HashIterator, hasNext, 0, 0, boolean(as_cursor(args[0])->next != NULL))
+METHOD(HashMap_HashIterator, hasNext, 0, 0)
+{
+    return boolean(as_cursor(args[0])->next != NULL);
+}
 
 METHOD(HashMap_HashIterator, next, 0, 0)
 {
@@ -222,10 +227,14 @@ METHOD(HashMap_HashIterator, remove, 0, 0)
 #define VIEW_OPS .count = view_count, .each = view_each
 #define SET_VIEW_OPS VIEW_OPS, JAVA_SET_OPS, .contains = view_contains
 
-#define VIEW_MEMBERS(cls)                                                    \
-    METHOD_GIVING(cls, iterator, 0, 0, cursor_new(view_of(args[0])))         \
-    METHOD_GIVING(cls, remove, 1, 1, view_remove(view_of(args[0]), args[1])) \
-    METHOD_GIVING(cls, clear, 0, 0, (table_clear(table_of(args[0])), NIL))
+#define VIEW_MEMBERS(cls)                                                       \
+    METHOD_RETURNING(cls, iterator, 0, 0, cursor_new(view_of(args[0])))         \
+    METHOD_RETURNING(cls, remove, 1, 1, view_remove(view_of(args[0]), args[1])) \
+    METHOD(cls, clear, 0, 0)                                                    \
+    {                                                                           \
+        table_clear(table_of(args[0]));                                         \
+        return NIL;                                                             \
+    }
 
 CLASS(HashMap_KeySet, "java.util.HashMap$KeySet", "java.util.AbstractSet", SET_VIEW_OPS);
 CLASS(HashMap_EntrySet, "java.util.HashMap$EntrySet", "java.util.AbstractSet", SET_VIEW_OPS);
@@ -317,16 +326,22 @@ static Value map_remove(MutableTable *table, const Value *args, int argc)
     JAVA_MAP_OPS, .count = map_count, .each = view_each, .lookup = map_lookup, \
                   .contains = map_contains
 
-#define MAP_MEMBERS(cls)                                                                           \
-    METHOD_GIVING(cls, put, 2, 2,                                                                  \
-                  replace_value(table_intern(table_of(args[0]), args[1]), args[2]))                \
-    METHOD_GIVING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))                    \
-    METHOD_GIVING(cls, clear, 0, 0, (table_clear(table_of(args[0])), NIL))                         \
-    METHOD_GIVING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))                         \
-    METHOD_GIVING(cls, keySet, 0, 0, view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))   \
-    METHOD_GIVING(cls, values, 0, 0, view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE)) \
-    METHOD_GIVING(cls, entrySet, 0, 0,                                                             \
-                  view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
+#define MAP_MEMBERS(cls)                                                               \
+    METHOD_RETURNING(cls, put, 2, 2,                                                   \
+                     replace_value(table_intern(table_of(args[0]), args[1]), args[2])) \
+    METHOD_RETURNING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))     \
+    METHOD(cls, clear, 0, 0)                                                           \
+    {                                                                                  \
+        table_clear(table_of(args[0]));                                                \
+        return NIL;                                                                    \
+    }                                                                                  \
+    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))          \
+    METHOD_RETURNING(cls, keySet, 0, 0,                                                \
+                     view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))       \
+    METHOD_RETURNING(cls, values, 0, 0,                                                \
+                     view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE))     \
+    METHOD_RETURNING(cls, entrySet, 0, 0,                                              \
+                     view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
 
 CLASS(HashMap, "java.util.HashMap",
       "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
@@ -345,7 +360,10 @@ MAP_MEMBERS(IdentityHashMap)
 MAP_MEMBERS(TreeMap)
 
 /* A proxy overrides removeEldestEntry to make a cache of bounded size. */
-METHOD_GIVING(LinkedHashMap, removeEldestEntry, 1, 1, FALSE_VALUE)
+METHOD(LinkedHashMap, removeEldestEntry, 1, 1)
+{
+    return FALSE_VALUE;
+}
 
 METHOD(LinkedHashMap, put, 2, 2)
 {
@@ -394,10 +412,10 @@ static Value set_add(MutableTable *table, Value item)
     return boolean(table->count != count);
 }
 
-#define SET_MEMBERS(cls)                                               \
-    VIEW_MEMBERS(cls)                                                  \
-    METHOD_GIVING(cls, add, 1, 1, set_add(table_of(args[0]), args[1])) \
-    METHOD_GIVING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))
+#define SET_MEMBERS(cls)                                                  \
+    VIEW_MEMBERS(cls)                                                     \
+    METHOD_RETURNING(cls, add, 1, 1, set_add(table_of(args[0]), args[1])) \
+    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))
 
 CLASS(HashSet, "java.util.HashSet",
       "java.util.AbstractSet java.util.Set java.lang.Cloneable java.io.Serializable", SET_VIEW_OPS);
@@ -455,35 +473,42 @@ static TableEntry *polled(MutableTable *table, TableEntry *entry)
     return entry;
 }
 
-#define END_MEMBERS(end, End)                                                         \
-    METHOD_GIVING(TreeSet, end, 0, 0, required_key(tree_of(args[0])->end))            \
-    METHOD_GIVING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))       \
-    METHOD_GIVING(TreeSet, poll##End, 0, 0,                                           \
-                  part_of(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
-    METHOD_GIVING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))       \
-    METHOD_GIVING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))       \
-    METHOD_GIVING(TreeMap, poll##End##Entry, 0, 0,                                    \
-                  entry_copy(polled(tree_of(args[0]), tree_of(args[0])->end)))
+#define END_MEMBERS(end, End)                                                            \
+    METHOD_RETURNING(TreeSet, end, 0, 0, required_key(tree_of(args[0])->end))            \
+    METHOD_RETURNING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))       \
+    METHOD_RETURNING(TreeSet, poll##End, 0, 0,                                           \
+                     part_of(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
+    METHOD_RETURNING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))       \
+    METHOD_RETURNING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))       \
+    METHOD_RETURNING(TreeMap, poll##End##Entry, 0, 0,                                    \
+                     entry_copy(polled(tree_of(args[0]), tree_of(args[0])->end)))
 
 END_MEMBERS(first, First)
 END_MEMBERS(last, Last)
 
-#define NEAREST_MEMBERS(name, ascending, may_equal)                               \
-    static TableEntry *find_##name(const Value *args)                             \
-    {                                                                             \
-        return table_nearest(tree_of(args[0]), args[1], ascending, may_equal);    \
-    }                                                                             \
-    METHOD_GIVING(TreeSet, name, 1, 1, part_of(find_##name(args), PART_KEY))      \
-    METHOD_GIVING(TreeMap, name##Key, 1, 1, part_of(find_##name(args), PART_KEY)) \
-    METHOD_GIVING(TreeMap, name##Entry, 1, 1, entry_copy(find_##name(args)))
+#define NEAREST_MEMBERS(name, ascending, may_equal)                                  \
+    static TableEntry *find_##name(const Value *args)                                \
+    {                                                                                \
+        return table_nearest(tree_of(args[0]), args[1], ascending, may_equal);       \
+    }                                                                                \
+    METHOD_RETURNING(TreeSet, name, 1, 1, part_of(find_##name(args), PART_KEY))      \
+    METHOD_RETURNING(TreeMap, name##Key, 1, 1, part_of(find_##name(args), PART_KEY)) \
+    METHOD_RETURNING(TreeMap, name##Entry, 1, 1, entry_copy(find_##name(args)))
 
 NEAREST_MEMBERS(lower, false, false)
 NEAREST_MEMBERS(floor, false, true)
 NEAREST_MEMBERS(ceiling, true, true)
 NEAREST_MEMBERS(higher, true, false)
 
-METHOD_GIVING(TreeMap, comparator, 0, 0, sorted_comparator(tree_of(args[0])->tree))
-METHOD_GIVING(TreeSet, comparator, 0, 0, sorted_comparator(tree_of(args[0])->tree))
+METHOD(TreeMap, comparator, 0, 0)
+{
+    return sorted_comparator(tree_of(args[0])->tree);
+}
+
+METHOD(TreeSet, comparator, 0, 0)
+{
+    return sorted_comparator(tree_of(args[0])->tree);
+}
 
 /* Where the JVM gives a live part of the tree, these give a copy that refuses changes. */
 static Value frozen(MutableTable *copy)
@@ -541,18 +566,28 @@ static Value tree_between(const Value *args, int argc)
     return tree_range(args[0], bound_from(args, 3, true), bound_from(args + 2, 3, false));
 }
 
-#define RANGE_MEMBERS(cls, Kind)                                                 \
-    METHOD_GIVING(cls, head##Kind, 1, 2,                                         \
-                  tree_range(args[0], UNBOUNDED, bound_from(args, argc, false))) \
-    METHOD_GIVING(cls, tail##Kind, 1, 2,                                         \
-                  tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
-    METHOD_GIVING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
-    METHOD_GIVING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
+#define RANGE_MEMBERS(cls, Kind)                                                    \
+    METHOD_RETURNING(cls, head##Kind, 1, 2,                                         \
+                     tree_range(args[0], UNBOUNDED, bound_from(args, argc, false))) \
+    METHOD_RETURNING(cls, tail##Kind, 1, 2,                                         \
+                     tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
+    METHOD_RETURNING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
+    METHOD_RETURNING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
 
 RANGE_MEMBERS(TreeMap, Map)
 RANGE_MEMBERS(TreeSet, Set)
 
-METHOD_GIVING(TreeMap, navigableKeySet, 0, 0, view_new(CLS(TreeSet), tree_of(args[0]), PART_KEY))
-METHOD_GIVING(TreeMap, descendingKeySet, 0, 0, tree_descending(CLS(TreeSet), args[0]))
-METHOD_GIVING(TreeSet, descendingIterator, 0, 0,
-              cursor_new(view_of(tree_descending(CLS(TreeSet), args[0]))))
+METHOD(TreeMap, navigableKeySet, 0, 0)
+{
+    return view_new(CLS(TreeSet), tree_of(args[0]), PART_KEY);
+}
+
+METHOD(TreeMap, descendingKeySet, 0, 0)
+{
+    return tree_descending(CLS(TreeSet), args[0]);
+}
+
+METHOD(TreeSet, descendingIterator, 0, 0)
+{
+    return cursor_new(view_of(tree_descending(CLS(TreeSet), args[0])));
+}

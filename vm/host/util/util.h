@@ -7,25 +7,6 @@
 #include "vm/number.h"
 #include "vm/text.h"
 
-/* Members whose body is one expression. */
-#define METHOD_GIVING(cls, name, min, max, result) \
-    METHOD(cls, name, min, max)                    \
-    {                                              \
-        return result;                             \
-    }
-
-#define STATIC_GIVING(cls, name, min, max, result) \
-    STATIC_METHOD(cls, name, min, max)             \
-    {                                              \
-        return result;                             \
-    }
-
-#define FIELD_GIVING(cls, name, result) \
-    STATIC_FIELD(cls, name)             \
-    {                                   \
-        return result;                  \
-    }
-
 _Noreturn void throw_bare(Class *cls);
 /* Throws the exception with no message. */
 #define THROW_BARE(id) throw_bare(CLS(id))

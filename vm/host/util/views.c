@@ -257,11 +257,25 @@ static Value cursor_resume(ListCursor *cursor, int64_t position)
     return NIL;
 }
 
-METHOD_GIVING(AbstractList_ListItr, hasNext, 0, 0,
-              boolean(as_cursor(args[0])->position != coll_count(as_cursor(args[0])->list)))
-METHOD_GIVING(AbstractList_ListItr, hasPrevious, 0, 0, boolean(as_cursor(args[0])->position > 0))
-METHOD_GIVING(AbstractList_ListItr, nextIndex, 0, 0, fixnum(as_cursor(args[0])->position))
-METHOD_GIVING(AbstractList_ListItr, previousIndex, 0, 0, fixnum(as_cursor(args[0])->position - 1))
+METHOD(AbstractList_ListItr, hasNext, 0, 0)
+{
+    return boolean(as_cursor(args[0])->position != coll_count(as_cursor(args[0])->list));
+}
+
+METHOD(AbstractList_ListItr, hasPrevious, 0, 0)
+{
+    return boolean(as_cursor(args[0])->position > 0);
+}
+
+METHOD(AbstractList_ListItr, nextIndex, 0, 0)
+{
+    return fixnum(as_cursor(args[0])->position);
+}
+
+METHOD(AbstractList_ListItr, previousIndex, 0, 0)
+{
+    return fixnum(as_cursor(args[0])->position - 1);
+}
 
 METHOD(AbstractList_ListItr, next, 0, 0)
 {
@@ -318,7 +332,10 @@ static CopyCursor *as_copy_cursor(Value v)
     return expect(v, CLS(AbstractQueue_Itr));
 }
 
-METHOD_GIVING(AbstractQueue_Itr, hasNext, 0, 0, boolean(as_copy_cursor(args[0])->remaining != NIL))
+METHOD(AbstractQueue_Itr, hasNext, 0, 0)
+{
+    return boolean(as_copy_cursor(args[0])->remaining != NIL);
+}
 
 METHOD(AbstractQueue_Itr, next, 0, 0)
 {
