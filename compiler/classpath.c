@@ -1,4 +1,4 @@
-/* The classpath, and what is found on it: sources, resources and data readers. What deps.edn means
+/* The classpath, and what is found on it: sources and resources. What deps.edn means
  * is the business of lib/framelet/deps.clj, which is loaded only if there is such a file. */
 #include "compiler/classpath.h"
 
@@ -16,7 +16,6 @@
 #include "vm/host/file.h"
 #include "vm/host/system.h"
 #include "vm/io/streams.h"
-#include "vm/map.h"
 #include "vm/seq.h"
 #include "vm/vector.h"
 
@@ -185,6 +184,17 @@ Source *classpath_source(const char *resource)
     return source;
 }
 
+void classpath_each_source(const char *resource, void (*visit)(Source *source, void *data),
+                           void *data)
+{
+    const Entries *entries = classpath_entries();
+    for (int i = 0; i < entries->count; i++) {
+        Source *source = source_in(&entries->items[i], resource);
+        if (source != NULL)
+            visit(source, data);
+    }
+}
+
 INTERNAL(rt_resource_holders, "resource-holders", 1, 1, "([name])",
          "Gives the folders and jars of the classpath that have the resource, as Files.")
 {
@@ -196,49 +206,4 @@ INTERNAL(rt_resource_holders, "resource-holders", 1, 1, "([name])",
         if (has_resource(&entries->items[i], args[0]))
             holders = vector_conj(holders, file_new(entries->items[i].path));
     return holders;
-}
-
-typedef struct DataReaders {
-    const Source *source;
-    Value by_tag;
-} DataReaders;
-
-static bool add_data_reader(Value tag, Value name, void *data)
-{
-    DataReaders *readers = data;
-    const char *file = readers->source->name;
-    if (!is_symbol(tag) || !is_symbol(name) || AS(Symbol, name)->ns == NIL)
-        THROW(RuntimeException, "In %s, %V %V is not a tag and the full name of a var", file, tag,
-              name);
-    Value var =
-        (Value)var_named(string_to_c(AS(Symbol, name)->ns), string_to_c(AS(Symbol, name)->name));
-    if (coll_get(readers->by_tag, tag, var) != var)
-        THROW(RuntimeException, "Conflicting data-reader mapping for %V in %s", tag, file);
-    readers->by_tag = coll_assoc(readers->by_tag, tag, var);
-    return true;
-}
-
-static Value add_data_readers(Value by_tag, Source *source)
-{
-    int32_t offset = 0;
-    Value mappings = source == NULL ? NONE : read_source_form(source, &offset).form;
-    if (mappings == NONE)
-        return by_tag;
-    if (!has_trait(mappings, TRAIT_MAP))
-        THROW(RuntimeException, "%s does not hold a map of data readers", source->name);
-    DataReaders readers = {source, by_tag};
-    coll_each_entry(mappings, add_data_reader, &readers);
-    return readers.by_tag;
-}
-
-INTERNAL(rt_classpath_data_readers, "classpath-data-readers", 0, 0, "([])",
-         "Merges the files data_readers.clj and .cljc of the classpath: a map from tag to var.")
-{
-    const Entries *entries = classpath_entries();
-    Value by_tag = map_empty();
-    for (int i = 0; i < entries->count; i++) {
-        by_tag = add_data_readers(by_tag, source_in(&entries->items[i], "data_readers.clj"));
-        by_tag = add_data_readers(by_tag, source_in(&entries->items[i], "data_readers.cljc"));
-    }
-    return by_tag;
 }

@@ -9,6 +9,9 @@
 void classpath_set(const char *paths);
 /* The source at a relative path like "my/app.clj", or NULL. It does not look in lib/. */
 Source *classpath_source(const char *resource);
+/* Visits the source at that path in every entry that has one. */
+void classpath_each_source(const char *resource, void (*visit)(Source *source, void *data),
+                           void *data);
 /* Whether the first entry that has a file at this relative path, a string, is a jar. */
 bool classpath_finds_in_jar(Value resource);
 /* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */

@@ -1,7 +1,8 @@
-/* HashMap, LinkedHashMap, IdentityHashMap and TreeMap, their entries, and the sets on top of them.
+/* HashMap, LinkedHashMap, IdentityHashMap and TreeMap, and the sets on top of them.
  *
  * A map is a table. HashSet, LinkedHashSet and TreeSet are each a view of the keys of a table of
  * their own, just as keySet, values and entrySet are views of a map's. */
+#include "vm/host/util/maps.h"
 #include "vm/collections/sorted.h"
 #include "vm/host/families.h"
 #include "vm/host/util/table.h"
@@ -9,91 +10,16 @@
 
 #define USUAL_CAPACITY 16
 
-/* Entries */
-
-static bool entry_equals(Value entry, Value other)
-{
-    return has_trait(other, TRAIT_MAP_ENTRY) &&
-           java_equals(AS(TableEntry, entry)->key, entry_key(other)) &&
-           java_equals(AS(TableEntry, entry)->value, entry_value(other));
-}
-
-static int32_t entry_hash_code(Value entry)
-{
-    return java_hash_code(AS(TableEntry, entry)->key) ^
-           java_hash_code(AS(TableEntry, entry)->value);
-}
-
-static void entry_to_string(Value entry, Text *out)
-{
-    text_add_element(out, AS(TableEntry, entry)->key, NONE);
-    text_add_c(out, "=");
-    text_add_element(out, AS(TableEntry, entry)->value, NONE);
-}
-
-static Value entry_new(Class *cls, Value key, Value value)
-{
-    TableEntry *entry = NEW_OBJECT(TableEntry, cls);
-    entry->key = key;
-    entry->value = value;
-    return (Value)entry;
-}
-
-static Value replace_value(TableEntry *entry, Value value)
-{
-    Value old = entry->value;
-    entry->value = value;
-    return old;
-}
-
-#define ENTRY_CLASS(cls, name)                                                                    \
-    CLASS(cls, name, "java.util.Map$Entry", .equals = entry_equals, .hash_code = entry_hash_code, \
-          .to_string = entry_to_string);                                                          \
-    METHOD_RETURNING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key)           \
-    METHOD_RETURNING(cls, getValue, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->value)
-
-#define ENTRY_SETTER(cls) \
-    METHOD_RETURNING(cls, setValue, 1, 1, replace_value(expect(args[0], CLS(cls)), args[1]))
-
-#define ENTRY_CONSTRUCTOR(cls)                                                    \
-    CONSTRUCTOR(cls, 1, 2)                                                        \
-    {                                                                             \
-        if (argc == 1)                                                            \
-            return entry_new(CLS(cls), entry_key(args[0]), entry_value(args[0])); \
-        return entry_new(CLS(cls), args[0], args[1]);                             \
-    }
-
-ENTRY_CLASS(HashMap_Node, "java.util.HashMap$Node")
-ENTRY_SETTER(HashMap_Node)
-ENTRY_CLASS(AbstractMap_SimpleEntry, "java.util.AbstractMap$SimpleEntry")
-ENTRY_SETTER(AbstractMap_SimpleEntry)
-ENTRY_CONSTRUCTOR(AbstractMap_SimpleEntry)
-ENTRY_CLASS(AbstractMap_SimpleImmutableEntry, "java.util.AbstractMap$SimpleImmutableEntry")
-ENTRY_CONSTRUCTOR(AbstractMap_SimpleImmutableEntry)
-
-STATIC_METHOD(JavaMap, entry, 2, 2)
-{
-    return entry_new(CLS(AbstractMap_SimpleImmutableEntry), non_null(args[0]), non_null(args[1]));
-}
-
 /* Views */
 
-typedef enum Part { PART_KEY, PART_VALUE, PART_ENTRY } Part;
-
-typedef struct View {
-    Object header;
-    MutableTable *table;
-    Part part;
-} View;
-
-static Value view_new(Class *cls, MutableTable *table, Part part)
+Value table_view_new(Class *cls, MutableTable *table, Part part)
 {
     View *view = NEW(View);
     *view = (View){{cls}, table, part};
     return (Value)view;
 }
 
-static Value part_of(const TableEntry *entry, Part part)
+Value table_entry_part(const TableEntry *entry, Part part)
 {
     if (entry == NULL || part == PART_ENTRY)
         return (Value)entry;
@@ -110,8 +36,7 @@ static int64_t map_count(Value map)
     return AS(MutableTable, map)->count;
 }
 
-/* A view, or a map as the view of its entries. */
-static View view_of(Value v)
+View table_view_of(Value v)
 {
     if (ops_of(v)->count == map_count)
         return (View){.table = AS(MutableTable, v), .part = PART_ENTRY};
@@ -122,7 +47,7 @@ static View view_of(Value v)
 
 static MutableTable *table_of(Value v)
 {
-    return view_of(v).table;
+    return table_view_of(v).table;
 }
 
 static void check_unchanged(const MutableTable *table, uint32_t changes)
@@ -133,12 +58,12 @@ static void check_unchanged(const MutableTable *table, uint32_t changes)
 
 static bool view_each(Value v, Visit visit, void *data)
 {
-    View view = view_of(v);
+    View view = table_view_of(v);
     uint32_t changes = view.table->changes;
     for (TableEntry *entry = table_first(view.table), *next; entry != NULL; entry = next) {
         check_unchanged(view.table, changes);
         next = table_after(view.table, entry);
-        if (!visit(part_of(entry, view.part), data))
+        if (!visit(table_entry_part(entry, view.part), data))
             return false;
     }
     return true;
@@ -181,7 +106,7 @@ typedef struct Cursor {
 
 CLASS(HashMap_HashIterator, "java.util.HashMap$HashIterator", "java.util.Iterator");
 
-static Value cursor_new(View view)
+Value table_iterator_new(View view)
 {
     Cursor *cursor = NEW(Cursor);
     *cursor = (Cursor){view, table_first(view.table), NULL, view.table->changes};
@@ -208,7 +133,7 @@ METHOD(HashMap_HashIterator, next, 0, 0)
         THROW_BARE(NoSuchElementException);
     cursor->last = entry;
     cursor->next = table_after(cursor->view.table, entry);
-    return part_of(entry, cursor->view.part);
+    return table_entry_part(entry, cursor->view.part);
 }
 
 METHOD(HashMap_HashIterator, remove, 0, 0)
@@ -227,13 +152,13 @@ METHOD(HashMap_HashIterator, remove, 0, 0)
 #define VIEW_OPS .count = view_count, .each = view_each
 #define SET_VIEW_OPS VIEW_OPS, JAVA_SET_OPS, .contains = view_contains
 
-#define VIEW_MEMBERS(cls)                                                       \
-    METHOD_RETURNING(cls, iterator, 0, 0, cursor_new(view_of(args[0])))         \
-    METHOD_RETURNING(cls, remove, 1, 1, view_remove(view_of(args[0]), args[1])) \
-    METHOD(cls, clear, 0, 0)                                                    \
-    {                                                                           \
-        table_clear(table_of(args[0]));                                         \
-        return NIL;                                                             \
+#define VIEW_MEMBERS(cls)                                                             \
+    METHOD_RETURNING(cls, iterator, 0, 0, table_iterator_new(table_view_of(args[0]))) \
+    METHOD_RETURNING(cls, remove, 1, 1, view_remove(table_view_of(args[0]), args[1])) \
+    METHOD(cls, clear, 0, 0)                                                          \
+    {                                                                                 \
+        table_clear(table_of(args[0]));                                               \
+        return NIL;                                                                   \
     }
 
 CLASS(HashMap_KeySet, "java.util.HashMap$KeySet", "java.util.AbstractSet", SET_VIEW_OPS);
@@ -292,9 +217,9 @@ static MutableTable *construct_sorted(Class *cls, const Value *args, int argc)
     return filled(sorted_table_new(cls, comparator), class_has_trait(cls, TRAIT_JAVA_MAP), given);
 }
 
-static Value set_on(MutableTable *table)
+Value table_as_set(MutableTable *table)
 {
-    return view_new(table->header.cls, table, PART_KEY);
+    return table_view_new(table->header.cls, table, PART_KEY);
 }
 
 /* Maps */
@@ -319,29 +244,29 @@ static Value map_remove(MutableTable *table, const Value *args, int argc)
     bool applies = entry != NULL && (argc == 2 || java_equals(entry->value, args[2]));
     if (applies)
         table_remove(table, entry);
-    return argc == 3 ? boolean(applies) : part_of(entry, PART_VALUE);
+    return argc == 3 ? boolean(applies) : table_entry_part(entry, PART_VALUE);
 }
 
 #define MUTABLE_MAP_OPS                                                        \
     JAVA_MAP_OPS, .count = map_count, .each = view_each, .lookup = map_lookup, \
                   .contains = map_contains
 
-#define MAP_MEMBERS(cls)                                                               \
-    METHOD_RETURNING(cls, put, 2, 2,                                                   \
-                     replace_value(table_intern(table_of(args[0]), args[1]), args[2])) \
-    METHOD_RETURNING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))     \
-    METHOD(cls, clear, 0, 0)                                                           \
-    {                                                                                  \
-        table_clear(table_of(args[0]));                                                \
-        return NIL;                                                                    \
-    }                                                                                  \
-    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))          \
-    METHOD_RETURNING(cls, keySet, 0, 0,                                                \
-                     view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))       \
-    METHOD_RETURNING(cls, values, 0, 0,                                                \
-                     view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE))     \
-    METHOD_RETURNING(cls, entrySet, 0, 0,                                              \
-                     view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
+#define MAP_MEMBERS(cls)                                                                     \
+    METHOD_RETURNING(cls, put, 2, 2,                                                         \
+                     table_entry_replace(table_intern(table_of(args[0]), args[1]), args[2])) \
+    METHOD_RETURNING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))           \
+    METHOD(cls, clear, 0, 0)                                                                 \
+    {                                                                                        \
+        table_clear(table_of(args[0]));                                                      \
+        return NIL;                                                                          \
+    }                                                                                        \
+    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))                \
+    METHOD_RETURNING(cls, keySet, 0, 0,                                                      \
+                     table_view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))       \
+    METHOD_RETURNING(cls, values, 0, 0,                                                      \
+                     table_view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE))     \
+    METHOD_RETURNING(cls, entrySet, 0, 0,                                                    \
+                     table_view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
 
 CLASS(HashMap, "java.util.HashMap",
       "java.util.AbstractMap java.util.Map java.lang.Cloneable java.io.Serializable",
@@ -369,7 +294,7 @@ METHOD(LinkedHashMap, put, 2, 2)
 {
     MutableTable *table = table_of(args[0]);
     int32_t count = table->count;
-    Value old = replace_value(table_intern(table, args[1]), args[2]);
+    Value old = table_entry_replace(table_intern(table, args[1]), args[2]);
     TableEntry *eldest = table->first;
     if (table->count > count && is_defined_type(args[0]) && eldest != NULL &&
         is_truthy(CALL_METHOD("removeEldestEntry", args[0], (Value)eldest)))
@@ -429,165 +354,15 @@ SET_MEMBERS(TreeSet)
 
 CONSTRUCTOR(HashSet, 0, 2)
 {
-    return set_on(construct_hashed(CLS(HashSet), ORDER_HASH, args, argc));
+    return table_as_set(construct_hashed(CLS(HashSet), ORDER_HASH, args, argc));
 }
 
 CONSTRUCTOR(LinkedHashSet, 0, 2)
 {
-    return set_on(construct_hashed(CLS(LinkedHashSet), ORDER_INSERTION, args, argc));
+    return table_as_set(construct_hashed(CLS(LinkedHashSet), ORDER_INSERTION, args, argc));
 }
 
 CONSTRUCTOR(TreeSet, 0, 1)
 {
-    return set_on(construct_sorted(CLS(TreeSet), args, argc));
-}
-
-/* Navigating TreeMap and TreeSet */
-
-static MutableTable *tree_of(Value v)
-{
-    MutableTable *table = table_of(v);
-    if (table->order != ORDER_SORTED)
-        throw_cast(v, "java.util.TreeMap");
-    return table;
-}
-
-static Value required_key(const TableEntry *entry)
-{
-    if (entry == NULL)
-        THROW_BARE(NoSuchElementException);
-    return entry->key;
-}
-
-static Value entry_copy(const TableEntry *entry)
-{
-    if (entry == NULL)
-        return NIL;
-    return entry_new(CLS(AbstractMap_SimpleImmutableEntry), entry->key, entry->value);
-}
-
-static TableEntry *polled(MutableTable *table, TableEntry *entry)
-{
-    if (entry != NULL)
-        table_remove(table, entry);
-    return entry;
-}
-
-#define END_MEMBERS(end, End)                                                            \
-    METHOD_RETURNING(TreeSet, end, 0, 0, required_key(tree_of(args[0])->end))            \
-    METHOD_RETURNING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))       \
-    METHOD_RETURNING(TreeSet, poll##End, 0, 0,                                           \
-                     part_of(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
-    METHOD_RETURNING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))       \
-    METHOD_RETURNING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))       \
-    METHOD_RETURNING(TreeMap, poll##End##Entry, 0, 0,                                    \
-                     entry_copy(polled(tree_of(args[0]), tree_of(args[0])->end)))
-
-END_MEMBERS(first, First)
-END_MEMBERS(last, Last)
-
-#define NEAREST_MEMBERS(name, ascending, may_equal)                                  \
-    static TableEntry *find_##name(const Value *args)                                \
-    {                                                                                \
-        return table_nearest(tree_of(args[0]), args[1], ascending, may_equal);       \
-    }                                                                                \
-    METHOD_RETURNING(TreeSet, name, 1, 1, part_of(find_##name(args), PART_KEY))      \
-    METHOD_RETURNING(TreeMap, name##Key, 1, 1, part_of(find_##name(args), PART_KEY)) \
-    METHOD_RETURNING(TreeMap, name##Entry, 1, 1, entry_copy(find_##name(args)))
-
-NEAREST_MEMBERS(lower, false, false)
-NEAREST_MEMBERS(floor, false, true)
-NEAREST_MEMBERS(ceiling, true, true)
-NEAREST_MEMBERS(higher, true, false)
-
-METHOD(TreeMap, comparator, 0, 0)
-{
-    return sorted_comparator(tree_of(args[0])->tree);
-}
-
-METHOD(TreeSet, comparator, 0, 0)
-{
-    return sorted_comparator(tree_of(args[0])->tree);
-}
-
-/* Where the JVM gives a live part of the tree, these give a copy that refuses changes. */
-static Value frozen(MutableTable *copy)
-{
-    copy->is_frozen = true;
-    return class_has_trait(copy->header.cls, TRAIT_JAVA_MAP) ? (Value)copy : set_on(copy);
-}
-
-typedef struct Bound {
-    Value key; /* NONE for no bound */
-    bool is_included;
-} Bound;
-
-#define UNBOUNDED ((Bound){NONE, true})
-
-static Value tree_range(Value tree, Bound low, Bound high)
-{
-    const MutableTable *table = tree_of(tree);
-    Value comparator = sorted_comparator(table->tree);
-    if (low.key != NONE && high.key != NONE && compare_using(comparator, low.key, high.key) > 0)
-        THROW(IllegalArgumentException, "fromKey > toKey");
-    MutableTable *copy = sorted_table_new(class_of(tree), comparator);
-    const TableEntry *entry =
-        low.key == NONE ? table->first : table_nearest(table, low.key, true, low.is_included);
-    for (; entry != NULL; entry = entry->later) {
-        int order = high.key == NONE ? -1 : compare_using(comparator, entry->key, high.key);
-        if (order > 0 || (order == 0 && !high.is_included))
-            break;
-        put_entry(entry->key, entry->value, copy);
-    }
-    return frozen(copy);
-}
-
-static Value tree_descending(Class *cls, Value tree)
-{
-    const MutableTable *table = tree_of(tree);
-    MutableTable *copy = sorted_table_new(cls, comparator_reversed(sorted_comparator(table->tree)));
-    for (const TableEntry *entry = table->first; entry != NULL; entry = entry->later)
-        put_entry(entry->key, entry->value, copy);
-    return frozen(copy);
-}
-
-/* The bound at args[1], with the flag after it if there is one. */
-static Bound bound_from(const Value *args, int argc, bool is_usually_included)
-{
-    return (Bound){args[1], argc == 3 ? is_truthy(args[2]) : is_usually_included};
-}
-
-static Value tree_between(const Value *args, int argc)
-{
-    if (argc == 3)
-        return tree_range(args[0], (Bound){args[1], true}, (Bound){args[2], false});
-    if (argc == 4)
-        THROW(IllegalArgumentException, "A range takes two keys, or two keys each with a flag");
-    return tree_range(args[0], bound_from(args, 3, true), bound_from(args + 2, 3, false));
-}
-
-#define RANGE_MEMBERS(cls, Kind)                                                    \
-    METHOD_RETURNING(cls, head##Kind, 1, 2,                                         \
-                     tree_range(args[0], UNBOUNDED, bound_from(args, argc, false))) \
-    METHOD_RETURNING(cls, tail##Kind, 1, 2,                                         \
-                     tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
-    METHOD_RETURNING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
-    METHOD_RETURNING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
-
-RANGE_MEMBERS(TreeMap, Map)
-RANGE_MEMBERS(TreeSet, Set)
-
-METHOD(TreeMap, navigableKeySet, 0, 0)
-{
-    return view_new(CLS(TreeSet), tree_of(args[0]), PART_KEY);
-}
-
-METHOD(TreeMap, descendingKeySet, 0, 0)
-{
-    return tree_descending(CLS(TreeSet), args[0]);
-}
-
-METHOD(TreeSet, descendingIterator, 0, 0)
-{
-    return cursor_new(view_of(tree_descending(CLS(TreeSet), args[0])));
+    return table_as_set(construct_sorted(CLS(TreeSet), args, argc));
 }
