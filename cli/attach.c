@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -130,26 +131,12 @@ static bool catches_signal(pid_t pid)
     return line != NULL && (strtoull(line + strlen(field), NULL, 16) >> (ATTACH_SIGNAL - 1) & 1);
 }
 
-/* -1 if the process is not listening. */
-static int try_to_connect(pid_t pid)
-{
-    struct sockaddr_un address = attach_address(pid);
-    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (descriptor < 0)
-        throw_io_error(errno);
-    if (connect(descriptor, (struct sockaddr *)&address, sizeof address) == 0 &&
-        socket_peer(descriptor).uid == geteuid())
-        return descriptor;
-    close(descriptor);
-    return -1;
-}
-
 static int ask_and_connect(pid_t pid)
 {
     int64_t deadline = monotonic_nanos() + PATIENCE_SECONDS * NANOS_PER_SECOND;
     while (monotonic_nanos() < deadline) {
         check_process(pid);
-        int descriptor = try_to_connect(pid);
+        int descriptor = attach_connect(pid);
         if (descriptor >= 0)
             return descriptor;
         if (catches_signal(pid))

@@ -174,6 +174,8 @@ static void offer_spot(Breakpoint *breakpoint, Spot spot)
 static void place_on_line(Breakpoint *breakpoint, const Proto *proto)
 {
     const Function *function = proto->function;
+    if (function->is_top_level && is_truthy(coll_get(breakpoint->options, KEYWORD("calls?"), NIL)))
+        return;
     for (int i = 1; i < proto->site_count; i++) {
         const Site *site = &proto->sites[i];
         bool is_whole_form = function->is_top_level && site->parent == 0;
@@ -329,7 +331,8 @@ INTERNAL(is_place_text, "break-place?", 1, 1, "([text])",
 
 INTERNAL(add_breakpoint, "add-breakpoint!", 2, 2, "([target options])",
          "Sets a breakpoint, and gives its map. options is a map to keep with it. Its :test, if "
-         "any, is called at each arrival with the context there, and says whether to stop.")
+         "any, is called at each arrival with the context there, and says whether to stop. With "
+         ":calls?, the line of a definition stands for its calls even before it is evaluated.")
 {
     const char *place = string_to_c((Value)as_string(args[0]));
     if (!is_break_place(place))

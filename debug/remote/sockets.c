@@ -7,7 +7,9 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "vm/builtin.h"
@@ -64,12 +66,34 @@ static const char *private_folder(void)
     return path;
 }
 
-struct sockaddr_un attach_address(pid_t pid)
+/* Where this user's process listens when asked. */
+static struct sockaddr_un attach_address(pid_t pid)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const char *path = string_to_c(string_format("%s/%d.sock", private_folder(), (int)pid));
     memcpy(address.sun_path, path, strlen(path) + 1);
     return address;
+}
+
+/* Who is at the other end of a Unix socket. */
+static struct ucred socket_peer(int descriptor)
+{
+    struct ucred peer = {.pid = 0, .uid = (uid_t)-1};
+    getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
+}
+
+int attach_connect(pid_t pid)
+{
+    struct sockaddr_un address = attach_address(pid);
+    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (descriptor < 0)
+        throw_io_error(errno);
+    if (connect(descriptor, (struct sockaddr *)&address, sizeof address) == 0 &&
+        socket_peer(descriptor).uid == geteuid())
+        return descriptor;
+    close(descriptor);
+    return -1;
 }
 
 INTERNAL(listen_for_attach, "listen-for-attach", 0, 0, "([])",
@@ -83,13 +107,6 @@ INTERNAL(listen_for_attach, "listen-for-attach", 0, 0, "([])",
     return MAP_OF(KEYWORD("listener"), listener, KEYWORD("path"), path);
 }
 
-struct ucred socket_peer(int descriptor)
-{
-    struct ucred peer = {.pid = 0, .uid = (uid_t)-1};
-    getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
-    return peer;
-}
-
 /* Whether one of the events, or a hang-up, came in time. */
 static bool await_event(int descriptor, short events, int milliseconds)
 {
@@ -98,6 +115,17 @@ static bool await_event(int descriptor, short events, int milliseconds)
            errno == EINTR)
         thread_poll();
     return count > 0;
+}
+
+Value connection_on(int in)
+{
+    int out = fcntl(in, F_DUPFD_CLOEXEC, 0);
+    if (out < 0) {
+        close(in);
+        return NIL;
+    }
+    return MAP_OF(KEYWORD("in"), (Value)input_on_descriptor(CLS(FileInputStream), in),
+                  KEYWORD("out"), (Value)output_to_descriptor(CLS(FileOutputStream), out, false));
 }
 
 INTERNAL(accept_connection, "accept-connection", 2, 2, "([listener milliseconds])",
@@ -112,16 +140,14 @@ INTERNAL(accept_connection, "accept-connection", 2, 2, "([listener milliseconds]
     if (in < 0)
         throw_io_error(errno);
     bool is_welcome = peer.ss_family == AF_INET || socket_peer(in).uid == geteuid();
-    int out = is_welcome ? fcntl(in, F_DUPFD_CLOEXEC, 0) : -1;
-    if (out < 0) {
+    if (!is_welcome) {
         close(in);
         return NIL;
     }
     /* A reply is several small messages, and Nagle's algorithm would hold back all but the first.
      */
     setsockopt(in, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    return MAP_OF(KEYWORD("in"), (Value)input_on_descriptor(CLS(FileInputStream), in),
-                  KEYWORD("out"), (Value)output_to_descriptor(CLS(FileOutputStream), out, false));
+    return connection_on(in);
 }
 
 INTERNAL(hang_up, "hang-up", 1, 1, "([in])",

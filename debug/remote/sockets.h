@@ -1,13 +1,16 @@
-/* What the two ends of `framelet attach` share. */
+/* The connecting end of a Unix socket, for `framelet attach` and for a debug adapter's program. */
 #ifndef FRAMELET_DEBUG_REMOTE_SOCKETS_H
 #define FRAMELET_DEBUG_REMOTE_SOCKETS_H
 
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/types.h>
 
-/* Where this user's process listens when asked. Throws unless the folder is the user's alone. */
-struct sockaddr_un attach_address(pid_t pid);
-/* Who is at the other end of a Unix socket. */
-struct ucred socket_peer(int descriptor);
+#include "vm/value.h"
+
+/* A descriptor, or -1 if this user's process is not listening. Throws unless the folder of such
+ * sockets is the user's alone. */
+int attach_connect(pid_t pid);
+/* A connected socket as the byte streams {:in :out}. Closes it and gives nil if descriptors have
+ * run out. */
+Value connection_on(int in);
 
 #endif

@@ -3,7 +3,7 @@
 (ns framelet.patch.forms
   (:require [clojure.string :as string]))
 
-(def ^:private token-pattern
+(def token-pattern
   #"(?s)\"(?:[^\"\\]++|\\.)*+\"|;[^\n\r]*|\\.[^\s,;\"\\()\[\]{}]*|[()\[\]{}]|[^\s,;\"\\()\[\]{}]+")
 
 (defn tokens

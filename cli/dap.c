@@ -1,0 +1,58 @@
+/* `framelet dap`, and the option that ties a program to the adapter that launched it. Both ends are
+ * in lib/framelet/dap/. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "debug/remote/sockets.h"
+#include "debug/settings.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/io/streams.h"
+#include "vm/seq.h"
+#include "vm/text.h"
+#include "vm/vector.h"
+
+/* The adapter */
+
+/* The options of `framelet dap` are meant for the program that it launches. */
+static Value given_options(void)
+{
+    Value words = vector_empty();
+    for (const Option *option = options_begin(); option < options_end(); option++) {
+        FOR_SEQ (cell, setting_values(option->name)) {
+            words = vector_conj(words, string_from_c(option->name));
+            if (option->argument != NULL)
+                words = vector_conj(words, seq_first(cell));
+        }
+    }
+    return words;
+}
+
+static int run_adapter(Value operands)
+{
+    if (coll_count(operands) > 0)
+        usage_error("dap takes no arguments: the editor's launch request names the program");
+    Value status = call1(library_function("framelet.dap.adapter", "serve"), given_options());
+    process_exit((int)fixnum_value(status));
+}
+
+SUBCOMMAND(dap, .name = "dap", .usage = "", .run = run_adapter,
+           .help = "Speaks the Debug Adapter Protocol on stdin and stdout.");
+
+/* The program */
+
+static void join_adapter(void)
+{
+    const char *pid = string_to_c(seq_first(setting_values("--dap-adapter")));
+    int descriptor = attach_connect((pid_t)strtol(pid, NULL, 10));
+    if (descriptor < 0)
+        usage_error("no debug adapter with the process id %s is waiting for a program", pid);
+    /* The user watches this output, as on a terminal. */
+    AS(Stream, standard_stream(STDOUT_FILENO))->flushes_lines = true;
+    call1(library_function("framelet.dap.program", "start"), connection_on(descriptor));
+}
+
+OPTION(dap_adapter, .name = "--dap-adapter", .argument = "PID", .start = join_adapter,
+       .help = "What `framelet dap` gives the program that it launches.");

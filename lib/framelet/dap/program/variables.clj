@@ -1,0 +1,173 @@
+;; Scopes, and the trees of values under them. Nothing here runs the program's code or realises a seq.
+;;
+;; A variablesReference stands for {:frame :scope}, or for {:value :path :skip}. :path is an
+;; expression that gives the value, if there is one.
+
+(ns ^:no-doc framelet.dap.program.variables
+  (:require [framelet.dap.program.handles :as handles]
+            [framelet.dap.wire :as wire]
+            [framelet.debug.context :as context]
+            [framelet.debug.display :as display]
+            [framelet.debug.engine :as engine]
+            [framelet.debug.input :as input]
+            [framelet.debug.session :as session]))
+
+(def ^:private most-named 100)
+;; For an editor that asks for no page.
+(def ^:private longest-page 1000)
+
+;;; The parts of a value
+
+(defn- builtin? [kind? value]
+  (and (framelet.rt/builtin-data? value) (kind? value)))
+
+(defn- array? [value]
+  (boolean (some-> value class .isArray)))
+
+(defn- whole? [value]
+  (or (nil? value) (string? value) (ident? value) (number? value) (boolean? value) (char? value)))
+
+(defn- part [index [key value]]
+  (if (nil? key)
+    {:name (str index) :value value}
+    {:name (display/summary key) :value value}))
+
+(defn- literal? [key]
+  (or (keyword? key) (int? key) (and (string? key) (< (count key) most-named))))
+
+(defn- parts
+  "{:count :named? :from}, where (from index) gives the {:name :value :path} of the parts from there."
+  [value path]
+  (cond
+    (whole? value) {:count 0}
+
+    (builtin? map? value)
+    {:count (count value)
+     :named? true
+     :from #(for [[key part] (drop % value)]
+              {:name (display/summary key)
+               :value part
+               :path (when (and path (literal? key)) (str "(get " path " " (display/summary key) ")"))})}
+
+    (or (builtin? vector? value) (array? value))
+    {:count (count value)
+     :from #(for [index (range % (count value))]
+              {:name (str index) :value (nth value index) :path (when path (str "(nth " path " " index ")"))})}
+
+    :else
+    (let [set? (builtin? set? value)
+          pairs (if set? (map vector (repeat nil) value) (framelet.rt/inert-parts value))]
+      {:count (count (if set? value pairs))
+       :named? (some? (ffirst pairs))
+       :from #(map part (iterate inc %) (drop % pairs))})))
+
+(defn- indexed-parts? [{:keys [count named?]}]
+  (or (not named?) (> count most-named)))
+
+(defn describe
+  "The protocol's fields for a value, but for its name and text."
+  [session value path]
+  (let [{:keys [count] :as parts} (parts value path)]
+    (merge {:type (if (nil? value) "nil" (.getName (class value))) :variablesReference 0}
+           (when (pos? count)
+             {:variablesReference (handles/add! session {:value value :path path})
+              (if (indexed-parts? parts) :indexedVariables :namedVariables) count}))))
+
+(defn- final-state? [session value]
+  (and (:step @session) ((requiring-resolve 'framelet.record.query/final-state?) value)))
+
+(defn- variable [session {:keys [name value path]}]
+  (cond-> (assoc (describe session value path) :name name :value (display/summary value))
+    (final-state? session value) (update :value str " (final state)")
+    path (assoc :evaluateName path)))
+
+;;; Scopes
+
+(defn- outcome
+  "What the stop has to show beside its locals."
+  [session]
+  (let [{:keys [step error passed]} @session]
+    (cond
+      step nil
+      error [{:name "*e" :value error}]
+      passed [{:name "=>" :value (:value passed)}])))
+
+(def ^:private bound-for-every-script #{#'*file* #'*print-namespace-maps*})
+
+(defn- scope-parts [session {:keys [frame scope]}]
+  (let [context (nth (session/calls session) frame)
+        named (fn [[name value]] {:name (str name) :value value :path (str name)})]
+    (case scope
+      :locals (map named (context/local-entries context))
+      :outcome (when (zero? frame) (outcome session))
+      :bindings (sort-by :name (for [[v value] (:bindings context) :when (and (.ns v) (not (bound-for-every-script v)))]
+                                 (named [(symbol v) value]))))))
+
+(defn scopes [session frame]
+  (for [[scope name] [[:locals "Locals"] [:outcome "Result"] [:bindings "Dynamic bindings"]]
+        :let [target {:frame frame :scope scope}
+              size (count (scope-parts session target))]
+        :when (or (= :locals scope) (pos? size))]
+    (cond-> {:name name :variablesReference (handles/add! session target) :namedVariables size :expensive false}
+      (= :locals scope) (assoc :presentationHint "locals"))))
+
+;;; Requests
+
+(defn- target-of [arguments]
+  (handles/lookup (:variablesReference arguments)))
+
+(defn- parts-of [session {:keys [scope value path] :as target}]
+  (if scope
+    (let [all (scope-parts session target)]
+      {:count (count all) :indexed? false :from #(drop % all)})
+    (let [parts (parts value path)]
+      (assoc parts :indexed? (indexed-parts? parts)))))
+
+(defn- remainder [session target skip total]
+  {:name "..."
+   :value (str (- total skip) " more")
+   :variablesReference (handles/add! session (assoc target :skip skip))})
+
+(defn page
+  "Answers a variables request."
+  [session arguments]
+  (session/within
+   session
+   (fn []
+     (let [target (target-of arguments)
+           {total :count :keys [indexed? from]} (parts-of session target)
+           start (+ (:skip target 0) (or (wire/optional arguments :start :count) 0))
+           asked (some-> (wire/optional arguments :count :count) (as-> n (when (pos? n) n)))
+           end (+ start (or asked longest-page))]
+       {:variables (if (= (:filter arguments) (if indexed? "named" "indexed"))
+                     []
+                     (cond-> (mapv #(variable session %) (take (- end start) (from start)))
+                       (and (nil? asked) (< end total)) (conj (remainder session target end total))))}))))
+
+(defn select-frame! [session frame]
+  (when (not= frame (:selected @session))
+    (engine/run session {:command :frame :n frame})))
+
+(defn checked
+  "One of the engine's responses, unless it is a failure: that fails the request."
+  [{:keys [type] :as response}]
+  (when (#{:error :refusal :aborted} type)
+    (wire/refuse (.stripTrailing (display/text response false))))
+  response)
+
+(defn typed [text]
+  (input/fill! (input/empty-input) "REPL" text 1))
+
+(defn change
+  "Answers a setVariable request."
+  [session arguments]
+  (let [{:keys [scope frame]} (target-of arguments)
+        name (wire/required arguments :name :string)
+        text (wire/required arguments :value :string)]
+    (when (not= :locals scope)
+      (wire/refuse "Only a local can be set. To change a part of one, set the local to (assoc ...)."))
+    (select-frame! session frame)
+    (let [form (or (session/within session #(input/take-form! (typed text)))
+                   (wire/refuse "The new value is empty."))
+          [[_ value]] (:locals (checked (engine/run session {:command :set :name name :form form})))]
+      (assoc (describe session value name) :value (display/summary value)))))
