@@ -15,7 +15,8 @@ LIBRARIES = -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
 BOOT_OBJECTS = $(call objects_in,boot)
 IMAGE_OBJECTS = $(call objects_in,compiler/image)
-RUNTIME_OBJECTS = $(filter-out $(IMAGE_OBJECTS),$(call objects_in,vm compiler debug))
+LAST_OBJECT = $(BUILD)/vm/statics_end.o
+RUNTIME_OBJECTS = $(filter-out $(IMAGE_OBJECTS) $(LAST_OBJECT),$(call objects_in,vm compiler debug))
 CLI_OBJECTS = $(call objects_in,cli)
 LIBRARY_SOURCES = $(sort $(shell find lib -name '*.clj'))
 
@@ -27,7 +28,7 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS)
+$(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS) $(LAST_OBJECT)
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES)
@@ -36,7 +37,7 @@ $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES)
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@
 
-$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS) $(BUILD)/image.o
+$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS) $(BUILD)/image.o $(LAST_OBJECT)
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
 clean:

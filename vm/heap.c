@@ -77,6 +77,14 @@ static void on_collection_event(GC_EventType event)
         soft_release_all();
 }
 
+/* The libraries hold none of our objects. But the collector itself remembers where it last mapped
+ * memory, and as a root that address would keep a seq from the cell that happens to lie there. */
+static void add_own_statics_as_roots(void)
+{
+    extern char __data_start, statics_end;
+    GC_add_roots(&__data_start, &statics_end);
+}
+
 void heap_start(size_t max_heap)
 {
     cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
@@ -84,7 +92,10 @@ void heap_start(size_t max_heap)
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(bytes_between_collections());
+    GC_set_no_dls(true);
     GC_INIT();
+    GC_clear_roots();
+    add_own_statics_as_roots();
     link_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
