@@ -3,7 +3,7 @@
 
 BUILD ?= build
 OPTIMIZE ?= -O2 -g1
-WARNINGS = -Wall -Wextra
+WARNINGS = -Wall -Wextra -Werror=implicit-function-declaration
 C_FLAGS = -std=gnu11 -D_GNU_SOURCE -DGC_THREADS -I. -pthread -fno-pie -fno-strict-aliasing -fwrapv \
 	$(WARNINGS) $(OPTIMIZE) $(CFLAGS)
 # Without PIE the tables of classes and builtins need no relocation at start-up.

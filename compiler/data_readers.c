@@ -6,6 +6,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/map.h"
+#include "vm/text.h"
 
 typedef struct DataReaders {
     const Source *source;
