@@ -58,12 +58,6 @@ Value program_bindings(void)
     return map_new_distinct(pairs, COUNT_OF(pairs));
 }
 
-Value library_function(const char *ns, const char *name)
-{
-    require_namespace(symbol_from_c(ns));
-    return var_get(var_named(ns, name));
-}
-
 static Value read_standard_input(void)
 {
     Text text = {0};

@@ -2,6 +2,7 @@
 #ifndef FRAMELET_CLI_PROGRAM_H
 #define FRAMELET_CLI_PROGRAM_H
 
+#include "compiler/eval.h"
 #include "vm/value.h"
 
 /* The bindings under which a script or a REPL runs, as a map from var to value. */
@@ -9,7 +10,4 @@ Value program_bindings(void);
 /* Runs the -i and -e options; then -m, or the script that operands start with, or else a REPL.
  * Returns the exit status. */
 int program_run(Value operands);
-/* The function ns/name of lib/, whose namespace this loads. */
-Value library_function(const char *ns, const char *name);
-
 #endif

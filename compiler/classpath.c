@@ -84,8 +84,7 @@ static void add_paths(Entries *entries, const char *paths)
 
 static void add_project_paths(Entries *entries)
 {
-    require_namespace(SYMBOL("framelet.deps"));
-    Value project = call0(var_get(var_named("framelet.deps", "project-classpath")));
+    Value project = call0(library_function("framelet.deps", "project-classpath"));
     FOR_SEQ (cell, coll_get(project, KEYWORD("paths"), NIL))
         add_path(entries, path_argument(seq_first(cell)));
     advice = string_to_c(to_str(coll_get(project, KEYWORD("advice"), NIL)));

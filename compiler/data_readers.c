@@ -20,8 +20,7 @@ static bool add_data_reader(Value tag, Value name, void *data)
     if (!is_symbol(tag) || !is_symbol(name) || AS(Symbol, name)->ns == NIL)
         THROW(RuntimeException, "In %s, %V %V is not a tag and the full name of a var", file, tag,
               name);
-    Value var =
-        (Value)var_named(string_to_c(AS(Symbol, name)->ns), string_to_c(AS(Symbol, name)->name));
+    Value var = (Value)var_named(string_to_c(AS(Symbol, name)->ns), symbol_c_name(name));
     if (coll_get(readers->by_tag, tag, var) != var)
         THROW(RuntimeException, "Conflicting data-reader mapping for %V in %s", tag, file);
     readers->by_tag = coll_assoc(readers->by_tag, tag, var);

@@ -193,6 +193,12 @@ void require_namespace(Value name)
     call1((Value)CORE_VAR("require"), name);
 }
 
+Value library_function(const char *ns, const char *name)
+{
+    require_namespace(symbol_from_c(ns));
+    return var_get(var_named(ns, name));
+}
+
 BUILTIN(core_eval, "eval", 1, 1, "([form])",
         "Compiles form in the current namespace, runs it, and gives its value.")
 {
@@ -208,7 +214,7 @@ BUILTIN(core_load_string, "load-string", 1, 1, "([s])",
 BUILTIN(core_load_file, "load-file", 1, 1, "([name])",
         "Evaluates each form in the file at this path, and gives the value of the last.")
 {
-    const char *path = string_to_c((Value)as_string(args[0]));
+    const char *path = string_to_c(args[0]);
     return load_file(path);
 }
 

@@ -18,6 +18,8 @@ Value eval_form(Value form);
 Value load_source(Source *source);
 /* Like (require name). */
 void require_namespace(Value name);
+/* The value of the var ns/name of lib/, once its namespace is loaded. */
+Value library_function(const char *ns, const char *name);
 
 /* The dynamic var framelet.rt/instrument?. While it is true, all that is compiled is instrumented,
  * apart from the built-in library. */

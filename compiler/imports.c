@@ -54,7 +54,7 @@ Class *class_stand_in(const char *name)
 INTERNAL(rt_import_class, "import-class", 1, 1, "([full-name])",
          "Makes a class known by its short name in the current namespace, and gives the class.")
 {
-    const char *name = string_to_c((Value)as_string(args[0]));
+    const char *name = string_to_c(args[0]);
     Class *cls = class_find(name);
     if (cls == NULL)
         cls = class_stand_in(name);

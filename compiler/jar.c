@@ -47,8 +47,7 @@ Value jar_index(const char *path)
     Cleanup cleanup;
     cleanup_push(&cleanup, close_jar, jar);
     index = read_index(jar);
-    cleanup_pop(&cleanup);
-    unzClose(jar);
+    cleanup_finish(&cleanup);
     __atomic_store_n(&known_indexes, coll_assoc(known, key, index), __ATOMIC_RELEASE);
     return index;
 }
@@ -81,8 +80,7 @@ Value jar_read(const char *path, Value name)
     Cleanup cleanup;
     cleanup_push(&cleanup, close_jar, jar);
     Value bytes = inflate_entry(jar, path, name, as_long(offset));
-    cleanup_pop(&cleanup);
-    unzClose(jar);
+    cleanup_finish(&cleanup);
     return bytes;
 }
 
@@ -122,7 +120,6 @@ INTERNAL(rt_jar_entries, "jar-entries", 1, 1, "([jar])",
     Value entries = vector_empty();
     for (int status = unzGoToFirstFile(jar); status == UNZ_OK; status = unzGoToNextFile(jar))
         entries = vector_conj(entries, describe_entry(jar, name));
-    cleanup_pop(&cleanup);
-    unzClose(jar);
+    cleanup_finish(&cleanup);
     return entries;
 }

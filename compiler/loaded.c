@@ -86,7 +86,7 @@ INTERNAL(rt_find_source, "find-source", 1, 1, "([resource])",
          "A source of the built-in library or the classpath, or nil: {:name :resource :text "
          ":library? :ns}. :text is unpatched, and :ns is where its loading starts.")
 {
-    const char *resource = string_to_c((Value)as_string(args[0]));
+    const char *resource = string_to_c(args[0]);
     Source *source = find_source(resource);
     return source == NULL ? NIL : describe(source, resource);
 }
@@ -100,7 +100,7 @@ INTERNAL(rt_library_resources, "library-resources", 0, 0, "([])",
 INTERNAL(rt_resource_text, "resource-text", 1, 1, "([resource])",
          "Gives the patched text of a source in the built-in library or on the classpath, or nil.")
 {
-    const char *resource = string_to_c((Value)as_string(args[0]));
+    const char *resource = string_to_c(args[0]);
     return patched_text(describe(find_source(resource), resource));
 }
 

@@ -54,8 +54,7 @@ static Value ask_library(void *data)
         facts = coll_assoc(facts, KEYWORD("miscalled"), describe_function(error->culprit));
     if (facts == NIL && !is_instance(exception, CLS(IllegalAccessError)))
         return NIL;
-    require_namespace(SYMBOL("framelet.advice"));
-    return call2(var_get(var_named("framelet.advice", "sentences")), exception, facts);
+    return call2(library_function("framelet.advice", "sentences"), exception, facts);
 }
 
 Value advice_for(Value exception)

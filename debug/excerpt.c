@@ -15,11 +15,11 @@
 #include "vm/error.h"
 #include "vm/number.h"
 #include "vm/symbol.h"
+#include "vm/text/strings.h"
 
 #define LINES_BEFORE 2
 #define MARKED_LINES 6
 #define TAB_WIDTH 8
-#define BYTE_ORDER_MARK 0xfeff
 /* Of a longer line, only this many units are shown, from a little before the mark. */
 #define LONGEST_LINE 160
 #define UNITS_BEFORE_MARK 60
@@ -96,12 +96,6 @@ static bool is_blank(uint16_t unit)
     return unit == ' ' || unit == '\t' || unit == '\r' || unit == '\n';
 }
 
-static void add_repeated(Text *out, uint16_t unit, int count)
-{
-    for (int i = 0; i < count; i++)
-        text_add_unit(out, unit);
-}
-
 /* Appends the character at *at, which begins at this column, and returns its width. */
 static int add_character(Text *out, const Excerpt *excerpt, int *at, size_t column)
 {
@@ -111,7 +105,7 @@ static int add_character(Text *out, const Excerpt *excerpt, int *at, size_t colu
         return 0;
     if (code_point == '\t') {
         int width = TAB_WIDTH - (int)(column % TAB_WIDTH);
-        add_repeated(out, ' ', width);
+        text_add_repeated(out, ' ', width);
         return width;
     }
     int width = uc_width(code_point, "UTF-8");
@@ -163,7 +157,7 @@ static void add_line(Text *out, const Excerpt *excerpt, int at, int number)
     }
     for (int stop = clamp(at + LONGEST_LINE, at, end); at < stop;) {
         uint16_t under = at >= mark_start && at < mark_end ? '^' : ' ';
-        add_repeated(&carets, under, add_character(out, excerpt, &at, carets.length));
+        text_add_repeated(&carets, under, add_character(out, excerpt, &at, carets.length));
     }
     if (excerpt->start == end)
         text_add_unit(&carets, '^');

@@ -83,8 +83,7 @@ INTERNAL(taking_interrupts, "taking-interrupts", 1, 1, "([f])",
     begin_claim(claim);
     cleanup_push(&cleanup, end_claim, claim);
     Value result = call0(args[0]);
-    cleanup_pop(&cleanup);
-    end_claim(claim);
+    cleanup_finish(&cleanup);
     return result;
 }
 

@@ -31,7 +31,7 @@ static void (*earlier_throw_hook)(Value exception, bool is_handled);
 
 static bool should_instrument(Value ns_name)
 {
-    const char *name = string_to_c(AS(Symbol, ns_name)->name);
+    const char *name = symbol_c_name(ns_name);
     for (int i = 0; i < prefixes.count; i++)
         if (strncmp(name, prefixes.items[i], strlen(prefixes.items[i])) == 0)
             return true;
@@ -69,15 +69,13 @@ Value as_own_evaluation(Value (*body)(void *data), void *data)
     Cleanup cleanup;
     cleanup_push(&cleanup, end_evaluation, &outer);
     Value result = body(data);
-    cleanup_pop(&cleanup);
-    end_evaluation(&outer);
+    cleanup_finish(&cleanup);
     return result;
 }
 
 static Value call_stop(void *details)
 {
-    require_namespace(SYMBOL("framelet.debug.stop"));
-    return call1(var_get(var_named("framelet.debug.stop", "stop-here")), (Value)details);
+    return call1(library_function("framelet.debug.stop", "stop-here"), (Value)details);
 }
 
 static Value live_stop(Value reason, Value context)

@@ -54,8 +54,7 @@ Value while_paused(Frame *frame, Value (*body)(void *data), void *data)
     cleanup_push(&cleanup, restore_paused, this_thread->paused);
     this_thread->paused = frame;
     Value result = body(data);
-    cleanup_pop(&cleanup);
-    restore_paused(cleanup.data);
+    cleanup_finish(&cleanup);
     return result;
 }
 

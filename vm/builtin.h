@@ -7,6 +7,7 @@
 #define FRAMELET_VM_BUILTIN_H
 
 #include "vm/class.h"
+#include "vm/symbol.h"
 
 #define VARIADIC 0x7ffffff0
 
@@ -103,6 +104,9 @@ const Builtin *builtins_begin(void);
 const Builtin *builtins_end(void);
 /* The builtin var ns/name, or with ns NULL the NATIVE of that name; NULL if there is none. */
 const Builtin *builtin_find(const char *ns, const char *name);
+
+/* The builtin of clojure.core with this name, whatever its var holds now. */
+#define CORE_BUILTIN(name) ONCE(builtin_find("clojure.core", name))
 
 bool builtins_exist_in(const char *ns);
 

@@ -161,6 +161,19 @@ static inline bool is_class(Value v)
     return has_class(v, CLS(Class));
 }
 
+/* Whether v's class was made at run time, so that its methods may be the program's own code. */
+static inline bool has_defined_class(Value v)
+{
+    return (class_of(v)->flags & CLASS_DEFINED) != 0;
+}
+
+/* What follows the last dot of a class's name. */
+static inline const char *class_simple_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot != NULL ? dot + 1 : name;
+}
+
 Class **class_ancestors(Class *cls);
 bool class_extends(Class *cls, const Class *ancestor);
 bool is_instance(Value v, const Class *cls);

@@ -49,6 +49,14 @@ _Noreturn void rethrow(Value exception);
 _Noreturn void throw_new(Class *cls, const char *format, ...);
 #define THROW(id, ...) throw_new(CLS(id), __VA_ARGS__)
 
+/* Throws an exception that has no message. */
+static inline _Noreturn void throw_bare(Class *cls)
+{
+    throw_value(exception_new(cls, NIL, NIL));
+}
+
+#define THROW_BARE(id) throw_bare(CLS(id))
+
 /* ClassCastException with the JVM's wording, or NullPointerException if v is nil. */
 _Noreturn void throw_cast(Value v, const char *wanted_class_name);
 
@@ -106,6 +114,13 @@ static inline void cleanup_push(Cleanup *cleanup, void (*run)(void *data), void 
 static inline void cleanup_pop(const Cleanup *cleanup)
 {
     this_thread->cleanups = cleanup->outer;
+}
+
+/* Withdraws the cleanup and runs it, for what must be done whether or not there was a throw. */
+static inline void cleanup_finish(const Cleanup *cleanup)
+{
+    cleanup_pop(cleanup);
+    cleanup->run(cleanup->data);
 }
 
 /* For a broken invariant of the runtime itself. */

@@ -165,7 +165,7 @@ METHOD(IFn, applyTo, 1, 1)
 
 STATIC_METHOD(AFn, applyToHelper, 2, 2)
 {
-    if (class_of(args[0])->flags & CLASS_DEFINED)
+    if (has_defined_class(args[0]))
         return instance_apply_invoke(args[0], args[1]);
     return tail_apply(args, args[0], 0, args[1]);
 }

@@ -20,10 +20,8 @@ void reader_unread(Value reader, int unit);
 /* The next line without its ending, or nil. */
 Value reader_read_line(Value reader);
 
-/* A UTF-8 writer, and a LineNumberingPushbackReader, on an open file descriptor. */
+/* A UTF-8 writer on an open file descriptor. */
 Value writer_on_descriptor(int descriptor);
-Value reader_on_descriptor(int descriptor);
-Value reader_on_string(Value string);
 
 /* The process's own streams, which are the roots of *in*, *out* and *err*. */
 Value standard_input(void);

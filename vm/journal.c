@@ -39,7 +39,6 @@ INTERNAL(with_journal, "with-journal", 2, 2, "([note f])",
     cleanup_push(&cleanup, restore_keeper, (void *)keeper);
     keeper = args[0];
     Value result = call0(args[1]);
-    cleanup_pop(&cleanup);
-    restore_keeper(cleanup.data);
+    cleanup_finish(&cleanup);
     return result;
 }

@@ -23,7 +23,6 @@ Value map_new_distinct(const Value *pairs, size_t count);
 /* What a set literal makes. A repeated item throws. */
 Value set_new(const Value *items, size_t count);
 
-#define MAP_OF(...) \
-    map_new_distinct((Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define MAP_OF(...) map_new_distinct(VALUES_AND_COUNT(__VA_ARGS__))
 
 #endif

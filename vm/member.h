@@ -44,8 +44,7 @@ Value member_site_new(MemberKind kind, Class *owner, const char *name);
 
 /* (.name args[0] args[1] ...), from C. */
 Value method_call(const char *name, const Value *args, int argc);
-#define CALL_METHOD(name, ...) \
-    method_call(name, (Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define CALL_METHOD(name, ...) method_call(name, VALUES_AND_COUNT(__VA_ARGS__))
 /* (new cls args...), from C. An exception class with no constructor of its own uses the nearest
  * one above it. */
 Value construct(Class *cls, const Value *args, int argc);

@@ -66,11 +66,6 @@ static Value plain_symbol(Value symbol)
     return parts->meta == NIL ? symbol : symbol_new(parts->ns, parts->name);
 }
 
-static const char *c_name(Value symbol)
-{
-    return string_to_c(AS(Symbol, symbol)->name);
-}
-
 Namespace *namespace_find(Value name)
 {
     Value ns = table_get(&namespaces, name);
@@ -84,7 +79,7 @@ Namespace *namespace_ensure(Value name)
         ns->name = plain_symbol(name);
         ns->meta = AS(Symbol, name)->meta;
         ns->mappings = ns->aliases = map_empty();
-        ns->has_builtins = builtins_exist_in(c_name(name));
+        ns->has_builtins = builtins_exist_in(symbol_c_name(name));
         if (library.attach != NULL)
             library.attach(ns);
         table_replace(&namespaces, ns->name, NONE, (Value)ns);
@@ -125,8 +120,8 @@ Namespace *namespace_current(void)
 /* A new var for a name that the library image or a builtin gives ns, or NULL. */
 static Var *pending_var(Namespace *ns, Value symbol)
 {
-    const char *name = c_name(symbol);
-    const Builtin *builtin = ns->has_builtins ? builtin_find(c_name(ns->name), name) : NULL;
+    const char *name = symbol_c_name(symbol);
+    const Builtin *builtin = ns->has_builtins ? builtin_find(symbol_c_name(ns->name), name) : NULL;
     bool is_in_image = ns->image_entry != NULL && library.find_var(ns, name, NULL);
     if (builtin == NULL && !is_in_image)
         return NULL;
@@ -173,19 +168,13 @@ static Var *referred_core_var(const Namespace *ns, Value symbol)
     return var != NULL && !(var->flags & VAR_PRIVATE) ? var : NULL;
 }
 
-static const char *simple_name(const char *class_name)
-{
-    const char *dot = strrchr(class_name, '.');
-    return dot == NULL ? class_name : dot + 1;
-}
-
 static Class *default_import(Value symbol)
 {
     const String *name = AS(String, AS(Symbol, symbol)->name);
     if (name->length == 0 || name->units[0] < 'A' || name->units[0] > 'Z')
         return NULL;
     for (size_t i = 0; i < COUNT_OF(default_imports); i++) {
-        if (string_equals_c((Value)name, simple_name(default_imports[i])))
+        if (string_equals_c((Value)name, class_simple_name(default_imports[i])))
             return class_find(default_imports[i]);
     }
     return class_find(string_to_c(string_format(JAVA_LANG "%S", (Value)name)));
@@ -302,7 +291,7 @@ static void materialise_all(Namespace *ns)
         library.each_name(ns, materialise_name, ns);
     if (!ns->has_builtins)
         return;
-    const char *ns_name = c_name(ns->name);
+    const char *ns_name = symbol_c_name(ns->name);
     for (const Builtin *row = builtins_begin(); row < builtins_end(); row++) {
         if (row->ns != NULL && strcmp(row->ns, ns_name) == 0)
             materialise_name(row->name, ns);
@@ -325,7 +314,7 @@ static bool list_symbol(Value symbol, UNUSED Value ignored, void *data)
 
 static bool list_class(Value cls, void *listing)
 {
-    Value symbol = symbol_new(NIL, string_from_c(simple_name(AS(Class, cls)->name)));
+    Value symbol = symbol_new(NIL, string_from_c(class_simple_name(AS(Class, cls)->name)));
     return default_import(symbol) != AS(Class, cls) || list_symbol(symbol, NIL, listing);
 }
 

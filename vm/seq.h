@@ -48,8 +48,7 @@ Value list_new(const Value *items, size_t count);
 /* A seq over a copy of the items, as rest parameters are; nil if there are none. */
 Value seq_from_items(const Value *items, size_t count);
 
-#define LIST_FORM(...) \
-    list_new((Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define LIST_FORM(...) list_new(VALUES_AND_COUNT(__VA_ARGS__))
 
 /* A lazy seq of what the function thunk returns. */
 Value lazy_seq_new(Value thunk);

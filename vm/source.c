@@ -8,8 +8,6 @@
 #include "vm/io.h"
 #include "vm/text.h"
 
-#define BYTE_ORDER_MARK 0xfeff
-
 /* The offset at which each line starts. */
 typedef struct LineIndex {
     LIST_OF(int32_t) starts;
@@ -104,17 +102,4 @@ Position source_position_by_counting(const Source *source, int32_t offset)
             at.column++;
     }
     return at;
-}
-
-Value source_line(Source *source, int line)
-{
-    const LineIndex *lines = lines_of(source);
-    int index = line - source->first_line;
-    if (index < 0 || index >= lines->starts.count)
-        return NIL;
-    const String *text = AS(String, source->text);
-    int32_t start = lines->starts.items[index], end = start;
-    while (end < text->length && text->units[end] != '\n' && text->units[end] != '\r')
-        end++;
-    return string_slice(source->text, (size_t)start, (size_t)end);
 }

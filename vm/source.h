@@ -36,7 +36,5 @@ Value source_text(Source *source);
 Position source_position(Source *source, int32_t offset);
 /* The same, but slow. It allocates nothing, and gives line 0 for text that is not decoded yet. */
 Position source_position_by_counting(const Source *source, int32_t offset);
-/* The text of a line without its ending, or nil if there is no such line. */
-Value source_line(Source *source, int line);
 
 #endif

@@ -52,8 +52,7 @@ static Value run_limited(void *data)
     current = limit;
     this_thread->limit = NULL;
     Value result = call0(limit->fn);
-    cleanup_pop(&cleanup);
-    leave_limit(limit);
+    cleanup_finish(&cleanup);
     return result;
 }
 

@@ -42,6 +42,8 @@ Value keyword_new(Value ns, Value name);
 Value symbol_from_string(Value string);
 Value symbol_from_c(const char *text);
 Value keyword_from_c(const char *text);
+/* Its name, without any namespace. */
+char *symbol_c_name(Value symbol);
 bool symbol_equals(Value a, Value b);
 /* Whether v is the symbol with this name and no namespace. */
 bool is_symbol_named(Value v, const char *name);

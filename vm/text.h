@@ -6,6 +6,8 @@
 
 #include "vm/value.h"
 
+#define BYTE_ORDER_MARK 0xfeff
+
 typedef struct String {
     Object header;
     int32_t length;
@@ -18,13 +20,20 @@ static inline bool is_string(Value v)
     return has_class(v, CLS(String));
 }
 
+/* For a byte, a unit, a code point or a negative mark of the end. */
+static inline bool is_ascii_digit(int32_t c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* A string whose units the caller fills in. */
 String *string_alloc(size_t length);
 Value string_new(const uint16_t *units, size_t length);
 /* Malformed bytes become U+FFFD. */
 Value string_from_utf8(const char *bytes, size_t size);
 Value string_from_c(const char *text);
-/* A C string on the collected heap. An unpaired surrogate becomes '?'. size may be NULL. */
+/* A C string on the collected heap. An unpaired surrogate becomes '?'. size may be NULL.
+ * Like as_string, these two refuse any other value. */
 char *string_to_utf8(Value string, size_t *size);
 char *string_to_c(Value string);
 /* The range must be valid. */
@@ -35,6 +44,12 @@ int string_compare(Value a, Value b);
 int32_t string_hash_code(Value string);
 /* v must be a String, else ClassCastException or NullPointerException. */
 String *as_string(Value v);
+
+static inline Value string_or_nil(Value v)
+{
+    return v == NIL ? NIL : (Value)as_string(v);
+}
+
 /* Any CharSequence, as a string. */
 Value char_sequence_to_string(Value v);
 /* (str v) */

@@ -51,6 +51,9 @@ typedef enum ImmediateKind {
 #define FIXNUM_MAX (INT64_MAX >> 1)
 #define FIXNUM_MIN (INT64_MIN >> 1)
 
+/* Two arguments for a call: an array of these values, and their number. */
+#define VALUES_AND_COUNT(...) (Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value)
+
 /* The class that some file declares as CLASS(id, ...): see class.h. */
 #define CLS(id)                  \
     ({                           \

@@ -31,7 +31,6 @@ Value vector_at(Value vector, int64_t index);
 Value vector_from(Value coll);
 Value map_entry_new(Value key, Value value);
 
-#define VECTOR_OF(...) \
-    vector_new((Value[]){__VA_ARGS__}, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define VECTOR_OF(...) vector_new(VALUES_AND_COUNT(__VA_ARGS__))
 
 #endif

@@ -31,24 +31,6 @@ Node *const_new(Env env, Value value)
     return node;
 }
 
-static bool collect_item(Value item, void *list)
-{
-    LIST_PUSH(*(ValueList *)list, item);
-    return true;
-}
-
-static bool collect_entry(Value key, Value value, void *list)
-{
-    return collect_item(key, list) && collect_item(value, list);
-}
-
-ValueList items_of(Value coll)
-{
-    ValueList items = {0};
-    seq_each(coll, collect_item, &items);
-    return items;
-}
-
 Node *analyze_operand(Env env, Value form)
 {
     env.is_tail = env.is_def_init = false;
@@ -115,7 +97,7 @@ static Node *analyze_literal(Env env, NodeOp op, Value form)
 {
     ValueList items = {0};
     if (op == NODE_MAP)
-        coll_each_entry(form, collect_entry, &items);
+        coll_each_entry(form, value_list_add_entry, &items);
     else
         items = items_of(form);
     Node *node = node_new(env, op, form);
@@ -207,7 +189,7 @@ static Node *analyze_expanded(Env env, Value form)
     /* Equal string literals are one object, as on the JVM. */
     if (is_string(form))
         return const_new(env, string_intern(form));
-    if (!is_object(form) || (class_of(form)->flags & CLASS_DEFINED))
+    if (!is_object(form) || has_defined_class(form))
         return const_new(env, form);
     if (has_trait(form, TRAIT_SEQ))
         return analyze_list(env, form);
@@ -258,6 +240,6 @@ void pass_analyze(Unit *unit)
 {
     if (unit->tree != NULL)
         return;
-    Env env = {.unit = unit, .fn_name = string_to_c(AS(Symbol, unit->ns_name)->name)};
+    Env env = {.unit = unit, .fn_name = symbol_c_name(unit->ns_name)};
     unit->tree = node_thunk(analyze_expansion(env, unit->input), env.fn_name);
 }

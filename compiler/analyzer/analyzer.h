@@ -5,6 +5,7 @@
 #include "compiler/passes.h"
 #include "compiler/syntax_error.h"
 #include "vm/seq.h"
+#include "vm/value_list.h"
 
 /* Where a form stands. It is passed by value, so a callee's changes stay its own. */
 typedef struct Env {
@@ -44,7 +45,6 @@ void fold_literal(Node *node);
 /* A node for form, with its own span if it has one. */
 Node *node_new(Env env, NodeOp op, Value form);
 Node *const_new(Env env, Value value);
-ValueList items_of(Value coll);
 /* env, narrowed to form's span if it has one. */
 Env env_at(Env env, Value form);
 

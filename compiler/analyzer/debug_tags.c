@@ -66,7 +66,7 @@ static bool stop_in_functions(Env env, Node *node)
 static bool is_definition(Value form)
 {
     Value head = has_trait(form, TRAIT_SEQ) ? seq_first(form) : NIL;
-    const char *name = is_symbol(head) ? string_to_c(AS(Symbol, head)->name) : "";
+    const char *name = is_symbol(head) ? symbol_c_name(head) : "";
     return strcmp(name, "fn") == 0 || strcmp(name, "fn*") == 0 ||
            strncmp(name, "def", strlen("def")) == 0;
 }

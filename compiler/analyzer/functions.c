@@ -134,7 +134,7 @@ Node *analyze_fn(Env env, Form form)
         inside.fn_name = string_to_c(full_name);
         inside.is_def_init = true;
     }
-    Node *fn = fn_new(&inside, form.whole, is_shown ? string_to_c(AS(Symbol, name)->name) : "fn");
+    Node *fn = fn_new(&inside, form.whole, is_shown ? symbol_c_name(name) : "fn");
     fn->fn->is_once = has_meta_flag(seq_first(form.whole), KEYWORD("once"));
     if (name != NIL) {
         fn->binding = binding_new(&inside, name);

@@ -20,7 +20,7 @@ Node *analyze_dot(Env env, Form form)
     ValueList call = items_of(is_nested ? member : seq_from_items(form.args + 1, form.count - 1));
     if (call.count == 0 || !is_symbol(call.items[0]))
         REJECT_ARGUMENT(env, "Malformed member expression");
-    const char *name = string_to_c(AS(Symbol, call.items[0])->name);
+    const char *name = symbol_c_name(call.items[0]);
     bool is_field = name[0] == '-' && call.count == 1 && !is_nested;
     if (is_field)
         name = heap_strdup(name + 1);

@@ -44,7 +44,7 @@ static Value argument_tags(Value symbol)
  */
 static Value cast_to_tag(Value tag, Value form)
 {
-    if (!is_symbol(tag) || primitive_class_named(string_to_c(AS(Symbol, tag)->name)) == NULL)
+    if (!is_symbol(tag) || primitive_class_named(symbol_c_name(tag)) == NULL)
         return form;
     return LIST_FORM(symbol_new(string_from_c("clojure.core"), AS(Symbol, tag)->name), form);
 }

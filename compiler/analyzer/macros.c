@@ -29,8 +29,7 @@ static Value run_macro(void *data)
     expanding = call->env;
     Value arguments = seq_cons(call->form, seq_cons(env_to_map(call->env), seq_next(call->form)));
     Value result = call_apply(var_get(call->macro), arguments);
-    cleanup_pop(&cleanup);
-    restore_expanding(cleanup.data);
+    cleanup_finish(&cleanup);
     return result;
 }
 

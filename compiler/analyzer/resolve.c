@@ -15,11 +15,6 @@ static Value qualifier_of(Value symbol)
     return symbol_new(NIL, AS(Symbol, symbol)->ns);
 }
 
-static const char *c_name_of(Value symbol)
-{
-    return string_to_c(AS(Symbol, symbol)->name);
-}
-
 static bool is_class_name(Value symbol)
 {
     const String *name = AS(String, AS(Symbol, symbol)->name);
@@ -32,7 +27,7 @@ static bool is_class_name(Value symbol)
 
 static Value resolve_unqualified(Namespace *ns, Value symbol)
 {
-    Class *cls = is_class_name(symbol) ? class_find(c_name_of(symbol)) : NULL;
+    Class *cls = is_class_name(symbol) ? class_find(symbol_c_name(symbol)) : NULL;
     if (cls != NULL)
         return (Value)cls;
     Value target = namespace_lookup(ns, symbol);
@@ -96,7 +91,7 @@ Class *find_class(Value symbol)
 {
     Value target = resolve_symbol(namespace_current(), symbol);
     if (target == NIL && AS(Symbol, symbol)->ns == NIL && is_class_name(symbol))
-        return class_stand_in(c_name_of(symbol));
+        return class_stand_in(symbol_c_name(symbol));
     return is_class(target) ? AS(Class, target) : NULL;
 }
 
@@ -119,7 +114,7 @@ Value qualified_member(Value symbol)
     Class *cls = find_class(qualifier_of(symbol));
     if (cls == NULL)
         return NONE;
-    const char *name = c_name_of(symbol);
+    const char *name = symbol_c_name(symbol);
     if (name[0] == '.')
         return member_site_new(MEMBER_METHOD, cls, heap_strdup(name + 1));
     return member_site_new(strcmp(name, "new") == 0 ? MEMBER_CONSTRUCTOR : MEMBER_STATIC, cls,

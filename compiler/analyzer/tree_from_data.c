@@ -315,7 +315,7 @@ static void set_member(Env env, Node *node, Value data, MemberKind kind)
     bool is_call = kind == MEMBER_STATIC || kind == MEMBER_METHOD;
     Value name = is_call ? SYMBOL_AT(env, data, "method") : SYMBOL_AT(env, data, "field");
     Class *owner = is_static || AT(data, "class") != NIL ? CLASS_AT(env, data, "class") : NULL;
-    node->value = member_site_new(kind, owner, string_to_c(AS(Symbol, name)->name));
+    node->value = member_site_new(kind, owner, symbol_c_name(name));
     if (!is_static && (owner == NULL || AT(data, "target") != NIL))
         node_add(node, build_operand(env, NODE_AT(env, data, "target")));
     if (is_call)

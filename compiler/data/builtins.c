@@ -165,8 +165,7 @@ INTERNAL(rt_form_reader, "form-reader", 2, 2, "([name text])",
          "gives nil at the end.")
 {
     TopLevelForm *whole = NEW_OBJECT(TopLevelForm, CLS(TopLevelForm));
-    whole->span.source =
-        source_new(string_to_c((Value)as_string(args[0])), (Value)as_string(args[1]));
+    whole->span.source = source_new(string_to_c(args[0]), (Value)as_string(args[1]));
     return native_closure_new(&read_next, 2, (Value[]){(Value)whole, fixnum(0)});
 }
 

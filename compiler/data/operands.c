@@ -71,8 +71,7 @@ static Value bare_operand(Value v)
         if (has_class(v, CLS(Builtin)) && v == support_builtin(supported_ops[i]))
             return VECTOR_OF(KEYWORD("special"), string_from_c(AS(Builtin, v)->name));
     }
-    if (!has_trait(v, TRAIT_COLL) || has_trait(v, TRAIT_SORTED) ||
-        (class_of(v)->flags & CLASS_DEFINED))
+    if (!has_trait(v, TRAIT_COLL) || has_trait(v, TRAIT_SORTED) || has_defined_class(v))
         return VECTOR_OF(KEYWORD("const"), v);
     if (has_trait(v, TRAIT_SEQUENTIAL))
         return collection_operand(has_trait(v, TRAIT_VECTOR) ? KEYWORD("vector") : KEYWORD("list"),

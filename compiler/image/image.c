@@ -85,8 +85,7 @@ bool library_load(const char *name)
     resource->loader = this_thread;
     with_load_bindings(name, run_forms, resource);
     __atomic_store_n(&resource->is_loaded, true, __ATOMIC_RELEASE);
-    cleanup_pop(&cleanup);
-    end_loading(resource);
+    cleanup_finish(&cleanup);
     return true;
 }
 
@@ -102,7 +101,7 @@ static void ensure_loaded(const Namespace *ns)
 
 static const char *name_of(const Namespace *ns)
 {
-    return string_to_c(AS(Symbol, ns->name)->name);
+    return symbol_c_name(ns->name);
 }
 
 static void attach(Namespace *ns)
@@ -166,8 +165,7 @@ static Value run_definition(Definition *definition, Namespace *ns)
     this_thread->bindings = NIL;
     bindings_push(MAP_OF((Value)CORE_VAR("*ns*"), (Value)ns));
     Value result = run_code(definition->code);
-    cleanup_pop(&cleanup);
-    restore_surroundings(&saved);
+    cleanup_finish(&cleanup);
     return result;
 }
 

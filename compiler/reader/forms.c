@@ -167,7 +167,7 @@ static bool starts_number(Reader *reader, int c)
 {
     if (c == '+' || c == '-')
         c = peek_char(reader);
-    return c >= '0' && c <= '9';
+    return is_ascii_digit(c);
 }
 
 /* What the text that begins with c, just taken, reads as. */

@@ -7,8 +7,6 @@
 #include "vm/var.h"
 #include "vm/vector.h"
 
-#define BYTE_ORDER_MARK 0xfeff
-
 typedef struct TopLevelRead {
     Reader reader;
     int32_t start;

@@ -103,7 +103,7 @@ Value read_tagged(Reader *reader, int32_t start)
     if (reader->is_skipping || reader->keeps_tags)
         return tagged_literal_new(tag, form);
     reader->suspect = start;
-    if (!reader->is_edn && strchr(string_to_c(AS(Symbol, tag)->name), '.') != NULL)
+    if (!reader->is_edn && strchr(symbol_c_name(tag), '.') != NULL)
         return make_record(reader, start, tag, form);
     return apply_data_reader(reader, start, tag, form);
 }

@@ -8,11 +8,6 @@
 
 #define MAX_OCTAL_ESCAPE 0377
 
-static bool is_digit(int c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_code_prefix(int c)
 {
     return c == '@' || c == '`' || c == '~';
@@ -116,7 +111,7 @@ static bool is_valid_name(const Reader *reader, Value text)
     int first = token->units[slash + 1];
     bool is_array_class =
         !reader->is_edn && token->units[0] != ':' && first != '0' && slash == token->length - 2;
-    return !is_digit(first) || is_array_class;
+    return !is_ascii_digit(first) || is_array_class;
 }
 
 static Value symbol_after(Value token, size_t skipped)
@@ -178,7 +173,9 @@ Value interpret_token(Reader *reader, int32_t start, Value token)
 static int digit_value(int c, int radix)
 {
     int lower = c | 0x20;
-    int value = is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : radix;
+    int value = is_ascii_digit(c)              ? c - '0'
+                : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10
+                                               : radix;
     return value < radix ? value : -1;
 }
 
@@ -236,7 +233,7 @@ static int read_escape(Reader *reader, int32_t start, int c)
         return meanings[letter - letters];
     if (c == 'u')
         return read_unicode_escape(reader, start);
-    if (!is_digit(c))
+    if (!is_ascii_digit(c))
         FAIL(reader, start, "Unsupported escape character: \\%c", c);
     int count;
     return checked_octal(reader, start, read_escape_digits(reader, start, c, 8, 3, &count));

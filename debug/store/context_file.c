@@ -22,8 +22,7 @@ INTERNAL(
     "Saves value, with (substitute key part), unless that is nil, in place of each part of its "
     "data.")
 {
-    file_save(string_to_c((Value)as_string(args[0])), &context_format, write_value,
-              &(Saving){args[1], args[2]});
+    file_save(string_to_c(args[0]), &context_format, write_value, &(Saving){args[1], args[2]});
     return NIL;
 }
 
@@ -47,8 +46,7 @@ INTERNAL(read_context, "read-context-file", 2, 2, "([path check])",
          "Gives (check value) for the value in a context file. If check throws, the file is "
          "refused, and none of its vars gets a value.")
 {
-    return file_open(string_to_c((Value)as_string(args[0])), &context_format, NULL, read_value,
-                     (void *)args[1]);
+    return file_open(string_to_c(args[0]), &context_format, NULL, read_value, (void *)args[1]);
 }
 
 INTERNAL(rt_is_plain, "plain?", 1, 1, "([x])",

@@ -176,8 +176,7 @@ Value file_open(const char *path, const FileFormat *format, Progress progress,
     cleanup_push(&cleanup, release, &opening);
     Value outcome;
     bool has_opened = try_call(CATCH_HANDLE, open_and_read, &opening, &outcome);
-    cleanup_pop(&cleanup);
-    release(&opening);
+    cleanup_finish(&cleanup);
     if (has_opened)
         return outcome;
     Value cause = AS(Exception, outcome)->message;

@@ -131,6 +131,5 @@ void file_save(const char *path, const FileFormat *format,
     start(&saving);
     body(&saving.room, data);
     finish(&saving);
-    cleanup_pop(&cleanup);
-    release(&saving);
+    cleanup_finish(&cleanup);
 }

@@ -205,7 +205,7 @@ DESCRIBER(LongRange, describe_long_range);
 static Value take_number(Parts *parts)
 {
     Value v = take(parts);
-    if (!is_number(v) || is_program_object(v))
+    if (!is_number(v) || has_defined_class(v))
         throw_damaged("a range has a %C for a number", v);
     return v;
 }
@@ -224,8 +224,8 @@ KIND(range, "range")
 static const Kind *describe_range(Encoder *encoder, Value v)
 {
     const Range *range = AS(Range, v);
-    if (is_program_object(range->start) || is_program_object(range->end) ||
-        is_program_object(range->step))
+    if (has_defined_class(range->start) || has_defined_class(range->end) ||
+        has_defined_class(range->step))
         return NULL;
     add_part(encoder, range->seq.meta);
     add_part(encoder, range->start);

@@ -21,7 +21,7 @@ static Value installed;
 
 bool is_library_namespace(Value name)
 {
-    return builtins_exist_in(string_to_c(AS(Symbol, name)->name)) || library_has_namespace(name);
+    return builtins_exist_in(symbol_c_name(name)) || library_has_namespace(name);
 }
 
 INTERNAL(rt_is_library_namespace, "library-namespace?", 1, 1, "([ns])",

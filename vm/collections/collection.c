@@ -192,7 +192,7 @@ Value coll_get(Value coll, Value key, Value missing)
 
 Value coll_get_or(Value coll, Value key, Value fallback)
 {
-    if (fallback == NIL && is_defined_type(coll) && !has_trait(coll, TRAIT_RECORD) &&
+    if (fallback == NIL && has_defined_class(coll) && !has_trait(coll, TRAIT_RECORD) &&
         is_instance(coll, CLS(ILookup)))
         return CALL_METHOD("valAt", coll, key, NIL);
     return coll_get(coll, key, fallback);

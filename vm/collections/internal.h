@@ -42,11 +42,6 @@ static inline void copy_values(Value *to, const Value *from, size_t count)
     memcpy(to, from, count * sizeof(Value));
 }
 
-static inline bool is_defined_type(Value v)
-{
-    return (class_of(v)->flags & CLASS_DEFINED) != 0;
-}
-
 /* Whether count and nth have to walk the seq of coll. */
 bool coll_counts_by_walking(Value coll);
 bool coll_indexes_by_walking(Value coll);

@@ -200,7 +200,7 @@ Value key_seq_new(Value entries)
 
 static Value parts_of(Class *cls, Value map)
 {
-    bool is_built_in = has_trait(map, TRAIT_MAP) && !is_defined_type(map);
+    bool is_built_in = has_trait(map, TRAIT_MAP) && !has_defined_class(map);
     return part_seq_new(cls, seq_of(map), is_built_in ? map : NIL);
 }
 

@@ -407,5 +407,5 @@ STATIC_FIELD(PersistentTreeSet, EMPTY)
 
 Value default_comparator(void)
 {
-    return ONCE(builtin_find("clojure.core", "compare"));
+    return CORE_BUILTIN("compare");
 }

@@ -5,7 +5,7 @@
 
 void throw_out_of_bounds(void)
 {
-    throw_value(exception_new(CLS(IndexOutOfBoundsException), NIL, NIL));
+    THROW_BARE(IndexOutOfBoundsException);
 }
 
 /* The value of an integer key; negative if it is too large to index anything. */

@@ -276,7 +276,7 @@ CONSTRUCTOR(CompletableFuture, 0, 0)
 METHOD(CompletableFuture, get, 0, 2)
 {
     if (!future_await(AS(Future, args[0]), deadline_from_args(args, argc, 1)))
-        throw_value(exception_new(CLS(TimeoutException), NIL, NIL));
+        THROW_BARE(TimeoutException);
     return report(args[0], CLS(ExecutionException));
 }
 

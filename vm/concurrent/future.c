@@ -95,8 +95,7 @@ bool future_await(Future *future, int64_t deadline)
     Cleanup cleanup;
     cleanup_push(&cleanup, forget_heir, future);
     bool is_ready = wait_until(&future->waiters, is_settled, future, deadline, HEED_INTERRUPTS);
-    cleanup_pop(&cleanup);
-    forget_heir(future);
+    cleanup_finish(&cleanup);
     return is_ready;
 }
 
@@ -104,7 +103,7 @@ bool future_await(Future *future, int64_t deadline)
 static Value result_of(const Future *future)
 {
     if (future_outcome(future) == OUTCOME_CANCELLED)
-        throw_value(exception_new(CLS(CancellationException), NIL, NIL));
+        THROW_BARE(CancellationException);
     if (future_outcome(future) == OUTCOME_FAILED)
         throw_value(exception_new(CLS(ExecutionException), to_str(future->result), future->result));
     return future->result;
@@ -251,7 +250,7 @@ CONSTRUCTOR(FutureTask, 1, 2)
 METHOD(FutureTask, get, 0, 2)
 {
     if (!future_await(state_of(args[0]), deadline_from_args(args, argc, 1)))
-        throw_value(exception_new(CLS(TimeoutException), NIL, NIL));
+        THROW_BARE(TimeoutException);
     return result_of(state_of(args[0]));
 }
 

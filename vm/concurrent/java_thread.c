@@ -135,7 +135,7 @@ bool interrupt_take(void)
 void interrupt_check(void)
 {
     if (interrupt_take())
-        throw_value(exception_new(CLS(InterruptedException), NIL, NIL));
+        THROW_BARE(InterruptedException);
 }
 
 METHOD(Thread, interrupt, 0, 0)
@@ -228,7 +228,7 @@ static Stage stage_of(const JavaThread *thread)
 
 static _Noreturn void throw_already_started(void)
 {
-    throw_value(exception_new(CLS(IllegalThreadStateException), NIL, NIL));
+    THROW_BARE(IllegalThreadStateException);
 }
 
 /* (Thread.), (Thread. runnable), (Thread. name), (Thread. runnable name), and those that take a

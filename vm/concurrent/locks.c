@@ -8,7 +8,7 @@
 
 static _Noreturn void throw_not_owner(void)
 {
-    throw_value(exception_new(CLS(IllegalMonitorStateException), NIL, NIL));
+    THROW_BARE(IllegalMonitorStateException);
 }
 
 static int64_t non_negative(Value v, const char *what)
@@ -439,7 +439,7 @@ static void meet(Barrier *barrier, const Round *round, int64_t deadline)
     while (!round->is_over && !round->is_broken)
         if (!condition_wait(&barrier->sleepers, &barrier->mutex, deadline, HEED_INTERRUPTS) &&
             !round->is_over)
-            throw_value(exception_new(CLS(TimeoutException), NIL, NIL));
+            THROW_BARE(TimeoutException);
 }
 
 METHOD(CyclicBarrier, await, 0, 2)
@@ -456,7 +456,7 @@ METHOD(CyclicBarrier, await, 0, 2)
     cleanup_pop(&breaking);
     mutex_leave(&unlocking);
     if (round->is_broken)
-        throw_value(exception_new(CLS(BrokenBarrierException), NIL, NIL));
+        THROW_BARE(BrokenBarrierException);
     return fixnum(still_to_come);
 }
 

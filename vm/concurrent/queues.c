@@ -116,7 +116,7 @@ static Value add_all(Value queue, Value items)
 static Value present(Value item)
 {
     if (item == NIL)
-        throw_value(exception_new(CLS(NoSuchElementException), NIL, NIL));
+        THROW_BARE(NoSuchElementException);
     return item;
 }
 

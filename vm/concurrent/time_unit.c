@@ -1,14 +1,13 @@
 /* java.util.concurrent.TimeUnit. */
 #include "vm/concurrent/time_unit.h"
 
+#include "vm/clock.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/wait.h"
 #include "vm/host/enum.h"
 #include "vm/member.h"
 #include "vm/number.h"
 #include "vm/text.h"
-
-#define NANOS_PER_SECOND (1000 * NANOS_PER_MILLI)
 
 #define EACH_UNIT(X)                             \
     X(NANOSECONDS, toNanos, 1)                   \

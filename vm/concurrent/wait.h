@@ -7,9 +7,8 @@
 
 #include <sched.h>
 
+#include "vm/clock.h"
 #include "vm/error.h"
-
-#define NANOS_PER_MILLI INT64_C(1000000)
 
 /* Guards a few instructions that neither allocate nor throw. */
 typedef struct SpinLock {

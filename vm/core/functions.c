@@ -211,7 +211,7 @@ Value apply_without_spreading(Value *args, int argc)
     Value fn = args[-1];
     if (is_comparison(fn))
         return apply_comparison(args, argc);
-    if (fn == ONCE(builtin_find("clojure.core", "concat"))) {
+    if (fn == CORE_BUILTIN("concat")) {
         join_arguments(args, argc);
         return tail_call(args, (Value)&concat_all, 1);
     }

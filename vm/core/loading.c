@@ -185,7 +185,6 @@ INTERNAL(rt_with_load_lock, "with-load-lock", 2, 2, "([path f])",
     cleanup_push(&cleanup, claim_remove, &claim);
     claim_await(&claim);
     Value result = call0(args[1]);
-    cleanup_pop(&cleanup);
-    claim_remove(&claim);
+    cleanup_finish(&cleanup);
     return result;
 }

@@ -4,6 +4,7 @@
 #include "vm/collections/internal.h"
 #include "vm/member.h"
 #include "vm/seqs/reduce.h"
+#include "vm/value_list.h"
 
 /* Making */
 
@@ -48,26 +49,14 @@ BUILTIN(core_zipmap, "zipmap", 2, 2, "([keys vals])",
     return map_builder_finish(&zip.builder, NIL);
 }
 
-static bool collect_item(Value item, void *data)
-{
-    LIST_PUSH(*(ValueList *)data, item);
-    return true;
-}
-
-static bool collect_entry(Value key, Value value, void *data)
-{
-    return collect_item(key, data) && collect_item(value, data);
-}
-
 static Value keyword_arguments_to_map(Value seq)
 {
-    ValueList items = {0};
-    seq_each(seq, collect_item, &items);
+    ValueList items = items_of(seq);
     if (items.count == 1)
         return items.items[0];
     if (items.count % 2 != 0) {
         Value trailing = items.items[--items.count];
-        coll_each_entry(map_conj(map_empty(), trailing), collect_entry, &items);
+        coll_each_entry(map_conj(map_empty(), trailing), value_list_add_entry, &items);
     }
     return array_map_from_pairs(items.items, (size_t)items.count);
 }
@@ -165,7 +154,7 @@ BUILTIN(core_reduce_kv, "reduce-kv", 3, 3, "([f init coll])",
         "vector are its indexes.")
 {
     Value coll = args[2];
-    if (is_defined_type(coll) && is_instance(coll, CLS(IKVReduce)))
+    if (has_defined_class(coll) && is_instance(coll, CLS(IKVReduce)))
         return CALL_METHOD("kvreduce", coll, args[0], args[1]);
     Value extension = reduce_kv_extension_for(coll);
     if (extension != NIL)

@@ -107,7 +107,7 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
         list.items[i].key = call1(key_fn, list.items[i].item);
     if (comparator == NIL && key_fn != NONE && list.count > 1)
         throw_cast(NIL, "java.util.Comparator");
-    if (comparator == NONE || comparator == ONCE(builtin_find("clojure.core", "compare")))
+    if (comparator == NONE || comparator == CORE_BUILTIN("compare"))
         comparator = NIL;
 
     Keyed *scratch = NEW_ARRAY(Keyed, list.count / 2 + 1);

@@ -105,7 +105,7 @@ static void sort_primitives(Array *array, Stretch stretch)
 
 static void sort_objects(Value array, Stretch stretch, Value comparator)
 {
-    Value sort = ONCE(builtin_find("clojure.core", "sort"));
+    Value sort = CORE_BUILTIN("sort");
     Value items = array_copy(AS(Array, array), stretch.start, stretch.end - stretch.start);
     FOR_SEQ (cell, comparator == NIL ? call1(sort, items) : call2(sort, comparator, items))
         array_set(array, stretch.start++, seq_first(cell));

@@ -24,7 +24,7 @@ static Value big_integer(Big big)
 static Big from_string(Value string, int radix)
 {
     size_t size;
-    const char *text = string_to_utf8((Value)as_string(string), &size);
+    const char *text = string_to_utf8(string, &size);
     if (radix < 2 || radix > 36)
         THROW(NumberFormatException, "Radix out of range");
     if (size == 0)

@@ -128,7 +128,7 @@ static Value value_of(const Value *args, int argc, int width)
 /* Reads 12, 0x1F, #1F or 017. */
 static Value decode(Value string, int width)
 {
-    const char *text = string_to_c((Value)as_string(string));
+    const char *text = string_to_c(string);
     const char *digits = text + (*text == '-' || *text == '+');
     int marker = *digits == '#' ? 1 : strncasecmp(digits, "0x", 2) == 0 ? 2 : 0;
     int radix = marker > 0 ? 16 : digits[0] == '0' && digits[1] != '\0' ? 8 : 10;

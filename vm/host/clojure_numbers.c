@@ -8,9 +8,8 @@
 
 CLASS(Numbers, "clojure.lang.Numbers", "");
 
-#define SAME_AS(method, count, var_name)            \
-    STATIC_RETURNING(Numbers, method, count, count, \
-                     tail_call(args, ONCE(builtin_find("clojure.core", var_name)), argc))
+#define SAME_AS(method, count, var_name) \
+    STATIC_RETURNING(Numbers, method, count, count, tail_call(args, CORE_BUILTIN(var_name), argc))
 
 SAME_AS(add, 2, "+")
 SAME_AS(addP, 2, "+'")

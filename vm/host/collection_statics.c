@@ -160,8 +160,7 @@ CLASS(RT, "clojure.lang.RT", "");
 
 /* A method that does what the core builtin named does. */
 #define RT_AS_CORE(name, min, max, core_name) \
-    STATIC_RETURNING(RT, name, min, max,      \
-                     tail_call(args, ONCE(builtin_find("clojure.core", core_name)), argc))
+    STATIC_RETURNING(RT, name, min, max, tail_call(args, CORE_BUILTIN(core_name), argc))
 
 RT_AS_CORE(count, 1, 1, "count")
 RT_AS_CORE(nth, 2, 3, "nth")
@@ -352,7 +351,7 @@ STATIC_METHOD(RT, iter, 1, 1)
 
 STATIC_METHOD(RT, classForName, 1, 3)
 {
-    Class *cls = class_find(string_to_c((Value)as_string(args[0])));
+    Class *cls = class_find(string_to_c(args[0]));
     if (cls == NULL)
         THROW(ClassNotFoundException, "%S", args[0]);
     return (Value)cls;

@@ -101,7 +101,7 @@ CONSTRUCTOR(GZIPInputStream, 1, 2)
 {
     ZipStream *stream = expanding(CLS(GZIPInputStream), args[0], GZIP_FORMAT);
     if (!has_packed_input(&stream->stream, stream->codec))
-        throw_value(exception_new(CLS(EOFException), NIL, NIL));
+        THROW_BARE(EOFException);
     if (stream->codec->packed[0] != GZIP_FIRST_BYTE)
         THROW(ZipException, "Not in GZIP format");
     return (Value)stream;

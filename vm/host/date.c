@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "vm/call.h"
+#include "vm/clock.h"
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/host/library_classes.h"
@@ -11,8 +12,6 @@
 #include "vm/member.h"
 #include "vm/number.h"
 
-#define NANOS_PER_MILLI 1000000
-#define NANOS_PER_SECOND 1000000000
 /* The constructors and getters that take or give a year count it from here. */
 #define BASE_YEAR 1900
 
@@ -277,7 +276,7 @@ Value instant_of_millis(int64_t millis)
 METHOD(Date, toInstant, 0, 0)
 {
     if (is_instance(args[0], CLS(SqlDate)))
-        throw_value(exception_new(CLS(UnsupportedOperationException), NIL, NIL));
+        THROW_BARE(UnsupportedOperationException);
     Value parts[] = {long_new(floor_divide(date_millis(args[0]), 1000)), fixnum(nanos_of(args[0]))};
     return call_host_static("java.time.Instant", "ofEpochSecond", parts, 2);
 }
@@ -317,7 +316,7 @@ static const char *scan_numbers(const char *text, const char *separators, int64_
     const int longest = 4;
     for (;; numbers++) {
         int digits = 0;
-        for (*numbers = 0; *text >= '0' && *text <= '9' && digits < longest; text++, digits++)
+        for (*numbers = 0; is_ascii_digit(*text) && digits < longest; text++, digits++)
             *numbers = *numbers * 10 + (*text - '0');
         if (digits == 0)
             return NULL;

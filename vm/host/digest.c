@@ -59,7 +59,7 @@ INTERNAL(rt_digest_names, "digest-names", 0, 0, "([])", "Gives the names of the 
 
 STATIC_METHOD(MessageDigest, getInstance, 1, 2)
 {
-    const char *name = string_to_c((Value)as_string(args[0]));
+    const char *name = string_to_c(args[0]);
     for (size_t i = 0; i < COUNT_OF(algorithms); i++)
         if (strcasecmp(name, algorithms[i].name) == 0)
             return (Value)digest_new(args[0], algorithms[i].hash);

@@ -18,11 +18,6 @@ static Value cause_argument(const Value *args, int argc, int index)
     return (Value)expect(args[index], CLS(Throwable));
 }
 
-static Value string_or_nil(Value v)
-{
-    return v == NIL ? NIL : (Value)as_string(v);
-}
-
 static Value with_details(Value exception, Value details)
 {
     AS(Exception, exception)->data = details;

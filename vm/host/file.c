@@ -439,8 +439,7 @@ static bool read_names(Value file, ValueList *names)
     for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             LIST_PUSH(*names, string_from_c(entry->d_name));
-    cleanup_pop(&cleanup);
-    closedir(folder);
+    cleanup_finish(&cleanup);
     return true;
 }
 

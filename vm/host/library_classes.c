@@ -104,7 +104,7 @@ static bool define_member(Value name, Value fn, void *data)
 {
     const Definition *definition = data;
     Class *cls = definition->cls;
-    const char *text = string_to_c((Value)as_string(name));
+    const char *text = string_to_c(name);
     size_t last = strlen(text) - 1;
     if (definition->kind == MEMBER_METHOD && text[last] == '=')
         member_define(cls, MEMBER_SET_FIELD, string_to_c(string_slice(name, 0, last)), fn);
@@ -156,8 +156,8 @@ INTERNAL(rt_define_host_class, "define-host-class", 5, 5,
         else
             superclass = super;
     }
-    Type *type = type_new(TYPE_DEFTYPE, string_to_c((Value)as_string(args[0])),
-                          VECTOR_OF(SYMBOL("state")), interfaces);
+    Type *type =
+        type_new(TYPE_DEFTYPE, string_to_c(args[0]), VECTOR_OF(SYMBOL("state")), interfaces);
     set_superclass(&type->base, superclass);
     return define_members(&type->base, args + 2);
 }
@@ -171,7 +171,7 @@ INTERNAL(rt_extend_host_class, "extend-host-class", 4, 4, "([class methods stati
 INTERNAL(rt_host_instance, "host-instance", 2, 2, "([class-name state])",
          "Makes an instance of a class that define-host-class made.")
 {
-    Class *cls = host_class(string_to_c((Value)as_string(args[0])));
+    Class *cls = host_class(string_to_c(args[0]));
     const Type *type = (const Type *)cls;
     if ((cls->flags & CLASS_DEFINED) == 0 || type->kind != TYPE_DEFTYPE || type->field_count != 1)
         THROW(IllegalArgumentException, "%s is not a class of the library", cls->name);

@@ -20,7 +20,6 @@ INTERNAL(rt_normalize, "normalize", 3, 3, "([text composes? compatible?])",
     Cleanup cleanup;
     cleanup_push(&cleanup, free, units);
     Value result = string_new(units, length);
-    cleanup_pop(&cleanup);
-    free(units);
+    cleanup_finish(&cleanup);
     return result;
 }

@@ -39,7 +39,7 @@ static char **c_strings(Value strings)
     LIST_OF(char *) list = {0};
     FOR_SEQ (cell, strings) {
         size_t size;
-        char *text = string_to_utf8((Value)as_string(seq_first(cell)), &size);
+        char *text = string_to_utf8(seq_first(cell), &size);
         if (strlen(text) != size)
             THROW(IOException, "invalid null character in command");
         LIST_PUSH(list, text);
@@ -153,8 +153,7 @@ INTERNAL(
     for (int i = 0; i < STREAM_COUNT; i++)
         wire(&wiring, i, coll_nth(args[3], i, NONE));
     int error = spawn(&launch, &wiring, &child->pid);
-    cleanup_pop(&cleanup);
-    close_their_ends(&wiring);
+    cleanup_finish(&cleanup);
     if (error != 0)
         fail_to_start(&launch, &wiring, error);
     return MAP_OF(KEYWORD("child"), (Value)child, KEYWORD("pid"), fixnum(child->pid),

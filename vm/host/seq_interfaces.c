@@ -6,6 +6,7 @@
 #include "vm/seqs/cells.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
+#include "vm/value_list.h"
 
 INTERFACE(Seqable, "clojure.lang.Seqable", "");
 INTERFACE(ISeq, "clojure.lang.ISeq", "clojure.lang.IPersistentCollection");
@@ -25,7 +26,7 @@ CLASS(ASeq, "clojure.lang.ASeq",
 /* A program's type gets here only if it left the method out. */
 static Value built_in_receiver(const Value *args)
 {
-    if (is_program_object(args[0]))
+    if (has_defined_class(args[0]))
         THROW(AbstractMethodError, "%C does not implement the method %s", args[0],
               AS(Builtin, args[-1])->name);
     return args[0];
@@ -90,16 +91,10 @@ STATIC_FIELD(PersistentList, EMPTY)
     return list_empty();
 }
 
-static bool gather(Value item, void *data)
-{
-    LIST_PUSH(*(ValueList *)data, item);
-    return true;
-}
-
 STATIC_METHOD(PersistentList, create, 1, 1)
 {
     ValueList items = {0};
-    seq_drain(&args[0], gather, &items);
+    seq_drain(&args[0], value_list_add, &items);
     return list_new(items.items, items.count);
 }
 

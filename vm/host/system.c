@@ -133,7 +133,7 @@ STATIC_METHOD(System, getenv, 0, 1)
 {
     if (argc == 0)
         return environment_map();
-    const char *value = getenv(string_to_c((Value)as_string(args[0])));
+    const char *value = getenv(string_to_c(args[0]));
     return value == NULL ? NIL : string_from_c(value);
 }
 

@@ -13,11 +13,6 @@ static bool is_throwable(Value v)
     return has_trait(v, TRAIT_THROWABLE);
 }
 
-static bool may_override(Value v)
-{
-    return (class_of(v)->flags & CLASS_DEFINED) != 0;
-}
-
 static Exception *as_exception(Value v)
 {
     return expect(v, CLS(Throwable));
@@ -28,30 +23,26 @@ static Value throwable_or_nil(Value v)
     return v == NIL ? NIL : (Value)as_exception(v);
 }
 
-static Value string_or_nil(Value v)
-{
-    return v == NIL ? NIL : (Value)as_string(v);
-}
-
 Value exception_message(Value v)
 {
     if (!is_throwable(v))
         return NIL;
-    return may_override(v) ? CALL_METHOD("getMessage", v) : AS(Exception, v)->message;
+    return has_defined_class(v) ? CALL_METHOD("getMessage", v) : AS(Exception, v)->message;
 }
 
 Value exception_cause(Value v)
 {
     if (!is_throwable(v))
         return NIL;
-    return may_override(v) ? throwable_or_nil(CALL_METHOD("getCause", v)) : AS(Exception, v)->cause;
+    return has_defined_class(v) ? throwable_or_nil(CALL_METHOD("getCause", v))
+                                : AS(Exception, v)->cause;
 }
 
 Value exception_data(Value v)
 {
     if (!is_instance(v, CLS(IExceptionInfo)))
         return NIL;
-    return may_override(v) ? CALL_METHOD("getData", v) : AS(Exception, v)->data;
+    return has_defined_class(v) ? CALL_METHOD("getData", v) : AS(Exception, v)->data;
 }
 
 void exception_to_string(Value exception, Text *out)

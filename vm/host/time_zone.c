@@ -108,7 +108,7 @@ static Value custom_zone(const char *id)
 /* As in Java, an unknown name gives GMT. */
 static Value zone_named(Value id)
 {
-    const char *name = string_to_c((Value)as_string(id));
+    const char *name = string_to_c(id);
     if (strcmp(name, "UTC") == 0 || strcmp(name, "GMT") == 0)
         return zone_new(id, ZONE_FIXED, 0);
     Value custom = custom_zone(name);

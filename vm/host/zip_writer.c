@@ -51,8 +51,7 @@ static void add_entry(zipFile zip, Value name, Value source)
 {
     const char *path = path_argument(source);
     struct stat status;
-    if (stat(path, &status) != 0 ||
-        !open_entry(zip, string_to_c((Value)as_string(name)), &status) ||
+    if (stat(path, &status) != 0 || !open_entry(zip, string_to_c(name), &status) ||
         (!S_ISDIR(status.st_mode) && !copy_content(zip, path)) || zipCloseFileInZip(zip) != ZIP_OK)
         THROW(IOException, "Cannot add %S to a zip file: %s", source, strerror(errno));
 }

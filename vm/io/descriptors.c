@@ -110,19 +110,12 @@ Stream *output_to_descriptor(Class *cls, int descriptor, bool is_buffered)
     return closed_when_collected(stream);
 }
 
-/* The caller of these two keeps the descriptor, so collecting the stream does not close it. */
+/* The caller keeps the descriptor, so collecting the stream does not close it. */
 Value writer_on_descriptor(int descriptor)
 {
     ignore_broken_pipes();
     Stream *bytes = descriptor_stream(CLS(FileOutputStream), &output_kind, descriptor);
     return (Value)writer_encoding(CLS(OutputStreamWriter), (Value)bytes, NIL);
-}
-
-Value reader_on_descriptor(int descriptor)
-{
-    Stream *bytes = descriptor_stream(CLS(FileInputStream), &input_kind, descriptor);
-    bytes->is_buffered = true;
-    return line_reader_new((Value)reader_decoding(CLS(InputStreamReader), (Value)bytes, NIL));
 }
 
 static int open_patiently(const char *path, int flags, int permissions)
@@ -171,7 +164,6 @@ Value file_read_text(const char *path)
     Cleanup cleanup;
     cleanup_push(&cleanup, close_descriptor_of, stream);
     Items bytes = input_read_fully((Value)stream, BYTES, SIZE_MAX);
-    cleanup_pop(&cleanup);
-    close_descriptor_of(stream);
+    cleanup_finish(&cleanup);
     return string_from_utf8(bytes.start, bytes.count);
 }

@@ -10,7 +10,6 @@
 #include "vm/io/streams.h"
 
 #define REPLACEMENT 0xfffd
-#define BYTE_ORDER_MARK 0xfeff
 #define LONGEST_SEQUENCE 8
 #define ENCODING_BATCH 512
 #define NATIVE_UTF16 (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "UTF-16LE" : "UTF-16BE")

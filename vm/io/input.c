@@ -305,10 +305,3 @@ Value reader_read_line(Value reader)
     return stream != NULL && stream->is_buffered ? stream_read_line(stream)
                                                  : read_line_by_units(reader);
 }
-
-Value reader_on_string(Value string)
-{
-    String *text = as_string(string);
-    Items units = {text->units, (size_t)text->length};
-    return line_reader_new((Value)input_on_memory(CLS(StringReader), UNITS, string, units));
-}

@@ -143,8 +143,7 @@ void flush_standard_output(void)
     cleanup_push(&cleanup, end_quiet_flush, NULL);
     is_flushing_quietly = true;
     output_flush(output);
-    cleanup_pop(&cleanup);
-    is_flushing_quietly = false;
+    cleanup_finish(&cleanup);
 }
 
 static bool replace_list(Value *slot, Value old, Value new)

@@ -17,11 +17,6 @@ Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width,
     return stream;
 }
 
-static bool is_proxy(Value v)
-{
-    return (class_of(v)->flags & CLASS_DEFINED) != 0;
-}
-
 Stream *stream_of(Value v, const Class *cls)
 {
     Stream *stream = expect(v, cls);
@@ -35,7 +30,7 @@ Stream *stream_of(Value v, const Class *cls)
 
 Stream *stream_for(Value v, const Class *cls, const char *method)
 {
-    return is_proxy(v) && has_own_method(v, method, -1) ? NULL : stream_of(v, cls);
+    return has_defined_class(v) && has_own_method(v, method, -1) ? NULL : stream_of(v, cls);
 }
 
 Stream *expect_stream(Value v, const Class *cls)

@@ -202,11 +202,6 @@ static Key read_key(Parser *parser)
 
 /* Numbers and words */
 
-static bool is_digit(int unit)
-{
-    return unit >= '0' && unit <= '9';
-}
-
 static bool keep(Parser *parser, int unit)
 {
     if (!accept(parser, unit))
@@ -217,9 +212,9 @@ static bool keep(Parser *parser, int unit)
 
 static void keep_digits(Parser *parser)
 {
-    if (!is_digit(peek(parser)))
+    if (!is_ascii_digit(peek(parser)))
         fail_expecting(parser, "a digit");
-    while (is_digit(peek(parser)))
+    while (is_ascii_digit(peek(parser)))
         keep(parser, peek(parser));
 }
 
@@ -242,7 +237,7 @@ static Value read_number(Parser *parser)
     keep(parser, '-');
     if (!keep(parser, '0'))
         keep_digits(parser);
-    else if (is_digit(peek(parser)))
+    else if (is_ascii_digit(peek(parser)))
         fail_expecting(parser, "no digit after a leading zero");
     size_t whole_length = parser->token.length;
     if (keep(parser, '.'))
@@ -264,7 +259,7 @@ static Value read_number(Parser *parser)
 
 static bool is_word_unit(int unit)
 {
-    return is_digit(unit) || unit == '_' || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z');
+    return is_ascii_digit(unit) || unit == '_' || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z');
 }
 
 static bool token_is(const Text *token, const char *word)
@@ -344,7 +339,7 @@ static Value read_value(Parser *parser, Value field_name)
 {
     check_c_stack();
     int unit = peek_past_space(parser);
-    if (unit == '-' || is_digit(unit))
+    if (unit == '-' || is_ascii_digit(unit))
         return read_number(parser);
     if (accept(parser, '{'))
         return read_object(parser);

@@ -5,6 +5,7 @@
 #include "vm/heap.h"
 #include "vm/numbers/tower.h"
 #include "vm/seq.h"
+#include "vm/value_list.h"
 
 size_t element_size(ElementKind kind)
 {
@@ -205,16 +206,9 @@ bool array_each(Value array, Visit visit, void *data)
     return true;
 }
 
-static bool collect_item(Value item, void *items)
-{
-    LIST_PUSH(*(ValueList *)items, item);
-    return true;
-}
-
 Value array_from(Value coll)
 {
-    ValueList items = {0};
-    seq_each(coll, collect_item, &items);
+    ValueList items = items_of(coll);
     Value array = array_new(ELEMENT_OBJECT, items.count);
     for (int i = 0; i < items.count; i++)
         ARRAY_DATA(Value, array)[i] = items.items[i];

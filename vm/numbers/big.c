@@ -93,7 +93,7 @@ Big big_from_long(int64_t n)
 
 static bool is_digit_of(char c, int radix)
 {
-    if (c >= '0' && c <= '9')
+    if (is_ascii_digit(c))
         return c - '0' < radix;
     int lower = c | 0x20;
     return lower >= 'a' && lower - 'a' + 10 < radix;

@@ -58,7 +58,7 @@ Decimal decimal_parse(Value string)
     bool has_point = false;
     for (int i = 0; i < text->length; i++) {
         uint16_t unit = text->units[i];
-        if ((unit >= '0' && unit <= '9') || (i == 0 && (unit == '-' || unit == '+'))) {
+        if (is_ascii_digit(unit) || (i == 0 && (unit == '-' || unit == '+'))) {
             *end++ = (char)unit;
             scale += has_point;
         } else if (unit == '.') {

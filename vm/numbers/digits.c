@@ -162,7 +162,7 @@ void text_add_hex_double(Text *out, double d)
 /* Negative for what is no digit in any radix. */
 static int digit_value(uint16_t unit)
 {
-    if (unit >= '0' && unit <= '9')
+    if (is_ascii_digit(unit))
         return unit - '0';
     int lower = unit | 0x20;
     return lower >= 'a' && lower <= 'z' ? lower - 'a' + 10 : uc_decimal_value(unit);
@@ -201,7 +201,7 @@ bool parse_long(Value string, int radix, int64_t *result)
 static const char *floating_literal(Value string)
 {
     size_t length;
-    char *text = string_to_utf8((Value)as_string(string), &length), *end = text + length;
+    char *text = string_to_utf8(string, &length), *end = text + length;
     while (text < end && (unsigned char)*text <= ' ')
         text++;
     while (end > text && (unsigned char)end[-1] <= ' ')

@@ -116,12 +116,6 @@ static inline Value seq_or_empty(Value seq)
     return seq == NIL ? list_empty() : seq;
 }
 
-/* Whether v is an instance of a type that the program defined. */
-static inline bool is_program_object(Value v)
-{
-    return (class_of(v)->flags & CLASS_DEFINED) != 0;
-}
-
 /* The chunk must not be empty; rest is a seq or nil. */
 Value chunked_cons_new(const Chunk *chunk, Value rest);
 /* list is a list or nil. */

@@ -57,7 +57,7 @@ static Value iterator_take(Value v)
 static Value iterator_next(Value iterator)
 {
     if (!iterator_has_next(iterator))
-        throw_value(exception_new(CLS(NoSuchElementException), NIL, NIL));
+        THROW_BARE(NoSuchElementException);
     return iterator_take(iterator);
 }
 

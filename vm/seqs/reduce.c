@@ -71,7 +71,7 @@ static Value extension_for(const Extensible *extensible, Value coll)
     if (var == NULL)
         return NIL;
     Value fn = var_get(var);
-    if (is_program_object(coll) || !has_class(fn, CLS(ProtocolFn)))
+    if (has_defined_class(coll) || !has_class(fn, CLS(ProtocolFn)))
         return fn;
     return protocol_fn_target(fn, coll) == extensible->default_fn ? NIL : fn;
 }
@@ -88,7 +88,7 @@ static NOINLINE Value own_reducer_of(Value coll, bool has_initial)
         return extension_for(&coll_reduce, coll);
     if (has_class(coll, CLS(Eduction)))
         return has_initial ? reduce_method_of(coll, true) : NIL;
-    if (!is_program_object(coll))
+    if (!has_defined_class(coll))
         return NIL;
     if (!has_initial && !is_instance(coll, CLS(IReduce)) && has_trait(coll, TRAIT_ITERABLE))
         return NIL;

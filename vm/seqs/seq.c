@@ -130,7 +130,7 @@ Value seq_of_realized(Value seq)
     if (seq == NIL || seq == NONE)
         return seq;
     const Ops *ops = ops_of(seq);
-    if (is_program_object(seq) || (ops->is_realized && !ops->is_realized(seq)))
+    if (has_defined_class(seq) || (ops->is_realized && !ops->is_realized(seq)))
         return NONE;
     return seq_of(seq);
 }
@@ -141,5 +141,5 @@ Value seq_next_realized(Value seq)
         Value next = __atomic_load_n(&AS(Iterate, seq)->next, __ATOMIC_ACQUIRE);
         return next == NIL ? NONE : seq_of_realized(next);
     }
-    return is_program_object(seq) ? NONE : seq_of_realized(seq_rest(seq));
+    return has_defined_class(seq) ? NONE : seq_of_realized(seq_rest(seq));
 }

@@ -117,7 +117,7 @@ NOINLINE int64_t seq_skip_some(Value *cursor, int64_t n)
     if (cell == NIL)
         return 0;
     const Ops *ops = ops_of(cell);
-    if (ops->drop && !is_program_object(cell)) {
+    if (ops->drop && !has_defined_class(cell)) {
         *cursor = ops->drop(cell, n);
         return 0;
     }
@@ -156,7 +156,7 @@ static NOINLINE bool count_some(Value *cursor, int64_t *count)
     if (cell == NIL)
         return false;
     const Ops *ops = ops_of(cell);
-    if (ops->count && !is_program_object(cell) && has_trait(cell, TRAIT_COUNTED)) {
+    if (ops->count && !has_defined_class(cell) && has_trait(cell, TRAIT_COUNTED)) {
         *count += ops->count(take_value(cursor));
         return false;
     }
@@ -183,6 +183,6 @@ Value seq_nth(Value *cursor, int64_t index, Value missing)
     if (index >= 0 && seq_skip(cursor, index) != NIL)
         return cell_first(*cursor);
     if (missing == NONE)
-        throw_value(exception_new(CLS(IndexOutOfBoundsException), NIL, NIL));
+        THROW_BARE(IndexOutOfBoundsException);
     return missing;
 }

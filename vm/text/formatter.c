@@ -80,7 +80,7 @@ static const Conversion conversions[] = {
 static int read_number(Units format, int32_t *at)
 {
     int64_t number = UNSPECIFIED;
-    for (; *at < format.length && format.at[*at] >= '0' && format.at[*at] <= '9'; (*at)++) {
+    for (; *at < format.length && is_ascii_digit(format.at[*at]); (*at)++) {
         number = (number == UNSPECIFIED ? 0 : number * 10) + (format.at[*at] - '0');
         if (number > INT32_MAX)
             THROW(IllegalFormatWidthException, "%d", INT32_MIN);

@@ -181,7 +181,7 @@ void matcher_append_tail(Matcher *matcher, Text *out)
 
 static int digit_at(Units units, int32_t index)
 {
-    bool is_digit = index < units.length && units.at[index] >= '0' && units.at[index] <= '9';
+    bool is_digit = index < units.length && is_ascii_digit(units.at[index]);
     return is_digit ? units.at[index] - '0' : -1;
 }
 

@@ -19,11 +19,6 @@ static void put(Printer *printer, const char *text)
     text_add_c(printer->pending, text);
 }
 
-static bool is_defined_by_program(Value v)
-{
-    return (class_of(v)->flags & CLASS_DEFINED) != 0;
-}
-
 static void print_plainly(Printer *printer, Value v)
 {
     text_add_str(printer->pending, v);
@@ -33,10 +28,10 @@ void print_meta(Printer *printer, Value v)
 {
     if (!printer->options.with_meta || !printer->options.readably)
         return;
-    if (printer->options.is_inert && is_defined_by_program(v))
+    if (printer->options.is_inert && has_defined_class(v))
         return;
     Value meta = meta_of(v);
-    if (meta == NIL || (printer->options.is_inert && is_defined_by_program(meta)))
+    if (meta == NIL || (printer->options.is_inert && has_defined_class(meta)))
         return;
     int64_t count = coll_count(meta);
     if (count == 0)
@@ -117,7 +112,7 @@ void print_quoted(Printer *printer, Value string)
 
 static void print_number(Printer *printer, Value v)
 {
-    if (is_fixnum(v) || is_defined_by_program(v))
+    if (is_fixnum(v) || has_defined_class(v))
         print_plainly(printer, v);
     else
         number_print(printer->pending, v);
@@ -241,7 +236,7 @@ static void list_realized_items(Listing *listing, Value seq)
 {
     Value cell = seq_of_realized(seq);
     for (; cell != NIL && cell != NONE; cell = seq_next_realized(cell)) {
-        if (is_defined_by_program(cell))
+        if (has_defined_class(cell))
             break;
         if (!list_item(seq_first(cell), listing))
             return;
@@ -257,8 +252,8 @@ void print_items(Printer *printer, const char *open, Value coll, const char *clo
     Listing listing = {.printer = printer, .separator = " "};
     if (printer->options.is_inert && has_trait(coll, TRAIT_SEQ)) {
         list_realized_items(&listing, coll);
-    } else if (has_trait(coll, TRAIT_SEQ) || is_defined_by_program(coll)) {
-        listing.runs_program = is_defined_by_program(coll) || seq_may_be_lazy(coll);
+    } else if (has_trait(coll, TRAIT_SEQ) || has_defined_class(coll)) {
+        listing.runs_program = has_defined_class(coll) || seq_may_be_lazy(coll);
         if (listing.runs_program)
             printer_expect_program(printer);
         list_seq_items(&listing, seq_of(coll));
@@ -355,7 +350,7 @@ void print_object_head(Printer *printer, Value v)
 
 static void print_object(Printer *printer, Value v)
 {
-    if (is_defined_by_program(v))
+    if (has_defined_class(v))
         printer_expect_program(printer);
     Value description = to_str(v);
     print_object_head(printer, v);

@@ -85,11 +85,6 @@ bool regex_accept(RegexParser *parser, int32_t wanted)
     return true;
 }
 
-static bool is_digit(int32_t code_point)
-{
-    return code_point >= '0' && code_point <= '9';
-}
-
 static bool is_letter(int32_t code_point)
 {
     return (code_point >= 'a' && code_point <= 'z') || (code_point >= 'A' && code_point <= 'Z');
@@ -146,7 +141,7 @@ static Value parse_group_name(RegexParser *parser)
     Text name = {0};
     if (!is_letter(regex_peek(parser)))
         regex_fail(parser, parser->at, "capturing group name does not start with a Latin letter");
-    while (is_letter(regex_peek(parser)) || is_digit(regex_peek(parser)))
+    while (is_letter(regex_peek(parser)) || is_ascii_digit(regex_peek(parser)))
         text_add_unit(&name, (uint16_t)regex_take(parser));
     if (!regex_accept(parser, '>'))
         regex_fail(parser, parser->at, "named capturing group is missing trailing '>'");
@@ -164,7 +159,7 @@ static Extent add_back_reference(RegexParser *parser, Text *out, int group)
 /* \12 is group 12 only if that many groups have begun; else it is group 1 and a 2. */
 static Extent parse_numbered_reference(RegexParser *parser, Text *out, int group)
 {
-    while (is_digit(regex_peek(parser)) &&
+    while (is_ascii_digit(regex_peek(parser)) &&
            group * 10 + (regex_peek(parser) - '0') <= parser->result.group_count)
         group = group * 10 + (regex_take(parser) - '0');
     return add_back_reference(parser, out, group);
@@ -350,7 +345,7 @@ static Extent parse_atom(RegexParser *parser, Text *out)
 static int64_t parse_count(RegexParser *parser)
 {
     int64_t count = 0;
-    while (is_digit(regex_peek(parser))) {
+    while (is_ascii_digit(regex_peek(parser))) {
         count = count * 10 + (regex_take(parser) - '0');
         if (count > INT32_MAX)
             regex_fail(parser, parser->at - 1, "Illegal repetition range");
@@ -361,12 +356,12 @@ static int64_t parse_count(RegexParser *parser)
 /* n} or n,} or n,m} */
 static Extent parse_counts(RegexParser *parser)
 {
-    if (!is_digit(regex_peek(parser)))
+    if (!is_ascii_digit(regex_peek(parser)))
         regex_fail(parser, parser->at, "Illegal repetition");
     Extent times = {.min = parse_count(parser)};
     times.max = times.min;
     if (regex_accept(parser, ','))
-        times.max = is_digit(regex_peek(parser)) ? parse_count(parser) : UNBOUNDED;
+        times.max = is_ascii_digit(regex_peek(parser)) ? parse_count(parser) : UNBOUNDED;
     if (!regex_accept(parser, '}'))
         regex_fail(parser, parser->at, "Unclosed counted closure");
     if (times.max < times.min)
@@ -431,7 +426,7 @@ static Extent parse_alternatives(RegexParser *parser, Text *out)
 
 static void add_quoted_unit(Text *out, uint16_t unit)
 {
-    if (is_digit(unit))
+    if (is_ascii_digit(unit))
         text_add_c(out, "\\x3"); /* so that it cannot lengthen an escape before it */
     else if (unit < 0x80 && !is_letter(unit))
         text_add_unit(out, '\\');

@@ -103,6 +103,11 @@ Value keyword_from_c(const char *text)
     return keyword_new(parts.ns, parts.name);
 }
 
+char *symbol_c_name(Value symbol)
+{
+    return string_to_c(AS(Symbol, symbol)->name);
+}
+
 bool symbol_equals(Value a, Value b)
 {
     if (!is_symbol(a) || !is_symbol(b))

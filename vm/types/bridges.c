@@ -32,9 +32,7 @@ static Value call_own(BridgedMethod method, const char *name, const Value *args,
 }
 
 #define HAS_OWN(name, self, argc) (find_own(self, BRIDGED_##name, argc) != NIL)
-#define CALL_OWN(name, ...)                                 \
-    call_own(BRIDGED_##name, #name, (Value[]){__VA_ARGS__}, \
-             sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define CALL_OWN(name, ...) call_own(BRIDGED_##name, #name, VALUES_AND_COUNT(__VA_ARGS__))
 
 /* Ops that only pass their arguments on. */
 #define UNARY_BRIDGE(name)              \

@@ -256,7 +256,7 @@ METHOD(Class, getPackageName, 0, 0)
 
 STATIC_METHOD(Class, forName, 1, 3)
 {
-    const char *name = string_to_c((Value)as_string(args[0]));
+    const char *name = string_to_c(args[0]);
     Class *cls = name[0] == '[' ? array_class_named(name) : class_find(name);
     if (cls == NULL)
         THROW(ClassNotFoundException, "%s", name);

@@ -171,8 +171,7 @@ INTERNAL(rt_proxy_class, "proxy-class", 3, 3, "([name superclass interfaces])",
     if (!can_be_extended(proxied))
         THROW(UnsupportedOperationException, "Cannot proxy %s", proxied->name);
     Value supers = add_interfaces(VECTOR_OF(args[1], (Value)CLS(IProxy)), args[2]);
-    DefinedType *type =
-        proxy_type_new(string_to_c((Value)as_string(args[0])), proxied, supers, NIL);
+    DefinedType *type = proxy_type_new(string_to_c(args[0]), proxied, supers, NIL);
     type_define_native(type, MEMBER_CONSTRUCTOR, "new", &construct_proxy);
     return (Value)remember_class(key, type);
 }
@@ -218,7 +217,7 @@ static Value call_inherited_op(const char *name, const Value *args, int argc)
 INTERNAL(rt_call_super, "call-super", 2, VARIADIC, "([name proxy & args])",
          "Calls the method of a proxy's superclass.")
 {
-    const char *name = string_to_c((Value)as_string(args[0]));
+    const char *name = string_to_c(args[0]);
     Class *proxied = type_of_instance(expect_proxy(args[1]))->proxied;
     Value result = call_inherited_op(name, args + 1, argc - 1);
     if (result != NONE)

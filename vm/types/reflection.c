@@ -233,7 +233,7 @@ STATIC_METHOD(Modifier, isAbstract, 1, 1)
 
 static Value use_member(MemberKind kind, Class *owner, Value name, Value arguments)
 {
-    return call_apply(member_site_new(kind, owner, string_to_c((Value)as_string(name))), arguments);
+    return call_apply(member_site_new(kind, owner, string_to_c(name)), arguments);
 }
 
 static Value use_reflected(Value self, Value receiver, Value arguments)

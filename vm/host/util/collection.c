@@ -6,11 +6,6 @@
 #include "vm/call.h"
 #include "vm/host/util/util.h"
 
-void throw_bare(Class *cls)
-{
-    throw_value(exception_new(cls, NIL, NIL));
-}
-
 Value non_null(Value v)
 {
     if (v == NIL)
@@ -113,7 +108,7 @@ REFUSED(Map_Entry, setValue, 1, 1)
 
 static int64_t size_of(Value coll)
 {
-    if (is_defined_type(coll) && ops_of(coll)->count == NULL && !has_trait(coll, TRAIT_COLL))
+    if (has_defined_class(coll) && ops_of(coll)->count == NULL && !has_trait(coll, TRAIT_COLL))
         throw_missing_op(coll, CLS(JavaCollection), "size");
     return coll_count(coll);
 }
@@ -314,7 +309,7 @@ void list_overwrite(Value list, Value items)
 
 METHOD(JavaList, sort, 1, 1)
 {
-    Value sort = ONCE(builtin_find("clojure.core", "sort"));
+    Value sort = CORE_BUILTIN("sort");
     list_overwrite(args[0], args[1] == NIL ? call1(sort, args[0]) : call2(sort, args[1], args[0]));
     return NIL;
 }

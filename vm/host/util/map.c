@@ -63,7 +63,7 @@ METHOD(JavaMap, values, 0, 0)
 
 METHOD(JavaMap, entrySet, 0, 0)
 {
-    if (is_defined_type(args[0]) && ops_of(args[0])->seq == NULL)
+    if (has_defined_class(args[0]) && ops_of(args[0])->seq == NULL)
         throw_missing_op(args[0], CLS(JavaMap), "entrySet");
     return read_only_set(seq_of(args[0]), NIL);
 }

@@ -296,7 +296,7 @@ METHOD(LinkedHashMap, put, 2, 2)
     int32_t count = table->count;
     Value old = table_entry_replace(table_intern(table, args[1]), args[2]);
     TableEntry *eldest = table->first;
-    if (table->count > count && is_defined_type(args[0]) && eldest != NULL &&
+    if (table->count > count && has_defined_class(args[0]) && eldest != NULL &&
         is_truthy(CALL_METHOD("removeEldestEntry", args[0], (Value)eldest)))
         map_remove(table, (Value[]){args[0], eldest->key}, 2);
     return old;

@@ -7,10 +7,6 @@
 #include "vm/number.h"
 #include "vm/text.h"
 
-_Noreturn void throw_bare(Class *cls);
-/* Throws the exception with no message. */
-#define THROW_BARE(id) throw_bare(CLS(id))
-
 Value non_null(Value v);
 /* v, which must be a java.util.Collection. */
 Value as_java_collection(Value v);
@@ -19,9 +15,8 @@ Value as_comparator_or_nil(Value v);
 Value comparator_reversed(Value comparator);
 /* Calls a Clojure function, or else the one method of a functional interface. */
 Value call_functional(Value target, const char *method, const Value *args, int argc);
-#define CALL_FUNCTIONAL(target, method, ...)                \
-    call_functional(target, method, (Value[]){__VA_ARGS__}, \
-                    sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+#define CALL_FUNCTIONAL(target, method, ...) \
+    call_functional(target, method, VALUES_AND_COUNT(__VA_ARGS__))
 
 /* Appends String.valueOf(item), or a short stand-in if item is its own container. */
 void text_add_element(Text *out, Value item, Value container);
