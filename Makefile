@@ -19,6 +19,7 @@ LAST_OBJECT = $(BUILD)/vm/statics_end.o
 RUNTIME_OBJECTS = $(filter-out $(IMAGE_OBJECTS) $(LAST_OBJECT),$(call objects_in,vm compiler debug))
 CLI_OBJECTS = $(call objects_in,cli)
 LIBRARY_SOURCES = $(sort $(shell find lib -name '*.clj'))
+PAGE_FILES = $(sort $(wildcard debug/web/page/*))
 
 .PHONY: all objects clean
 all: $(BUILD)/framelet
@@ -37,7 +38,12 @@ $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES)
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@
 
-$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS) $(BUILD)/image.o $(LAST_OBJECT)
+$(BUILD)/page.o: debug/web/assets.S debug/web/page $(PAGE_FILES)
+	@mkdir -p $(@D)
+	$(CC) -DPAGE_FILES='$(notdir $(PAGE_FILES))' -c $< -o $@.new && mv $@.new $@
+
+$(BUILD)/framelet: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o \
+		$(LAST_OBJECT)
 	$(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
 
 clean:

@@ -4,7 +4,7 @@ BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistri
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = python3 nodejs lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
+TEST_PACKAGES = python3 nodejs chromium lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
 
@@ -56,6 +56,7 @@ lint-scripts:
 	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py'))
 	shellcheck $(call scripts_for,bash)
 	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
+	tests/node_modules/.bin/tsc --project debug/web
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects

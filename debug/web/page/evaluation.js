@@ -1,0 +1,98 @@
+// The box that evaluates forms in the selected frame, and its transcript.
+
+import { ask } from "./api.js";
+import { button, byId, element, hint } from "./dom.js";
+import { stepNumber } from "./format.js";
+import { inspect } from "./inspector.js";
+import { showPanel } from "./panes.js";
+import { scope } from "./state.js";
+import { tokenize } from "./syntax.js";
+import { coloured, valueView } from "./values.js";
+
+/** @import {Evaluation} from "./types.js" */
+
+const input = byId("form-text", HTMLTextAreaElement);
+const transcript = byId("transcript");
+const interrupt = byId("interrupt");
+
+/** @type {string[]} */
+const typed = [];
+let recalled = 0;
+let running = 0;
+
+export function focusEvaluation() {
+  showPanel("evaluate-panel");
+  input.focus();
+}
+
+/** @param {string} text */
+function setInput(text) {
+  input.value = text;
+  fitInput();
+}
+
+function fitInput() {
+  input.rows = input.value.split("\n").length;
+}
+
+/**
+ * @param {string} text
+ * @param {Evaluation} evaluation
+ */
+function outcomeViews(text, { output, value, error }) {
+  return [
+    element("pre", "output", output),
+    element("pre", "thrown", error),
+    value ? button("", () => inspect(text, value), valueView(value)) : "",
+  ];
+}
+
+/** @param {string} text */
+async function evaluate(text) {
+  const here = scope();
+  const where = element("span", "badge", here && `step ${stepNumber(here.at)}`);
+  const asked = element("div", "asked", element("span", "prompt", "›"), element("pre", "", ...coloured(text)), where);
+  transcript.querySelector(".hint")?.remove();
+  const entry = transcript.appendChild(element("div", "entry code", asked));
+  entry.scrollIntoView({ block: "nearest" });
+  running++;
+  interrupt.hidden = false;
+  try {
+    entry.append(...outcomeViews(text, await ask("evaluate", { ...here, text })));
+    entry.scrollIntoView({ block: "nearest" });
+  } finally {
+    interrupt.hidden = --running === 0;
+  }
+}
+
+/** @param {string} text */
+function isUnfinished(text) {
+  return tokenize(`${text}\n `).at(-1)?.parent !== null;
+}
+
+/** @param {number} change */
+function recall(change) {
+  recalled = Math.max(0, Math.min(typed.length, recalled + change));
+  setInput(typed[recalled] ?? "");
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const text = input.value;
+  const isUnedited = text === (typed[recalled] ?? "");
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing && text.trim() && !isUnfinished(text)) {
+    recalled = typed.push(text);
+    setInput("");
+    evaluate(text);
+  } else if (event.key === "ArrowUp" && isUnedited) recall(-1);
+  else if (event.key === "ArrowDown" && isUnedited) recall(1);
+  else return;
+  event.preventDefault();
+}
+
+export function setUpEvaluation() {
+  transcript.append(hint("Forms see the selected frame's locals, and atoms as they were then. *value* is the step's value."));
+  input.addEventListener("keydown", onKey);
+  input.addEventListener("input", fitInput);
+  interrupt.addEventListener("click", () => ask("interrupt", {}));
+}

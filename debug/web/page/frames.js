@@ -1,0 +1,43 @@
+// The stack, and the locals of its selected frame.
+
+import { button, byId, element, hint, markCurrent } from "./dom.js";
+import { grouped } from "./format.js";
+import { inspect, partRow } from "./inspector.js";
+import { selectFrame } from "./navigation.js";
+import { showPages } from "./paging.js";
+import { step } from "./state.js";
+import { nameView } from "./values.js";
+
+/** @import {Frame, Step} from "./types.js" */
+
+const locals = byId("locals");
+const stack = byId("stack");
+
+/** @param {Frame} frame */
+function frameRow({ number, name, place }) {
+  const where = element("span", "aside", place?.replace(/^.*\//, "") ?? null);
+  where.title = place ?? "";
+  const row = button("row code", () => selectFrame(() => number), nameView(name), where);
+  row.dataset.key = String(number);
+  return row;
+}
+
+/** @param {Step | null} shown */
+function showLocals(shown) {
+  const rows = shown?.locals.map((local) => partRow(local, () => inspect(local.label, local.value))) ?? [];
+  locals.replaceChildren(...(rows.length > 0 || !shown ? rows : [hint("No locals are in scope.")]));
+}
+
+/** @param {Step | null} shown */
+function showStack(shown) {
+  byId("stack-depth").textContent = shown && grouped(shown.depth);
+  if (!shown) return stack.replaceChildren();
+  // Only the selection has changed unless it is the top frame, and the pages that were read must stay.
+  if (shown.frame === 0) showPages(stack, shown.stack, { view: frameRow });
+  markCurrent(stack, String(shown.frame))?.scrollIntoView({ block: "nearest" });
+}
+
+export function setUpFrames() {
+  step.watch(showLocals);
+  step.watch(showStack);
+}

@@ -1,0 +1,58 @@
+// The tabs of the panes, and the splitters between them.
+
+import { byId } from "./dom.js";
+
+/**
+ * Brings a tab's panel to the front, and sends it the event "shown".
+ * @param {string} id
+ */
+export function showPanel(id) {
+  const panel = byId(id);
+  for (const tab of panel.parentElement?.querySelectorAll("[role=tab]") ?? []) {
+    const controlled = byId(tab.getAttribute("aria-controls") ?? "");
+    tab.ariaSelected = String(controlled === panel);
+    controlled.hidden = controlled !== panel;
+  }
+  panel.dispatchEvent(new Event("shown"));
+}
+
+/**
+ * Gives a function that refreshes a panel if it is in front. It is also refreshed when it gets there.
+ * @param {string} id
+ * @param {() => void} refresh
+ */
+export function whileShown(id, refresh) {
+  const panel = byId(id);
+  panel.addEventListener("shown", () => refresh());
+  return () => {
+    if (!panel.hidden) refresh();
+  };
+}
+
+/**
+ * @param {HTMLElement} splitter
+ * @param {PointerEvent} event
+ */
+function resize(splitter, event) {
+  const pane = byId(splitter.dataset.resizes ?? "");
+  const { left, right, bottom } = pane.getBoundingClientRect();
+  if (splitter.dataset.edge === "top") pane.style.height = `${bottom - event.clientY}px`;
+  else pane.style.width = `${splitter.dataset.edge === "left" ? right - event.clientX : event.clientX - left}px`;
+}
+
+export function setUpPanes() {
+  for (const tab of document.querySelectorAll("[role=tab]")) {
+    const show = () => showPanel(tab.getAttribute("aria-controls") ?? "");
+    tab.addEventListener("click", show);
+    if (!tab.previousElementSibling) show();
+  }
+  for (const splitter of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".splitter"))) {
+    splitter.addEventListener("pointerdown", (event) => {
+      event.preventDefault();
+      splitter.setPointerCapture(event.pointerId);
+    });
+    splitter.addEventListener("pointermove", (event) => {
+      if (splitter.hasPointerCapture(event.pointerId)) resize(splitter, event);
+    });
+  }
+}

@@ -1,0 +1,135 @@
+// The call tree. A call's children are fetched when it is opened, and the tree opens by itself down
+// to the current call. A call is known by the index of its entry.
+
+import { ask, latestOnly } from "./api.js";
+import { button, byId, element, hint, markCurrent } from "./dom.js";
+import { icon } from "./icons.js";
+import { goTo } from "./navigation.js";
+import { addPages } from "./paging.js";
+import { whileShown } from "./panes.js";
+import { step, thread } from "./state.js";
+import { coloured, resultView, splitName, valueView } from "./values.js";
+
+/** @import {Call, Page} from "./types.js" */
+
+const tree = byId("tree");
+const latest = latestOnly();
+
+/**
+ * The call whose children are the top rows. It is null unless the stack is too deep to show whole.
+ * @type {number | null | undefined}
+ */
+let base;
+
+/**
+ * @param {number | null} parent
+ * @param {number | null} from the first child that is wanted
+ */
+function fetchCalls(parent, from) {
+  return ask("tree", { thread: thread.value?.id ?? 0, parent, from });
+}
+
+/**
+ * @param {HTMLElement} branch
+ * @param {number} index
+ */
+function rowIn(branch, index) {
+  return branch.querySelector(`:scope > * > [data-key="${index}"]`);
+}
+
+/**
+ * @param {HTMLElement} branch
+ * @param {Page<Call>} page
+ * @param {(() => void) | null} showEarlier
+ */
+function fill(branch, page, showEarlier = null) {
+  branch.replaceChildren(showEarlier ? element("div", "more", button("", showEarlier, "Show earlier calls")) : "");
+  addPages(branch, page, { view: callNode, onClickOnly: branch !== tree });
+}
+
+/**
+ * Opens or closes a call, and gives the element that holds its children.
+ * @param {Element} row
+ * @param {boolean} isOpen
+ */
+function setOpen(row, isOpen) {
+  const branch = /** @type {HTMLElement} */ (row.nextElementSibling);
+  row.firstElementChild?.setAttribute("aria-expanded", String(isOpen));
+  branch.hidden = !isOpen;
+  return branch;
+}
+
+/**
+ * @param {Element} row
+ * @param {number} index
+ */
+async function toggle(row, index) {
+  const branch = setOpen(row, row.firstElementChild?.ariaExpanded !== "true");
+  if (!branch.hasChildNodes()) fill(branch, await fetchCalls(index, null));
+}
+
+/** @param {Call} call */
+function callText({ name, isTopLevel, args, argCount }) {
+  if (isTopLevel) return coloured(name);
+  return [
+    element("span", "t-open", "("),
+    element("span", "t-operator", splitName(name)[1]),
+    ...args.flatMap((arg) => [" ", ...(arg.final ? [valueView(arg)] : coloured(arg.text))]),
+    element("span", "t-close", argCount > args.length ? " …)" : ")"),
+  ];
+}
+
+/** @param {Call} call */
+function callNode(call) {
+  const { at, end } = call;
+  const twisty = call.hasChildren
+    ? Object.assign(button("twisty", () => toggle(row, at.index), icon("right")), {
+        ariaLabel: "Calls inside",
+        ariaExpanded: "false",
+      })
+    : element("span", "twisty");
+  const name = button("name", () => goTo(at), ...callText(call));
+  name.title = name.textContent ?? "";
+  const goToEnd = () => goTo({ ...at, index: end ?? at.index });
+  const result = button("result", goToEnd, element("span", "arrow", "⇒"), resultView(call));
+  const row = element("div", "row call", twisty, name, result);
+  row.dataset.key = String(at.index);
+  row.addEventListener("click", () => goTo(at));
+  return element("div", "", row, Object.assign(element("div", "branch"), { hidden: true }));
+}
+
+/**
+ * Makes sure that a branch has the row of one of its calls, however many come before it.
+ * @param {HTMLElement} branch
+ * @param {number | null} parent
+ * @param {number} index
+ */
+async function findRow(branch, parent, index) {
+  if (!branch.hasChildNodes()) fill(branch, await latest(fetchCalls(parent, null)));
+  if (!rowIn(branch, index)) {
+    const showEarlier = async () => fill(branch, await fetchCalls(parent, null));
+    fill(branch, await latest(fetchCalls(parent, index)), showEarlier);
+  }
+  return rowIn(branch, index);
+}
+
+async function revealCurrentCall() {
+  const shown = await latest(step.value);
+  if (!shown) return tree.replaceChildren(hint("No calls have been recorded."));
+  const path = shown.ancestors;
+  if (shown.base !== base) tree.replaceChildren();
+  base = shown.base;
+  let [branch, parent] = [tree, base];
+  if (!tree.hasChildNodes()) fill(tree, await latest(fetchCalls(parent, null)));
+  for (const index of path) {
+    const row = await findRow(branch, parent, index);
+    if (!row || index === path.at(-1)) break;
+    [branch, parent] = [setOpen(row, true), index];
+  }
+  markCurrent(tree, String(path.at(-1)))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+export function setUpTree() {
+  thread.watch(() => (base = undefined));
+  step.watch(whileShown("tree-panel", revealCurrentCall));
+}
