@@ -23,6 +23,7 @@
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/error.h"
+#include "vm/heap.h"
 #include "vm/io.h"
 #include "vm/map.h"
 #include "vm/seq.h"
@@ -30,6 +31,7 @@
 
 #define HISTORY_ENTRIES 1000
 #define POLL_MILLISECONDS 50
+#define BLINK_MILLISECONDS 500
 
 typedef enum LineState { LINE_IDLE, LINE_OPEN, LINE_ENTERED, LINE_CANCELLED } LineState;
 
@@ -69,6 +71,48 @@ static int on_enter(int count, int key)
     if (!is_truthy(call_or_nil(check_incomplete, rl_line_buffer)))
         return rl_newline(count, key);
     rl_insert_text("\n");
+    return 0;
+}
+
+/* Where the form opens that the delimiter at `end` closes, or -1. */
+static int opening_delimiter(const char *line, int end)
+{
+    LIST_OF(int) open = {0};
+    bool is_in_string = false;
+    int at = 0;
+    for (; at < end; at++) {
+        if (line[at] == '\\')
+            at++;
+        else if (is_in_string || line[at] == '"')
+            is_in_string ^= line[at] == '"';
+        else if (line[at] == ';')
+            at += (int)strcspn(line + at, "\n");
+        else if (strchr("([{", line[at]) != NULL)
+            LIST_PUSH(open, at);
+        else if (strchr(")]}", line[at]) != NULL && open.count > 0)
+            open.count--;
+    }
+    return at == end && !is_in_string && open.count > 0 ? open.items[open.count - 1] : -1;
+}
+
+static bool has_input_within(int milliseconds)
+{
+    return poll(&(struct pollfd){.fd = fileno(rl_instream), .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+/* Readline's own blink heeds the next key only on descriptor 0. On any other it takes its full time
+ * at every delimiter. */
+static int on_closing_delimiter(UNUSED int count, int key)
+{
+    int open = opening_delimiter(rl_line_buffer, rl_point);
+    rl_insert_text((char[]){(char)key, '\0'});
+    if (open < 0 || has_input_within(0))
+        return 0;
+    int point = rl_point;
+    rl_point = open;
+    rl_redisplay();
+    has_input_within(BLINK_MILLISECONDS);
+    rl_point = point;
     return 0;
 }
 
@@ -148,6 +192,9 @@ static void start_readline(FILE *in, FILE *out)
     for (size_t i = 0; i < COUNT_OF(keymaps); i++) {
         rl_bind_key_in_map('\r', on_enter, keymaps[i]);
         rl_bind_key_in_map('\n', on_enter, keymaps[i]);
+        for (const char *key = ")]}"; *key != '\0'; key++)
+            if (keymaps[i][(int)*key].function == rl_insert_close)
+                rl_bind_key_in_map(*key, on_closing_delimiter, keymaps[i]);
     }
     load_history();
     /* Another thread may end the process while a line is open. */
@@ -187,9 +234,8 @@ static void drop_line(UNUSED void *data)
 /* Returns false if the line was given up before it was entered. */
 static bool edit_line(Value is_wanted)
 {
-    struct pollfd input = {.fd = fileno(rl_instream), .events = POLLIN};
     while (__atomic_load_n(&line_state, __ATOMIC_SEQ_CST) == LINE_OPEN) {
-        if (poll(&input, 1, POLL_MILLISECONDS) > 0) {
+        if (has_input_within(POLL_MILLISECONDS)) {
             rl_callback_read_char();
             continue;
         }

@@ -174,3 +174,10 @@ def test_the_demo_lands_at_a_prompt(binary, folder):
         terminal.enter("customer", '"Table 4"\n', "dr => ")
         terminal.enter(":continue", "Table 4 pays 90N\n")
         terminal.expect_exit(0)
+
+
+def test_closing_delimiters_that_were_typed_ahead_do_not_blink(binary, folder):
+    with Terminal(binary, folder) as terminal:
+        terminal.expect("user=> ")
+        # Half a second for each would outlast the patience of `expect`.
+        terminal.enter("(inc " * 60 + "940" + ")" * 60, "\n1000\n")
