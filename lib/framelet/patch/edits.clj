@@ -12,10 +12,25 @@
 
 (def ^:private identify (juxt :ns :defines))
 
+(defn- extension? [form]
+  (#{"extend" "extend-type" "extend-protocol"} (forms/kind form)))
+
+(defn- requirement? [form]
+  (#{"require" "use" "import"} (forms/kind form)))
+
+(defn- top-level
+  "The forms of text. Here an extension and a require count as definitions, known by a :label."
+  [text ns source-name]
+  (mapv (fn [{:keys [form] :as outline}]
+          (cond-> outline
+            (extension? outline) (assoc :defines {:label (string/join " " (map pr-str (remove coll? form)))})
+            (requirement? outline) (assoc :defines {:label (:text outline)})))
+        (forms/top-level text ns source-name)))
+
 (defn- definitions
   "The last version of each definition among the typed {:ns :text}, in the order of the first."
   [typed]
-  (let [all (filter :defines (mapcat #(forms/top-level (:text %) (:ns %) "REPL") typed))
+  (let [all (filter :defines (mapcat #(top-level (:text %) (:ns %) "REPL") typed))
         latest (zipmap (map identify all) all)]
     (map latest (distinct (map identify all)))))
 
@@ -28,7 +43,7 @@
         source (cond-> source
                  (and (not library?) (.isFile file))
                  (assoc :file (.getCanonicalFile file) :text (slurp file)))]
-    (assoc source :forms (forms/top-level (:text source) (:ns source) name))))
+    (assoc source :forms (top-level (:text source) (:ns source) name))))
 
 (defn- sources-of
   "The sources that have forms of the namespace, its own file first."
@@ -58,14 +73,33 @@
 
 ;;; Editing
 
-(defn- users [definition others]
-  (filter #(and (not (identical? % definition)) (forms/mentions? % (:name (:defines definition))))
-          others))
+(defn- outer-names
+  "The namespaces, aliases, classes and plain names that a form mentions."
+  [form]
+  (into #{}
+        (comp (map forms/namespace-in) (filter #(re-find #"^[^:\"()\[\]{}]" %)) (map #(string/replace % #"\.$" "")))
+        (:tokens form)))
+
+(defn- newly-provided
+  "The names that a require gives, and that its source does not have from its own."
+  [{:keys [source] :as requirement}]
+  (let [own (filter #(or (requirement? %) (= "ns" (forms/kind %))) (:forms source))
+        names (outer-names requirement)]
+    (apply disj
+           (cond-> names
+             (= "import" (forms/kind requirement)) (into (map #(string/replace % #".*\." "")) names))
+           (mapcat outer-names own))))
+
+(defn- users [{{:keys [name]} :defines :as definition} others]
+  (let [others (remove #(or (identical? % definition) (requirement? %)) others)]
+    (if (requirement? definition)
+      (filter #(and (= (:ns %) (:ns definition)) (some (newly-provided definition) (outer-names %))) others)
+      (filter #(and name (forms/mentions? % name)) others))))
 
 (defn- scratch?
-  "Whether it is a new `def` that no other definition needs, as made to look at a value."
+  "Whether it is a new `def` or a require that no other definition needs, as made to look around."
   [definition all]
-  (and (= "def" (forms/kind definition))
+  (and (or (= "def" (forms/kind definition)) (requirement? definition))
        (not (:replaces definition))
        (empty? (users definition all))))
 
@@ -98,7 +132,9 @@
 
 (defn- edited-text [{:keys [text]} definitions]
   (let [ending (hunks/line-ending text)
-        splices (sort-by (juxt first second) (map #(splice % definitions) definitions))
+        splices (->> (sort-by (complement requirement?) definitions)
+                     (map #(splice % definitions))
+                     (sort-by (juxt first second)))
         kept-starts (cons 0 (map second splices))]
     (str (string/join (map (fn [from [start _ inserted]]
                              (str (subs text from start) (string/replace inserted #"\r?\n" ending)))
@@ -117,7 +153,7 @@
         by-source (group-by (comp :name :source) (remove left-out? changed))]
     {:edits (for [[_ [{:keys [source]} :as own]] (sort-by key by-source)]
               {:source source :text (edited-text source own) :definitions own})
-     :left-out (filter left-out? changed)}))
+     :left-out (remove requirement? (filter left-out? changed))}))
 
 (defn- common-folder
   "The nearest of folder and those above it that holds all the files, as git takes no \"..\"."

@@ -10,15 +10,17 @@
   (atom []))
 
 (defn note-evaluated!
-  "Keeps a request that was evaluated in ns, if it was typed and may be a definition."
+  "Keeps a request that was evaluated in ns, if it was typed and may be a definition, or a
+  require that one needs."
   [ns {:keys [form spans]}]
   (when (and spans (seq? form) (symbol? (first form))
-             (string/starts-with? (name (first form)) "def"))
+             (re-matches #"def.*|extend(-type|-protocol)?|require|use|import" (name (first form))))
     (swap! typed conj {:ns (ns-name ns) :text (framelet.rt/typed-form-text spans)})))
 
 (defn- definition-name [{:keys [ns defines]}]
-  (str ns "/" (:name defines)
-       (when (contains? defines :dispatch) (str " " (pr-str (:dispatch defines))))))
+  (or (:label defines)
+      (str ns "/" (:name defines)
+           (when (contains? defines :dispatch) (str " " (pr-str (:dispatch defines)))))))
 
 (defcommand :diff
   {:usage "FILE"
