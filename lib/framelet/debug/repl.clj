@@ -9,7 +9,8 @@
 (def ^:private terminal-print-length 10000)
 
 (def ^:private conveniences
-  '[[clojure.repl :refer [apropos dir doc find-doc pst source]]])
+  '[[clojure.repl :refer [apropos dir doc find-doc pst source]]
+    [clojure.debug :refer [debug-repl]]])
 
 (defn- open-console []
   (let [terminal (when (framelet.rt/interactive?) @console/terminal)]
