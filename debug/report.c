@@ -6,20 +6,24 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "compiler/eval.h"
 #include "debug/advice.h"
 #include "debug/excerpt.h"
 #include "debug/place.h"
 #include "vm/builtin.h"
+#include "vm/call.h"
 #include "vm/io/streams.h"
 #include "vm/print.h"
 #include "vm/seq.h"
 #include "vm/symbol.h"
+#include "vm/var.h"
 
 #define MOST_CAUSES 8
 #define MOST_CALLS 40
 /* What lies further out on the stack than a call of this namespace led to a prompt, and has no
  * part in an error of what was typed there. */
 #define PROMPT_NAMESPACE "framelet.debug.engine"
+#define RUNNER_NAMESPACE "framelet.test"
 
 typedef struct Report {
     Text *out;
@@ -98,7 +102,8 @@ static void add_library_call(const Report *report, const Trace *trace, int index
         name = string_format("%s/%s", callee->ns, callee->name);
     else if (callee != NULL && callee->owner != NULL)
         name = string_format("%s/%s", simple_name(callee->owner), callee->name);
-    else if (inner != NULL && inner->proto != NULL && !is_users_call(inner))
+    else if (inner != NULL && inner->proto != NULL && !is_users_call(inner) &&
+             !is_symbol_named(inner->proto->function->ns_name, RUNNER_NAMESPACE))
         name = string_from_c(inner->proto->function->name);
     else
         return;
@@ -218,6 +223,24 @@ static Value flush_output(UNUSED void *data)
     return NIL;
 }
 
+static Value mask_secrets(Value text, Value exception)
+{
+    require_namespace(SYMBOL("framelet.secrets"));
+    return call2(var_get(var_named("framelet.secrets", "mask-report")), text, exception);
+}
+
+/* Only ex-data and locals can name a secret. */
+static bool may_name_secrets(Value exception)
+{
+    for (int depth = 0; exception != NIL && depth < MOST_CAUSES; depth++) {
+        const Exception *error = AS(Exception, exception);
+        if (error->context != NIL || is_instance(exception, CLS(ExceptionInfo)))
+            return true;
+        exception = error->cause;
+    }
+    return false;
+}
+
 static Value write_report(void *data)
 {
     Text out = {0};
@@ -225,7 +248,10 @@ static Value write_report(void *data)
         stream_of(standard_output(), CLS(Writer))->is_mid_line)
         text_add_unit(&out, '\n');
     report_add(&out, (Value)data, descriptor_takes_colour(STDERR_FILENO));
-    writer_write(standard_error(), out.units, out.length);
+    Value text = text_to_string(&out);
+    if (may_name_secrets((Value)data))
+        text = mask_secrets(text, (Value)data);
+    writer_write(standard_error(), AS(String, text)->units, AS(String, text)->length);
     writer_flush(standard_error());
     return NIL;
 }

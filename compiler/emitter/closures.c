@@ -1,8 +1,10 @@
 /* Emitting functions: where their locals live, the descriptors of their lexical frames, and the
  * instructions that make closures. */
 #include "compiler/emitter/emitter.h"
+#include "vm/builtin.h"
 #include "vm/collection.h"
 #include "vm/map.h"
+#include "vm/seq.h"
 #include "vm/text.h"
 
 /* The register below a call's first holds the function itself. */
@@ -48,12 +50,45 @@ int emit_binding_operand(Emitter *emitter, Binding *binding)
     return reg;
 }
 
-/* Of its metadata, a name keeps only the mark that reports must heed. */
+static bool is_lookup(Value head)
+{
+    static const char *const names[] = {"get", "get-in", "getenv", "getProperty"};
+    for (size_t i = 0; is_symbol(head) && i < COUNT_OF(names); i++)
+        if (strcmp(string_to_c(AS(Symbol, head)->name), names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* The keyword or string that a form such as (:k m), (get m :k) or (get-in m [:a :k]) looks up, or
+ * nil. */
+static Value looked_up_key(Value form)
+{
+    if (form == NONE || !has_trait(form, TRAIT_SEQ))
+        return NIL;
+    Value key = seq_first(form);
+    if (is_lookup(key))
+        key = coll_nth(form, AS(Symbol, key)->ns != NIL && coll_count(form) == 2 ? 1 : 2, NIL);
+    if (has_trait(key, TRAIT_VECTOR) && coll_count(key) > 0)
+        key = coll_nth(key, coll_count(key) - 1, NIL);
+    return is_keyword(key) || is_string(key) ? key : NIL;
+}
+
+INTERNAL(rt_looked_up_key, "looked-up-key", 1, 1, "([form])",
+         "The keyword or string that a form such as (:k m) or (get m :k) looks up, or nil.")
+{
+    return looked_up_key(args[0]);
+}
+
+/* Of its metadata, a name keeps only the mark that reports must heed. It gains the key that its
+ * value was looked up by, which may be a secret's name where its own is not. */
 static Value visible_name(const Binding *binding)
 {
     const Symbol *name = AS(Symbol, binding->name);
     if (is_truthy(coll_get(meta_of(binding->name), KEYWORD("secret"), NIL)))
         return with_meta(symbol_new(NIL, name->name), MAP_OF(KEYWORD("secret"), TRUE_VALUE));
+    Value key = binding->init != NULL ? looked_up_key(binding->init->form) : NIL;
+    if (key != NIL)
+        return with_meta(symbol_new(NIL, name->name), MAP_OF(KEYWORD("framelet/key"), key));
     if (name->short_arg == 0)
         return symbol_new(NIL, name->name);
     if (name->short_arg == SHORT_ARG_REST)

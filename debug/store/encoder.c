@@ -69,8 +69,10 @@ void add_data(Encoder *encoder, Value key, Value v)
 
 void add_item(Encoder *encoder, Value previous, Value v)
 {
-    bool is_named = encoder->substitute != NIL && (is_symbol(previous) || is_keyword(previous)) &&
-                    is_string(v) && AS(String, v)->length >= SHORTEST_NAMED_STRING;
+    bool is_named =
+        encoder->substitute != NIL &&
+        (is_symbol(previous) || is_keyword(previous) || has_class(previous, CLS(Vector))) &&
+        is_string(v) && AS(String, v)->length >= SHORTEST_NAMED_STRING;
     add_data(encoder, is_named ? previous : NIL, v);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/number.h"
 #include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
+#include "vm/vector.h"
 
 #define NEW_SEQ(type, cls, parts) ((type *)seq_alloc(cls, sizeof(type), parts))
 
@@ -59,14 +60,30 @@ KIND(cons, "cons")
     return given_meta(cons_new(first, take_seq(parts)), meta);
 }
 
+static const Cons *cell_after(const Cons *cell)
+{
+    bool is_cell = is_cons(cell->rest) || has_class(cell->rest, CLS(PersistentList));
+    return is_cell ? AS(Cons, cell->rest) : NULL;
+}
+
+/* A string's cell is told the item before it. If that is a symbol it is told the last two, in a
+ * vector, since (def password "...") names a secret and (str password "...") does not. */
+static void note_what_precedes_string(Encoder *encoder, const Cons *cell)
+{
+    const Cons *next = cell_after(cell);
+    if (next == NULL)
+        return;
+    if (is_string(next->first) && *encoder_memo(encoder, next) == NIL)
+        *encoder_memo(encoder, next) = cell->first;
+    const Cons *third = is_symbol(next->first) ? cell_after(next) : NULL;
+    if (third != NULL && is_string(third->first))
+        *encoder_memo(encoder, third) = vector_new((Value[]){cell->first, next->first}, 2);
+}
+
 static const Kind *describe_cell(Encoder *encoder, Value v)
 {
     const Cons *cell = AS(Cons, v);
-    /* Each cell tells the next what came before it, as (def password "...") needs. */
-    bool precedes_string = (is_cons(cell->rest) || has_class(cell->rest, CLS(PersistentList))) &&
-                           is_string(AS(Cons, cell->rest)->first);
-    if (precedes_string)
-        *encoder_memo(encoder, (const void *)cell->rest) = cell->first;
+    note_what_precedes_string(encoder, cell);
     add_part(encoder, cell->seq.meta);
     add_item(encoder, is_string(cell->first) ? *encoder_memo(encoder, cell) : NIL, cell->first);
     add_part(encoder, cell->rest);

@@ -15,15 +15,18 @@
 (def ^:private shortest-distinct-text 4)
 (def ^:private shortest-telling-piece 6)
 (def ^:private most-values-searched 200000)
+(def ^:private most-values-searched-in-vars 10000)
+(def ^:private most-causes 8)
+(def ^:private most-callers 100)
 
 ;;; Names
 
 (def ^:private secret-words
   (re-pattern
    (str "(?:pass(?:word|wd|phrase|code)|secret|token|credential)s?\\d*\\b"
-        "|\\b(?:pwd|creds|jwt|authorization|bearer|cookies?|key ?material|key ?pair)\\b"
+        "|\\b(?:pwd?|creds|jwt|authorization|bearer|cookies?|key ?material|key ?pair)\\b"
         "|\\b(?:api|app|private|priv|secret|access|signing|encryption|decryption|crypto|master|ssh"
-        "|tls|ssl|gpg|pgp|rsa|aes|hmac|session|auth|client|license) ?keys?\\b"
+        "|tls|ssl|gpg|pgp|rsa|aes|hmac|session|auth|client|license|aws|stripe|deploy|account) ?keys?\\b"
         "|\\b(?:db|user|admin|root|smtp|mail|key|store) ?pass\\b")))
 
 ;; As in token-count, which tells about a secret and is none.
@@ -37,11 +40,13 @@
       string/lower-case))
 
 (defn secret-name?
-  "Whether what stands under this local, map key or var is secret, by its name or its ^:secret."
+  "Whether what stands under this local, map key or var is secret, by its name, its ^:secret or
+  the key that a local was looked up by."
   [key]
   (or (and (or (symbol? key) (var? key))
            (framelet.rt/plain-map? (meta key))
-           (boolean (:secret (meta key))))
+           (let [{:keys [secret] source :framelet/key} (meta key)]
+             (boolean (or secret (and (or (keyword? source) (string? source)) (secret-name? source))))))
       (when-let [text (cond (or (ident? key) (string? key)) (name key)
                             (var? key) (name (symbol key)))]
         (let [words (words-of text)]
@@ -57,6 +62,12 @@
   "Whether a collection has ^:secret. Metadata that is a sorted map is not asked, since that compares."
   [value]
   (and (framelet.rt/builtin-data? value) (framelet.rt/plain-map? (meta value)) (:secret (meta value))))
+
+(defn definition?
+  "Whether x is a part of the program, as a protocol named TokenStore is, and so no secret."
+  [x]
+  (or (var? x) (class? x) (instance? clojure.lang.Namespace x) (instance? clojure.lang.MultiFn x)
+      (and (framelet.rt/plain-map? x) (class? (:on-interface x)))))
 
 (defn- secret-entry? [key value]
   (and (telling? value)
@@ -75,11 +86,11 @@
     (or (bytes? x) (instance? (Class/forName "[C") x)) (String. x)))
 
 (defn- walk
-  "Every [key part] within roots, breadth first."
-  [roots]
+  "Every [key part] within roots, breadth first, until `most` have been opened."
+  [roots most]
   (let [seen (IdentityHashMap.)]
     (loop [found (mapv (fn [root] [nil root]) roots), index 0]
-      (if (< index (min (count found) most-values-searched))
+      (if (< index (min (count found) most))
         (let [value (peek (found index))
               opens? (not (or (nil? value) (scalar? value) (.put seen value true)))]
           (recur (cond-> found opens? (into (framelet.rt/inert-parts value))) (inc index)))
@@ -88,7 +99,7 @@
 (defn- inner-secrets
   "The parts of secret collections that are distinct enough to be known elsewhere."
   [values]
-  (for [[_ part] (walk values)
+  (for [[_ part] (walk values most-values-searched)
         :when (and (not (ident? part)) (>= (count (text-of part)) shortest-distinct-text))]
     part))
 
@@ -100,12 +111,26 @@
           (filter #(>= (count %) shortest-distinct-text))
           (map string/trim (string/split-lines text)))))
 
+(defn in-vars
+  "A root for `gather`, with the secrets that the program's vars are or hold, as a configuration does."
+  []
+  (let [held (for [ns (all-ns)
+                   :when (not (framelet.rt/library-namespace? ns))
+                   v (vals (ns-interns ns))
+                   :when (and (bound? v) (not (fn? @v)))]
+               [v @v])
+        [named others] ((juxt filter remove) (comp secret-name? first) held)
+        within (take most-values-searched-in-vars (walk (map second others) most-values-searched-in-vars))]
+    (into [] (for [[key value] (concat named within)
+                   :when (and (secret-entry? key value) (not (definition? value)))]
+               {:secret value}))))
+
 (defn gather
   "The secrets within the values of roots, at any depth. nil, which masks nothing, if the user gave
   --keep-secrets."
   [roots]
   (when-not (framelet.rt/option-values "--keep-secrets")
-    (let [named (for [[key value] (walk roots) :when (secret-entry? key value)] value)
+    (let [named (for [[key value] (walk roots most-values-searched) :when (secret-entry? key value)] value)
           values (concat named (inner-secrets named))
           objects (IdentityHashMap.)]
       (doseq [value values :when (not (scalar? value))]
@@ -124,9 +149,11 @@
 (defn- mask-word
   "Masks a short secret where it stands alone, but not in a FILE:LINE:COLUMN or a line's number."
   [text secret]
-  (string/replace text
-                  (re-pattern (str "(?<![\\w.:<-])" (Pattern/quote secret) "(?![\\w:>-]|\\.\\w| \\|)"))
-                  (str mask)))
+  (let [colon (when (re-matches #"\d+" secret) ":")]
+    (string/replace text
+                    (re-pattern (str "(?<![\\w." colon "<-])" (Pattern/quote secret)
+                                     "(?![\\w" colon ">-]|\\.\\w| \\|)"))
+                    (str mask))))
 
 (defn- mask-cut-off
   "Masks the start of a secret where a display has cut it short."
@@ -162,7 +189,10 @@
                 [[]]
                 (re-seq code-token text))))
 
-(def ^:private pairing-head #"(?:.*/)?(?:def.*|set!|v?reset!|=|not=|\.equals.*|compare|.*[=?])")
+(defn pairs?
+  "Whether a call with this head gives its first argument the value of its second, or compares them."
+  [head]
+  (re-matches #"(?:.*/)?(?:def(?!n|macro|multi|protocol).*|set!|v?reset!|\.equals.*|compare|.*[=?])" head))
 
 (defn- next-argument?
   "Whether the literal after the name that ends text is just a call's next argument, as in
@@ -171,7 +201,7 @@
   (let [[delimiter head & arguments] (open-form text)]
     (and (= "(" delimiter)
          (re-matches #"[\w*./-]+" (or (last arguments) ""))
-         (not (re-matches pairing-head head)))))
+         (not (pairs? head)))))
 
 (defn- mask-named-literals [text]
   (let [matcher (re-matcher named-literal text)]
@@ -186,16 +216,26 @@
             (recur masked copied (.end matcher 2))))
         (str masked (subs text copied))))))
 
+(defn- mask-url-passwords [text]
+  (cond-> text
+    (string/includes? text "://") (string/replace #"(://[^\s/:@\"]*+:)[^\s/@\"]++@" (str "$1" mask "@"))))
+
 (defn mask-text
-  "text with the mask in place of each secret, and of each string literal that follows a secret's
-  name."
+  "text with the mask in place of each secret, of a URL's password, and of each string literal that
+  follows a secret's name."
   [secrets text]
   (if secrets
-    (reduce mask-one (mask-named-literals text) (:texts secrets))
+    (reduce mask-one (mask-url-passwords (mask-named-literals text)) (:texts secrets))
     text))
 
 (defn- piece-of-secret? [secrets text]
   (and (>= (count text) shortest-telling-piece) (some #(string/includes? % text) (:texts secrets))))
+
+(defn- spells-secret?
+  "Whether an array of bytes or characters has a secret's text in it."
+  [secrets value]
+  (when-let [text (and (seq (:texts secrets)) (some-> value class .isArray) (text-of value))]
+    (some #(and (>= (count %) shortest-distinct-text) (string/includes? text %)) (:texts secrets))))
 
 (defn conceal
   "What to show or store in place of value, which stands under key (or nil). It does not look into
@@ -204,7 +244,7 @@
   (cond
     (nil? secrets) value
     (secret-entry? key value) mask
-    (not (scalar? value)) (if (.containsKey (:objects secrets) value) mask value)
+    (not (scalar? value)) (if (or (.containsKey (:objects secrets) value) (spells-secret? secrets value)) mask value)
     (contains? (:scalars secrets) value) mask
     (not (string? value)) value
     (piece-of-secret? secrets value) mask
@@ -214,3 +254,12 @@
   "Prints value, masked, to at most this length and level, as an automatic display does."
   [secrets value length level]
   (mask-text secrets (framelet.rt/inert-str-with value length level (partial conceal secrets))))
+
+(defn mask-report
+  "The report of an uncaught error, without the secrets in its data or among the locals that it kept."
+  [text error]
+  (let [contexts (keep framelet.rt/error-context (take most-causes (take-while some? (iterate ex-cause error))))
+        scopes (for [context contexts, call (cons context (take most-callers (:callers context)))]
+                 [(:lexical-frames call) (:bindings call)])
+        secrets (gather (list* error (in-vars) scopes))]
+    (if (seq (:texts secrets)) (mask-text secrets text) text)))

@@ -34,6 +34,9 @@
     (let [token (str "s3cr" "3t")] (fn [] token)))
   (is (= "<secret>" (shown "s3cr3t" {:private-key (.getBytes "s3cr3t")}))))
 
+(deftest the-bytes-of-a-secret-are-masked
+  (is (= "[<secret> <secret>]" (shown [(.getBytes "u:s3cr3t") (char-array "s3cr3t")] {:token "s3cr3t"}))))
+
 (deftest literals-after-a-secret-name-are-masked
   (are [masked text] (= masked (secrets/mask-text (secrets/gather []) text))
     "(let [user \"ann\" password \"<secret>\"])" "(let [user \"ann\" password \"x y\"])"

@@ -126,7 +126,8 @@
   own is the default; without one, finding no match throws."
   [e & clauses]
   (let [value (if (and (symbol? e) (contains? &env e)) e (gensym "value__"))
-        default (if (odd? (count clauses)) (last clauses) (no-match-form value))
+        ;; A copy of the symbol, so that coverage does not take it for the one that was written.
+        default (if (odd? (count clauses)) (last clauses) (no-match-form (with-meta value {})))
         choice (list 'case* value 0 0 default (case-table clauses) :sparse :hash-equiv nil)]
     (if (identical? value e) choice (list 'let* [value e] choice))))
 

@@ -2,20 +2,13 @@
 
 (ns framelet.debug.masking
   (:require [clojure.string :as string]
-            [framelet.debug.program :as program]
-            [framelet.secrets :as secrets])
+            [framelet.secrets :as secrets :refer [definition?]])
   (:import [java.util ArrayList IdentityHashMap]))
 
 ;; Masking every 1 because some token is 1 would ruin the file, and hide nothing.
 (def ^:private smallest-telling-number 1000)
 (def ^:private gram-length 4)
 (def ^:private few-texts 16)
-
-(defn- definition?
-  "Whether x is a part of the program, as a protocol named TokenStore is, and so no secret."
-  [x]
-  (or (var? x) (class? x) (instance? clojure.lang.Namespace x) (instance? clojure.lang.MultiFn x)
-      (program/protocol? x)))
 
 (defn- commonplace? [x]
   (or (ident? x) (char? x) (and (int? x) (< (- smallest-telling-number) x smallest-telling-number))))
@@ -32,6 +25,10 @@
                                          (.put known key answer)
                                          answer))
         (string? key) (secrets/secret-name? key)
+        ;; The last two items before a string in a list.
+        (instance? clojure.lang.PersistentVector key)
+        (let [[head name] key]
+          (and (symbol? head) (symbol? name) (secrets/pairs? (str head)) (secrets/secret-name? name)))
         :else false))))
 
 (defn- grams [text]
@@ -81,7 +78,7 @@
                                                (when (secret? key part) (.add found {:secret part}))
                                                part))
       (run! #(.put blotted % nil) sources)
-      (let [secrets (secrets/gather (vec found))
+      (let [secrets (secrets/gather (conj (vec found) (secrets/in-vars)))
             narrowed (narrowing secrets)]
         (fn [key part]
           (cond

@@ -105,23 +105,11 @@
 
 ;;; The whole report
 
-(def ^:private secret-var? (memoize secrets/secret-name?))
-
-(defn- secret-vars
-  "The program's secret vars, with their values."
-  []
-  (into {}
-        (for [ns (all-ns)
-              :when (not (re-find #"^(clojure|framelet)\." (str ns)))
-              v (vals (ns-interns ns))
-              :when (and (secret-var? v) (bound? v))]
-          [v @v])))
-
 (defn- find-secrets [{:keys [expected actual message]} contexts noted]
   ;; Realised first, so that the search sees all that will be printed.
   (run! #(printed nil %) [expected actual])
-  (secrets/gather (concat [expected actual message (secret-vars)]
-                          (for [{:keys [form value]} noted] {form value})
+  (secrets/gather (concat [expected actual message (secrets/in-vars)]
+                          (for [{:keys [form value]} noted] {(or (framelet.rt/looked-up-key form) form) value})
                           (for [call (mapcat context/calls contexts)]
                             [(:lexical-frames call) (:bindings call)]))))
 
@@ -138,6 +126,13 @@
     (secrets/mask-text secrets message)
     (some->> message (printed secrets))))
 
+(defn- test-body
+  "Among the calls that threw an error outside any assertion, the innermost of the test's own."
+  [thrown-in]
+  (when-let [v (first test/*testing-vars*)]
+    (first (filter #(string/starts-with? (str (:function %)) (str (symbol v) "/"))
+                   (mapcat context/calls thrown-in)))))
+
 (defn problem
   "Describes an event of type :fail or :error as {:type :class :message :text}. here is the context
   of the assertion, or nil. subject is what the heading says that it happened in."
@@ -148,13 +143,14 @@
         secrets (find-secrets event (remove nil? (cons here thrown-in)) noted)
         labels (when (seq test/*testing-contexts*) (test/testing-contexts-str))
         message (message-text secrets (:message event))
-        same-call? #(= (:depth %) (:depth here))
+        own (if (and error (nil? (:expected event))) (test-body thrown-in) here)
+        same-call? #(= (:depth %) (:depth own))
         lines (concat [(str (if (= :fail type) "FAIL" "ERROR") " in " subject)]
                       (remove nil? [(message-text secrets labels) message])
                       (outcome-lines secrets event error)
                       (call-lines secrets noted)
                       (thrown-local-lines secrets thrown-in)
-                      (when-not (some same-call? thrown-in) (local-lines secrets "locals" here)))]
+                      (when-not (some same-call? thrown-in) (local-lines secrets "locals" own)))]
     {:type type
      :class (some-> error class .getName)
      :message (or (some->> error ex-message (message-text secrets))
