@@ -129,12 +129,17 @@ static int compare_spots(const Spot *a, const Spot *b)
     return is_later_part || (b->proto == a->proto && b->site->start < a->site->end) ? -1 : 0;
 }
 
+static int spot_pc(const Spot *spot)
+{
+    return spot->is_entry ? spot->site->start : site_break_pc(spot->proto, spot->site);
+}
+
 static void set_traps(void)
 {
     for (int i = 0; i < table.count; i++) {
         for (int j = 0; j < table.items[i]->spots.count; j++) {
             const Spot *spot = &table.items[i]->spots.items[j];
-            trap_set(spot->proto, spot->site->start, TRAP_BREAKPOINT);
+            trap_set(spot->proto, spot_pc(spot), TRAP_BREAKPOINT);
         }
     }
 }
@@ -142,14 +147,14 @@ static void set_traps(void)
 static void add_spot(Breakpoint *breakpoint, Spot spot)
 {
     LIST_PUSH(breakpoint->spots, spot);
-    trap_set(spot.proto, spot.site->start, TRAP_BREAKPOINT);
+    trap_set(spot.proto, spot_pc(&spot), TRAP_BREAKPOINT);
 }
 
 /* Another breakpoint may share the trap, so set_traps must follow. */
 static void remove_spot(Breakpoint *breakpoint, int index)
 {
     Spot *spot = &breakpoint->spots.items[index];
-    trap_clear(spot->proto, spot->site->start, TRAP_BREAKPOINT);
+    trap_clear(spot->proto, spot_pc(spot), TRAP_BREAKPOINT);
     *spot = breakpoint->spots.items[--breakpoint->spots.count];
 }
 
@@ -274,22 +279,22 @@ Value breakpoint_add(const char *place, Value options)
     return map;
 }
 
-static bool is_on(const Breakpoint *breakpoint, const Site *site)
+static bool is_on(const Breakpoint *breakpoint, const Site *site, int pc)
 {
     for (int i = 0; i < breakpoint->spots.count; i++)
-        if (breakpoint->spots.items[i].site == site)
+        if (breakpoint->spots.items[i].site == site && spot_pc(&breakpoint->spots.items[i]) == pc)
             return true;
     return false;
 }
 
-Value breakpoints_at(const Site *site)
+Value breakpoints_at(const Site *site, int pc)
 {
     Value found = NIL;
     Cleanup cleanup;
     mutex_enter(&table_mutex, &cleanup);
     for (int i = table.count - 1; i >= 0; i--) {
         const Breakpoint *breakpoint = table.items[i];
-        if (is_on(breakpoint, site))
+        if (is_on(breakpoint, site, pc))
             found = seq_cons(coll_assoc(breakpoint->options, KEYWORD("id"), fixnum(breakpoint->id)),
                              found);
     }

@@ -14,8 +14,8 @@ bool is_break_place(const char *text);
 Value breakpoint_add(const char *place, Value options);
 void breakpoints_place_in(const Proto *proto);
 
-/* The maps of the breakpoints on this site, in a seq. */
-Value breakpoints_at(const Site *site);
+/* The maps of the breakpoints on this site that stop before instruction pc, in a seq. */
+Value breakpoints_at(const Site *site, int pc);
 void breakpoint_count_stop(Value breakpoint);
 
 /* Names each breakpoint that never matched any code, on standard error. */

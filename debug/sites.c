@@ -101,6 +101,22 @@ const Site *site_of_entry(const Proto *proto)
     return first != NULL ? first : body;
 }
 
+static bool is_threaded_into(const Site *part, const Site *site)
+{
+    return part->span.source != NULL && part->span.source == site->span.source &&
+           part->span.end <= site->span.start && part->result_kind == RESULT_IN_REGISTER &&
+           part->end < site->end;
+}
+
+int site_break_pc(const Proto *proto, const Site *site)
+{
+    for (const Site *part = site + 1; part < proto->sites + proto->site_count; part++)
+        if (part->parent == site - proto->sites && is_threaded_into(part, site) &&
+            part->form != NONE && has_trait(part->form, TRAIT_SEQ))
+            return part->end;
+    return site->start;
+}
+
 const Site *site_marked(const Frame *frame)
 {
     const Site *site = frame_site(frame);

@@ -16,6 +16,9 @@ bool is_written_operation(const Proto *proto, int pc);
 const Site *site_beginning_at(const Proto *proto, int pc, const Site *previous);
 /* The first form of a function's body, where its parameters have been destructured. */
 const Site *site_of_entry(const Proto *proto);
+/* The instruction before which a breakpoint on the site stops. That is its first, unless it is a
+ * step of `->` or the like: then the steps before it, which are parts of it, have run. */
+int site_break_pc(const Proto *proto, const Site *site);
 /* The written form that a call is in the middle of: the one that its place marks. */
 const Site *site_marked(const Frame *frame);
 

@@ -126,15 +126,35 @@ static Value stop_for_breakpoint(Value breakpoint, const Frame *frame, const Sit
     return has_failed ? coll_assoc(details, KEYWORD("condition-error"), outcome) : details;
 }
 
+static Value stop_for_breakpoints(const Frame *frame, const Site *site)
+{
+    if (!(frame->pc->traps & TRAP_BREAKPOINT))
+        return NIL;
+    FOR_SEQ (cell, breakpoints_at(site, frame_pc(frame))) {
+        Value details = stop_for_breakpoint(seq_first(cell), frame, site);
+        if (details != NIL)
+            return details;
+    }
+    return NIL;
+}
+
+/* For a breakpoint inside its form: see site_break_pc. */
+static void stop_between_steps(const Frame *frame)
+{
+    const Site *sites = frame->proto->sites;
+    for (int i = frame->proto->site_of[frame_pc(frame)]; i != NO_SITE; i = sites[i].parent) {
+        Value details =
+            sites[i].start < frame_pc(frame) ? stop_for_breakpoints(frame, &sites[i]) : NIL;
+        if (details != NIL)
+            call_stop((void *)details);
+    }
+}
+
 static Value stop_before(const Frame *frame, const Site *site)
 {
-    if (frame->pc->traps & TRAP_BREAKPOINT) {
-        FOR_SEQ (cell, breakpoints_at(site)) {
-            Value details = stop_for_breakpoint(seq_first(cell), frame, site);
-            if (details != NIL)
-                return details;
-        }
-    }
+    Value details = stop_for_breakpoints(frame, site);
+    if (details != NIL)
+        return details;
     return step_stops_before(frame, site) ? stop_at_site(KEYWORD("step"), frame, site) : NIL;
 }
 
@@ -151,6 +171,7 @@ static void on_trap(Frame *frame)
     if (stop_state()->is_testing)
         return;
     step_arrive(frame);
+    stop_between_steps(frame);
     for (const Site *site = NULL;
          (site = site_beginning_at(frame->proto, frame_pc(frame), site)) != NULL;) {
         Value details = stop_before(frame, site);
