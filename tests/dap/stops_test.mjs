@@ -131,7 +131,7 @@ test("variables come in pages, and nothing that an editor shows realises a seq",
   for (const context of ["hover", "watch", "clipboard"]) assert.match(await editor.evaluate("lazy", context), /unrealised/);
   await assert.rejects(editor.evaluate("(prn 1)", "hover"), /only names/);
   assert.equal(editor.printed.stdout, "");
-  assert.equal(await editor.evaluate("lazy"), "(nil)");
+  assert.equal(await editor.evaluate("(count lazy)"), "1");
   assert.equal(editor.printed.stdout, "1\n");
 });
 

@@ -69,6 +69,10 @@
 
 ;;; Moving
 
+(def moves
+  "The requests that set a thread going."
+  #{"continue" "next" "stepIn" "stepOut" "restartFrame" "stepBack" "reverseContinue"})
+
 (defn- sequel
   "What follows from one of the engine's responses."
   [response]

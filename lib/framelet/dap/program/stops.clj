@@ -46,7 +46,9 @@
 (defn- announce! [session why]
   (let [{:keys [thread]} @session]
     (handles/release! thread)
-    (swap! session assoc :frame-ids (mapv #(handles/add! session {:frame %}) (range (count (session/calls session)))))
+    (swap! session assoc
+           :why why
+           :frame-ids (mapv #(handles/add! session {:frame %}) (range (count (session/calls session)))))
     (link/flush-output!)
     (breakpoints/announce-places!)
     (link/send! (wire/event "stopped" (assoc why :threadId thread :allThreadsStopped false)))))
@@ -83,6 +85,9 @@
     (when (and unasked? (or resume moved))
       (link/send! (wire/event "continued" {:threadId thread :allThreadsContinued false})))
     (when moved (announce! session moved))
+    ;; nvim-dap takes the thread to be running from the moment that it asks, until it hears otherwise.
+    (when (and (nil? result) (requests/moves (:command request)))
+      (announce! session (:why @session)))
     (or resume (recur session inbox))))
 
 (defn- hold [session]
