@@ -24,7 +24,7 @@
 #include "vm/vector.h"
 
 #define EXIT_INTERRUPTED (128 + SIGINT)
-#define SMALLEST_HEAP (8 << 20)
+#define SMALLEST_HEAP_MEGABYTES 8
 /* A thread that ignores so many presses of Ctrl-C is stuck where it cannot poll. */
 #define PRESSES_TO_KILL 3
 
@@ -32,17 +32,7 @@ static size_t max_heap;
 
 static void set_max_heap(const char *value)
 {
-    static const char units[] = "kKmMgG";
-    char *suffix;
-    unsigned long long amount = strtoull(value, &suffix, 10);
-    const char *unit = suffix[0] != '\0' && suffix[1] == '\0' ? strchr(units, suffix[0]) : NULL;
-    int shift = unit ? 10 * (int)((unit - units) / 2 + 1) : 0;
-    if (value[0] < '0' || value[0] > '9' || (suffix[0] != '\0' && unit == NULL) ||
-        amount > (unsigned long long)INT64_MAX >> shift)
-        usage_error("--max-heap needs a size such as 256m or 2g, not '%s'", value);
-    max_heap = amount << shift;
-    if (max_heap < SMALLEST_HEAP)
-        usage_error("--max-heap must be at least %dm, not '%s'", SMALLEST_HEAP >> 20, value);
+    max_heap = option_size("--max-heap", value, SMALLEST_HEAP_MEGABYTES);
 }
 
 /* Better said now than at a stop that takes an hour to reach. */

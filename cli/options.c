@@ -112,3 +112,18 @@ void command_line_parse(CommandLine *line, int argc, char **argv)
     }
     check_options_fit(line);
 }
+
+size_t option_size(const char *option, const char *value, int fewest_megabytes)
+{
+    static const char units[] = "kKmMgG";
+    char *suffix;
+    unsigned long long amount = strtoull(value, &suffix, 10);
+    const char *unit = suffix[0] != '\0' && suffix[1] == '\0' ? strchr(units, suffix[0]) : NULL;
+    int shift = unit ? 10 * (int)((unit - units) / 2 + 1) : 0;
+    if (value[0] < '0' || value[0] > '9' || (suffix[0] != '\0' && unit == NULL) ||
+        amount > (unsigned long long)INT64_MAX >> shift)
+        usage_error("%s needs a size such as 256m or 2g, not '%s'", option, value);
+    if (amount << shift < (size_t)fewest_megabytes << 20)
+        usage_error("%s must be at least %dm, not '%s'", option, fewest_megabytes, value);
+    return amount << shift;
+}

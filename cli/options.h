@@ -64,6 +64,9 @@ typedef struct CommandLine {
 /* Needs no runtime. The arrays are the caller's, with room for argc items each. */
 void command_line_parse(CommandLine *line, int argc, char **argv);
 
+/* The bytes that a value such as 256m stands for. Anything else is a usage error. */
+size_t option_size(const char *option, const char *value, int fewest_megabytes);
+
 /* Says what is wrong on standard error, and exits with EXIT_USAGE. */
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

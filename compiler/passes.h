@@ -31,6 +31,9 @@ void validate_proto(Proto *proto);
 /* Throws the ex-info that names a fault in code. `instruction` is data, or nil. */
 _Noreturn void refuse_code(const char *function, int offset, Value instruction, Value fault);
 
+/* The top lexical frame at each instruction of code that still pushes and pops them. */
+const Scope **find_top_frames(const Proto *proto);
+
 /* Zeroed flags, one for each instruction. */
 bool *instruction_flags(const Proto *proto);
 /* Flags the instructions at which a jump lands, or a handler or its range starts or ends. */

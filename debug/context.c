@@ -61,8 +61,7 @@ static Snapshot *snapshot_take(const Thread *thread, int most_calls, bool holds_
     return snapshot;
 }
 
-/* An array map of any size, which keeps the order of binding. */
-static Value frame_map(const Scope *scope, const Value *values)
+Value frame_map(const Scope *scope, const Value *values)
 {
     ValueList pairs = {0};
     for (int i = 0; i < scope->count; i++) {
@@ -129,7 +128,7 @@ static void restore_bindings(void *bindings)
     this_thread->bindings = (Value)bindings;
 }
 
-static Value programs_bindings(Value thread_bindings)
+Value programs_bindings(Value thread_bindings)
 {
     Cleanup cleanup;
     cleanup_push(&cleanup, restore_bindings, (void *)this_thread->bindings);

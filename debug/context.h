@@ -4,6 +4,7 @@
 #ifndef FRAMELET_DEBUG_CONTEXT_H
 #define FRAMELET_DEBUG_CONTEXT_H
 
+#include "vm/code.h"
 #include "vm/thread.h"
 
 /* From now on, an exception that instrumented code throws keeps the context of the throw. */
@@ -19,5 +20,10 @@ Value context_capture_innermost(void);
 /* The context in which an exception was first thrown, or nil if no instrumented code was running.
  * Exception.context may hold it in a rawer form, so read it only through this. */
 Value context_of_error(Value exception);
+
+/* The frame map of a scope whose locals have these values. It keeps the order of binding. */
+Value frame_map(const Scope *scope, const Value *values);
+/* A context's :bindings, from what Thread.bindings was. */
+Value programs_bindings(Value thread_bindings);
 
 #endif

@@ -1,6 +1,7 @@
 /* Changing a stopped call: setting a local, giving a form its value, or calling again.
  *
  * Each builtin takes a live context of instrumented code on this thread. */
+#include "debug/record/recorder.h"
 #include "debug/sites.h"
 #include "vm/error.h"
 #include "vm/frames.h"
@@ -53,6 +54,7 @@ INTERNAL(set_local, "set-local!", 3, 3, "([context name value])",
         set_captured(frame, local->location.index, args[2]);
     else
         frame->base[local->location.index] = args[2];
+    recorder_resynchronise();
     return TRUE_VALUE;
 }
 

@@ -6,13 +6,12 @@
 #ifndef FRAMELET_DEBUG_TRAPS_H
 #define FRAMELET_DEBUG_TRAPS_H
 
-#include "vm/code.h"
-#include "vm/thread.h"
+#include "vm/event_log.h"
 
 /* There is room for TRAP_BITS kinds. */
 typedef enum Trap {
     TRAP_COVERAGE = 1,
-    TRAP_RECORD = 2,
+    TRAP_RECORD = LOGGING_TRAP,
     TRAP_BREAKPOINT = 4,
     TRAP_STEP = 8,
 } Trap;

@@ -93,6 +93,8 @@ typedef struct Proto {
         *scope_at; /* for each, the top lexical frame; NULL if the code pushes them */
     struct Function *function;
     const struct Liveness *liveness;
+    const struct Score *score; /* how it is recorded, once it has been: debug/record/score.h */
+    ptrdiff_t probe_offset;    /* then also the bytes from each instruction to its Probe */
 } Proto;
 
 /* The code of a fn form, shared by all its closures. */

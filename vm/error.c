@@ -129,6 +129,8 @@ NOINLINE _Noreturn void rethrow(Value exception)
     Landing landing = find_landing(exception, false);
     if (landing.activation == NULL)
         panic("nothing catches %s", string_to_c(to_str(exception)));
+    if (hooks.on_unwind != NULL)
+        hooks.on_unwind(exception, landing.frame, landing.handler);
     run_cleanups_down_to(thread, landing.activation->cleanups);
     thread->activation = landing.activation;
     thread->frame = landing.frame;

@@ -83,6 +83,11 @@ Value frame_local(const Frame *frame, const Local *local)
     Value v = location.is_capture
                   ? soft_read(AS(Closure, frame->base[-1])->captures[location.index])
                   : frame->base[location.index];
+    return local_within(v, location);
+}
+
+Value local_within(Value v, Location location)
+{
     if (location.field == NO_FIELD || v == released_marker())
         return v;
     /* Assembly may describe any register as an instance. */

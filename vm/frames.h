@@ -27,6 +27,8 @@ const Builtin *frame_callee(const Frame *frame);
 
 /* The value of a local of one of the frame's scopes. It may be released_marker(). */
 Value frame_local(const Frame *frame, const Local *local);
+/* The same, given what its register or capture holds. */
+Value local_within(Value v, Location location);
 /* The frame map of one of its scopes: symbol to value, in the order of binding. */
 Value frame_scope_map(const Frame *frame, const Scope *scope);
 

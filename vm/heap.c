@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "vm/error.h"
+#include "vm/hooks.h"
 #include "vm/locals.h"
 #include "vm/seqs/stale_heads.h"
 #include "vm/text.h"
@@ -28,7 +29,7 @@
 static size_t cap;
 static int link_kind;
 static size_t live_bytes;
-static bool is_under_pressure;
+static bool is_under_pressure, is_pressure_news;
 static void *volatile reserve;
 
 static size_t smaller(size_t a, size_t b)
@@ -72,7 +73,7 @@ static void on_collection_event(GC_EventType event)
         return;
     live_bytes = GC_get_heap_size() - GC_get_free_bytes();
     GC_set_min_bytes_allocd(bytes_between_collections());
-    is_under_pressure = live_bytes > smaller(PRESSURE_BYTES, cap / 4);
+    is_pressure_news = is_under_pressure = live_bytes > smaller(PRESSURE_BYTES, cap / 4);
     if (is_under_pressure)
         soft_release_all();
 }
@@ -122,6 +123,9 @@ static void account(size_t size)
     thread->bytes_until_sweep =
         SWEEP_BYTES + SWEEP_BYTES_PER_CALL * (thread->frame - thread->frames);
     locals_sweep();
+    if (hooks.on_pressure != NULL &&
+        __atomic_exchange_n(&is_pressure_news, false, __ATOMIC_RELAXED))
+        hooks.on_pressure(live_bytes);
     if (reserve == NULL && live_bytes < cap / 2)
         reserve = GC_malloc_atomic(RESERVE_BYTES);
     if (live_bytes > PARALLEL_MARKING_BYTES)
@@ -167,6 +171,8 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     is_under_pressure = true;
     soft_release_all();
     locals_sweep();
+    if (hooks.on_pressure != NULL)
+        hooks.on_pressure(cap);
     GC_gcollect();
     void *memory = allocate_unless_nearly_full(allocate, size);
     if (memory == NULL) {

@@ -2,7 +2,8 @@
 #ifndef FRAMELET_VM_HOOKS_H
 #define FRAMELET_VM_HOOKS_H
 
-#include "vm/value.h"
+#include "vm/code.h"
+#include "vm/thread.h"
 
 typedef struct Hooks {
     /* A Throwable is about to unwind the stack, which is still whole. is_handled says whether a
@@ -16,6 +17,16 @@ typedef struct Hooks {
     void (*on_trap)(void);
     /* Whether code compiled in this namespace is to be instrumented though it does not ask. */
     bool (*should_instrument)(Value ns_name);
+    /* The rest are the recorder's. These three must not throw. */
+
+    /* The records above `kept` are about to go. handler, if any, is where that one goes on. */
+    void (*on_unwind)(Value thrown, const Frame *kept, const Handler *handler);
+    /* A collection has left the heap under pressure, with so much live. */
+    void (*on_pressure)(size_t live_bytes);
+    void (*on_thread_end)(void);
+    /* See past.h. own is the place of the reference's value, or of a ref's Version. */
+    void (*on_change)(Value reference, uint32_t *reported, const Value *own);
+    Value *(*cell_in_past)(Value reference, uint32_t born, Value *own);
 } Hooks;
 
 extern Hooks hooks;

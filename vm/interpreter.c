@@ -6,6 +6,7 @@
 #include "vm/activation.h"
 #include "vm/collection.h"
 #include "vm/equality.h"
+#include "vm/event_log.h"
 #include "vm/fast_paths.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
@@ -16,6 +17,8 @@
 
 /* The least Instruction.dispatch that has a trap set. */
 #define FIRST_TRAPPED 256
+/* The least that has the recorder's trap and no other. */
+#define FIRST_LOGGED (FIRST_TRAPPED * LOGGING_TRAP)
 _Static_assert(OPCODE_COUNT <= FIRST_TRAPPED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "an opcode is the low byte of Instruction.dispatch");
 
@@ -184,7 +187,9 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 static NOINLINE Value interpret(Thread *thread, int turns_left)
 {
     static const void *const handlers[] = {
-        [FIRST_TRAPPED...(FIRST_TRAPPED << TRAP_BITS) - 1] = &&trap,
+        [FIRST_TRAPPED... FIRST_LOGGED - 1] = &&trap,
+        [FIRST_LOGGED... FIRST_LOGGED + FIRST_TRAPPED - 1] = &&log,
+        [FIRST_LOGGED + FIRST_TRAPPED...(FIRST_TRAPPED << TRAP_BITS) - 1] = &&trap,
 #define OP(name, a, b, c, x, flow, meaning) [OP_##name] = &&do_##name,
 #include "vm/opcodes.def"
 #undef OP
@@ -197,6 +202,11 @@ static NOINLINE Value interpret(Thread *thread, int turns_left)
     Value callee;
     DISPATCH();
 
+log:
+    if (likely(log_has_room(&thread->log) && log_is_current(thread))) {
+        log_add(&thread->log, probe_of(frame->proto, pc), base);
+        goto *handlers[pc->op];
+    }
 trap:
     SAVE();
     hooks.on_trap();

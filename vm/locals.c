@@ -79,6 +79,11 @@ static bool may_hold_lazy_seq(Value v, int depth)
     return seq_may_be_lazy(v);
 }
 
+bool holds_lazy_seq(Value v)
+{
+    return may_hold_lazy_seq(v, LAZY_SEARCH_DEPTH);
+}
+
 /* The collector follows `value` only while `generation` is the current one. */
 typedef struct SoftReference {
     Object header;
@@ -108,7 +113,7 @@ static void create_soft_kind(void)
 
 Value soft_hold(Value v)
 {
-    if (!may_hold_lazy_seq(v, LAZY_SEARCH_DEPTH))
+    if (!holds_lazy_seq(v))
         return v;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_soft_kind);
@@ -137,7 +142,7 @@ void soft_release_all(void)
 
 static void release_if_lazy(Value *slot)
 {
-    if (may_hold_lazy_seq(*slot, LAZY_SEARCH_DEPTH))
+    if (holds_lazy_seq(*slot))
         *slot = released_marker();
 }
 

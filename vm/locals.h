@@ -8,6 +8,8 @@
 /* Clears the dead registers of this thread's calls. Each must have saved its pc. */
 void locals_sweep(void);
 
+/* Whether v is a lazy seq, or a small collection or a closure with one near its top. */
+bool holds_lazy_seq(Value v);
 /* v itself, or a soft reference to it if it may hold a lazy seq. */
 Value soft_hold(Value v);
 /* The value that soft_hold was given, or released_marker(). */

@@ -134,6 +134,8 @@ static void *run_launch(void *data)
     Launch *launch = data;
     thread_adopt(launch->thread, C_STACK_BYTES);
     launch->body(take_value(&launch->argument));
+    if (hooks.on_thread_end != NULL)
+        hooks.on_thread_end();
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     thread_retire(launch->thread);
     return NULL;

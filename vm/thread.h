@@ -34,11 +34,22 @@ typedef enum Request {
     REQUEST_DEBUGGER = 2,  /* call the debugger's `attention` hook */
 } Request;
 
+/* The free part of the buffer in which a thread records: see event_log.h. Values fill it from one
+ * end, and codes from the other. */
+typedef struct EventLog {
+    Value *values;
+    uint16_t *codes;
+    uint64_t clock; /* this and the bindings are as last logged */
+    Value bindings;
+    int64_t steps;
+} EventLog;
+
 typedef struct Thread {
     Value *top; /* the first free register, whenever C code runs */
     Frame *frame;
     Value *volatile limit; /* calls check against this; NULL while a request is waiting */
     char *c_stack_limit;
+    EventLog log;
     void *free_lists[POOL_COUNT][SMALL_GRANULES + 1];
     int64_t bytes_until_sweep;
 
@@ -56,12 +67,14 @@ typedef struct Thread {
     pthread_t handle;
     struct Thread *next;
 
-    Value bindings;    /* dynamic bindings: see var.h */
-    Value object;      /* its java.lang.Thread, once one is asked for */
-    Value host_locals; /* the values of ThreadLocals */
-    void *transaction; /* the running dosync */
-    void *agent_state; /* sends held until the running agent action ends */
-    void *debug_state; /* belongs to debug/ */
+    Value bindings;      /* dynamic bindings: see var.h */
+    Value object;        /* its java.lang.Thread, once one is asked for */
+    Value host_locals;   /* the values of ThreadLocals */
+    void *transaction;   /* the running dosync */
+    void *agent_state;   /* sends held until the running agent action ends */
+    void *debug_state;   /* belongs to debug/ */
+    struct Track *track; /* this and the next belong to debug/record/ */
+    bool is_unrecorded;
 } Thread;
 
 extern _Thread_local Thread *this_thread;

@@ -3,10 +3,22 @@
 #include "vm/collection.h"
 #include "vm/map.h"
 
+/* A recording has a step for each name that is read, so it gets a site, if often an empty one. */
+static int emit_local_operand(Emitter *emitter, const Node *node)
+{
+    if (!emitter->unit->is_instrumented || !node->is_written)
+        return emit_binding_operand(emitter, node->binding);
+    int outer_site = site_begin(emitter, node, RESULT_IN_REGISTER, NO_REGISTER);
+    int reg = emit_binding_operand(emitter, node->binding);
+    emitter->sites.items[emitter->site].result = reg;
+    site_end(emitter, outer_site);
+    return reg;
+}
+
 int emit_operand(Emitter *emitter, const Node *node)
 {
     if (node->op == NODE_LOCAL)
-        return emit_binding_operand(emitter, node->binding);
+        return emit_local_operand(emitter, node);
     int reg = take_register(emitter);
     emit_node(emitter, node, reg);
     return reg;

@@ -10,7 +10,7 @@ static bool moves_frames(const Instruction *instruction)
 
 /* Only a loop's jump goes backward, so each instruction is reached from one before it, or begins a
  * handler and then sets the top frame itself. */
-static const Scope **find_top_frames(const Proto *proto)
+const Scope **find_top_frames(const Proto *proto)
 {
     const Scope **top = NEW_ARRAY(const Scope *, proto->code_count);
     for (int pc = 0; pc < proto->code_count; pc++) {

@@ -52,8 +52,8 @@ static void fill_ref(Value shell, Parts *contents)
 {
     Ref *ref = AS(Ref, shell);
     Version *version = NEW(Version);
-    *version = (Version){take_reference(shell, contents), ref->version->time};
-    ref->version = version;
+    *version = (Version){take_reference(shell, contents), AS(Version, ref->version)->time};
+    ref->version = (Value)version;
     ref->min_history = (int32_t)take_long(contents);
     ref->max_history = (int32_t)take_long(contents);
 }

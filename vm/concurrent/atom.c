@@ -15,9 +15,15 @@ typedef struct Change {
     Value before, after;
 } Change;
 
-static Value atom_deref(Value atom)
+static Value atom_deref(Value self)
 {
-    return __atomic_load_n(&AS(Atom, atom)->value, __ATOMIC_ACQUIRE);
+    Atom *atom = AS(Atom, self);
+    return __atomic_load_n(reference_cell(self, atom->stamp, &atom->value), __ATOMIC_ACQUIRE);
+}
+
+static Value *cell_to_change(Atom *atom)
+{
+    return reference_cell_to_change((Value)atom, &atom->stamp, &atom->value);
 }
 
 INTERFACE(IAtom, "clojure.lang.IAtom", "");
@@ -27,12 +33,13 @@ CLASS(Atom, "clojure.lang.Atom", "clojure.lang.ARef clojure.lang.IAtom2", .deref
 
 static bool replace_if_unchanged(Atom *atom, Value before, Value after)
 {
+    Value *cell = cell_to_change(atom);
     if (threads_are_running)
-        return __atomic_compare_exchange_n(&atom->value, &before, after, false, __ATOMIC_SEQ_CST,
+        return __atomic_compare_exchange_n(cell, &before, after, false, __ATOMIC_SEQ_CST,
                                            __ATOMIC_SEQ_CST);
-    if (atom->value != before)
+    if (*cell != before)
         return false;
-    atom->value = after;
+    *cell = after;
     return true;
 }
 
@@ -62,15 +69,16 @@ static Change swap(const Value *args, int argc)
 static Value reset(Atom *atom, Value after)
 {
     reference_validate(&atom->reference, after);
-    Value before = __atomic_exchange_n(&atom->value, after, __ATOMIC_SEQ_CST);
+    Value before = __atomic_exchange_n(cell_to_change(atom), after, __ATOMIC_SEQ_CST);
     reference_notify(&atom->reference, before, after);
     return before;
 }
 
-static Value atom_new(Value value)
+static Value atom_new(const Value *args)
 {
     Atom *atom = NEW_OBJECT(Atom, CLS(Atom));
-    atom->value = value;
+    atom->value = args[0];
+    atom->stamp = stamp_new(args);
     return (Value)atom;
 }
 
@@ -88,7 +96,7 @@ BUILTIN(core_atom, "atom", 1, VARIADIC, "([x] [x & options])",
         "Makes an atom that holds x. The options are :meta, a map, and :validator, a function that "
         "must accept every value that the atom is to hold.")
 {
-    Value atom = atom_new(args[0]);
+    Value atom = atom_new(args);
     if (argc > 1)
         reference_configure(AS(Reference, atom), args[0], args + 1, argc - 1);
     return atom;
@@ -141,7 +149,7 @@ BUILTIN(
 
 CONSTRUCTOR(Atom, 1, 2)
 {
-    Value atom = atom_new(args[0]);
+    Value atom = atom_new(args);
     if (argc > 1)
         CALL_METHOD("resetMeta", atom, args[1]);
     return atom;
@@ -181,9 +189,10 @@ METHOD(Atom, compareAndSet, 2, 2)
 
 /* Volatiles */
 
-static Value volatile_deref(Value box)
+static Value volatile_deref(Value self)
 {
-    return __atomic_load_n(&AS(Volatile, box)->value, __ATOMIC_ACQUIRE);
+    Volatile *box = AS(Volatile, self);
+    return __atomic_load_n(reference_cell(self, box->stamp, &box->value), __ATOMIC_ACQUIRE);
 }
 
 CLASS(Volatile, "clojure.lang.Volatile", "clojure.lang.IDeref", .deref = volatile_deref);
@@ -193,6 +202,7 @@ BUILTIN(core_volatile, "volatile!", 1, 1, "([val])",
 {
     Volatile *box = NEW_OBJECT(Volatile, CLS(Volatile));
     box->value = args[0];
+    box->stamp = stamp_new(args);
     return (Value)box;
 }
 
@@ -200,7 +210,8 @@ BUILTIN(core_vreset, "vreset!", 2, 2, "([vol newval])",
         "Sets the volatile to newval, and returns newval.")
 {
     Volatile *box = expect(args[0], CLS(Volatile));
-    __atomic_store_n(&box->value, args[1], __ATOMIC_RELEASE);
+    Value *cell = reference_cell_to_change(args[0], &box->stamp, &box->value);
+    __atomic_store_n(cell, args[1], __ATOMIC_RELEASE);
     return args[1];
 }
 

@@ -4,16 +4,19 @@
 #define FRAMELET_VM_CONCURRENT_LAYOUTS_H
 
 #include "vm/concurrent/wait.h"
+#include "vm/past.h"
 #include "vm/reference.h"
 
 typedef struct Atom {
     Reference reference;
     Value value;
+    Stamp stamp;
 } Atom;
 
 typedef struct Volatile {
     Object header;
     Value value;
+    Stamp stamp;
 } Volatile;
 
 typedef struct Delay {
@@ -51,9 +54,10 @@ typedef struct Version {
 
 typedef struct Ref {
     Reference reference;
-    const Version *version;
+    Value version; /* a Version */
     int64_t id;
     int32_t min_history, max_history;
+    Stamp stamp;
 } Ref;
 
 #endif

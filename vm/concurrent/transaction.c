@@ -34,6 +34,7 @@ typedef struct Use {
     LIST_OF(Commute) commutes;
     Value replaced; /* these two are filled in by the commit */
     Version *published;
+    Value *cell; /* where that goes */
 } Use;
 
 typedef struct Deferred {
@@ -56,9 +57,10 @@ static int64_t clock_time;
 static SpinLock running_lock; /* a transaction joins under both locks, and leaves under this one */
 static Transaction *running;
 
-static const Version *version_of(const Ref *ref)
+static const Version *version_of(Ref *ref)
 {
-    return __atomic_load_n(&ref->version, __ATOMIC_ACQUIRE);
+    return AS(const Version, __atomic_load_n(reference_cell((Value)ref, ref->stamp, &ref->version),
+                                             __ATOMIC_ACQUIRE));
 }
 
 /* Reading and writing within a transaction */
@@ -171,7 +173,9 @@ static void prepare_write(const Transaction *transaction, Use *use)
 {
     reference_validate(&use->ref->reference, use->value);
     use->replaced = version_of(use->ref)->value;
-    hand_over_old_value(transaction, use->ref, use->replaced);
+    use->cell = reference_cell_to_change((Value)use->ref, &use->ref->stamp, &use->ref->version);
+    if (use->cell == &use->ref->version)
+        hand_over_old_value(transaction, use->ref, use->replaced);
     use->published = NEW(Version);
     *use->published = (Version){use->value, clock_time + 1};
 }
@@ -189,7 +193,7 @@ static bool commit(const Transaction *transaction)
     for (int i = 0; i < transaction->uses.count; i++) {
         const Use *use = transaction->uses.items[i];
         if (use->published != NULL)
-            __atomic_store_n(&use->ref->version, use->published, __ATOMIC_RELEASE);
+            __atomic_store_n(use->cell, (Value)use->published, __ATOMIC_RELEASE);
     }
     __atomic_store_n(&clock_time, clock_time + 1, __ATOMIC_RELEASE);
     return true;
@@ -315,7 +319,8 @@ BUILTIN(
     Version *version = NEW(Version);
     version->value = args[0];
     Ref *ref = NEW_OBJECT(Ref, CLS(Ref));
-    ref->version = version;
+    ref->version = (Value)version;
+    ref->stamp = stamp_new(args);
     ref->id = __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
     ref->min_history = int_option(args + 1, argc - 1, KEYWORD("min-history"), 0);
     ref->max_history = int_option(args + 1, argc - 1, KEYWORD("max-history"), DEFAULT_MAX_HISTORY);

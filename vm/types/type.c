@@ -187,6 +187,18 @@ static bool is_mutable(Value field)
            is_truthy(coll_get(meta, KEYWORD("unsynchronized-mutable"), NIL));
 }
 
+INTERNAL(has_mutable_fields, "has-mutable-fields?", 1, 1, "([x])",
+         "Whether x is of a deftype that has a mutable field.")
+{
+    const Class *cls = class_of(args[0]);
+    if (!(cls->flags & CLASS_DEFINED) || ((const Type *)cls)->kind != TYPE_DEFTYPE)
+        return FALSE_VALUE;
+    for (int i = 0; i < ((const Type *)cls)->field_count; i++)
+        if (is_mutable(vector_at(((const Type *)cls)->fields, i)))
+            return TRUE_VALUE;
+    return FALSE_VALUE;
+}
+
 static void define_accessor(DefinedType *type, MemberKind kind, int index, const Builtin *code)
 {
     Value accessor = native_closure_new(code, 2, (Value[]){(Value)type, fixnum(index)});

@@ -13,7 +13,7 @@
   (.flush writer))
 
 (defn- show [{:keys [out err colour?]} response]
-  (let [text (display/text response colour?)]
+  (let [text (display/render response colour?)]
     ;; What the program printed comes first, wherever that goes.
     (.flush (:out (framelet.rt/standard-streams)))
     (when (seq text)

@@ -38,10 +38,10 @@
 
 ;;; Opening. Until its shape is known, using any part of a file could run the file's code.
 
-(defn- optional? [map key valid?]
+(defn optional? [map key valid?]
   (or (nil? (key map)) (valid? (key map))))
 
-(defn- place? [place]
+(defn place? [place]
   (and (framelet.rt/plain-map? place)
        (optional? place :file string?)
        (every? #(optional? place % int?) [:line :column :end-line :end-column])

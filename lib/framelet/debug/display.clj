@@ -20,6 +20,12 @@
 (defn lines [strings]
   (string/join (map #(str % "\n") strings)))
 
+(defn render
+  "All that a front shows for a response."
+  [{:keys [past-bindings remarks] :as response} colour?]
+  (str (with-bindings* (if past-bindings (past-bindings) {}) text response colour?)
+       (lines remarks)))
+
 (defn columns
   "Lines of two columns, from pairs of strings."
   [pairs]
@@ -57,7 +63,9 @@
 (defmethod text :stepped [{:keys [value]} _]
   (str "=> " (framelet.rt/inert-str value 100 10) "\n"))
 
-(defn- headline [error]
+(defn headline
+  "An error's class and message, as a line."
+  [error]
   (if (and (instance? clojure.lang.Compiler$CompilerException error) (ex-cause error))
     (str (ex-message error) " " (ex-message (ex-cause error)) "\n")
     (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n")))

@@ -11,6 +11,9 @@
 ;;   :resume   :action, such as :continue. It ends the session, and framelet.debug.stop acts on it.
 ;;   :stepped  :value, of a form that :next or :out has passed. It goes to the front's :notify.
 ;;
+;; At a step of a recording, a response also has the session's :past-bindings, under which its
+;; values are to be shown, and maybe lines of :remarks.
+;;
 ;; Commands add types of their own. The requests of a live stop must run on the thread that stopped.
 
 (ns framelet.debug.engine
@@ -25,7 +28,9 @@
             [framelet.debug.commands.save]
             [framelet.debug.commands.threads]
             [framelet.debug.input :as input]
-            [framelet.debug.session :as session]))
+            [framelet.debug.session :as session]
+            ;; Last, as some of its commands take the place of others.
+            [framelet.record.commands]))
 
 (defn- evaluate [session request]
   (let [ns *ns*
@@ -40,12 +45,19 @@
      :printed (binding [*print-length* (or *print-length* (:print-length @session))]
                 ((:print front pr-str) value))}))
 
-(defn- perform [session request]
+(defn- carry-out [session request]
   (if-let [name (:command request)]
     (if-let [row (command/lookup session name)]
       ((:run row) session request)
       (command/refusal name " is not a command here."))
     (evaluate session request)))
+
+(defn- perform [session request]
+  (let [response (carry-out session request)
+        {:keys [past-bindings remarks]} @session]
+    (cond-> response
+      past-bindings (assoc :past-bindings past-bindings
+                           :remarks (remarks session request response)))))
 
 (defn- perform-next [session input]
   (when-let [read (input/take-form! input)]
@@ -81,5 +93,4 @@
 (defn banner
   "The response with which a stop opens."
   [session]
-  (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
-         :type :stop))
+  (session/banner session))

@@ -3,7 +3,8 @@
 (ns framelet.debug.repl
   (:require [framelet.debug.console :as console]
             [framelet.debug.session :as session]
-            [framelet.debug.stop :as stop]))
+            [framelet.debug.stop :as stop]
+            [framelet.record.commands :as record]))
 
 ;; So that an endless seq does not fill the heap before anything shows.
 (def ^:private terminal-print-length 10000)
@@ -34,3 +35,8 @@
     (session/attend (session/at-stop front {:reason (if error :error :context)
                                             :context context
                                             :error error}))))
+
+(defn run-in-recording
+  "Opens a debug REPL at the first step of a recording, until the input ends."
+  [recording]
+  (session/attend (record/open-session (or @console/commands (open-console)) recording)))

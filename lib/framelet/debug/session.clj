@@ -22,6 +22,13 @@
 ;;   :phase         of a step: :during if the marked form's parts have run, :after if all of it has
 ;;   :thread        the number of the thread that stopped
 ;;   :selected      the index of the selected frame among the context's calls
+;;
+;; And at a step of a recording (framelet.record.commands):
+;;
+;;   :recording :step
+;;   :banner         the response that shows the step
+;;   :past-bindings  a function that gives what to bind around a request, to be in that past
+;;   :remarks        a function of the session, a request and its response: lines to add to that
 
 (ns framelet.debug.session
   (:require [framelet.debug.context :as context]))
@@ -77,7 +84,8 @@
                  :selected 0
                  :thread (framelet.rt/thread-number)
                  :print-length stop-print-length
-                 :bindings (merge (when-not live? (context/bindings context))
+                 :bindings (merge (when-not (or live? (:past-bindings stop))
+                                    (context/bindings context))
                                   (own-bindings front)
                                   {#'*ns* (context/namespace-of context) #'*e error})))))
 
@@ -93,7 +101,9 @@
     (try
       (when live?
         (swap! live-stops assoc thread session))
-      ((:attend front) session)
+      (if (:context @session)
+        (framelet.rt/call-unrecorded #((:attend front) session))
+        ((:attend front) session))
       (finally
         (swap! live-stops #(if outer (assoc % thread outer) (dissoc % thread)))
         (swap! session assoc :open? false)))))
@@ -101,14 +111,21 @@
 (defn within
   "Calls f under the session's bindings, and keeps what f set! them to."
   [session f]
-  (let [bindings (:bindings @session)
+  (let [{:keys [bindings past-bindings]} @session
         vars (keys bindings)]
-    (with-bindings* (assoc bindings #'*session* session)
+    (with-bindings* (merge (when past-bindings (past-bindings)) bindings {#'*session* session})
       (fn []
         (try
           (f)
           (finally
             (swap! session assoc :bindings (zipmap vars (map deref vars)))))))))
+
+(defn banner
+  "The response with which a stop opens."
+  [session]
+  (or (:banner @session)
+      (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
+             :type :stop)))
 
 (defn stop? [session]
   (contains? @session :context))

@@ -74,11 +74,13 @@
 (defn- show! [this {:keys [request done?]} {:keys [type] :as response} ns]
   (flush-output! this)
   (case type
-    :value (printing/send-value! request (:printed response) ns)
+    :value (do (when (seq (:remarks response))
+                 (client/reply! request {:out (display/lines (:remarks response))}))
+               (printing/send-value! request (:printed response) ns))
     :error (errors/send-error! request (:error response))
     :refusal (client/reply! request {:err (display/text response false)})
     (when-not (and (= :aborted type) @done?)
-      (client/reply! request {:out (display/text response false)})))
+      (client/reply! request {:out (display/render response false)})))
   (when (= :stop type)
     (client/reply! request {:ns (str ns)})))
 

@@ -1,0 +1,99 @@
+/* `framelet record` and `framelet replay`. */
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "debug/record/log.h"
+#include "debug/record/recorder.h"
+#include "debug/settings.h"
+#include "debug/stops.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/io.h"
+#include "vm/vector.h"
+
+#define SMALLEST_LOG_MEGABYTES 1
+
+static Value output_path(void)
+{
+    return coll_peek(setting_values("--output"));
+}
+
+static void complain(Value thrown)
+{
+    if (!is_abort(thrown))
+        writer_format(standard_error(), "framelet: %S\n", AS(Exception, thrown)->message);
+}
+
+static Value save(UNUSED void *data)
+{
+    Value recording = recorder_stop();
+    return call2(library_function("framelet.record.file", "save-run"), recording, output_path());
+}
+
+/* However the program ends, System/exit included. */
+static void save_at_exit(void)
+{
+    Value outcome;
+    if (try_call(CATCH_TOP, save, NULL, &outcome))
+        return;
+    complain(outcome);
+    _exit(EXIT_FAILURE);
+}
+
+static int record(Value operands)
+{
+    if (output_path() == NIL)
+        usage_error("record needs -o OUT, the file to save the recording in");
+    /* Better said now than after a long run. */
+    if (access(dirname(heap_strdup(string_to_c(output_path()))), W_OK) != 0) {
+        writer_format(standard_error(), "framelet: Cannot save %S: %s\n", output_path(),
+                      strerror(errno));
+        return EXIT_FAILURE;
+    }
+    atexit(save_at_exit);
+    instrument_by_default();
+    recorder_start();
+    return program_run(operands);
+}
+
+static Value load(void *path)
+{
+    return call1(library_function("framelet.record.file", "open"), (Value)path);
+}
+
+static int replay(Value operands)
+{
+    if (coll_count(operands) != 1)
+        usage_error("replay needs one FILE");
+    Value outcome;
+    if (!try_call(CATCH_HANDLE, load, (void *)vector_at(operands, 0), &outcome)) {
+        complain(outcome);
+        return EXIT_FAILURE;
+    }
+    if (setting_values("--web") != NIL)
+        call1(library_function("framelet.record.web", "serve"), outcome);
+    else
+        call1(library_function("framelet.debug.repl", "run-in-recording"), outcome);
+    /* Whoever leaves a REPL does not mean to wait for its threads. */
+    process_exit(EXIT_SUCCESS);
+}
+
+static void set_limit(const char *value)
+{
+    log_set_limit(option_size("--record-limit", value, SMALLEST_LOG_MEGABYTES));
+}
+
+SUBCOMMAND(record, .name = "record", .usage = "-o OUT FILE [ARG...]", .takes_script = true,
+           .run = record, .help = "Runs a program, and saves a recording of it.");
+SUBCOMMAND(replay, .name = "replay", .usage = "FILE", .run = replay,
+           .help = "Opens a recording at its first step.");
+OPTION(output, .name = "--output", .alias = "-o", .argument = "OUT", .subcommand = "record",
+       .help = "The file to save the recording in.");
+OPTION(web, .name = "--web", .subcommand = "replay", .help = "Opens it in a browser.");
+OPTION(record_limit, .name = "--record-limit", .argument = "SIZE", .prepare = set_limit,
+       .help = "Bounds the recorder's log. Default: 64m.");

@@ -1,0 +1,82 @@
+/* What lib/framelet/record/ knows of a score: its function, and the places of its expressions. */
+#include "debug/record/score.h"
+#include "debug/sites.h"
+#include "vm/builtin.h"
+#include "vm/error.h"
+#include "vm/map.h"
+#include "vm/opcodes.h"
+#include "vm/symbol.h"
+#include "vm/text.h"
+#include "vm/vector.h"
+
+/* The innermost site that holds the whole loop, with what leads into it. */
+static const Site *site_of_loop(const Proto *proto, int recur, int head)
+{
+    const Site *site = proto_site(proto, recur);
+    while (site->parent != NO_SITE && site->start >= head)
+        site = &proto->sites[site->parent];
+    return site;
+}
+
+/* nil if no step is inside it. */
+static Value describe_loop(const Proto *proto, int recur)
+{
+    int head = (int)(proto->code[recur].x.target - proto->code);
+    int end = site_of_loop(proto, recur, head)->end;
+    int first = 0, last = 0, anchor = 0;
+    for (int i = 1; i < proto->site_count; i++) {
+        const Site *site = &proto->sites[i];
+        if (site->start < head || site->start >= end || !site_is_recorded(proto, site))
+            continue;
+        first = first == 0 ? i : first;
+        last = i;
+        if (anchor == 0 || site->start < proto->sites[anchor].end)
+            anchor = i;
+    }
+    return first == 0 ? NIL : VECTOR_OF(fixnum(first), fixnum(last), fixnum(anchor));
+}
+
+static Value describe_loops(const Proto *proto)
+{
+    Value loops = vector_empty();
+    for (int pc = 0; pc < proto->code_count; pc++) {
+        Value loop = proto->code[pc].op == OP_RECUR ? describe_loop(proto, pc) : NIL;
+        if (loop != NIL)
+            loops = vector_conj(loops, loop);
+    }
+    return loops;
+}
+
+static Value describe(const Proto *proto)
+{
+    const Function *function = proto->function;
+    Value places = vector_empty(), steps = vector_empty();
+    for (int i = 0; i < proto->site_count; i++) {
+        bool is_step = i > 0 && site_is_recorded(proto, &proto->sites[i]);
+        places =
+            vector_conj(places, is_step || i == 0 ? place_of_site(proto, &proto->sites[i]) : NIL);
+        if (is_step)
+            steps = vector_conj(steps, fixnum(i));
+    }
+    Value name = function->is_top_level ? NIL : string_from_c(function->name);
+    return MAP_OF(KEYWORD("function"), name,                         //
+                  KEYWORD("ns"), function->ns_name,                  //
+                  KEYWORD("macro?"), boolean(function->is_macro),    //
+                  KEYWORD("variadic?"), boolean(proto->is_variadic), //
+                  KEYWORD("places"), places,                         //
+                  KEYWORD("steps"), steps,                           //
+                  KEYWORD("loops"), describe_loops(proto));
+}
+
+Value score_description(const Score *score)
+{
+    if (score->description == NIL)
+        ((Score *)score)->description = describe(score->proto);
+    return score->description;
+}
+
+INTERNAL(rt_score_description, "score-description", 1, 1, "([score])",
+         "What there is to know of a recorded function: see debug/record/score.h.")
+{
+    return score_description(expect(args[0], CLS(Score)));
+}

@@ -1,0 +1,64 @@
+/* Which of the log's values to give up when the heap is under pressure. */
+#include "debug/record/release.h"
+
+#include <gc.h>
+
+#include "vm/code.h"
+#include "vm/frames.h"
+#include "vm/locals.h"
+#include "vm/seq.h"
+#include "vm/seqs/lazy.h"
+
+/* A lazy seq that has ended within so many links cannot grow, and is kept. */
+#define SHORT_SEQ 64
+
+static bool is_short_seq(Value v)
+{
+    if (!has_trait(v, TRAIT_SEQ))
+        return false;
+    for (int i = 0; i < SHORT_SEQ; i++) {
+        if (is_lazy_seq(v))
+            v = lazy_seq_peek(v);
+        else if (is_cons(v))
+            v = AS(Cons, v)->rest;
+        else if (has_class(v, CLS(ChunkedCons)))
+            v = AS(ChunkedCons, v)->rest;
+        else
+            return v != NONE && !seq_may_be_lazy(v);
+    }
+    return false;
+}
+
+static bool must_go(Value v)
+{
+    return is_object(v) && holds_lazy_seq(v) && !is_short_seq(v);
+}
+
+static Value without_lazy_captures(const Closure *closure)
+{
+    int count = closure->function->capture_count + closure->function->kept_count;
+    size_t size = sizeof(Closure) + sizeof(Value) * (size_t)count;
+    Closure *copy = GC_malloc(size);
+    if (copy == NULL)
+        return (Value)closure;
+    memcpy(copy, closure, size);
+    for (int i = 0; i < count; i++)
+        if (must_go(copy->captures[i]))
+            copy->captures[i] = released_marker();
+    return (Value)copy;
+}
+
+void release_lazy_seqs(Value *values, size_t count)
+{
+    Value last_seen = NIL, last_replacement = NIL;
+    for (size_t i = 0; i < count; i++) {
+        Value v = values[i];
+        if (v != last_seen && !must_go(v))
+            continue;
+        if (v != last_seen)
+            last_replacement =
+                is_closure(v) ? without_lazy_captures(AS(Closure, v)) : released_marker();
+        last_seen = v;
+        values[i] = last_replacement;
+    }
+}

@@ -1,0 +1,75 @@
+/* Equality that realises no lazy seq. */
+#include "debug/record/same.h"
+
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/equality.h"
+#include "vm/map.h"
+#include "vm/seq.h"
+#include "vm/var.h"
+
+static bool has_same_items(Value wanted, Value recorded)
+{
+    if (has_trait(wanted, TRAIT_COUNTED) && has_trait(recorded, TRAIT_COUNTED) &&
+        coll_count(wanted) != coll_count(recorded))
+        return false;
+    Value cell = has_trait(recorded, TRAIT_SEQ) ? seq_of_realized(recorded) : seq_of(recorded);
+    FOR_SEQ (wanted_cell, wanted) {
+        if (cell == NIL || cell == NONE || !is_same_value(seq_first(wanted_cell), seq_first(cell)))
+            return false;
+        cell = seq_next_realized(cell);
+        thread_poll();
+    }
+    return cell == NIL;
+}
+
+static bool has_same_entry(Value key, Value recorded, void *wanted)
+{
+    Value value = coll_get((Value)wanted, key, NONE);
+    return value != NONE && is_same_value(value, recorded);
+}
+
+/* A sorted collection may be unable to compare the other's keys. */
+static bool has_same_entries(Value wanted, Value recorded)
+{
+    if (!has_trait(wanted, TRAIT_MAP) || coll_count(wanted) != coll_count(recorded))
+        return false;
+    if (has_trait(wanted, TRAIT_RECORD) || has_trait(recorded, TRAIT_RECORD))
+        if (class_of(wanted) != class_of(recorded))
+            return false;
+    if (has_trait(wanted, TRAIT_SORTED))
+        wanted = coll_conj(map_empty(), wanted);
+    return coll_each_entry(recorded, has_same_entry, (void *)wanted);
+}
+
+static bool is_member(Value item, void *wanted)
+{
+    return coll_contains((Value)wanted, item);
+}
+
+static bool has_same_members(Value wanted, Value recorded)
+{
+    if (!has_trait(wanted, TRAIT_SET) || coll_count(wanted) != coll_count(recorded))
+        return false;
+    if (has_trait(wanted, TRAIT_SORTED))
+        wanted = call1(var_get(CORE_VAR("set")), seq_of(wanted));
+    return seq_each(recorded, is_member, (void *)wanted);
+}
+
+bool is_same_value(Value wanted, Value recorded)
+{
+    if (wanted == recorded)
+        return true;
+    if (is_fixnum(wanted) && is_fixnum(recorded))
+        return false;
+    check_c_stack();
+    if ((class_of(recorded)->flags & CLASS_DEFINED) && !has_trait(recorded, TRAIT_RECORD))
+        return false;
+    if (has_trait(recorded, TRAIT_SEQUENTIAL))
+        return has_trait(wanted, TRAIT_SEQUENTIAL) && has_same_items(wanted, recorded);
+    if (has_trait(recorded, TRAIT_MAP))
+        return has_same_entries(wanted, recorded);
+    if (has_trait(recorded, TRAIT_SET))
+        return has_same_members(wanted, recorded);
+    return equiv(wanted, recorded);
+}

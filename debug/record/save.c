@@ -1,0 +1,209 @@
+/* Writing a recording file. */
+#include "debug/context.h"
+#include "debug/record/file.h"
+#include "debug/record/progress.h"
+#include "debug/store/identity_table.h"
+#include "vm/builtin.h"
+#include "vm/call.h"
+#include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/locals.h"
+#include "vm/seq.h"
+#include "vm/text.h"
+
+#define STEPS_OF_LARGE_RECORDING 1000000
+
+/* A place among a segment's values that holds a function that is called, or else bindings. */
+typedef struct Special {
+    const Value *at;
+    const Score *score;
+} Special;
+
+typedef struct Saving {
+    const Recording *recording;
+    Value header, scores, keep_bindings;
+    FileWriter *writer;
+    Encoder *encoder;
+    IdentityTable score_numbers;
+    IdentityTable *callee_numbers; /* for each score, from a function to one more than its number */
+    uint64_t callee_count;
+    IdentityTable saved_bindings;
+    LIST_OF(Special) specials;
+    int64_t steps_done, step_count;
+    Meter meter;
+} Saving;
+
+static bool names_own_function(const Score *score)
+{
+    for (const Scope *scope = score->scopes.items[0]; scope != NULL; scope = scope->parent)
+        for (int i = 0; i < scope->count; i++)
+            if (!scope->locals[i].location.is_capture && scope->locals[i].location.index < 0)
+                return true;
+    return false;
+}
+
+static Callee callee_of(Value function, const Score *score)
+{
+    if (!is_closure(function))
+        return *AS(Callee, function);
+    const Closure *closure = AS(Closure, function);
+    Callee callee = {.function = names_own_function(score) ? function : NIL};
+    for (int i = 0; i < closure->function->capture_count + closure->function->kept_count; i++)
+        LIST_PUSH(callee.captures, soft_read(closure->captures[i]));
+    return callee;
+}
+
+static void write_callee(Saving *saving, Value function, const Score *score)
+{
+    Value score_number = *identity_slot(&saving->score_numbers, score);
+    Value *known = identity_slot(&saving->callee_numbers[score_number], (void *)function);
+    bool is_new = *known == NIL;
+    if (is_new)
+        *known = ++saving->callee_count;
+    put_number(saving->writer, (*known - 1) << TAG_BITS | TAG_CALLEE);
+    if (!is_new)
+        return;
+    Callee callee = callee_of(function, score);
+    put_number(saving->writer, score_number);
+    encode_value(saving->encoder, callee.function);
+    put_number(saving->writer, callee.captures.count);
+    for (int i = 0; i < callee.captures.count; i++)
+        encode_value(saving->encoder, callee.captures.items[i]);
+}
+
+static void write_value(const Saving *saving, Value v)
+{
+    if (is_fixnum(v) && fixnum_value(v) >= 0) {
+        put_number(saving->writer, (uint64_t)fixnum_value(v) << TAG_BITS | TAG_NATURAL);
+    } else {
+        put_byte(saving->writer, TAG_VALUE);
+        encode_value(saving->encoder, v);
+    }
+}
+
+static Value portable_bindings(Saving *saving, Value bindings)
+{
+    if (bindings == NIL || saving->recording->is_from_file)
+        return bindings;
+    Value *saved = identity_slot(&saving->saved_bindings, (void *)bindings);
+    if (*saved == NIL)
+        *saved = call1(saving->keep_bindings, programs_bindings(bindings));
+    return *saved;
+}
+
+static bool pass_over_step(UNUSED Replay *replay)
+{
+    return true;
+}
+
+static void note_special(Replay *replay, const Value *at, const Score *score)
+{
+    Saving *saving = replay->data;
+    LIST_PUSH(saving->specials, (Special){at, score});
+}
+
+static void write_segment(Saving *saving, const Segment *segment)
+{
+    put_number(saving->writer, segment->follows_gap);
+    put_number(saving->writer, segment->code_count);
+    put_number(saving->writer, segment->value_count);
+    for (size_t i = 1; i <= segment->code_count; i++)
+        put_number(saving->writer, *(segment->codes_end - i));
+
+    saving->specials.count = 0;
+    replay_segment(&(Replay){.visit = pass_over_step, .on_special = note_special, .data = saving},
+                   segment);
+    LIST_PUSH(saving->specials, (Special){0});
+    const Special *special = saving->specials.items;
+    for (const Value *at = segment->values; at < segment->values + segment->value_count; at++) {
+        if (at != special->at)
+            write_value(saving, *at);
+        else if (special->score != NULL)
+            write_callee(saving, *at, special->score);
+        else
+            write_value(saving, portable_bindings(saving, *at));
+        special += at == special->at;
+    }
+}
+
+static void write_timeline(Saving *saving, const Timeline *timeline)
+{
+    put_number(saving->writer, timeline->thread_id);
+    encode_value(saving->encoder, timeline->name);
+    put_number(saving->writer, timeline->dropped);
+    put_number(saving->writer, timeline->segments.count);
+    for (int i = 0; i < timeline->segments.count; i++) {
+        write_segment(saving, &timeline->segments.items[i]);
+        saving->steps_done += timeline->segments.items[i].step_count;
+        meter_show(&saving->meter, (int)(100 * saving->steps_done / (saving->step_count + 1)));
+    }
+}
+
+static void write_change(const Saving *saving, const Value *change)
+{
+    put_number(saving->writer, fixnum_value(change[CHANGE_TIME]));
+    encode_value(saving->encoder, change[CHANGE_REFERENCE]);
+    encode_value(saving->encoder, change[CHANGE_BEFORE]);
+}
+
+/* Each list ends with the time 0. */
+static void write_changes(const Saving *saving)
+{
+    const Recording *recording = saving->recording;
+    put_number(saving->writer, recording->changes_known_from);
+    for (int i = 0; i < recording->changes.count; i++)
+        for (size_t j = 0; j < recording->changes.items[i].value_count; j += CHANGE_SIZE)
+            write_change(saving, &recording->changes.items[i].values[j]);
+    put_number(saving->writer, 0);
+    for (const FirstChange *change = recording->first_changes; change != NULL;
+         change = change->later)
+        if (change->parts[CHANGE_REFERENCE] != NIL)
+            write_change(saving, change->parts);
+    put_number(saving->writer, 0);
+}
+
+static void write_recording(FileWriter *writer, void *data)
+{
+    Saving *saving = data;
+    const Recording *recording = saving->recording;
+    saving->writer = writer;
+    saving->encoder = encoder_new(writer, NIL);
+    meter_show(&saving->meter, 0);
+    encode_value(saving->encoder, saving->header);
+    Value number = 0;
+    FOR_SEQ (cell, saving->scores) {
+        const Score *score = expect(seq_first(cell), CLS(Score));
+        *identity_slot(&saving->score_numbers, score) = number++;
+        score_write(writer, saving->encoder, score);
+    }
+    saving->callee_numbers = NEW_ARRAY(IdentityTable, number);
+    put_number(writer, recording->dropped);
+    put_number(writer, recording->timelines.count);
+    for (int i = 0; i < recording->timelines.count; i++)
+        write_timeline(saving, &recording->timelines.items[i]);
+    write_changes(saving);
+}
+
+INTERNAL(
+    write_recording_file, "write-recording-file", 5, 5,
+    "([path recording header scores keep-bindings])",
+    "Saves a recording. scores has all of its scores, in the order of the header's :functions. "
+    "keep-bindings gives what to save of a map of dynamic bindings.")
+{
+    static const FileFormat format = RECORDING_FORMAT;
+    const char *path = string_to_c((Value)as_string(args[0]));
+    Saving saving = {.recording = as_recording(args[1]),
+                     .header = args[2],
+                     .scores = args[3],
+                     .keep_bindings = args[4]};
+    for (int i = 0; i < saving.recording->timelines.count; i++)
+        saving.step_count += saving.recording->timelines.items[i].step_count;
+    saving.meter = (Meter){"Saving", path, saving.step_count >= STEPS_OF_LARGE_RECORDING, 0};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, meter_end, &saving.meter);
+    file_save(path, &format, write_recording, &saving);
+    meter_show(&saving.meter, 100);
+    cleanup_pop(&cleanup);
+    meter_end(&saving.meter);
+    return NIL;
+}

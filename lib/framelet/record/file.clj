@@ -1,0 +1,57 @@
+;; Recording files. debug/record/ writes and reads the steps; this is about the header before them.
+;;
+;; That is {:functions :program}: the description of each score (debug/record/score.h), and what
+;; framelet.debug.program saves of their namespaces.
+
+(ns framelet.record.file
+  (:require [framelet.debug.context-file :refer [optional? place?]]
+            [framelet.debug.program :as program :refer [plain-vector-of?]]
+            [framelet.record.query :as query]))
+
+(defn save
+  "Saves a recording."
+  [recording path]
+  (let [scores (vec (query/scores recording))
+        functions (mapv framelet.rt/score-description scores)]
+    (framelet.rt/call-unrecorded
+     #(framelet.rt/write-recording-file (str path)
+                                        recording
+                                        {:functions functions
+                                         :program (program/describe (map :ns functions))}
+                                        scores
+                                        (partial into {} (filter (comp program/travels? key)))))))
+
+(defn save-run
+  "For `framelet record`: saves, and says so on standard error if steps were dropped."
+  [recording path]
+  (save recording path)
+  (let [{:keys [steps dropped]} (query/summary recording)]
+    (when (pos? dropped)
+      (doto (:err (framelet.rt/standard-streams))
+        (.write (str "framelet: " path " has the last " steps " steps; " dropped
+                     " before them were dropped. --record-limit SIZE keeps more.\n"))
+        (.flush)))))
+
+;; Until its shape is known, using any part of a file could run the file's code.
+
+(defn- function? [function]
+  (and (framelet.rt/plain-map? function)
+       (optional? function :function string?)
+       (optional? function :ns symbol?)
+       (plain-vector-of? #(or (nil? %) (place? %)) (:places function))
+       (plain-vector-of? #(contains? (:places function) (when (int? %) %)) (:steps function))
+       (plain-vector-of? #(and (plain-vector-of? int? %) (= 3 (count %))) (:loops function))))
+
+(defn- checked-functions [header]
+  (if (and (framelet.rt/plain-map? header)
+           (plain-vector-of? function? (:functions header))
+           (program/valid? (:program header)))
+    (:functions header)
+    (throw (java.io.IOException. "it is damaged (what it holds is not a recording)"))))
+
+(defn open
+  "The recording in a file."
+  [path]
+  (let [[header recording] (framelet.rt/read-recording-file (str path) checked-functions)]
+    (program/install! (:program header))
+    recording))

@@ -1,0 +1,415 @@
+;; Every question that can be put to a recording, as functions from data to data. The prompt, the
+;; web page and DAP are thin layers over these.
+;;
+;; A step is a map of:
+;;
+;;   :thread :index  which it is. Any map with these two serves as the argument `at`.
+;;   :kind           :call at a call's entry, :value or :throw
+;;   :value          the arguments, the value, or what was thrown: nil if the code was abandoned
+;;   :last?          whether it ends its call
+;;   :depth :call    of its call: how many are around it, and the index of its entry if that is kept
+;;   :function       nil in a top-level form
+;;   :place          see debug/place.h
+;;
+;; A call is its entry, with :args and :children?, and if it ended :end (the index of its last
+;; step), :exit (that step), and :return or :thrown.
+;;
+;; Values are the program's own objects. Nothing here realises them, and to be shown as they were
+;; they must be printed within `as-of`.
+
+(ns framelet.record.query
+  (:require [clojure.string :as string]
+            [framelet.debug.context :as context]
+            [framelet.debug.program :as program]))
+
+(def ^:private first-batch 64)
+(def ^:private largest-batch 8192)
+
+;;; The whole
+
+(defn threads
+  "Each thread that has steps, as {:id :name :steps :dropped}."
+  [recording]
+  (vec (sort-by :id (filter (comp pos? :steps) (framelet.rt/recorded-threads recording)))))
+
+(defn summary
+  "{:steps :dropped :bytes}, for all threads together."
+  [recording]
+  (framelet.rt/recorded-totals recording))
+
+(defn- describe [score]
+  (framelet.rt/score-description score))
+
+(defn- call-counts
+  "A map from each score to the number of its calls."
+  [recording]
+  (apply merge-with + {} (for [{:keys [id]} (framelet.rt/recorded-threads recording)]
+                           (framelet.rt/recorded-scores recording id))))
+
+(defn scores
+  "What the recording has for each arity that ran: see debug/record/score.h."
+  [recording]
+  (keys (call-counts recording)))
+
+(defn functions
+  "Each function that was called, as {:name :calls :place}, in order of name."
+  [recording]
+  (let [rows (for [[score calls] (call-counts recording)
+                   :let [{:keys [function places]} (describe score)]
+                   :when (and function (pos? calls))]
+               {:name function :calls calls :place (first places)})]
+    (vec (for [[_ arities] (sort-by key (group-by :name rows))]
+           (assoc (first arities) :calls (reduce + (map :calls arities)))))))
+
+;;; Searching
+
+(defn- arguments
+  "The parameters' values as the caller wrote them, with a lazy tail if `apply` gave one."
+  [{:keys [macro? variadic?]} parameters]
+  (let [given (cond-> parameters macro? (subvec (min 2 (count parameters))))
+        more (when variadic? (peek given))]
+    (cond
+      (not (and variadic? (seq given))) given
+      (and (some? more) (not (seq? more))) given
+      (or (nil? more) (and (counted? more) (framelet.rt/builtin-data? more))) (into (pop given) more)
+      :else (reduce #(cons %2 %1) more (rseq (pop given))))))
+
+(defn- complete [thread {:keys [score expression kind value exit] :as step}]
+  (let [description (describe score)
+        step (assoc step
+                    :thread thread
+                    :function (:function description)
+                    :place (get (:places description) expression))
+        args (when (= kind :call) (arguments description value))]
+    (cond-> step
+      args (assoc :value args :args args)
+      exit (assoc :exit (complete thread exit)
+                  :end (:index exit)
+                  (if (= :throw (:kind exit)) :thrown :return) (:value exit)))))
+
+(defn- search [recording thread query]
+  (mapv #(complete thread %) (framelet.rt/recorded-steps recording thread query)))
+
+(defn- search-one [recording {:keys [thread]} query]
+  (first (search recording thread query)))
+
+(defn- search-lazily
+  ([recording thread query] (search-lazily recording thread query first-batch))
+  ([recording thread query limit]
+   (lazy-seq
+    (let [found (search recording thread (assoc query :limit limit))]
+      (concat found
+              (when (= limit (count found))
+                (search-lazily recording
+                               thread
+                               (assoc query :from (inc (:index (peek found))) :skip 0)
+                               (min largest-batch (* 4 limit)))))))))
+
+(defn- search-from
+  "The nearest step that fits, :forward or :backward of `at`."
+  [recording {:keys [index] :as at} direction query]
+  (search-one recording at (merge query (case direction
+                                          :forward {:from (inc index)}
+                                          :backward {:to index :backward? true}))))
+
+;;; Moving
+
+(defn step
+  "The step at this index, or nil."
+  [recording {:keys [index] :as at}]
+  (when (nat-int? index)
+    (search-one recording at {:from index :to (inc index)})))
+
+(defn steps
+  "A lazy seq of the thread's steps from `at` on."
+  [recording {:keys [thread index]}]
+  (search-lazily recording thread {:from index}))
+
+(defn- thread-named [recording id]
+  (first (filter #(or (nil? id) (= id (:id %))) (threads recording))))
+
+(defn first-step
+  "Of this thread, or else of the first. nil if it has none."
+  ([recording] (first-step recording nil))
+  ([recording thread]
+   (when-let [{:keys [id]} (thread-named recording thread)]
+     (step recording {:thread id :index 0}))))
+
+(defn last-step
+  "Of this thread, or else of the first. nil if it has none."
+  ([recording] (last-step recording nil))
+  ([recording thread]
+   (when-let [{:keys [id steps]} (thread-named recording thread)]
+     (step recording {:thread id :index (dec steps)}))))
+
+(defn frame-step
+  "The latest step, up to `at`, of the call that is so many frames out from it. nil if none is kept."
+  [recording at frame]
+  (let [here (step recording at)]
+    (if (zero? frame)
+      here
+      (search-from recording at :backward {:deepest (- (:depth here) frame)}))))
+
+(defn call-of
+  "The call that a step is in; nil if its entry is not kept."
+  [recording at]
+  (when-let [entry (:call (step recording at))]
+    (search-one recording at {:from entry :to (inc entry) :calls? true})))
+
+(defn- step-out
+  "The caller's step that has the call's value. If the library made the call, that is not the next
+  step, so the call's own last step comes first."
+  [recording at depth frame]
+  (let [exit (:exit (some->> (frame-step recording at frame) (call-of recording)))
+        outside (search-from recording at :forward {:deepest (dec depth)})]
+    (if (and exit (not= (:index exit) (:index at)) (not= (inc (:index exit)) (:index outside)))
+      exit
+      outside)))
+
+(defn move
+  "The step that :step, :back, :next, :prev, :out or :back-out leads to, or nil. The last four go
+  by the call that is `frame` frames out."
+  ([recording at how] (move recording at how 0))
+  ([recording at how frame]
+   (let [depth (- (:depth (step recording at)) frame)]
+     (case how
+       :step (search-from recording at :forward {})
+       :back (search-from recording at :backward {})
+       :next (search-from recording at :forward {:deepest depth})
+       :prev (search-from recording at :backward {:deepest depth})
+       :out (step-out recording at depth frame)
+       :back-out (search-from recording at :backward {:deepest (dec depth)})))))
+
+(defn find-value
+  "The nearest step, :forward or :backward, that produced or threw a value equal to this one."
+  [recording at value direction]
+  (search-from recording at direction {:value value}))
+
+;;; Calls
+
+(defn- named?
+  "The methods of a multimethod, such as user/area[:circle], go by its name too."
+  [score name]
+  (when-let [function (:function (describe score))]
+    (or (= function name) (string/starts-with? function (str name "[")))))
+
+(defn- entries-of [scores name]
+  (zipmap (filter #(named? % name) scores) (repeat [0])))
+
+(defn- qualified-name [name]
+  (cond
+    (var? name) (str (symbol name))
+    (string/includes? (str name) "/") (str name)
+    :else (str *ns* "/" name)))
+
+(defn- thread-ids [recording thread]
+  (if thread [thread] (map :id (threads recording))))
+
+(defn- calls-in-threads [recording [thread & more] name skip]
+  (when thread
+    (lazy-seq
+     (let [counts (framelet.rt/recorded-scores recording thread)
+           entries (entries-of (keys counts) name)
+           total (reduce + (map counts (keys entries)))]
+       (concat (when (< skip total)
+                 (search-lazily recording thread {:calls? true :expressions entries :skip skip}))
+               (calls-in-threads recording more name (max 0 (- skip total))))))))
+
+(defn calls
+  "A lazy seq of the calls of the function of this name, thread after thread. options may have
+  :thread, and a number to :skip."
+  ([recording name] (calls recording name {}))
+  ([recording name {:keys [thread skip]}]
+   (sequence
+    (calls-in-threads recording (thread-ids recording thread) (qualified-name name) (or skip 0)))))
+
+(defn roots
+  "A lazy seq of the thread's calls that have no caller in the call tree."
+  [recording thread]
+  (search-lazily recording thread {:calls? true :parent :none}))
+
+(defn children
+  "A lazy seq of the calls that a call made."
+  [recording {:keys [thread] :as call}]
+  (let [{:keys [index end depth]} (call-of recording call)]
+    (when index
+      (search-lazily recording thread {:calls? true :parent index :deepest (inc depth)
+                                       :from index :to end}))))
+
+;;; Expressions
+
+(defn- position [place]
+  (if (:line place)
+    (select-keys place [:file :line :column :end-line :end-column])
+    (select-keys (meta place) [:text :start :end])))
+
+(defn- expressions-at
+  "A map from each of the scores that has one of the places to its expressions there."
+  [scores places]
+  (let [wanted (set (map position places))]
+    (into {} (for [score scores
+                   :let [{:keys [steps places]} (describe score)
+                         found (filterv #(wanted (position (places %))) steps)]
+                   :when (seq found)]
+               [score found]))))
+
+(defn- within-call
+  "A query for the steps that the call of a step itself made."
+  [recording {:keys [depth call] :as step}]
+  (let [before (when-not call (search-from recording step :backward {:deepest (dec depth)}))
+        after (keep #(:index (search-from recording step :forward %))
+                    [{:deepest (dec depth)} {:deepest depth :calls? true}])]
+    {:from (or call (some-> before :index inc))
+     :to (when (seq after) (apply min after))
+     :deepest depth}))
+
+(defn expressions
+  "The expressions of a step's function, as {:place :ran? :index}: whether each gave a value or threw
+  in that call, and at which step it first did."
+  [recording at]
+  (let [{:keys [score thread] :as here} (step recording at)
+        {:keys [steps places]} (describe score)
+        found (search recording thread (assoc (within-call recording here)
+                                              :expressions {score steps}
+                                              :once? true
+                                              :limit (count steps)))
+        first-at (zipmap (map (comp position :place) (rseq found)) (map :index (rseq found)))]
+    (vec (for [[key [place]] (group-by position (map places steps))]
+           {:place place :ran? (contains? first-at key) :index (first-at key)}))))
+
+(defn visit
+  "In the call of a step, the next step of the expression at a place, or else its first."
+  [recording at place]
+  (let [here (step recording at)
+        query (assoc (within-call recording here) :expressions (expressions-at [(:score here)] [place]))]
+    (or (search-from recording here :forward query)
+        (search-one recording here query))))
+
+(defn- in-file? [{:keys [file]} name]
+  (and file (or (= file name)
+                (string/ends-with? file (str "/" name))
+                (string/ends-with? name (str "/" file)))))
+
+(defn place-named
+  "The place of the recorded expression at FILE:LINE:COLUMN, or of the first that starts on
+  FILE:LINE; or nil."
+  [recording name]
+  (when-let [[_ file line column] (re-matches #"(.+?):(\d+)(?::(\d+))?" name)]
+    (->> (map describe (scores recording))
+         (mapcat #(map (:places %) (:steps %)))
+         (filter #(and (= (:line %) (parse-long line))
+                       (or (nil? column) (= (:column %) (parse-long column)))
+                       (in-file? % file)))
+         (sort-by :column)
+         first)))
+
+(defn prints
+  "A lazy seq of the steps at which the expression at a place gave a value, thread after thread.
+  options may have :thread."
+  ([recording place] (prints recording place {}))
+  ([recording place {:keys [thread]}]
+   (let [query {:expressions (expressions-at (scores recording) [place])}]
+     (filter #(= :value (:kind %))
+             (mapcat #(search-lazily recording % query) (thread-ids recording thread))))))
+
+(defn next-at
+  "The nearest step, :forward or :backward, of any of these places. A string among them stands for
+  the entry of the function of that name."
+  [recording at places direction]
+  (let [scores (scores recording)
+        wanted (apply merge-with into
+                      (expressions-at scores (remove string? places))
+                      (map #(entries-of scores %) (filter string? places)))]
+    (search-from recording at direction {:expressions wanted})))
+
+(defn turns
+  "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop.
+  A `recur` to the function makes a loop too."
+  [recording at]
+  (let [{:keys [score expression thread] :as here} (step recording at)
+        {:keys [steps places loops]} (describe score)
+        around (filter (fn [[first last]] (<= first expression last)) loops)]
+    (when-let [[first last anchor] (when (seq around) (apply max-key first around))]
+      (let [call (within-call recording here)
+            outside (assoc call :expressions {score (remove #(<= first % last) steps)})]
+        (search-lazily recording thread
+                       (assoc call
+                              :from (:index (search-from recording here :backward outside) (:from call))
+                              :to (:index (search-from recording here :forward outside) (:to call))
+                              :expressions (expressions-at [score] [(get places anchor)])))))))
+
+;;; Contexts
+
+(defn- usable-bindings
+  "They may come from a file, and a var may be dynamic no longer."
+  [bindings]
+  (when (framelet.rt/plain-map? bindings)
+    (into {} (filter (fn [[v]] (and (var? v) (.isDynamic v) (program/travels? v)))) bindings)))
+
+(defn context
+  "The context of a step, with its callers. Each also has its :call. :changes-lost? says that the
+  log has dropped what some references held then."
+  [recording {:keys [thread index]}]
+  (let [{:keys [calls body-frames bindings changes-lost?]} (framelet.rt/recorded-stack recording thread index)
+        bindings (usable-bindings bindings)
+        [innermost & callers] (for [{:keys [score expression] :as call} calls
+                                    :let [{:keys [function ns places]} (describe score)]]
+                                (assoc (select-keys call [:lexical-frames :call])
+                                       :ns ns
+                                       :function function
+                                       :place (get places expression)
+                                       :instrumented? true
+                                       :bindings bindings))]
+    (cond-> (assoc innermost :callers (vec callers))
+      body-frames (assoc :lexical-frames body-frames)
+      changes-lost? (assoc :changes-lost? true))))
+
+(defn with-value
+  "A step's context, with its value as the local *value* in every frame."
+  [context step]
+  (let [add #(update % :lexical-frames (partial into [{'*value* (:value step)}]))]
+    (update (add context) :callers (partial mapv add))))
+
+(defn past-bindings
+  "What to bind so that atoms, refs and volatiles are as they were at a step. What is written to them
+  lasts as long as these bindings do."
+  [recording at]
+  (framelet.rt/past-bindings recording (or (:time at) (:time (step recording at)))))
+
+(defn as-of
+  "Calls f with atoms, refs and volatiles as they were at a step."
+  [recording at f]
+  (with-bindings* (past-bindings recording at) f))
+
+(defn evaluate
+  "The value of form at a step, in the call that is `frame` frames out."
+  ([recording at form] (evaluate recording at form 0))
+  ([recording at form frame]
+   (let [calls (context/calls (with-value (context recording at) (step recording at)))
+         selected (nth calls frame)]
+     (with-bindings* (merge (context/bindings selected) (past-bindings recording at))
+       framelet.rt/call-unrecorded
+       #(context/evaluate selected form nil)))))
+
+;;; What a recording cannot show
+
+(def ^:private most-parts-searched 1000)
+
+(defn- mutable? [value]
+  (let [type (class value)]
+    (cond
+      (or (nil? type) (coll? value)) false
+      (.isArray type) true
+      :else (or (framelet.rt/has-mutable-fields? value)
+                (some #(instance? % value)
+                      [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.IPending
+                       java.util.Collection java.util.Map java.util.Iterator java.util.Random
+                       java.util.regex.Matcher java.lang.Appendable java.io.Closeable])
+                (string/starts-with? (.getName type) "java.util.concurrent.")))))
+
+(defn final-state?
+  "Whether a value is or holds a mutable object whose past is not recorded, and so shows its final
+  state. Of a large value, only the first parts are looked at."
+  [value]
+  (let [parts #(when-not (fn? %) (map second (framelet.rt/inert-parts %)))]
+    (boolean (some mutable? (take most-parts-searched (tree-seq any? parts value))))))

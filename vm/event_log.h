@@ -1,0 +1,61 @@
+/* The one part of the recorder that must be inside the interpreter: adding an event to the
+ * thread's log. debug/record/ does the rest, and says what events mean. */
+#ifndef FRAMELET_VM_EVENT_LOG_H
+#define FRAMELET_VM_EVENT_LOG_H
+
+#include "vm/code.h"
+#include "vm/thread.h"
+
+/* The recorder's bit of Instruction.traps. */
+#define LOGGING_TRAP 2
+#define MOST_VALUES_OF_EVENT 250
+/* With less room than this, which is enough for two events, the recorder takes over. */
+#define LOG_SLACK_BYTES 4096
+
+/* What to log before one instruction. */
+typedef struct Probe {
+    uint32_t code;
+    int32_t first, count; /* the registers whose values go with it */
+    int32_t steps;        /* what it adds to EventLog.steps */
+} Probe;
+
+_Static_assert(sizeof(Probe) == sizeof(Instruction), "one offset leads from each to its probe");
+
+/* Advances when a reference changes, and when the recorder wants each thread to report to it. */
+extern uint64_t log_clock;
+
+static inline const Probe *probe_of(const Proto *proto, const Instruction *instruction)
+{
+    return (const Probe *)((const char *)instruction + proto->probe_offset);
+}
+
+static inline bool log_has_room(const EventLog *log)
+{
+    return (char *)log->codes - (char *)log->values >= LOG_SLACK_BYTES;
+}
+
+/* Whether the log already says what the clock and the dynamic bindings are. */
+static inline bool log_is_current(const Thread *thread)
+{
+    return thread->log.clock == __atomic_load_n(&log_clock, __ATOMIC_RELAXED) &&
+           thread->log.bindings == thread->bindings;
+}
+
+/* Another thread may be reading: once it sees the code, the values must be there. */
+static inline void log_add(EventLog *log, const Probe *probe, const Value *base)
+{
+    Value *to = log->values;
+    const volatile Value *from =
+        base + probe->first; /* volatile keeps the loop from being a call */
+    int32_t count = probe->count;
+    to[0] = from[0];
+    for (int32_t i = 1; i < count; i++)
+        to[i] = from[i];
+    log->steps += probe->steps;
+    uint16_t *code = log->codes - 1;
+    *code = (uint16_t)probe->code;
+    __atomic_store_n(&log->values, to + count, __ATOMIC_RELEASE);
+    __atomic_store_n(&log->codes, code, __ATOMIC_RELEASE);
+}
+
+#endif
