@@ -126,7 +126,7 @@ test("variables come in pages, and nothing that an editor shows realises a seq",
   assert.deepEqual(await editor.texts(endless), { 0: "0" });
   const [a, b] = await editor.children(m);
   assert.deepEqual([a.evaluateName, await editor.texts(a), await editor.texts(b)], ["(get m :a)", { nil: "1" }, { 0: "2" }]);
-  assert.ok(Object.values(await editor.texts(box)).includes("[5]"));
+  assert.deepEqual(await editor.texts(box), { ":status": ":ready", ":val": "[5]" });
   assert.deepEqual(await editor.texts(await editor.scope("Dynamic bindings")), { "user/*rate*": "2" });
   for (const context of ["hover", "watch", "clipboard"]) assert.match(await editor.evaluate("lazy", context), /unrealised/);
   await assert.rejects(editor.evaluate("(prn 1)", "hover"), /only names/);
@@ -168,6 +168,18 @@ test("exception filters", async (t) => {
   assert.deepEqual([exceptionId, breakMode, details.innerException[0].message], ["clojure.lang.ExceptionInfo", "unhandled", "why"]);
   assert.equal(await other.finish(), 1);
   assert.match(other.printed.stderr, /last/);
+});
+
+test("a restart after an error runs the finally clauses, and stops in the new definition", async (t) => {
+  const editor = editorOn(t, { "a.clj": "(defn f [a]\n  (/ 1 a))\n(defn g [b]\n  (try (f b) (finally (prn :closed))))\n(prn (g 0))" });
+  await editor.begin({ program: "a.clj" }, () => editor.ask("setExceptionBreakpoints", { filters: ["uncaught"] }));
+  const { frames } = await editor.stopped();
+  await editor.evaluate("(defn g [b] (str b :new))");
+  const again = await editor.move("restartFrame", { frameId: frames[1].id });
+  assert.deepEqual([again.range, again.frames.map(({ name }) => name)], [[1, 13, 1, 25], ["user/g", "top level"]]);
+  assert.equal((await editor.move("stepOut")).range[0], 5);
+  await editor.finish();
+  assert.equal(editor.printed.stdout, ':closed\n"0:new"\n');
 });
 
 test("pause, and threads that stop and go on by themselves", async (t) => {

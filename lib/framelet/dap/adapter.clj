@@ -39,7 +39,7 @@
 
 (def ^:private state
   "The :phase is :new, :launched or :ended. :unanswered has the requests that the program owes a
-  response, by :seq. A launch adds what launch/start gives."
+  response, by :seq. A launch adds what launch/start gives, and the :watcher, which reports the end."
   (atom {:phase :new :unanswered {}}))
 
 (def ^:private for-program (LinkedBlockingQueue.))
@@ -97,10 +97,12 @@
 (defn- end-program!
   "The program exits when its connection closes, unless it is beyond that."
   []
-  (let [{:keys [process connection]} @state]
+  (let [{:keys [process connection watcher]} @state]
     (some-> connection :in framelet.rt/hang-up)
     (when (and process (not (.waitFor process exit-patience-seconds TimeUnit/SECONDS)))
-      (.waitFor (.destroyForcibly process)))))
+      (.destroyForcibly process))
+    (when (or process connection)
+      (.join watcher))))
 
 ;;; Requests
 
@@ -120,7 +122,7 @@
       (wire/refuse "This editor offers no terminal. Leave out \"console\"."))
     (swap! state assoc :phase :launched)
     (owed-by-program! (assoc request :arguments (:settings plan)))
-    (listener/spawn "program" #(run-program plan))))
+    (swap! state assoc :watcher (listener/spawn "program" #(run-program plan)))))
 
 (defn- set-breakpoints [request wanted]
   (configure! (assoc-in request [:arguments :breakpoints] wanted) {:breakpoints (map :shown wanted)}))

@@ -108,13 +108,18 @@
          (or (not live?) (framelet.rt/option-values "--debug"))
          (or (not= :failure reason) (breakpoints/filtering? "failures")))))
 
+(defn- stopping-at-entry
+  "The step begins with the new call, and so after the `finally` clauses of the old one."
+  [f context]
+  (fn [& arguments]
+    (.set news {:restart? true})
+    (framelet.rt/step! :step (select-keys context [:depth]) identity)
+    (apply f arguments)))
+
 (defn- attend [session]
   (if (wanted? session)
     (let [{:keys [stops-at-entry? context] :as resume} (link/while-busy #(hold session))]
-      (when stops-at-entry?
-        (.set news {:restart? true})
-        (framelet.rt/step! :step context identity))
-      resume)
+      (cond-> resume stops-at-entry? (update :function stopping-at-entry context)))
     {:type :resume :action :continue}))
 
 (defn front []

@@ -13,6 +13,7 @@
             [framelet.debug.session :as session]))
 
 (def ^:private most-named 100)
+(def ^:private longest-key-in-path 100)
 ;; For an editor that asks for no page.
 (def ^:private longest-page 1000)
 
@@ -27,39 +28,43 @@
 (defn- whole? [value]
   (or (nil? value) (string? value) (ident? value) (number? value) (boolean? value) (char? value)))
 
-(defn- part [index [key value]]
-  (if (nil? key)
-    {:name (str index) :value value}
-    {:name (display/summary key) :value value}))
-
 (defn- literal? [key]
-  (or (keyword? key) (int? key) (and (string? key) (< (count key) most-named))))
+  (or (keyword? key) (int? key) (and (string? key) (< (count key) longest-key-in-path))))
+
+(defn- named-parts [entries path]
+  {:count (count entries)
+   :named? true
+   :from #(for [[key part] (drop % entries)
+                :let [name (display/summary key)]]
+            {:name name :value part :path (when (and path (literal? key)) (str "(get " path " " name ")"))})})
+
+(defn- numbered-parts [items path]
+  (let [part (fn [index item] {:name (str index) :value item :path (when path (str "(nth " path " " index ")"))})]
+    {:count (count items)
+     :from #(map part (iterate inc %) (drop % items))}))
+
+(defn- printed-parts
+  "The parts that the inert printer finds. It shows a map's key as a part before its value, and a
+  type's fields or an exception's details as one map."
+  [value]
+  (let [pairs (framelet.rt/inert-parts value)
+        [[first-key first-part]] pairs]
+    (cond
+      (some? first-key) (named-parts pairs nil)
+      (or (framelet.rt/builtin-data? value) (instance? java.util.Collection value)) (numbered-parts (mapv second pairs) nil)
+      (and (= 1 (count pairs)) (builtin? map? first-part)) (named-parts first-part nil)
+      (or (instance? java.util.Map value) (some first pairs)) (named-parts (vec (take-nth 2 (rest pairs))) nil)
+      :else (numbered-parts (mapv second pairs) nil))))
 
 (defn- parts
   "{:count :named? :from}, where (from index) gives the {:name :value :path} of the parts from there."
   [value path]
   (cond
     (whole? value) {:count 0}
-
-    (builtin? map? value)
-    {:count (count value)
-     :named? true
-     :from #(for [[key part] (drop % value)]
-              {:name (display/summary key)
-               :value part
-               :path (when (and path (literal? key)) (str "(get " path " " (display/summary key) ")"))})}
-
-    (or (builtin? vector? value) (array? value))
-    {:count (count value)
-     :from #(for [index (range % (count value))]
-              {:name (str index) :value (nth value index) :path (when path (str "(nth " path " " index ")"))})}
-
-    :else
-    (let [set? (builtin? set? value)
-          pairs (if set? (map vector (repeat nil) value) (framelet.rt/inert-parts value))]
-      {:count (count (if set? value pairs))
-       :named? (some? (ffirst pairs))
-       :from #(map part (iterate inc %) (drop % pairs))})))
+    (builtin? map? value) (named-parts value path)
+    (or (builtin? vector? value) (array? value)) (numbered-parts value path)
+    (builtin? counted? value) (numbered-parts value nil)
+    :else (printed-parts value)))
 
 (defn- indexed-parts? [{:keys [count named?]}]
   (or (not named?) (> count most-named)))
