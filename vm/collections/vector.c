@@ -5,6 +5,7 @@
  * is a bare leaf. An edit copies the nodes on its path, unless they carry the editor's mark. */
 #include "vm/collections/internal.h"
 #include "vm/collections/vector_trie.h"
+#include "vm/spin_lock.h"
 
 #define LEVEL_BITS 5
 #define SLOT_MASK (VECTOR_WIDTH - 1)
@@ -272,6 +273,7 @@ Value vector_builder_finish(VectorBuilder *builder)
 typedef struct TransientVector {
     Object header;
     bool has_ended;
+    SpinLock lock; /* the count gives the trie's shape, so the two must change together */
     VectorBuilder builder;
 } TransientVector;
 
@@ -280,6 +282,18 @@ static VectorBuilder *builder_of(Value transient)
     if (unlikely(AS(TransientVector, transient)->has_ended))
         throw_transient_ended();
     return &AS(TransientVector, transient)->builder;
+}
+
+/* Errors are thrown outside the lock, where the debugger can stop at them and use the vector. */
+static inline VectorBuilder *lock_builder(Value transient, Cleanup *cleanup)
+{
+    TransientVector *self = AS(TransientVector, transient);
+    spin_lock_enter(&self->lock, cleanup);
+    if (unlikely(self->has_ended)) {
+        spin_lock_leave(cleanup);
+        throw_transient_ended();
+    }
+    return &self->builder;
 }
 
 static Value vector_transient(Value vector)
@@ -296,8 +310,10 @@ static Value vector_transient(Value vector)
 
 static Value transient_persistent(Value transient)
 {
-    Value vector = vector_builder_finish(builder_of(transient));
+    Cleanup cleanup;
+    Value vector = vector_builder_finish(lock_builder(transient, &cleanup));
     AS(TransientVector, transient)->has_ended = true;
+    spin_lock_leave(&cleanup);
     return vector;
 }
 
@@ -306,44 +322,52 @@ static int64_t transient_count(Value transient)
     return builder_of(transient)->count;
 }
 
-static Value transient_nth(Value transient, int64_t index, Value missing)
+static Value builder_nth(const VectorBuilder *builder, int64_t index, Value missing)
 {
-    const VectorBuilder *builder = builder_of(transient);
-    if (index < 0 || index >= builder->count) {
-        if (missing == NONE)
-            throw_out_of_bounds();
+    if (index < 0 || index >= builder->count)
         return missing;
-    }
     int32_t size = trie_size(builder->count);
     if (index >= size)
         return builder->tail[index - size];
     return trie_leaf(builder->root, size, (int32_t)index)->slots[index & SLOT_MASK];
 }
 
+static Value transient_nth(Value transient, int64_t index, Value missing)
+{
+    Cleanup cleanup;
+    Value item = builder_nth(lock_builder(transient, &cleanup), index, missing);
+    spin_lock_leave(&cleanup);
+    if (item == NONE)
+        throw_out_of_bounds();
+    return item;
+}
+
 static Value transient_conj(Value transient, Value item)
 {
-    vector_builder_add(item, builder_of(transient));
+    Cleanup cleanup;
+    vector_builder_add(item, lock_builder(transient, &cleanup));
+    spin_lock_leave(&cleanup);
     return transient;
 }
 
 static Value transient_assoc(Value transient, Value key, Value item)
 {
-    VectorBuilder *builder = builder_of(transient);
-    int32_t index = vector_assoc_index(key, builder->count);
+    int32_t index = vector_assoc_index(key, builder_of(transient)->count);
+    Cleanup cleanup;
+    VectorBuilder *builder = lock_builder(transient, &cleanup);
     int32_t size = trie_size(builder->count);
-    if (index == builder->count)
+    if (index >= builder->count)
         vector_builder_add(item, builder);
     else if (index >= size)
         builder->tail[index - size] = item;
     else
         builder->root = trie_store(builder->root, root_shift(size), 0, index, item, builder->owner);
+    spin_lock_leave(&cleanup);
     return transient;
 }
 
-static Value transient_pop(Value transient)
+static void builder_drop_last(VectorBuilder *builder)
 {
-    VectorBuilder *builder = builder_of(transient);
-    check_can_pop(builder->count);
     int32_t size = trie_size(builder->count);
     if (size > 0 && builder->count - size == 1) {
         const VectorNode *last = trie_leaf(builder->root, size, size - 1);
@@ -351,6 +375,17 @@ static Value transient_pop(Value transient)
         copy_values(builder->tail, last->slots, VECTOR_WIDTH);
     }
     builder->count--;
+}
+
+static Value transient_pop(Value transient)
+{
+    Cleanup cleanup;
+    VectorBuilder *builder = lock_builder(transient, &cleanup);
+    int32_t count = builder->count;
+    if (count > 0)
+        builder_drop_last(builder);
+    spin_lock_leave(&cleanup);
+    check_can_pop(count);
     return transient;
 }
 

@@ -2,14 +2,13 @@
  *
  * Both lock for each change once there are threads, since a race on the buffer would corrupt
  * memory. No code of the program's runs under that lock. */
-#include <sched.h>
-
 #include "vm/array.h"
 #include "vm/builtin.h"
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/member.h"
 #include "vm/number.h"
+#include "vm/spin_lock.h"
 #include "vm/text/strings.h"
 
 #define DEFAULT_CAPACITY 16
@@ -19,34 +18,20 @@
 typedef struct StringBuilder {
     Object header;
     Text text;
-    bool is_locked;
+    SpinLock lock;
 } StringBuilder;
-
-static void unlock(void *builder)
-{
-    __atomic_clear(&((StringBuilder *)builder)->is_locked, __ATOMIC_RELEASE);
-}
 
 static Text *begin_access(Value builder, Cleanup *cleanup)
 {
-    StringBuilder *self = AS(StringBuilder, builder);
-    while (threads_are_running && __atomic_test_and_set(&self->is_locked, __ATOMIC_ACQUIRE))
-        sched_yield();
-    cleanup_push(cleanup, unlock, self);
-    return &self->text;
-}
-
-static void end_access(const Cleanup *cleanup)
-{
-    cleanup_pop(cleanup);
-    unlock(cleanup->data);
+    spin_lock_enter(&AS(StringBuilder, builder)->lock, cleanup);
+    return &AS(StringBuilder, builder)->text;
 }
 
 Units string_builder_units(Value builder)
 {
     Cleanup cleanup;
     Units units = text_units(begin_access(builder, &cleanup));
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return units;
 }
 
@@ -68,7 +53,7 @@ static Value splice(Value builder, int64_t start, int64_t end, Units added)
             memcpy(text->units + start, added.at, (size_t)added.length * sizeof(uint16_t));
         text->length = (size_t)(length - (end - start) + added.length);
     }
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return builder;
 }
 
@@ -195,7 +180,7 @@ METHOD(AbstractStringBuilder, setCharAt, 2, 2)
     Text *text = begin_access(args[0], &cleanup);
     check_string_index(index, (int64_t)text->length);
     text->units[index] = unit;
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return NIL;
 }
 
@@ -208,7 +193,7 @@ METHOD(AbstractStringBuilder, setLength, 1, 1)
     Text *text = begin_access(args[0], &cleanup);
     text_add_repeated(text, 0, length - (int64_t)text->length);
     text->length = (size_t)length;
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return NIL;
 }
 
@@ -217,7 +202,7 @@ METHOD(AbstractStringBuilder, reverse, 0, 0)
     Cleanup cleanup;
     Text *text = begin_access(args[0], &cleanup);
     units_reverse(text->units, (int32_t)text->length);
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return args[0];
 }
 
@@ -233,7 +218,7 @@ METHOD(AbstractStringBuilder, ensureCapacity, 1, 1)
     Text *text = begin_access(args[0], &cleanup);
     if (capacity > (int64_t)text->length)
         text_reserve(text, (size_t)capacity - text->length);
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return NIL;
 }
 
@@ -244,6 +229,6 @@ METHOD(AbstractStringBuilder, trimToSize, 0, 0)
     Text trimmed = {0};
     text_add_units(&trimmed, text->units, text->length);
     *text = trimmed;
-    end_access(&cleanup);
+    spin_lock_leave(&cleanup);
     return NIL;
 }

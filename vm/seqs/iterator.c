@@ -50,6 +50,8 @@ static Value iterator_take(Value v)
         return CALL_METHOD("next", v);
     Transformer *transformer = AS(Transformer, v);
     Value cell = transformer->queue;
+    if (cell == NIL) /* another thread, or the transducer itself, took it */
+        throw_value(exception_new(CLS(NoSuchElementException), NIL, NIL));
     transformer->queue = cell_rest(cell);
     return cell_first(cell);
 }
@@ -87,10 +89,11 @@ NATIVE(enqueue, "clojure.core/sequence:enqueue", 0, 2)
         return argc == 0 ? NIL : args[0];
     Transformer *transformer = AS(Transformer, native_captures(args)[0]);
     Value cell = cons_new(args[1], NIL);
-    if (transformer->queue == NIL)
+    Value last = transformer->queue_last;
+    if (transformer->queue == NIL || last == NIL)
         transformer->queue = cell;
     else
-        AS(Cons, transformer->queue_last)->rest = cell;
+        AS(Cons, last)->rest = cell;
     transformer->queue_last = cell;
     return args[0];
 }
@@ -124,7 +127,8 @@ static bool transformer_feed(const Transformer *transformer, Value sources)
 
 static NOINLINE void transformer_advance(Transformer *transformer)
 {
-    if (transformer_feed(transformer, transformer->sources))
+    Value sources = transformer->sources;
+    if (sources == NIL || transformer_feed(transformer, sources))
         return;
     transformer->sources = NIL;
     call1(transformer->step, NIL);

@@ -52,8 +52,9 @@ static Units input_up_to(Matcher *matcher, int32_t length)
     SCRATCH_TEXT(text);
     text_add_units(&text, known.at, (size_t)known.length);
     text_add_char_sequence(&text, matcher->input, known.length, length);
-    matcher->text = text_to_string(&text);
-    return string_units(matcher->text);
+    Value longer = text_to_string(&text);
+    matcher->text = longer;
+    return string_units(longer);
 }
 
 Units matcher_input(Matcher *matcher)
@@ -115,6 +116,8 @@ bool matcher_hit_end(Matcher *matcher)
         return true;
     int32_t start = matcher->region_start, end = matcher->region_end;
     int32_t from = matcher->has_match ? matcher->bounds[0] : start;
+    if (from < start || from > end)
+        return false;
     Units subject = {input_up_to(matcher, end).at + start, end - start};
     return from == end || regex_run(matcher->pattern->regex, MATCH_PREFIX_OF_PART, subject,
                                     from - start, NULL) == MATCH_NEEDS_MORE;
@@ -145,11 +148,14 @@ int matcher_group_number(const Matcher *matcher, Value group)
 
 Value matcher_group(const Matcher *matcher, int group)
 {
-    const int32_t *bounds = &matcher->bounds[2 * (size_t)group];
-    if (bounds[0] < 0)
+    /* Each is read once, since another thread may be changing it. */
+    int32_t start = matcher->bounds[2 * (size_t)group],
+            end = matcher->bounds[2 * (size_t)group + 1];
+    Value text = matcher->text;
+    if (start < 0)
         return NIL;
-    check_string_range(bounds[0], bounds[1], AS(String, matcher->text)->length);
-    return string_slice(matcher->text, (size_t)bounds[0], (size_t)bounds[1]);
+    check_string_range(start, end, AS(String, text)->length);
+    return string_slice(text, (size_t)start, (size_t)end);
 }
 
 Value matcher_groups(const Matcher *matcher)
