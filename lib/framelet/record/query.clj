@@ -224,17 +224,20 @@
     (calls-in-threads recording (thread-ids recording thread) (qualified-name name) (or skip 0)))))
 
 (defn roots
-  "A lazy seq of the thread's calls that have no caller in the call tree."
-  [recording thread]
-  (search-lazily recording thread {:calls? true :parent :none}))
+  "A lazy seq of the thread's calls that have no caller in the call tree. options may have an index
+  to start :from."
+  ([recording thread] (roots recording thread {}))
+  ([recording thread {:keys [from]}]
+   (search-lazily recording thread {:calls? true :parent :none :from from})))
 
 (defn children
-  "A lazy seq of the calls that a call made."
-  [recording {:keys [thread] :as call}]
-  (let [{:keys [index end depth]} (call-of recording call)]
-    (when index
-      (search-lazily recording thread {:calls? true :parent index :deepest (inc depth)
-                                       :from index :to end}))))
+  "A lazy seq of the calls that a call made. options may have an index to start :from."
+  ([recording call] (children recording call {}))
+  ([recording {:keys [thread] :as call} {:keys [from]}]
+   (let [{:keys [index end depth]} (call-of recording call)]
+     (when index
+       (search-lazily recording thread {:calls? true :parent index :deepest (inc depth)
+                                        :from (or from index) :to end})))))
 
 ;;; Expressions
 
