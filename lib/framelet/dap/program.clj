@@ -10,8 +10,11 @@
             [framelet.dap.program.stops :as stops]
             [framelet.dap.program.variables :as variables]
             [framelet.dap.wire :as wire]
+            [framelet.debug.context-file :as context-file]
             [framelet.debug.session :as session]
             [framelet.debug.stop :as stop]
+            [framelet.record :as record]
+            [framelet.record.commands :as record-commands]
             [framelet.remote.listener :as listener]))
 
 (def ^:private shutdown-hooks-ms 1000)
@@ -87,10 +90,8 @@
 
 (defn- session-on-file [front {:keys [kind path]}]
   (if (= "recording" kind)
-    ((requiring-resolve 'framelet.record.commands/open-session)
-     front
-     ((requiring-resolve 'framelet.record/load) path))
-    (let [{:keys [error] :as context} ((requiring-resolve 'framelet.debug.context-file/open) path)]
+    (record-commands/open-session front (record/load path))
+    (let [{:keys [error] :as context} (context-file/open path)]
       (session/at-stop front {:reason (if error :error :context) :context context :error error}))))
 
 (defn- show-file [front request]
@@ -109,7 +110,7 @@
   @configured
   (some-> entry breakpoints/stop-at-entry!)
   (when record
-    ((requiring-resolve 'framelet.record/start!))))
+    (record/start!)))
 
 (defn start
   "Joins the adapter at the other end of a connection. Returns when the program may run; never, if

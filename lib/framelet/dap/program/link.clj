@@ -14,11 +14,13 @@
   []
   (boolean (.get busy)))
 
-(defn while-busy [f]
+(defn while-busy
+  "Calls f, which neither stops nor is recorded."
+  [f]
   (let [before (.get busy)]
     (.set busy true)
     (try
-      (f)
+      (framelet.rt/call-unrecorded f)
       (finally (.set busy before)))))
 
 (defn open! [{:keys [in out]}]

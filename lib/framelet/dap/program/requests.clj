@@ -7,6 +7,7 @@
   (:require [framelet.dap.program.evaluation :as evaluation]
             [framelet.dap.program.handles :as handles]
             [framelet.dap.program.sources :as sources]
+            [framelet.dap.program.travel :as travel]
             [framelet.dap.program.variables :as variables]
             [framelet.dap.wire :as wire]
             [framelet.debug.display :as display]
@@ -48,7 +49,7 @@
     (and (ex-cause error) (pos? causes-left))
     (assoc :innerException [(error-details (ex-cause error) (dec causes-left))])))
 
-(defn error-of
+(defn- error-of
   "The exception that the session is looking at, or nil."
   [session]
   (let [{:keys [step error]} @session]
@@ -85,11 +86,8 @@
   (variables/select-frame! session frame)
   (sequel (variables/checked (engine/run session {:command command}))))
 
-(defn- travel [name & arguments]
-  (apply (requiring-resolve (symbol "framelet.dap.program.travel" name)) arguments))
-
 (defn- go-on [session]
-  (or (when (:step @session) (travel "continue" session))
+  (or (when (:step @session) (travel/continue session))
       (run-command session 0 :continue)))
 
 (defn- restart-frame [session frame]
@@ -115,5 +113,5 @@
     "stepIn" (run-command session 0 :step)
     "stepOut" (run-command session 0 :out)
     "restartFrame" (restart-frame session (frame-of arguments))
-    "stepBack" (travel "step-back" session)
-    "reverseContinue" (travel "reverse-continue" session)))
+    "stepBack" (travel/step-back session)
+    "reverseContinue" (travel/reverse-continue session)))

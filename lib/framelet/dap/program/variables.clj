@@ -10,7 +10,8 @@
             [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
-            [framelet.debug.session :as session]))
+            [framelet.debug.session :as session]
+            [framelet.record.query :as query]))
 
 (def ^:private most-named 100)
 (def ^:private longest-key-in-path 100)
@@ -79,7 +80,7 @@
               (if (indexed-parts? parts) :indexedVariables :namedVariables) count}))))
 
 (defn- final-state? [session value]
-  (and (:step @session) ((requiring-resolve 'framelet.record.query/final-state?) value)))
+  (and (:step @session) (query/final-state? value)))
 
 (defn- variable [session {:keys [name value path]}]
   (cond-> (assoc (describe session value path) :name name :value (display/summary value))
