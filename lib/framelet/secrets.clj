@@ -85,6 +85,17 @@
     (or (scalar? x) (instance? StringBuilder x)) (str x)
     (or (bytes? x) (instance? (Class/forName "[C") x)) (String. x)))
 
+(defn- parts
+  "Each [key part] of value. A string that follows a keyword, as in [:token \"x\"], stands under it."
+  [value]
+  (let [own (framelet.rt/inert-parts value)]
+    (if (sequential? value)
+      (map (fn [[_ previous] [key part :as entry]]
+             (if (and (nil? key) (keyword? previous) (string? part)) [previous part] entry))
+           (cons nil own)
+           own)
+      own)))
+
 (defn- walk
   "Every [key part] within roots, breadth first, until `most` have been opened."
   [roots most]
@@ -93,7 +104,7 @@
       (if (< index (min (count found) most))
         (let [value (peek (found index))
               opens? (not (or (nil? value) (scalar? value) (.put seen value true)))]
-          (recur (cond-> found opens? (into (framelet.rt/inert-parts value))) (inc index)))
+          (recur (cond-> found opens? (into (parts value))) (inc index)))
         found))))
 
 (defn- inner-secrets
@@ -216,9 +227,15 @@
             (recur masked copied (.end matcher 2))))
         (str masked (subs text copied))))))
 
-(defn- mask-url-passwords [text]
-  (cond-> text
-    (string/includes? text "://") (string/replace #"(://[^\s/:@\"]*+:)[^\s/@\"]++@" (str "$1" mask "@"))))
+(defn- mask-url-passwords
+  "As in pg://ann:x@host and pg://host?password=x."
+  [text]
+  (if (string/includes? text "://")
+    (-> text
+        (string/replace #"(://[^\s/:@\"]*+:)[^\s/@\"]++@" (str "$1" mask "@"))
+        (string/replace #"(?<=[?&;])([\w.-]++)=[^\s&;\"\\]++"
+                        (fn [[whole name]] (if (secret-name? name) (str name "=" mask) whole))))
+    text))
 
 (defn mask-text
   "text with the mask in place of each secret, of a URL's password, and of each string literal that

@@ -31,6 +31,7 @@
     (java.util.HashMap. {"api_key" "s3cr3t"})
     {:credentials {:user "ann" :word "s3cr3t"}}
     ^:secret ["s3cr3t"]
+    [:user "ann" :password "s3cr3t"]
     (let [token (str "s3cr" "3t")] (fn [] token)))
   (is (= "<secret>" (shown "s3cr3t" {:private-key (.getBytes "s3cr3t")}))))
 
@@ -48,6 +49,7 @@
     "(set-password \"<secret>\")" "(set-password \"x\")"
     "failed (for password=\"<secret>\")" "failed (for password=\"x\")"
     "(str (f \"(\") password \"@host\")" "(str (f \"(\") password \"@host\")"
+    "pg://ann:<secret>@host/db?ssl=1&password=<secret>&a=b" "pg://ann:x@host/db?ssl=1&password=y&a=b"
     "(get m \"token\" \"none\")" "(get m \"token\" \"none\")"))
 
 (deftest nothing-is-realised
