@@ -9,8 +9,8 @@
 #include "debug/stops.h"
 #include "vm/call.h"
 #include "vm/collection.h"
-#include "vm/concurrent/java_thread.h"
 #include "vm/error.h"
+#include "vm/hooks.h"
 #include "vm/io.h"
 #include "vm/vector.h"
 
@@ -54,7 +54,7 @@ void save_uncaught_error(Value exception)
 static void start_saving(UNUSED const char *folder)
 {
     instrument_by_default();
-    observe_uncaught(save_uncaught_error);
+    hooks.on_uncaught = save_uncaught_error;
 }
 
 SUBCOMMAND(inspect, .name = "inspect", .usage = "FILE", .run = inspect,

@@ -20,6 +20,7 @@
 #include "debug/traps.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/error.h"
+#include "vm/hooks.h"
 #include "vm/io.h"
 #include "vm/vector.h"
 
@@ -128,6 +129,7 @@ int main(int argc, char **argv)
     runtime_start(max_heap);
     library_start();
     crash_reports_start();
+    hooks.report_error = report_print_after;
     contexts_start();
     traps_start();
     catch_sigint();

@@ -241,16 +241,20 @@ static bool may_name_secrets(Value exception)
     return false;
 }
 
-static Value write_report(void *data)
+static Value write_report(void *heading_and_exception)
 {
+    const Value *given = heading_and_exception;
+    Value heading = given[0], exception = given[1];
     Text out = {0};
     if (isatty(STDERR_FILENO) && isatty(STDOUT_FILENO) &&
         stream_of(standard_output(), CLS(Writer))->is_mid_line)
         text_add_unit(&out, '\n');
-    report_add(&out, (Value)data, descriptor_takes_colour(STDERR_FILENO));
+    if (heading != NIL)
+        text_format(&out, "%S", heading);
+    report_add(&out, exception, descriptor_takes_colour(STDERR_FILENO));
     Value text = text_to_string(&out);
-    if (may_name_secrets((Value)data))
-        text = mask_secrets(text, (Value)data);
+    if (may_name_secrets(exception))
+        text = mask_secrets(text, exception);
     writer_write(standard_error(), AS(String, text)->units, AS(String, text)->length);
     writer_flush(standard_error());
     return NIL;
@@ -267,9 +271,14 @@ static void write_bare_report(const Exception *error)
 
 void report_print(Value exception)
 {
+    report_print_after(NIL, exception);
+}
+
+void report_print_after(Value heading, Value exception)
+{
     Value outcome;
     try_call(CATCH_TOP, flush_output, NULL, &outcome);
-    if (!try_call(CATCH_TOP, write_report, (void *)exception, &outcome))
+    if (!try_call(CATCH_TOP, write_report, (Value[]){heading, exception}, &outcome))
         write_bare_report(AS(Exception, exception));
 }
 

@@ -8,5 +8,7 @@
 void report_add(Text *out, Value exception, bool has_colour);
 /* Writes the report to standard error. It throws nothing, even with the heap full. */
 void report_print(Value exception);
+/* The same, in one write with a string before it, or nil. */
+void report_print_after(Value heading, Value exception);
 
 #endif

@@ -9,6 +9,10 @@ typedef struct Hooks {
     /* A Throwable is about to unwind the stack, which is still whole. is_handled says whether a
      * `catch` of the program will take it. */
     void (*on_throw)(Value exception, bool is_handled);
+    /* An exception has ended a thread other than the main one, or a pool's job. Must not throw. */
+    void (*on_uncaught)(Value exception);
+    /* Reports an exception on standard error, after a string. Without it, a stack trace does. */
+    void (*report_error)(Value heading, Value exception);
     /* Ctrl-C reached this thread. Without a hook, the evaluation is aborted. */
     void (*on_interrupt)(void);
     /* This thread got REQUEST_DEBUGGER. */

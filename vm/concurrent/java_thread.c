@@ -10,6 +10,7 @@
 #include "vm/concurrent/lifecycle.h"
 #include "vm/concurrent/wait.h"
 #include "vm/heap.h"
+#include "vm/hooks.h"
 #include "vm/host/enum.h"
 #include "vm/io.h"
 #include "vm/map.h"
@@ -156,35 +157,40 @@ STATIC_METHOD(Thread, interrupted, 0, 0)
 
 /* Running */
 
-static Value handle_uncaught(void *exception)
+static void announce_uncaught(Value exception)
 {
-    const JavaThread *thread = AS(JavaThread, java_thread_current());
-    Value handler = thread->handler != NIL ? thread->handler : default_handler;
-    if (handler != NIL)
-        return call_as_interface(handler, "uncaughtException",
-                                 (Value[]){(Value)thread, (Value)exception}, 2);
-    writer_format(standard_error(), "Exception in thread \"%S\" ", thread->name);
-    CALL_METHOD("printStackTrace", (Value)exception);
-    writer_flush(standard_error());
-    return NIL;
+    if (hooks.on_uncaught != NULL)
+        hooks.on_uncaught(exception);
 }
 
-static void (*uncaught_observer)(Value exception);
-
-void observe_uncaught(void (*observer)(Value exception))
+static Value handle_uncaught(void *data)
 {
-    uncaught_observer = observer;
+    Value exception = (Value)data;
+    const JavaThread *thread = AS(JavaThread, java_thread_current());
+    Value handler = thread->handler != NIL ? thread->handler : default_handler;
+    if (handler != NIL) {
+        /* First, since the handler may well end the process. */
+        announce_uncaught(exception);
+        return call_as_interface(handler, "uncaughtException", (Value[]){(Value)thread, exception},
+                                 2);
+    }
+    Value heading = string_format("Exception in thread \"%S\" ", thread->name);
+    if (hooks.report_error != NULL) {
+        hooks.report_error(heading, exception);
+    } else {
+        writer_format(standard_error(), "%S", heading);
+        CALL_METHOD("printStackTrace", exception);
+    }
+    writer_flush(standard_error());
+    announce_uncaught(exception);
+    return NIL;
 }
 
 void report_uncaught(Value exception)
 {
     Value ignored;
-    if (is_abort(exception))
-        return;
-    /* First, since a handler may well end the process. */
-    if (uncaught_observer != NULL)
-        uncaught_observer(exception);
-    try_call(CATCH_TOP, handle_uncaught, (void *)exception, &ignored);
+    if (!is_abort(exception))
+        try_call(CATCH_TOP, handle_uncaught, (void *)exception, &ignored);
 }
 
 static Value call_run(void *thread)

@@ -26,7 +26,5 @@ void thread_sleep_until(int64_t deadline);
 Value call_as_interface(Value fn, const char *method, const Value *args, int argc);
 /* Hands an exception that ended a task to the calling thread's handler, or prints it. */
 void report_uncaught(Value exception);
-/* Has that show each exception to observer as well, which must not throw. */
-void observe_uncaught(void (*observer)(Value exception));
 
 #endif
