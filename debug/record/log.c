@@ -59,6 +59,19 @@ size_t log_bytes(void)
     return __atomic_load_n(&the_log.bytes, __ATOMIC_RELAXED);
 }
 
+int64_t log_step_count(void)
+{
+    pthread_mutex_lock(&lock);
+    int64_t count = the_log.dropped;
+    for (const Buffer *buffer = the_log.closed.oldest; buffer != NULL; buffer = buffer->next)
+        count += buffer->steps;
+    for (const Track *track = the_log.tracks; track != NULL; track = track->next)
+        if (track->open != NULL)
+            count += __atomic_load_n(&track->thread->log.steps, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
 static uint64_t advance_clock(void)
 {
     return __atomic_add_fetch(&log_clock, 1, __ATOMIC_SEQ_CST);

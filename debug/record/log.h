@@ -30,6 +30,8 @@ typedef struct Track {
 void log_set_limit(size_t bytes);
 size_t log_limit(void);
 size_t log_bytes(void);
+/* Since the last clear, with those that were dropped. Only roughly, while threads are recording. */
+int64_t log_step_count(void);
 void log_clear(void);
 
 /* This thread's, or NULL if there is no memory for one. */

@@ -420,9 +420,10 @@ INTERNAL(current_recording, "current-recording", 0, 1, "([] [mark])",
 }
 
 INTERNAL(recorder_status, "recorder-status", 0, 0, "([])",
-         "The recorder's {:recording? :bytes :limit}.")
+         "The recorder's {:recording? :steps :bytes :limit}.")
 {
     return MAP_OF(KEYWORD("recording?"), boolean(is_recording),   //
+                  KEYWORD("steps"), fixnum(log_step_count()),     //
                   KEYWORD("bytes"), fixnum((int64_t)log_bytes()), //
                   KEYWORD("limit"), fixnum((int64_t)log_limit()));
 }

@@ -38,7 +38,8 @@
   (framelet.rt/current-recording))
 
 (defn status
-  "Returns {:recording? :bytes :limit}: whether the recorder runs, and how full its log is."
+  "Returns {:recording? :steps :bytes :limit}: whether the recorder runs, how many steps it has
+  taken since the last clear!, and how full its log is."
   []
   (framelet.rt/recorder-status))
 

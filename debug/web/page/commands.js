@@ -67,6 +67,14 @@ function onKey(event) {
   if (!(event.repeat && isMoving())) command.run();
 }
 
+/**
+ * A button that kept the focus after a click would light up at the next key.
+ * @param {MouseEvent} event
+ */
+function releaseClickedButton(event) {
+  if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+}
+
 /** @param {Command} command */
 function addButton({ key, title, run, button }) {
   if (!button) return;
@@ -83,4 +91,5 @@ export function setUpCommands() {
     byId("keys").append(element("dt", "", command.title), element("dd", "", element("kbd", "", keyName(command.key))));
   }
   addEventListener("keydown", onKey);
+  addEventListener("click", releaseClickedButton, { capture: true });
 }

@@ -15,7 +15,7 @@ const stack = byId("stack");
 
 /** @param {Frame} frame */
 function frameRow({ number, name, place }) {
-  const where = element("span", "aside", place?.replace(/^.*\//, "") ?? null);
+  const where = element("span", "aside", place?.replace(/^.*\/|:\d+$/g, "") ?? null);
   where.title = place ?? "";
   const row = button("row code", () => selectFrame(() => number), nameView(name), where);
   row.dataset.key = String(number);

@@ -92,7 +92,9 @@ function callNode(call) {
   name.title = name.textContent ?? "";
   const goToEnd = () => goTo({ ...at, index: end ?? at.index });
   const result = button("result", goToEnd, element("span", "arrow", "⇒"), resultView(call));
-  const row = element("div", "row call", twisty, name, result);
+  // Most such forms are definitions, which should not hide the few that do the work.
+  const isQuiet = call.isTopLevel && !call.hasChildren && !call.thrown;
+  const row = element("div", isQuiet ? "row call quiet" : "row call", twisty, name, !isQuiet && result);
   row.dataset.key = String(at.index);
   row.addEventListener("click", () => goTo(at));
   return element("div", "", row, Object.assign(element("div", "branch"), { hidden: true }));

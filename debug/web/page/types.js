@@ -98,7 +98,7 @@
  *   find: [Scope & {direction: Direction} & ({text: string} | {handle: number}), Found],
  *   tree: [{thread: number, parent: number | null, from: number | null}, Page<Call>],
  *   functions: [{filter: string}, Page<Counted>],
- *   calls: [{name: string, skip: number}, {parameters: string[] | null, calls: Page<Call>}],
+ *   calls: [{name: string, skip: number}, {parameters: (string | null)[] | null, calls: Page<Call>}],
  *   prints: [{handles: number[], filter: string}, Page<Print>],
  *   turns: [{at: Position}, Page<Turn>],
  *   inspect: [{handle: number}, Inspection],

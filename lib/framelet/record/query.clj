@@ -385,14 +385,16 @@
   (with-bindings* (past-bindings recording at) f))
 
 (defn evaluate
-  "The value of form at a step, in the call that is `frame` frames out."
+  "The value of form at a step, in the call that is `frame` frames out. spans is as for
+  framelet.debug.context/evaluate."
   ([recording at form] (evaluate recording at form 0))
-  ([recording at form frame]
+  ([recording at form frame] (evaluate recording at form frame nil))
+  ([recording at form frame spans]
    (let [calls (context/calls (with-value (context recording at) (step recording at)))
          selected (nth calls frame)]
      (with-bindings* (merge (context/bindings selected) (past-bindings recording at))
        framelet.rt/call-unrecorded
-       #(context/evaluate selected form nil)))))
+       #(context/evaluate selected form spans)))))
 
 ;;; What a recording cannot show
 

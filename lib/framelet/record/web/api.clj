@@ -34,7 +34,7 @@
                  {:isRecording (boolean (:recording? now))
                   :bytes (:bytes now)
                   :limit (:limit now)
-                  :hasNews (not= (dissoc now :recording?) (dissoc status :recording?))})}))
+                  :hasNews (not= (:steps now) (:steps status))})}))
 
 (defmethod respond "status" [_ _]
   (status))

@@ -23,11 +23,13 @@
   (abort @latest))
 
 (defn- interruptibly
-  "Calls f, and gives what call-at-top does."
+  "Calls f, unrecorded, and gives what call-at-top does."
   [f]
   (let [ended (promise)]
     (abort (first (reset-vals! latest {:thread (framelet.rt/thread-number) :ended ended})))
-    (framelet.rt/call-at-top #(try (f) (finally (deliver ended true))))))
+    (framelet.rt/call-at-top #(try
+                                (framelet.rt/call-unrecorded f)
+                                (finally (deliver ended true))))))
 
 (defn- evaluate-forms
   "The value of the last form of text. With no step to stand at, that is in `user`."
@@ -38,7 +40,7 @@
       (loop [value nil]
         (if-let [{:keys [form spans]} (input/take-form! input)]
           (recur (if at
-                   (query/evaluate recording at form frame)
+                   (query/evaluate recording at form frame spans)
                    (context/evaluate nil form spans)))
           value)))))
 

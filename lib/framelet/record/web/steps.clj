@@ -98,8 +98,12 @@
           offsets)))
 
 (defn parameter-names
-  "The names of a call's arguments, as far as its entry binds them in order."
+  "The name of each of a call's arguments; nil for one that is destructured, or follows `&`."
   [recording call]
-  (let [bound (seq (peek (vec (:lexical-frames (query/context recording call)))))]
-    (when (= (count bound) (count (arguments call)))
-      (mapv (comp str key) bound))))
+  (loop [names []
+         [value :as values] (seq (arguments call))
+         [[name bound] :as parameters] (seq (last (:lexical-frames (query/context recording call))))]
+    (cond
+      (nil? values) names
+      (and parameters (identical? value bound)) (recur (conj names (str name)) (next values) (next parameters))
+      :else (recur (conj names nil) (next values) parameters))))
