@@ -26,6 +26,7 @@ function frameRow({ number, name, place }) {
 function showLocals(shown) {
   const rows = shown?.locals.map((local) => partRow(local, () => inspect(local.label, local.value))) ?? [];
   locals.replaceChildren(...(rows.length > 0 || !shown ? rows : [hint("No locals are in scope.")]));
+  if (shown?.areChangesLost) locals.prepend(hint("Changes this old were dropped: references may show a later state."));
 }
 
 /** @param {Step | null} shown */

@@ -6,7 +6,7 @@ import { positionKey } from "./format.js";
 import { dismiss, report, say } from "./notice.js";
 import { overview, scope, step, thread } from "./state.js";
 
-/** @import {Found, Move, Position, Scope} from "./types.js" */
+/** @import {Found, Move, Overview, Position, Scope} from "./types.js" */
 
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_DELAY_MILLISECONDS = 200;
@@ -110,14 +110,27 @@ export function selectFrame(choose) {
   });
 }
 
-/** Shows the server's recording, at the position in the address if it has that. */
+/**
+ * Where to stand in a newer snapshot: at the thread's first new step, or else where the page stood.
+ * @param {Overview} opened
+ */
+function positionAfterRefresh(opened) {
+  const before = thread.value;
+  const now = opened.threads.find(({ id }) => id === before?.id);
+  if (!before || !now || now.steps < before.steps || now.dropped !== before.dropped) return null;
+  return now.steps > before.steps ? { thread: now.id, index: before.steps } : step.value?.at;
+}
+
+/** Shows the server's recording. The first time, that is at the position in the address. */
 export function openRecording() {
   return inTurn(async () => {
     const opened = await ask("overview", {});
-    step.set(null);
-    thread.set(null);
+    const isFirst = !overview.value;
+    const refreshed = positionAfterRefresh(opened);
     overview.set(opened);
-    const at = positionInAddress() ?? opened.first;
+    thread.set(null);
+    step.set(null);
+    const at = (isFirst ? positionInAddress() : refreshed) ?? opened.first;
     if (at) await show(at);
   });
 }

@@ -1,6 +1,7 @@
 // The tabs of the panes, and the splitters between them.
 
 import { byId } from "./dom.js";
+import { report } from "./notice.js";
 
 /**
  * Brings a tab's panel to the front, and sends it the event "shown".
@@ -18,15 +19,25 @@ export function showPanel(id) {
 
 /**
  * Gives a function that refreshes a panel if it is in front. It is also refreshed when it gets there.
+ * Refreshes take turns, and all that wait become one, so a slow panel never holds up stepping.
  * @param {string} id
- * @param {() => void} refresh
+ * @param {() => Promise<void>} refresh
  */
 export function whileShown(id, refresh) {
   const panel = byId(id);
-  panel.addEventListener("shown", () => refresh());
-  return () => {
-    if (!panel.hidden) refresh();
+  let queue = Promise.resolve();
+  let isWaiting = false;
+  const begin = () => {
+    isWaiting = false;
+    return refresh();
   };
+  const request = () => {
+    if (panel.hidden || isWaiting) return;
+    isWaiting = true;
+    queue = queue.then(begin).catch(report);
+  };
+  panel.addEventListener("shown", request);
+  return request;
 }
 
 /**

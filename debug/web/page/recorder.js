@@ -63,11 +63,7 @@ function show(recorder) {
 
 /** @param {Status} status */
 async function update({ edition, recorder }) {
-  if (edition !== overview.value?.edition) {
-    // A position in one snapshot means nothing in the next.
-    if (overview.value) history.replaceState(null, "", location.search);
-    await openRecording();
-  }
+  if (edition > (overview.value?.edition ?? 0)) await openRecording();
   show(recorder);
 }
 

@@ -49,6 +49,7 @@ export function setUpSearch() {
   input.addEventListener("input", () => (chosen = null));
   overview.watch(() => (chosen = null));
   input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && form.ariaBusy === "true") ask("interrupt", {});
     if (event.key !== "Enter") return;
     event.preventDefault();
     searchAgain(event.shiftKey ? "backward" : "forward");

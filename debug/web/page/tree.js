@@ -1,32 +1,34 @@
 // The call tree. A call's children are fetched when it is opened, and the tree opens by itself down
 // to the current call. A call is known by the index of its entry.
 
-import { ask, latestOnly } from "./api.js";
+import { ask } from "./api.js";
 import { button, byId, element, hint, markCurrent } from "./dom.js";
 import { icon } from "./icons.js";
 import { goTo } from "./navigation.js";
 import { addPages } from "./paging.js";
 import { whileShown } from "./panes.js";
-import { step, thread } from "./state.js";
+import { overview, step, thread } from "./state.js";
 import { coloured, resultView, splitName, valueView } from "./values.js";
 
-/** @import {Call, Page} from "./types.js" */
+/** @import {Call, Page, Thread} from "./types.js" */
 
 const tree = byId("tree");
-const latest = latestOnly();
 
 /**
  * The call whose children are the top rows. It is null unless the stack is too deep to show whole.
- * @type {number | null | undefined}
+ * @type {number | null}
  */
-let base;
+let base = null;
+
+/** @type {Thread | null} */
+let treeThread = null;
 
 /**
  * @param {number | null} parent
  * @param {number | null} from the first child that is wanted
  */
 function fetchCalls(parent, from) {
-  return ask("tree", { thread: thread.value?.id ?? 0, parent, from });
+  return ask("tree", { thread: treeThread?.id ?? 0, parent, from });
 }
 
 /**
@@ -107,22 +109,22 @@ function callNode(call) {
  * @param {number} index
  */
 async function findRow(branch, parent, index) {
-  if (!branch.hasChildNodes()) fill(branch, await latest(fetchCalls(parent, null)));
+  if (!branch.hasChildNodes()) fill(branch, await fetchCalls(parent, null));
   if (!rowIn(branch, index)) {
     const showEarlier = async () => fill(branch, await fetchCalls(parent, null));
-    fill(branch, await latest(fetchCalls(parent, index)), showEarlier);
+    fill(branch, await fetchCalls(parent, index), showEarlier);
   }
   return rowIn(branch, index);
 }
 
 async function revealCurrentCall() {
-  const shown = await latest(step.value);
-  if (!shown) return tree.replaceChildren(hint("No calls have been recorded."));
+  const shown = step.value;
+  if (!shown) return tree.replaceChildren(overview.value?.steps === 0 ? hint("No calls have been recorded.") : "");
   const path = shown.ancestors;
-  if (shown.base !== base) tree.replaceChildren();
-  base = shown.base;
+  if (shown.base !== base || thread.value !== treeThread) tree.replaceChildren();
+  [base, treeThread] = [shown.base, thread.value];
   let [branch, parent] = [tree, base];
-  if (!tree.hasChildNodes()) fill(tree, await latest(fetchCalls(parent, null)));
+  if (!tree.hasChildNodes()) fill(tree, await fetchCalls(parent, null));
   for (const index of path) {
     const row = await findRow(branch, parent, index);
     if (!row || index === path.at(-1)) break;
@@ -132,6 +134,5 @@ async function revealCurrentCall() {
 }
 
 export function setUpTree() {
-  thread.watch(() => (base = undefined));
   step.watch(whileShown("tree-panel", revealCurrentCall));
 }

@@ -1,24 +1,17 @@
-// The turns of the loop around the step, with the locals that change from one to the next.
+// The turns of the nearest loop around the step, with the locals that change from one to the next.
 
-import { ask, latestOnly } from "./api.js";
+import { ask } from "./api.js";
 import { byId, hint, markCurrent } from "./dom.js";
-import { grouped, positionKey } from "./format.js";
+import { grouped, positionKey, stepNumber } from "./format.js";
 import { addPages } from "./paging.js";
 import { whileShown } from "./panes.js";
-import { step } from "./state.js";
+import { overview, scope, step } from "./state.js";
 import { showTable, stepRow } from "./tables.js";
 import { valueView } from "./values.js";
 
 /** @import {Position, Turn} from "./types.js" */
 
 const container = byId("turns");
-const latest = latestOnly();
-
-/**
- * Where the turns that are listed begin.
- * @type {Position[]}
- */
-let starts = [];
 
 /**
  * @param {Turn} turn
@@ -35,33 +28,33 @@ function changingNames(turns) {
   return changing.length > 0 ? changing : names;
 }
 
-function markTurn() {
-  const later = starts.findIndex(({ index }) => index > (step.value?.at.index ?? 0));
-  const isBeyondList = later < 0 && container.querySelector(".more");
-  const start = isBeyondList ? undefined : starts[(later < 0 ? starts.length : later) - 1];
-  markCurrent(container, start && positionKey(start));
+/** @param {Position | null} turn */
+function markTurn(turn) {
+  const row = markCurrent(container, turn ? positionKey(turn) : undefined);
+  row?.scrollIntoView({ block: "nearest" });
+  return row;
 }
 
 async function refresh() {
-  const page = await latest(step.value && ask("turns", { at: step.value.at }));
-  if (!page?.rows.length) {
-    starts = [];
+  const here = scope();
+  const answer = here && (await ask("turns", here));
+  if (!answer?.turns.rows.length) {
     return container.replaceChildren(hint("Inside a loop, this lists its turns. This step is in none."));
   }
-  const isListed = starts.length > 0 && positionKey(starts[0]) === positionKey(page.rows[0].at);
-  if (isListed) return markTurn();
-  starts = [];
-  const names = changingNames(page.rows);
-  addPages(showTable(container, ["turn", ...names]), page, {
+  const { isFromStart, current, turns } = answer;
+  if (markTurn(current)) return;
+  const names = changingNames(turns.rows);
+  // Far into a loop the list starts at the current turn, whose number would take long to count.
+  addPages(showTable(container, [isFromStart ? "turn" : "step", ...names]), turns, {
     view: (turn, number) => {
-      starts.push(turn.at);
       const cells = names.map((name) => local(turn, name)).map((value) => (value ? valueView(value) : ""));
-      return stepRow(turn.at, grouped(number + 1), cells);
+      return stepRow(turn.at, isFromStart ? grouped(number + 1) : stepNumber(turn.at), cells);
     },
-    onPage: markTurn,
   });
+  markTurn(current);
 }
 
 export function setUpTurns() {
+  overview.watch(() => container.replaceChildren());
   step.watch(whileShown("turns-panel", refresh));
 }

@@ -47,6 +47,7 @@
  * @property {boolean} isLast It ends its call.
  * @property {Value} value
  * @property {string | null} expression
+ * @property {boolean} areChangesLost The log has dropped what some references held then.
  * @property {number} depth
  * @property {Page<Frame>} stack
  * @property {number[]} ancestors The entries of the innermost calls around it, outermost first.
@@ -100,7 +101,7 @@
  *   functions: [{filter: string}, Page<Counted>],
  *   calls: [{name: string, skip: number}, {parameters: (string | null)[] | null, calls: Page<Call>}],
  *   prints: [{handles: number[], filter: string}, Page<Print>],
- *   turns: [{at: Position}, Page<Turn>],
+ *   turns: [Scope, {isFromStart: boolean, current: Position | null, turns: Page<Turn>}],
  *   inspect: [{handle: number}, Inspection],
  *   define: [{handle: number, name: string}, {name: string}],
  *   evaluate: [Partial<Scope> & {text: string}, Evaluation],

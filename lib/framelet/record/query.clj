@@ -325,21 +325,30 @@
                       (map #(entries-of scores %) (filter string? places)))]
     (search-from recording at direction {:expressions wanted})))
 
-(defn turns
-  "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop.
-  A `recur` to the function makes a loop too."
-  [recording at]
-  (let [{:keys [score expression thread] :as here} (step recording at)
+(defn- turns-query [recording at]
+  (let [{:keys [score expression] :as here} (step recording at)
         {:keys [steps places loops]} (describe score)
         around (filter (fn [[first last]] (<= first expression last)) loops)]
     (when-let [[first last anchor] (when (seq around) (apply max-key first around))]
       (let [call (within-call recording here)
             outside (assoc call :expressions {score (remove #(<= first % last) steps)})]
-        (search-lazily recording thread
-                       (assoc call
-                              :from (:index (search-from recording here :backward outside) (:from call))
-                              :to (:index (search-from recording here :forward outside) (:to call))
-                              :expressions (expressions-at [score] [(get places anchor)])))))))
+        (assoc call
+               :from (:index (search-from recording here :backward outside) (:from call))
+               :to (:index (search-from recording here :forward outside) (:to call))
+               :expressions (expressions-at [score] [(get places anchor)]))))))
+
+(defn turns
+  "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop.
+  A `recur` to the function makes a loop too."
+  [recording at]
+  (some->> (turns-query recording at) (search-lazily recording (:thread at))))
+
+(defn turns-from
+  "Like turns, but starts at the turn that the step is in."
+  [recording {:keys [thread index] :as at}]
+  (when-let [query (turns-query recording at)]
+    (let [current (search-one recording at (assoc query :to (inc index) :backward? true))]
+      (search-lazily recording thread (assoc query :from (:index current (:from query)))))))
 
 ;;; Contexts
 

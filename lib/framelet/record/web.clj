@@ -2,6 +2,7 @@
 
 (ns ^:no-doc framelet.record.web
   (:require [clojure.java.shell :as shell]
+            [framelet.debug.session :as session]
             [framelet.record.web.api :as api]
             [framelet.record.web.http :as http]
             [framelet.record.web.shown :as shown]
@@ -35,9 +36,13 @@
     url))
 
 (defn open
-  "Shows this process's recorder on the page, and returns the page's address."
+  "Shows this process's recorder on the page, or at a recording's prompt that recording. Returns the
+  page's address."
   []
-  (shown/show-live!)
+  (let [{:keys [reason recording]} (some-> (session/current) deref)]
+    (if (= reason :recording)
+      (shown/show! recording)
+      (shown/show-live!)))
   (publish))
 
 (defn serve

@@ -91,6 +91,7 @@
      :place (steps/place-name (:place selected))
      :marks (steps/marks recording at frame selected)
      :locals (steps/locals recording step selected)
+     :areChangesLost (boolean (:changes-lost? (first frames)))
      :depth (count frames)
      :stack (shown/page steps/frame-row (map-indexed vector frames))
      :ancestors (vec (reverse ancestors))
@@ -170,11 +171,27 @@
                      :value (values/describe recording step value)}))
                 (in-order (map-indexed steps-of handles)))))
 
-(defmethod respond "turns" [_ {:keys [recording at]}]
-  (shown/page (fn [step]
-                {:at (values/position step)
-                 :locals (steps/locals recording step (query/context recording step))})
-              (query/turns recording at)))
+(def ^:private most-frames-to-loop 8)
+(def ^:private most-turns-before 50)
+
+(defn- step-in-loop
+  "The latest step of the nearest frame that is in a loop, and that loop's turns."
+  [recording at frame]
+  (some #(when-let [own (query/frame-step recording at %)]
+           (some->> (query/turns recording own) seq (vector own)))
+        (range frame (min (+ frame most-frames-to-loop) (count (steps/frames recording at))))))
+
+(defmethod respond "turns" [_ {:keys [recording at frame]}]
+  (let [[own turns] (step-in-loop recording at frame)
+        begun (take-while #(<= (:index %) (:index own)) (take (inc most-turns-before) turns))
+        far? (> (count begun) most-turns-before)
+        listed (if far? (query/turns-from recording own) turns)]
+    {:isFromStart (not far?)
+     :current (values/position (if far? (first listed) (last begun)))
+     :turns (shown/page (fn [step]
+                          {:at (values/position step)
+                           :locals (steps/locals recording step (query/context recording step))})
+                        listed)}))
 
 ;;; Values
 

@@ -1,6 +1,6 @@
 ;; What the page is looking at: one recording, and the things in it to which the page holds handles.
 ;;
-;; The state is {:recording :live? :edition :status}. A live page looks at a snapshot of the
+;; The state is {:recording :live? :edition :status :remembered}. A live page looks at a snapshot of the
 ;; recorder, whose status was :status then. Steps are numbered anew in each snapshot, so each has
 ;; another :edition, and the page names the one that it means.
 
@@ -30,6 +30,17 @@
     (when-not (= edition (:edition shown))
       (throw (ex-info "The recording has changed." {:status 409})))
     (:recording shown)))
+
+(def ^:private most-remembered 64)
+
+(defn remembered
+  "Gives (f), which is called again for an equal key only if that was long ago."
+  [recording key f]
+  (let [key [recording key]]
+    (or (get (:remembered @state) key)
+        (let [answer (f)]
+          (swap! state update :remembered #(assoc (when (< (count %) most-remembered) %) key answer))
+          answer))))
 
 (defn hold!
   "Gives a number by which the page can name thing. The oldest numbers lapse."

@@ -5,6 +5,7 @@
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.record.query :as query]
+            [framelet.record.web.shown :as shown]
             [framelet.record.web.values :as values]))
 
 (def ^:private most-arguments 12)
@@ -62,11 +63,14 @@
   (context/calls (query/context recording at)))
 
 (defn- expressions
-  "Those of a frame's function that stand in the same text as its place."
+  "Those of a frame's function that stand in the same text as its place. Finding which of them ran
+  can mean reading the whole call, which is too slow for each step of a long one."
   [recording at number {:keys [place]}]
   (when-let [own (query/frame-step recording at number)]
-    (let [text (:text (meta place))]
-      (filter #(= text (:text (meta (:place %)))) (query/expressions recording own)))))
+    (let [call (or (:call own) [(:score own) (:index (query/move recording own :back-out))])
+          text (:text (meta place))]
+      (->> (shown/remembered recording [(:thread own) call] #(query/expressions recording own))
+           (filter #(= text (:text (meta (:place %)))))))))
 
 (defn marks
   "What the page needs to light a frame's expression, and to dim what its call never ran."
