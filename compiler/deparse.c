@@ -342,7 +342,7 @@ Value deparse_function(Value fn)
     if (form == NONE && function != NULL && function->span.source != NULL)
         form = library_form(function);
     if (form == NONE)
-        THROW(IllegalArgumentException, "%V was not compiled from a fn form", fn);
+        THROW(IllegalArgumentException, "%V has no fn form: it is built in, or assembled, or no fn", fn);
     if (function->is_top_level)
         form = LIST_FORM(SYMBOL("fn*"), vector_empty(), form);
     return with_captures(AS(Closure, fn), form);

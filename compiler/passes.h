@@ -19,8 +19,9 @@ void pass_thread_jumps(Unit *unit);
 void pass_fuse_instructions(Unit *unit);
 void pass_table_frames(Unit *unit);
 
-/* Whether node calls a core function that has an instruction of its own. */
-bool is_inlinable_call(const Node *node);
+/* Whether node calls a core function that has an instruction, and that no later redefinition
+ * reaches. */
+bool is_fixed_core_call(const Node *node);
 /* Makes node a PRIMITIVE, if it is a call that has an instruction. */
 void inline_if_core_call(Node *node);
 /* An INVOKE that does what a PRIMITIVE does. */

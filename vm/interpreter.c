@@ -12,6 +12,7 @@
 #include "vm/hooks.h"
 #include "vm/locals.h"
 #include "vm/opcodes.h"
+#include "vm/redefinition.h"
 #include "vm/resume.h"
 #include "vm/var.h"
 
@@ -42,6 +43,25 @@ static NOINLINE Value call_core(CoreFunction *function, const Value *first, cons
     if (second == NULL)
         return call1((Value)function->builtin, *first);
     return call2((Value)function->builtin, *first, *second);
+}
+
+/* For the functions of redefinition.h, which are called through their vars. */
+static NOINLINE Value not_by_var(Value x)
+{
+    Var *var = CORE_VAR("not");
+    return var_holds_its_builtin(var) ? boolean(!is_truthy(x)) : call1((Value)var, x);
+}
+
+static NOINLINE Value some_by_var(Value x)
+{
+    Var *var = CORE_VAR("some?");
+    return var_holds_its_builtin(var) ? boolean(x != NIL) : call1((Value)var, x);
+}
+
+static NOINLINE Value mod_by_var(Value a, Value b)
+{
+    Var *var = CORE_VAR("mod");
+    return var_holds_its_builtin(var) ? number_mod(a, b) : call2((Value)var, a, b);
 }
 
 static bool number_greater(Value a, Value b)
@@ -148,6 +168,18 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         SAVE();                                                       \
         JUMP_IF(!general(A, right));                                  \
     } while (0)
+
+#define PREDICATE(test, by_var) FAST_OR(!may_be_redefined() && (A = boolean(test), true), by_var(B))
+
+#define UNLESS_PREDICATE(test, general) \
+    do {                                \
+        if (!may_be_redefined())        \
+            JUMP_IF(!(test));           \
+        SAVE();                         \
+        JUMP_IF(!is_truthy(general));   \
+    } while (0)
+
+#define MODULO(right) FAST_OR(!may_be_redefined() && fast_mod(B, right, &A), mod_by_var(B, right))
 
 #define INT fixnum(instruction_int(pc))
 
@@ -361,6 +393,12 @@ do_IF_NIL:
     JUMP_IF(A == NIL);
 do_UNLESS_NIL:
     JUMP_IF(A != NIL);
+do_UNLESS_NOT:
+    UNLESS_PREDICATE(!is_truthy(A), not_by_var(A));
+do_UNLESS_NOT_FLAG:
+    UNLESS_PREDICATE(instruction_int(pc) == 0, not_by_var(boolean(instruction_int(pc) != 0)));
+do_UNLESS_SOME:
+    UNLESS_PREDICATE(A != NIL, some_by_var(A));
 do_UNLESS_IDENTICAL:
     JUMP_IF(A != B);
 do_UNLESS_EQUAL:
@@ -404,7 +442,7 @@ do_QUOT:
 do_REM:
     ARITHMETIC(rem, C);
 do_MOD:
-    ARITHMETIC(mod, C);
+    MODULO(C);
 do_ADD_CONST:
     ARITHMETIC(add, X);
 do_SUBTRACT_CONST:
@@ -416,7 +454,7 @@ do_QUOT_CONST:
 do_REM_CONST:
     ARITHMETIC(rem, X);
 do_MOD_CONST:
-    ARITHMETIC(mod, X);
+    MODULO(X);
 do_UNCHECKED_ADD:
     BY_BUILTIN(fast_add, "unchecked-add");
 do_UNCHECKED_SUBTRACT:
@@ -440,6 +478,10 @@ do_SHIFT_LEFT:
 do_SHIFT_RIGHT:
     BY_BUILTIN(fast_shift_right, "bit-shift-right");
 
+do_NOT:
+    PREDICATE(!is_truthy(B), not_by_var);
+do_SOME:
+    PREDICATE(B != NIL, some_by_var);
 do_COUNT:
     FAST_OR(fast_count(B, &A), call_core(CORE("count"), &B, NULL));
 do_NTH:

@@ -9,6 +9,7 @@
 #include "vm/journal.h"
 #include "vm/map.h"
 #include "vm/namespace.h"
+#include "vm/redefinition.h"
 #include "vm/text.h"
 
 #define SLOW_READ_FLAGS (VAR_THREAD_BOUND | VAR_COMPUTED | VAR_ROOT_PENDING)
@@ -34,6 +35,8 @@ typedef struct Unbound {
 
 /* Keeps a var's flags, root and `fast` in step. Nothing throws while it is held. */
 static pthread_mutex_t update_lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool any_builtin_redefined;
 
 static Value var_invoke(Value *args, int argc)
 {
@@ -100,6 +103,8 @@ static void publish_flags(Var *var, uint32_t flags)
 {
     __atomic_store_n(&var->flags, flags, __ATOMIC_RELEASE);
     __atomic_store_n(&var->fast, flags & SLOW_READ_FLAGS ? NONE : var->root, __ATOMIC_RELEASE);
+    if (var->builtin != NULL && var->image_entry == NULL && !var_holds_its_builtin(var))
+        __atomic_store_n(&any_builtin_redefined, true, __ATOMIC_RELAXED);
 }
 
 void var_set_flag(Var *var, VarFlag flag, bool is_set)

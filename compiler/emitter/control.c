@@ -22,10 +22,50 @@ void emit_do(Emitter *emitter, const Node *node, int to)
 /* Jumps to label if node's truth is `when`, and else falls through. */
 static void emit_test(Emitter *emitter, const Node *node, bool when, Label *label);
 
+static bool is_redefinable_test(const Node *node)
+{
+    return node->opcode == OP_UNLESS_NOT || node->opcode == OP_UNLESS_SOME;
+}
+
+static bool is_negated_comparison(const Node *node)
+{
+    const Node *operand = node_child(node, 0);
+    return node->opcode == OP_UNLESS_NOT && operand->op == NODE_PRIMITIVE &&
+           node_gives_boolean(operand) && !is_redefinable_test(operand);
+}
+
+/* Goes on where `not` of this boolean is truthy, and else to is_false. */
+static void emit_not_of(Emitter *emitter, bool flag, Label *is_false)
+{
+    Instruction unless = {.op = OP_UNLESS_NOT_FLAG};
+    instruction_set_int(&unless, flag);
+    emit_jump(emitter, unless, is_false);
+}
+
+/* (not (< a b)) needs no register for the boolean, since each way out of the comparison knows it.
+ */
+static void emit_negated_comparison(Emitter *emitter, const Node *node, bool when, Label *label)
+{
+    Label failed = {0}, end = {0};
+    Label *is_true = when ? label : &end, *is_false = when ? &end : label;
+    emit_test(emitter, node_child(node, 0), false, &failed);
+    emit_not_of(emitter, true, is_false);
+    emit_goto(emitter, is_true);
+    place_label(emitter, &failed);
+    emit_not_of(emitter, false, is_false);
+    if (when)
+        emit_goto(emitter, is_true);
+    place_label(emitter, &end);
+}
+
 static void emit_primitive_test(Emitter *emitter, const Node *node, bool when, Label *label)
 {
     if (node->opcode == OP_IF) {
         emit_test(emitter, node_child(node, 0), !when, label);
+        return;
+    }
+    if (is_negated_comparison(node) && !emitter->unit->is_instrumented) {
+        emit_negated_comparison(emitter, node, when, label);
         return;
     }
     Instruction unless = emit_primitive_operands(emitter, node, 0);
@@ -102,6 +142,11 @@ static void emit_test(Emitter *emitter, const Node *node, bool when, Label *labe
 
 void emit_comparison(Emitter *emitter, const Node *node, int to)
 {
+    if (is_redefinable_test(node)) {
+        int operand = emit_operand(emitter, node_child(node, 0));
+        emit_abc(emitter, node->opcode == OP_UNLESS_NOT ? OP_NOT : OP_SOME, to, operand, 0);
+        return;
+    }
     Label is_false = {0}, end = {0};
     emit_primitive_test(emitter, node, false, &is_false);
     emit_const(emitter, to, TRUE_VALUE);

@@ -50,7 +50,7 @@ static void emit_invoke(Emitter *emitter, const Node *node, int to)
                                          : OP_CALL;
     Value callee = op == OP_CALL ? NIL : head->value;
     /* Whether redefining `inc` reaches this call must not depend on an optional pass. */
-    if (op == OP_CALL_VAR && is_inlinable_call(node)) {
+    if (op == OP_CALL_VAR && is_fixed_core_call(node)) {
         op = OP_CALL_CONST;
         callee = (Value)AS(Var, head->value)->builtin;
     }

@@ -48,7 +48,7 @@ static void fold_call(Node *call)
             return;
     }
     Value result;
-    if (!is_inlinable_call(call) || !try_call(CATCH_HANDLE, run_call, call, &result))
+    if (!is_fixed_core_call(call) || !try_call(CATCH_HANDLE, run_call, call, &result))
         return;
     for (int i = 1; i < call->children.count; i++)
         become_constant(node_child(call, i), NIL);

@@ -1,5 +1,6 @@
 /* Inlining of core arithmetic, comparisons and accessors: a call of one of these vars becomes an
- * instruction. As on the JVM, redefining such a var later does not reach code compiled before. */
+ * instruction. Where the JVM inlines too, redefining the var does not reach code compiled before.
+ */
 #include "compiler/passes.h"
 #include "vm/builtin.h"
 #include "vm/number.h"
@@ -13,6 +14,7 @@ typedef enum InlineFlag {
     WIDENS = 4,   /* it treats an Integer operand as the Long of the same value */
     WITH_ONE = 8, /* its second operand is implied, as in inc */
     WITH_ZERO = 16,
+    FOLLOWS_VAR = 32, /* its instruction notices a redefinition: vm/redefinition.h */
 } InlineFlag;
 
 typedef struct Inlining {
@@ -30,7 +32,7 @@ static const Inlining inlinings[] = {
     {"/", 2, OP_DIVIDE, NO_OPCODE, CHAINS | WIDENS},
     {"quot", 2, OP_QUOT, OP_QUOT_CONST, WIDENS},
     {"rem", 2, OP_REM, OP_REM_CONST, WIDENS},
-    {"mod", 2, OP_MOD, OP_MOD_CONST, WIDENS},
+    {"mod", 2, OP_MOD, OP_MOD_CONST, WIDENS | FOLLOWS_VAR},
     {"inc", 1, OP_ADD, OP_ADD_CONST, WIDENS | WITH_ONE},
     {"dec", 1, OP_SUBTRACT, OP_SUBTRACT_CONST, WIDENS | WITH_ONE},
     {"unchecked-add", 2, OP_UNCHECKED_ADD, NO_OPCODE, WIDENS},
@@ -56,8 +58,8 @@ static const Inlining inlinings[] = {
     {"neg?", 1, OP_UNLESS_LT, OP_UNLESS_LT_INT, WIDENS | WITH_ZERO},
     {"identical?", 2, OP_UNLESS_IDENTICAL, NO_OPCODE, 0},
     {"nil?", 1, OP_UNLESS_NIL, NO_OPCODE, 0},
-    {"some?", 1, OP_IF_NIL, NO_OPCODE, 0},
-    {"not", 1, OP_IF, NO_OPCODE, 0},
+    {"some?", 1, OP_UNLESS_SOME, NO_OPCODE, FOLLOWS_VAR},
+    {"not", 1, OP_UNLESS_NOT, NO_OPCODE, FOLLOWS_VAR},
     {"count", 1, OP_COUNT, NO_OPCODE, 0},
     {"nth", 2, OP_NTH, NO_OPCODE, 0},
     {"get", 2, OP_GET, OP_GET_KEYWORD, 0},
@@ -176,9 +178,10 @@ static bool is_positional_read(const Node *node)
            missing->op == NODE_CONST && missing->value == NIL;
 }
 
-bool is_inlinable_call(const Node *node)
+bool is_fixed_core_call(const Node *node)
 {
-    return inlining_for(node) != NULL || is_positional_read(node);
+    const Inlining *rule = inlining_for(node);
+    return rule != NULL ? !(rule->flags & FOLLOWS_VAR) : is_positional_read(node);
 }
 
 void inline_if_core_call(Node *node)
@@ -223,16 +226,27 @@ Node *primitive_as_call(const Node *primitive)
     return call;
 }
 
-static void inline_tree(Node *node)
+/* A program that redefines `not` does not mean to turn round every test in the library. */
+static void ignore_redefinition(Node *primitive)
+{
+    if (primitive->opcode == OP_UNLESS_NOT)
+        primitive->opcode = OP_IF;
+    else if (primitive->opcode == OP_UNLESS_SOME)
+        primitive->opcode = OP_IF_NIL;
+}
+
+static void inline_tree(const Unit *unit, Node *node)
 {
     check_c_stack();
     for (int i = 0; i < node->children.count; i++)
-        inline_tree(node_child(node, i));
+        inline_tree(unit, node_child(node, i));
     if (node->op == NODE_INVOKE)
         inline_if_core_call(node);
+    if (node->op == NODE_PRIMITIVE && unit->is_library)
+        ignore_redefinition(node);
 }
 
 void pass_inline_core(Unit *unit)
 {
-    inline_tree(unit->tree);
+    inline_tree(unit, unit->tree);
 }

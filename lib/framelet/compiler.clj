@@ -84,6 +84,18 @@
 (defn- expanded [unit]
   (expand/expand-all [] (framelet.rt/unit-form unit)))
 
+(defn- stage-of [unit passes to]
+  (let [state (driver/run unit passes {:to to})]
+    (when-not (or (:stopped? state) (= to :asm))
+      (refuse (str "The pass " to " did not run") {:pass to}))
+    (driver/stage state)))
+
+(defn- function-of [unit passes]
+  (if-let [parts (framelet.rt/unit-parts unit)]
+    (file/compile-in-turn parts passes)
+    (do (driver/run unit passes)
+        (framelet.rt/unit-thunk unit))))
+
 (defn compile
   "Compiles form in *ns*, and gives a function of no arguments that evaluates it. Options:
 
@@ -97,13 +109,10 @@
    (case to
      :read form
      :expanded (expand/expand-all [] form)
-     (let [unit (framelet.rt/unit form)
-           to (or to (when emitter :ast))
-           state (driver/run unit passes {:to to})]
-       (cond
-         (nil? to) (framelet.rt/unit-thunk unit)
-         (or (:stopped? state) (= to :asm)) ((or emitter identity) (driver/stage state))
-         :else (refuse (str "The pass " to " did not run") {:pass to}))))))
+     (let [unit (framelet.rt/unit form)]
+       (if (or to emitter)
+         ((or emitter identity) (stage-of unit passes (or to :ast)))
+         (function-of unit passes))))))
 
 (defn compile-file
   "Gives a vector of what compile gives for each top-level form of a file. It evaluates only what

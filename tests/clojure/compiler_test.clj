@@ -172,6 +172,28 @@
         f (c/assemble (edn/read-string (pr-str asm)))]
     (is (= 2 (with-redefs [inc dec] (f))))))
 
+(deftest redefinition-reaches-what-the-jvm-does-not-inline
+  (let [form '(fn [x]
+                [(mod x 3) (mod 7 x) (mod 7 4) (not x) (some? x) (not nil)
+                 (if (not x) :then :else) (if (some? x) :then :else)
+                 (if (not (< x 9)) :then :else) (if (or (not (> x 9)) (> x 9)) :then :else)])
+        plain [2 2 3 false true true :else :then :else :then]]
+    (doseq [passes [(c/passes) (c/remove-pass (c/passes) :all)]
+            :let [f ((compiled form {:passes passes}))]]
+      (is (= plain (f 5)))
+      (is (= [[5 3] [7 5] [7 4] 5 nil nil :then :else :then :else]
+             (with-redefs [mod vector, not identity, some? (constantly nil)] (f 5))))
+      (is (= plain (f 5))))))
+
+(deftest a-top-level-do-is-compiled-as-eval-does
+  (let [f (compiled '(do (defmacro twice [x] [x x])
+                         (do (require '[clojure.set :as late]) (twice (late/union #{1}))))
+                    nil)]
+    (is (nil? (ns-resolve this-ns 'late/union)))
+    (is (= [#{1} #{1}] (f) (f))))
+  (is (nil? ((compiled '(do) nil))))
+  (is (some? (failure #(compiled '(do (inc 1) (missing)) nil))) "what need not wait is compiled at once"))
+
 (deftest the-step-limit-ends-any-loop
   (are [f] (= "Stopped at the limit of 50 steps" (ex-message (failure #(c/call-with-step-limit 50 f))))
     (fn [] (recur))

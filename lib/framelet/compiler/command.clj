@@ -106,13 +106,20 @@
               :when (some? output)]
         (if (string? output) (println output) (print-edn output))))))
 
+(defn- read-assembly [path]
+  (with-open [reader (clojure.lang.LineNumberingPushbackReader. (java.io.FileReader. path))]
+    (try
+      (into [] (take-while #(not= ::end %)) (repeatedly #(edn/read {:eof ::end} reader)))
+      (catch RuntimeException e
+        (throw (ex-info (str path ":" (.getLineNumber reader) " is not EDN: " (ex-message (or (ex-cause e) e)))
+                        {}))))))
+
 (defn- run-assembly
   "Each function is assembled only when those before it have run, since it may name their types."
   [path word]
   (when-not (= word "asm")
     (misuse (str "--from takes only asm, not " word)))
-  (let [functions (edn/read-string (str "[" (slurp path) "\n]"))
-        result (reduce (fn [_ asm] ((compiler/assemble asm))) nil functions)]
+  (let [result (reduce (fn [_ asm] ((compiler/assemble asm))) nil (read-assembly path))]
     (when (some? result)
       (prn result))))
 

@@ -3,7 +3,8 @@
 ;; What shapes later code runs at once: namespaces, macros, types and functions. Any other def is put
 ;; off until its var is read, which only a macro or a pass can do. The rest never runs.
 
-(ns framelet.compiler.effects)
+(ns framelet.compiler.effects
+  (:require [framelet.compiler.driver :as driver]))
 
 (def ^:private setting-up
   '#{clojure.core/alias clojure.core/create-ns clojure.core/derive clojure.core/extend
@@ -46,6 +47,38 @@
   (or (setting-up (callee node))
       (= 'setMacro (:method node))
       (= 'addMethod (:method node))))
+
+(defn shapes-later-code?
+  "Whether running the tree may change what the forms after it mean."
+  [ast]
+  (some #(or (defines-syntax? %) (sets-up? %) (#{:set!} (:op %))
+             (and (= :def (:op %)) (:init %) (not= :fn (:op (unwrapped (:init %))))))
+        (nodes-run-now ast)))
+
+(def ^:private carried-out
+  "For each op of control, its parts that are carried out rather than decide or bind."
+  {:do [:statements :ret] :if [:then :else] :case [:thens :default] :let [:body] :loop [:body]
+   :letfn [:body] :try [:body :catches :finally] :catch [:body]})
+
+(defn- recurs?
+  "Whether node may go round a loop that is outside it."
+  [{:keys [op] :as node}]
+  (or (= op :recur)
+      (and (not= op :loop) (some recurs? (flatten (keep node (carried-out op)))))))
+
+(defn- only-setting-up
+  "The tree less its other work. The tests and bindings that lead to what sets up stay."
+  [{:keys [op] :as node}]
+  (let [trim #(if (vector? %) (mapv only-setting-up %) (only-setting-up %))]
+    (if (or (= op :catch) (recurs? node) (some sets-up? (nodes-run-now node)))
+      (reduce #(update %1 %2 trim) node (filter node (carried-out op)))
+      {:op :const :val nil})))
+
+(defn- run-tree [ast]
+  (let [unit (framelet.rt/unit nil)
+        [analyze & later] (framelet.rt/built-in-passes)]
+    (driver/run unit (list* analyze {:name :setting-up :run (constantly ast)} later))
+    ((framelet.rt/unit-thunk unit))))
 
 (defn- changed-var
   "The var whose value a form such as (swap! registry ...) or a defmethod changes."
@@ -104,5 +137,8 @@
           ((:defined @file) (changed-var root))
           (put-off! file [(changed-var root)] thunk)
 
-          (or (some sets-up? nodes) (= :set! (:op root)))
-          (thunk))))))
+          (or (sets-up? root) (= :set! (:op root)))
+          (thunk)
+
+          (some sets-up? nodes)
+          (binding [*out* *err*] (run-tree (only-setting-up root))))))))

@@ -1,4 +1,4 @@
-;; Compiling a whole file, a top-level form at a time, without doing its work.
+;; Compiling top-level forms one at a time without doing their work: those of a file, or of a `do`.
 
 (ns framelet.compiler.file
   (:require [framelet.compiler.driver :as driver]
@@ -14,6 +14,33 @@
                                 (vreset! analyzed (driver/ast after)))
                               (when finish (finish after)))))})
     (evaluate @analyzed (framelet.rt/unit-thunk unit))))
+
+(defn- compile-parts
+  "Gives a function for each of the first parts of a `do`, and the parts that must wait for those."
+  [parts passes]
+  (loop [thunks [] [part & later] parts]
+    (if-not part
+      [thunks nil]
+      (let [unit (framelet.rt/text-unit (:text part))]
+        (if-let [inner (framelet.rt/unit-parts unit)]
+          (recur thunks (concat inner later))
+          (let [[ast thunk] (compile-unit unit {:passes passes :evaluate vector})]
+            (if (effects/shapes-later-code? ast)
+              [(conj thunks thunk) later]
+              (recur (conj thunks thunk) later))))))))
+
+(defn compile-in-turn
+  "Gives a function that evaluates the parts of a top-level `do`. Those after one that defines a macro,
+  or otherwise shapes later code, are compiled when the first call reaches them."
+  [parts passes]
+  (let [home *ns*
+        [thunks waiting] (compile-parts parts passes)
+        later (delay (compile-in-turn waiting passes))]
+    (fn run []
+      (if (and waiting (not= *ns* home))
+        (binding [*ns* home] (run))
+        (let [result (reduce (fn [_ thunk] (thunk)) nil thunks)]
+          (if waiting (@later) result))))))
 
 (defn- compile-form [{:keys [text]} {:keys [on-unit lenient?] :as options}]
   (try
