@@ -2,6 +2,8 @@
 #include "compiler/analyzer/analyzer.h"
 #include "vm/builtin.h"
 #include "vm/collection.h"
+#include "vm/error.h"
+#include "vm/member.h"
 
 CLASS(Compiler_LocalBinding, "clojure.lang.Compiler$LocalBinding", "");
 
@@ -13,6 +15,15 @@ METHOD(Compiler_LocalBinding, sym, 0, 0)
 METHOD(Compiler_LocalBinding, tag, 0, 0)
 {
     return coll_get(meta_of(AS(Binding, args[0])->name), KEYWORD("tag"), NIL);
+}
+
+INTERNAL(rt_local_constructs, "local-constructs", 1, 1, "([local])",
+         "Gives the class of which a local of &env is bound to a new instance, or nil.")
+{
+    const Node *init = ((Binding *)expect(args[0], CLS(Compiler_LocalBinding)))->init;
+    bool constructs = init != NULL && has_class(init->value, CLS(MemberSite)) &&
+                      AS(MemberSite, init->value)->kind == MEMBER_CONSTRUCTOR;
+    return constructs ? (Value)AS(MemberSite, init->value)->owner : NIL;
 }
 
 Binding *binding_new(Env *env, Value name)

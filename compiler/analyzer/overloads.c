@@ -1,7 +1,8 @@
-/* The one overload that values cannot tell apart: List.remove, of an index or of an item.
+/* The overloads that the JVM chooses by static types, and that values cannot tell apart.
  *
- * On the JVM an integer is an index only if the compiler knows it to be a primitive, so this file
- * works out the same for the expressions that commonly give an index. */
+ * For List.remove, an integer is an index only if the compiler knows it to be a primitive, so this
+ * file works out the same for the expressions that commonly give an index. For the others, a type
+ * hint on an argument becomes a conversion. */
 #include "compiler/analyzer/analyzer.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -34,9 +35,17 @@ static const char *const arithmetic_functions[] = {
 };
 
 static const char *const primitive_members[] = {
-    "size",     "length",    "indexOf",  "lastIndexOf", "nextInt",  "binarySearch",
-    "parseInt", "parseLong", "intValue", "longValue",   "floorMod", NULL,
+    "size",         "length",   "indexOf",   "lastIndexOf", "nextInt",
+    "binarySearch", "parseInt", "parseLong", "intValue",    "longValue",
+    "floorMod",     "floorDiv", "round",     "toIntExact",  NULL,
 };
+
+/* Besides those of Math, the methods that have an overload for each primitive type. */
+static const char *const members_by_primitive[] = {
+    "append", "insert", "print", "println", "valueOf", NULL,
+};
+
+static const char *const primitive_types[] = {"int", "long", "float", "double", NULL};
 
 static bool is_among(const char *name, const char *const *names)
 {
@@ -57,18 +66,60 @@ static bool is_integer_tag(Value tag)
 
 static bool is_primitive_integer(const Node *node);
 
-static bool call_gives_primitive(const Node *call)
+static bool are_primitive_integers(const Node *call, int first)
 {
-    const Node *head = node_child(call, 0);
-    if (head->op != NODE_VAR || AS(Var, head->value)->ns != namespace_core())
-        return false;
-    const char *name = string_to_c(to_str(AS(Var, head->value)->name));
-    if (!is_among(name, arithmetic_functions))
-        return is_among(name, primitive_functions);
-    for (int i = 1; i < call->children.count; i++)
+    for (int i = first; i < call->children.count; i++)
         if (!is_primitive_integer(node_child(call, i)))
             return false;
     return true;
+}
+
+/* The hint on an expression, or on the local that it names. */
+static Value hint_of(const Node *node)
+{
+    Value tag = tag_of(node->form);
+    return tag == NIL && node->op == NODE_LOCAL ? tag_of(node->binding->name) : tag;
+}
+
+/* "" unless node calls a var of clojure.core. */
+static const char *core_function_of(const Node *node)
+{
+    const Node *head = node->op == NODE_INVOKE ? node_child(node, 0) : node;
+    if (head == node || head->op != NODE_VAR || AS(Var, head->value)->ns != namespace_core())
+        return "";
+    return string_to_c(to_str(AS(Var, head->value)->name));
+}
+
+static bool is_integer_array(const Node *node)
+{
+    if (hint_of(node) != NIL)
+        return is_symbol_named(hint_of(node), "ints") || is_symbol_named(hint_of(node), "longs");
+    if (node->op == NODE_LOCAL)
+        return node->binding->init != NULL && is_integer_array(node->binding->init);
+    static const char *const makers[] = {"int-array", "long-array", "ints", "longs", NULL};
+    return is_among(core_function_of(node), makers);
+}
+
+static bool is_of_math(const MemberSite *site)
+{
+    return site->owner == CLS(Math) || site->owner == CLS(StrictMath);
+}
+
+static bool member_gives_primitive(const Node *call)
+{
+    const MemberSite *site = AS(MemberSite, call->value);
+    if (is_of_math(site) && is_among(site->name, arithmetic_functions))
+        return are_primitive_integers(call, 0);
+    return is_among(site->name, primitive_members);
+}
+
+static bool call_gives_primitive(const Node *call)
+{
+    const char *name = core_function_of(call);
+    if (strcmp(name, "aget") == 0)
+        return call->children.count == 3 && is_integer_array(node_child(call, 1));
+    return is_among(name, arithmetic_functions) ? are_primitive_integers(call, 1)
+                                                : is_among(name, primitive_functions);
 }
 
 static bool local_is_primitive(const Binding *local)
@@ -91,7 +142,7 @@ static bool is_primitive_integer(const Node *node)
     case NODE_INVOKE:
         return call_gives_primitive(node);
     case NODE_HOST_CALL:
-        return is_among(AS(MemberSite, node->value)->name, primitive_members);
+        return member_gives_primitive(node);
     case NODE_IF:
         return is_primitive_integer(node_child(node, 1)) && is_primitive_integer(node_last(node));
     case NODE_DO:
@@ -116,10 +167,54 @@ INTERNAL(rt_remove_item, "remove-item", 2, 2, "([target x])",
     return TRUE_VALUE;
 }
 
+NATIVE(run_for_effect, "java.lang.Runnable/run", 0, 0)
+{
+    CALL_METHOD("run", native_captures(args)[0]);
+    return NIL;
+}
+
+INTERNAL(rt_runnable, "runnable", 1, 1, "([task])",
+         "Gives a function that runs task and gives nil.")
+{
+    return native_closure_new(&run_for_effect, 1, args);
+}
+
+/* The name of the function that makes an argument suit the overload of its hint, or nil. */
+static Value conversion_for(const MemberSite *site, Value hint)
+{
+    if (!is_symbol(hint))
+        return NIL;
+    const char *type = string_to_c(to_str(hint));
+    if (is_among(type, primitive_types) &&
+        (is_of_math(site) || is_among(site->name, members_by_primitive)))
+        return symbol_from_string(string_format("clojure.core/%s", type));
+    bool takes_task = strcmp(site->name, "submit") == 0 || strcmp(site->name, "schedule") == 0;
+    bool is_runnable = strcmp(type, "Runnable") == 0 || strcmp(type, "java.lang.Runnable") == 0;
+    return takes_task && is_runnable ? SYMBOL("framelet.rt/runnable") : NIL;
+}
+
+static void convert_hinted_arguments(Env env, Node *call)
+{
+    const MemberSite *site = AS(MemberSite, call->value);
+    for (int i = site->kind == MEMBER_METHOD; i < call->children.count; i++) {
+        Node *argument = node_child(call, i);
+        Value conversion = conversion_for(site, hint_of(argument));
+        if (conversion == NIL)
+            continue;
+        Node *converted = node_derive(NODE_INVOKE, argument);
+        node_add(converted, analyze_operand(env, conversion));
+        node_add(converted, argument);
+        call->children.items[i] = converted;
+    }
+}
+
 void choose_overload(Env env, Node *call)
 {
     const MemberSite *site = AS(MemberSite, call->value);
-    if (env.unit->is_library || site->kind != MEMBER_METHOD || call->children.count != 2 ||
+    if (env.unit->is_library)
+        return;
+    convert_hinted_arguments(env, call);
+    if (site->kind != MEMBER_METHOD || call->children.count != 2 ||
         strcmp(site->name, "remove") != 0 || is_primitive_integer(node_last(call)))
         return;
     Node *target = node_child(call, 0), *item = node_last(call);

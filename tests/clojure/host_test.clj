@@ -25,6 +25,11 @@
 (deftest filters-by-a-string-in-any-case
   (is (= ["class java.io.File" "(.isDirectory this)"] (shown java.io.File "ISDIR"))))
 
+(deftest shows-only-what-java-has-of-a-class-written-in-clojure
+  (is (= ["class java.time.LocalDate"] (shown java.time.LocalDate #"state|getBasis|LocalDate\.")))
+  (is (= ["class java.util.BitSet" "(.flip this ...)"] (shown java.util.BitSet "flip")))
+  (is (= ["interface java.nio.file.Path" "(.toFile this)"] (shown java.nio.file.Path "toFile"))))
+
 (deftest shows-a-type-that-the-program-defined
   (let [lines (set (shown (Box. 1)))]
     (doseq [line ["(Box. _)" "(.-width this)" "(.size_of this _)"]]

@@ -137,8 +137,8 @@ static Value reset_meta(Value reference, Value meta)
         throw_cast(meta, "clojure.lang.IPersistentMap");
     if (is_var(reference))
         var_set_meta(AS(Var, reference), meta);
-    else
-        __atomic_store_n(&AS(Reference, reference)->meta, meta, __ATOMIC_RELEASE);
+    /* Unlike a def, this gives a var no :name or :ns. */
+    __atomic_store_n(&AS(Reference, reference)->meta, meta, __ATOMIC_RELEASE);
     return meta;
 }
 

@@ -16,6 +16,12 @@ INTERFACE(LongUnaryOperator, "java.util.function.LongUnaryOperator", "");
 INTERFACE(LongBinaryOperator, "java.util.function.LongBinaryOperator", "");
 INTERFACE(IntUnaryOperator, "java.util.function.IntUnaryOperator", "");
 INTERFACE(IntBinaryOperator, "java.util.function.IntBinaryOperator", "");
+INTERFACE(IntPredicate, "java.util.function.IntPredicate", "");
+INTERFACE(IntFunction, "java.util.function.IntFunction", "");
+INTERFACE(IntConsumer, "java.util.function.IntConsumer", "");
+INTERFACE(ToIntFunction, "java.util.function.ToIntFunction", "");
+INTERFACE(ToLongFunction, "java.util.function.ToLongFunction", "");
+INTERFACE(ToDoubleFunction, "java.util.function.ToDoubleFunction", "");
 
 METHOD(Fn, get, 0, 0)
 {

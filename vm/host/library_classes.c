@@ -21,6 +21,8 @@ static const struct {
     {"clojure.lang.DynamicClassLoader", "framelet.host.class-loader"},
     {"java.io.", "framelet.host.extras"},
     {"java.io.Data", "framelet.host.data-streams"},
+    {"java.io.LineNumberReader", "framelet.host.readers"},
+    {"java.io.SequenceInputStream", "framelet.host.readers"},
     {"java.lang.Boolean", "framelet.host.extras"},
     {"java.lang.Class", "framelet.host.class-loader"},
     {"java.lang.Integer", "framelet.host.extras"},
@@ -31,10 +33,12 @@ static const struct {
     {"java.lang.Thread", "framelet.host.class-loader"},
     {"java.lang.ref.", "framelet.host.references"},
     {"java.lang.reflect.", "framelet.host.class-loader"},
+    {"java.math.", "framelet.host.extras"},
     {"java.net.JarURLConnection", "framelet.host.net"},
     {"java.net.UR", "framelet.host.net"},
     {"java.net.URLClassLoader", "framelet.host.class-loader"},
     {"java.nio.Byte", "framelet.host.byte-buffer"},
+    {"java.nio.charset.", "framelet.host.extras"},
     {"java.nio.file.", "framelet.host.nio"},
     {"java.security.", "framelet.host.security"},
     {"java.text.", "framelet.host.text"},
@@ -46,6 +50,7 @@ static const struct {
     {"java.util.Collections", "framelet.host.guarded"},
     {"java.util.Hashtable", "framelet.host.guarded"},
     {"java.util.HexFormat", "framelet.host.text"},
+    {"java.util.Scanner", "framelet.host.scanner"},
     {"java.util.StringJoiner", "framelet.host.text"},
     {"java.util.StringTokenizer", "framelet.host.text"},
     {"java.util.Timer", "framelet.host.timer"},
@@ -53,7 +58,7 @@ static const struct {
     {"java.util.concurrent.", "framelet.host.guarded"},
     {"java.util.concurrent.CompletableFuture", "framelet.host.concurrent"},
     {"java.util.concurrent.Exchanger", "framelet.host.concurrent"},
-    {"java.util.concurrent.ExecutorService", "framelet.host.concurrent"},
+    {"java.util.concurrent.Executor", "framelet.host.concurrent"},
     {"java.util.concurrent.ForkJoinPool", "framelet.host.concurrent"},
     {"java.util.concurrent.SynchronousQueue", "framelet.host.concurrent"},
     {"java.util.concurrent.locks.LockSupport", "framelet.host.concurrent"},
@@ -61,6 +66,8 @@ static const struct {
     {"java.util.logging.", "framelet.host.logging"},
     {"java.util.stream.", "framelet.host.stream"},
     {"java.util.zip.", "framelet.host.zip"},
+    {"java.util.zip.ZipInputStream", "framelet.host.zip-streams"},
+    {"java.util.zip.ZipOutputStream", "framelet.host.zip-streams"},
     {"javax.crypto.", "framelet.host.security"},
     {"sun.nio.fs.", "framelet.host.nio"},
 };
@@ -80,6 +87,11 @@ const char *library_class_namespace(const char *class_name)
         }
     }
     return home;
+}
+
+bool is_library_class(const Class *cls)
+{
+    return (cls->flags & CLASS_DEFINED) != 0 && library_class_namespace(cls->name) != NULL;
 }
 
 Class *host_class(const char *name)

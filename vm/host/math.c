@@ -147,13 +147,35 @@ static Value as_long_value(Value v)
     return long_new(as_long(v));
 }
 
+static bool is_int(Value v)
+{
+    return is_immediate(v, IMMEDIATE_INTEGER);
+}
+
+/* Where all the arguments are ints, the overload for ints applies. */
+static Value within_width(const Value *args, int count, Value result)
+{
+    if (is_int(args[0]) && is_int(args[count - 1]) && as_long(result) != (int32_t)as_long(result))
+        THROW(ArithmeticException, "integer overflow");
+    return result;
+}
+
 /* From the Longs x and, if it takes two, y. */
 #define EXACT_FUNCTION(name, var_name, count, expression, doc)                       \
-    SHARED_FUNCTION(name, var_name, count, (count) == 1 ? "([a])" : "([x y])",       \
-                    doc " Throws if the result is too large for a long.")            \
+    static inline Value exact_##name(const Value *args)                              \
     {                                                                                \
         UNUSED Value x = as_long_value(args[0]), y = as_long_value(args[(count)-1]); \
         return expression;                                                           \
+    }                                                                                \
+    BUILTIN_IN("clojure.math", clojure_##name, var_name, count, count,               \
+               (count) == 1 ? "([a])" : "([x y])",                                   \
+               doc " Throws if the result is too large for a long.")                 \
+    {                                                                                \
+        return exact_##name(args);                                                   \
+    }                                                                                \
+    JAVA_FUNCTION(name, count)                                                       \
+    {                                                                                \
+        return within_width(args, count, exact_##name(args));                        \
     }
 
 EXACT_FUNCTION(addExact, "add-exact", 2, number_add(x, y), "Adds two longs.")
@@ -218,6 +240,8 @@ static bool is_single(Value v)
 
 JAVA_FUNCTION(abs, 1)
 {
+    if (is_int(args[0]) && as_long(args[0]) == INT32_MIN)
+        return args[0];
     if (is_integer(args[0]))
         return number_abs(as_long_value(args[0]));
     double magnitude = fabs(as_double(args[0]));

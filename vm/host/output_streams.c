@@ -386,11 +386,14 @@ METHOD(ByteArrayOutputStream, writeTo, 1, 1)
     return NIL;
 }
 
-/* A copy, where Java gives the writer's own buffer. */
-METHOD(StringWriter, getBuffer, 0, 0)
+INTERNAL(rt_clear_writer, "clear-writer", 1, 1, "([writer])", "Empties a StringWriter.")
 {
-    Value text = to_str(args[0]);
-    return construct(CLS(StringBuffer), &text, 1);
+    Stream *stream = expect_stream(args[0], CLS(StringWriter));
+    StreamLock lock;
+    stream_lock(&lock, stream);
+    stream->limit = 0;
+    stream_unlock(&lock);
+    return NIL;
 }
 
 /* Its methods are in lib/framelet/host/data_streams.clj. */

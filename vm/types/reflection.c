@@ -8,6 +8,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/map.h"
 #include "vm/number.h"
 #include "vm/seq.h"
@@ -84,11 +85,28 @@ static void add_member(Listing *listing, MemberKind kind, Value name, int count,
     listing->members = vector_conj(listing->members, (Value)member);
 }
 
+/* A host class that is written in Clojure is a deftype, with members that Java's class lacks. */
+static bool is_machinery(const Class *owner, MemberKind kind, const char *name, Value fn)
+{
+    return is_library_class(owner) && (kind == MEMBER_FIELD || strcmp(name, "getBasis") == 0 ||
+                                       (kind == MEMBER_CONSTRUCTOR && !is_closure(fn)));
+}
+
+static void add_arities(Listing *listing, MemberKind kind, Value name, const Function *function)
+{
+    for (int i = 0; i < function->arity_count; i++) {
+        const Proto *arity = function->arities[i];
+        int count = arity->param_count - (kind == MEMBER_METHOD);
+        add_member(listing, kind, name, count > 0 ? count : 0, arity->is_variadic);
+    }
+}
+
 static void add_overloads(MemberKind kind, const char *c_name, Value fn, void *data)
 {
     Listing *listing = data;
     Value name = string_from_c(c_name);
-    if (member_class(kind) != listing->wanted || !string_equals(name, munge_name(name)))
+    if (member_class(kind) != listing->wanted || !string_equals(name, munge_name(name)) ||
+        is_machinery(listing->owner, kind, c_name, fn))
         return;
     int receivers = kind == MEMBER_METHOD;
     if (has_class(fn, CLS(Builtin)) && listing->wanted != CLS(Field)) {
@@ -97,9 +115,7 @@ static void add_overloads(MemberKind kind, const char *c_name, Value fn, void *d
         for (int count = min; count <= (max > MAX_PARAMETERS ? min : max); count++)
             add_member(listing, kind, name, count, max > MAX_PARAMETERS);
     } else if (is_closure(fn)) {
-        for (int count = 0; count <= MAX_PARAMETERS; count++)
-            if (method_accepts(fn, count + receivers))
-                add_member(listing, kind, name, count, false);
+        add_arities(listing, kind, name, AS(Closure, fn)->function);
     } else if (kind == MEMBER_CONSTRUCTOR && (listing->owner->flags & CLASS_DEFINED)) {
         add_member(listing, kind, name, AS(Type, listing->owner)->field_count, false);
     } else {

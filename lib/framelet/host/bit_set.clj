@@ -31,8 +31,21 @@
     (apply assign! this (constantly (last args)) (butlast args))
     (apply assign! this any? args)))
 
+(defn- words
+  "The bits as numbers of this width, the lowest first."
+  [this width]
+  (reduce #(update %1 (quot %2 width) bit-set (rem %2 width))
+          (vec (repeat (Math/ceilDiv (.length this) width) 0))
+          (bits this)))
+
+(defn- from-words [array]
+  (let [width (if (bytes? array) 8 64)]
+    (bit-set-of (filter #(bit-test (aget array (quot % width)) (rem % width))
+                        (range (* width (alength array)))))))
+
 (defhost "java.util.BitSet" [Cloneable java.io.Serializable]
   (^:static new [& _capacity] (bit-set-of nil))
+  (^:static valueOf [array] (from-words array))
   (get
    ([this index] (contains? (bits this) (checked index)))
    ([this start end] (bit-set-of (map #(- % start) (subseq (bits this) >= start < end)))))
@@ -50,6 +63,9 @@
   (nextSetBit [this start] (or (first (subseq (bits this) >= (checked start))) -1))
   (previousSetBit [this start] (or (first (rsubseq (bits this) <= start)) -1))
   (nextClearBit [this start] (first (remove (bits this) (iterate inc (checked start)))))
+  (previousClearBit [this start] (first (remove (bits this) (iterate dec (long start)))))
+  (toLongArray [this] (long-array (words this 64)))
+  (toByteArray [this] (byte-array (map unchecked-byte (words this 8))))
   (stream [this] (.stream (bits this)))
   (clone [this] (bit-set-of (bits this)))
   (equals [this other] (and (is-a? "java.util.BitSet" other) (= (bits this) (bits other))))

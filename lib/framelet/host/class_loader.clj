@@ -1,7 +1,8 @@
 (ns ^:no-doc framelet.host.class-loader
   "Class loaders and the rest of reflection. There is one classpath, so every loader is alike: it
   finds the resources on it, and the classes that exist already."
-  (:require [clojure.string :as str]
+  (:require [framelet.host.thread-builder]
+            [clojure.string :as str]
             [framelet.host.define :refer [constant defhost extend-host make]])
   (:import [clojure.lang Reflector]
            [java.io File]

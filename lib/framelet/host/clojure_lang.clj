@@ -32,7 +32,7 @@
 
 (defn- hinted-class [local]
   (let [target (some-> (.tag local) symbol resolve)]
-    (when (class? target) target)))
+    (if (class? target) target (framelet.rt/local-constructs local))))
 
 (extend-host clojure.lang.Compiler$LocalBinding
   (hasJavaClass [this] (some? (hinted-class this)))

@@ -125,6 +125,27 @@
         (first-success outcomes (count futures))
         (finally (run! future-cancel futures))))))
 
+(defn- submit-reporting [service task]
+  (let [[executor finished] (state service)
+        result (java.util.concurrent.FutureTask. task)]
+    (.execute executor #(do (.run result) (.add finished result)))
+    result))
+
+(defhost "java.util.concurrent.ExecutorCompletionService" []
+  (^:static new [executor]
+   (make "java.util.concurrent.ExecutorCompletionService" [executor (LinkedBlockingQueue.)]))
+  (submit
+   ([this task] (submit-reporting this task))
+   ([this task result] (submit-reporting this #(do (.run task) result))))
+  (take [this] (.take (second (state this))))
+  (poll
+   ([this] (.poll (second (state this))))
+   ([this amount unit] (.poll (second (state this)) amount unit))))
+
+(extend-host Executors
+  (^:static defaultThreadFactory [] (.factory (Thread/ofPlatform)))
+  (^:static callable [task & [result]] #(do (.run task) result)))
+
 ;; CompletableFuture
 
 (defn- unless-done-in

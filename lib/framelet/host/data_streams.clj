@@ -1,16 +1,20 @@
 (ns ^:no-doc framelet.host.data-streams
-  "The methods of DataInputStream and DataOutputStream. Numbers have their high byte first, and text
-  is in Java's modified UTF-8, which encodes each UTF-16 unit alone and NUL as two bytes."
+  "The methods of the data streams and of RandomAccessFile. Numbers have their high byte first, and
+  text is in Java's modified UTF-8, which encodes each UTF-16 unit alone and NUL as two bytes."
   (:require [framelet.host.define :refer [extend-host]])
-  (:import [java.io DataInputStream DataOutputStream EOFException UTFDataFormatException]))
+  (:import [java.io DataInput DataInputStream DataOutput EOFException RandomAccessFile UTFDataFormatException]))
 
 (defn- write-number [out size n]
   (.write out (byte-array (for [shift (range (* 8 (dec size)) -1 -8)]
                             (unchecked-byte (bit-shift-right (long n) shift))))))
 
 (defn- read-bytes [in size]
-  (let [content (.readNBytes in size)]
-    (if (= size (alength content)) content (throw (EOFException.)))))
+  (let [content (byte-array size)]
+    (loop [done 0]
+      (if (< done size)
+        (let [more (.read in content done (- size done))]
+          (if (neg? more) (throw (EOFException.)) (recur (+ done more))))
+        content))))
 
 (defn- read-unsigned [in size]
   (reduce #(bit-or (bit-shift-left %1 8) (bit-and %2 0xff)) 0 (read-bytes in size)))
@@ -37,7 +41,7 @@
                         (char (reduce #(+ (* 64 %1) (bit-and %2 0x3f)) (bit-and lead mask) tail)))))
       (str text))))
 
-(extend-host DataOutputStream
+(extend-host DataOutput
   (writeBoolean [this flag] (write-number this 1 (if flag 1 0)))
   (writeByte [this n] (write-number this 1 n))
   (writeShort [this n] (write-number this 2 n))
@@ -56,7 +60,7 @@
       (write-number this 2 (alength content))
       (.write this content))))
 
-(extend-host DataInputStream
+(extend-host DataInput
   (readBoolean [this] (pos? (read-unsigned this 1)))
   (readByte [this] (unchecked-byte (read-unsigned this 1)))
   (readUnsignedByte [this] (read-unsigned this 1))
@@ -68,8 +72,29 @@
   (readFloat [this] (Float/intBitsToFloat (.readInt this)))
   (readDouble [this] (Double/longBitsToDouble (.readLong this)))
   (readUTF [this] (decode-units (read-bytes this (read-unsigned this 2))))
-  (skipBytes [this n] (.skip this n))
   (readFully
    ([this target] (.readFully this target 0 (alength target)))
    ([this target offset length]
     (System/arraycopy (read-bytes this length) 0 target offset length))))
+
+(extend-host DataInputStream
+  (skipBytes [this n] (.skip this n)))
+
+(defn- read-byte-line
+  "Each byte is one character."
+  [file]
+  (loop [text nil]
+    (let [unit (.read file)]
+      (when (and (= unit (int \return)) (not (#{-1 (int \newline)} (.read file))))
+        (.seek file (dec (.getFilePointer file))))
+      (cond
+        (neg? unit) (some-> text str)
+        (#{\return \newline} (char unit)) (str text)
+        :else (recur (.append (or text (StringBuilder.)) (char unit)))))))
+
+(extend-host RandomAccessFile
+  (readLine [this] (read-byte-line this))
+  (skipBytes [this n]
+    (let [skipped (max 0 (min n (- (.length this) (.getFilePointer this))))]
+      (.seek this (+ (.getFilePointer this) skipped))
+      skipped)))

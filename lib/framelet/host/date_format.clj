@@ -89,6 +89,10 @@
 
 ;; Parsing
 
+(def ^:private zone-offsets
+  {"UTC" "" "GMT" "" "Z" "" "EST" "-5" "EDT" "-4" "CST" "-6" "CDT" "-5" "MST" "-7" "MDT" "-6"
+   "PST" "-8" "PDT" "-7" "CET" "+1" "CEST" "+2" "JST" "+9"})
+
 (defn- piece-regex
   "A number that another field follows directly takes only as many digits as its width."
   [piece following]
@@ -96,7 +100,7 @@
     (string? piece) (java.util.regex.Pattern/quote piece)
     (named? piece) (let [whole (names (first piece))]
                      (str "((?i:" (str/join "|" (concat whole (map abbreviate whole))) "))"))
-    (#{\z \Z \X} (first piece)) "((?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|UTC|GMT|Z)"
+    (#{\z \Z \X} (first piece)) (str "((?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|" (str/join "|" (keys zone-offsets)) ")")
     (and (vector? following) (not (named? following)) (not (#{\z \Z \X} (first following))))
     (str "(\\d{" (second piece) "})")
     :else "[ \\t]*(-?\\d{1,9})"))
@@ -111,7 +115,7 @@
   (cond
     (named? piece) (.indexOf (mapv #(str/lower-case (abbreviate %)) (names letter))
                              (str/lower-case (abbreviate text)))
-    (#{\z \Z \X} letter) (TimeZone/getTimeZone (str "GMT" (re-find #"[+-].*" text)))
+    (#{\z \Z \X} letter) (TimeZone/getTimeZone (str "GMT" (or (zone-offsets text) (re-find #"[+-].*" text))))
     (and (#{\y \Y} letter) (<= width 2) (= 2 (count text))) (nearby-year (parse-long text))
     :else (let [number (parse-long text)]
             (case letter

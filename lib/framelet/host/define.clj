@@ -68,3 +68,11 @@
        ~@(for [constant-name symbols]
            (list (with-meta constant-name {:field true})
                  `(constant ~class-name ~(str constant-name)))))))
+
+(defn as-fn
+  "Gives target, or if that is only an instance of a functional interface, a function that calls its
+  method. A keyword or a set may stand for such an instance, but lacks the method."
+  [target method]
+  (if (ifn? target)
+    target
+    #(clojure.lang.Reflector/invokeInstanceMethod target method %&)))

@@ -1,7 +1,8 @@
 (ns ^:no-doc framelet.host.guarded
   "The thread-safe collections that are a plain one behind a lock. The state of each is the plain
   one, and what would be a live view of it is a read-only copy."
-  (:require [framelet.host.define :refer [defhost extend-host make state]])
+  (:require [framelet.host.collections]
+            [framelet.host.define :refer [defhost extend-host make state]])
   (:import [clojure.lang Reflector]
            [java.io Serializable]
            [java.util AbstractMap AbstractQueue AbstractSet ArrayList Collections Dictionary HashMap

@@ -2,7 +2,7 @@
   "java.nio.file's Path, Paths and Files. The state of a Path is the java.io.File of the same text.
   What Java takes as variable arguments may be an array, any collection, or left out."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [constant defenum defhost is-a? make state]]
+            [framelet.host.define :refer [constant defenum defhost extend-host is-a? make state]]
             [framelet.host.nio.attributes :as attributes]
             [framelet.host.nio.glob :as glob]
             [framelet.host.nio.walk :as walk])
@@ -79,7 +79,7 @@
 (defn- required [found p]
   (or found (throw (NoSuchFileException. (str p)))))
 
-(defhost "sun.nio.fs.UnixPath" [Path]
+(extend-host Path
   (toFile [this] (state this))
   (toUri [this] (java.net.URI. (str/replace-first (str (.toURI (state this))) "file:" "file://")))
   (isAbsolute [this] (.isAbsolute (state this)))
@@ -93,7 +93,6 @@
   (getNameCount [this] (count (elements this)))
   (getName [this index] (subpath this index (inc index)))
   (subpath [this start end] (subpath this start end))
-  (iterator [this] (.iterator (elements this)))
   (normalize [this] (normalize this))
   (resolve [this other] (resolve-path this (as-path other)))
   (resolveSibling [this other] (resolve-path (or (.getParent this) (path "")) (as-path other)))
@@ -106,7 +105,10 @@
     (let [other (as-path other)]
       (if (.isAbsolute other)
         (= this other)
-        (= (elements other) (take-last (count (elements other)) (elements this))))))
+        (= (elements other) (take-last (count (elements other)) (elements this)))))))
+
+(defhost "sun.nio.fs.UnixPath" [Path]
+  (iterator [this] (.iterator (elements this)))
   (toString [this] (str (state this)))
   (equals [this other] (and (is-a? "sun.nio.fs.UnixPath" other) (= (state this) (state other))))
   (hashCode [this] (.hashCode (str this)))
@@ -230,6 +232,15 @@
 (defhost "java.nio.file.FileSystems" []
   (^:static getDefault [] (constant "java.nio.file.FileSystem" nil)))
 
+(defn- first-difference [a b]
+  (loop [offset 0]
+    (let [[block other] (map #(.readNBytes % 65536) [a b])
+          index (java.util.Arrays/mismatch block other)]
+      (cond
+        (not (neg? index)) (+ offset index)
+        (empty? block) -1
+        :else (recur (+ offset (alength block)))))))
+
 (defhost "java.nio.file.Files" []
   (^:static exists [p & [options]] (some? (status p options)))
   (^:static notExists [p & [options]] (nil? (status p options)))
@@ -294,6 +305,12 @@
   (^:static walk [start & args]
    (.stream (walk/paths start {:max-depth (first (filter number? args))
                                :follow-links (and (not (number? (last args))) (seq (last args)))})))
+  (^:static find [start max-depth wanted? & [options]]
+   (.filter (.stream (walk/paths start {:max-depth max-depth :follow-links (seq options)}))
+            #(.test wanted? % (attributes/of (or (when (seq options) (status % nil)) (own-status %))))))
+  (^:static mismatch [a b]
+   (with-open [in-a (input-stream a), in-b (input-stream b)]
+     (first-difference in-a in-b)))
   (^:static lines [p & [charset]]
    (let [in (reader p charset)]
      (.onClose (.lines in) #(.close in))))

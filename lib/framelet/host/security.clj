@@ -1,8 +1,10 @@
 (ns ^:no-doc framelet.host.security
   "java.security's list of what is on offer, which is the message digests, and HMAC on top of them."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [defhost make state]])
-  (:import [java.security MessageDigest NoSuchAlgorithmException]
+            [framelet.host.define :refer [defhost make state]]
+            [framelet.host.readers :refer [read-one]])
+  (:import [java.io InputStream OutputStream]
+           [java.security MessageDigest NoSuchAlgorithmException]
            [java.util Collections]))
 
 (defhost "java.security.Provider" []
@@ -14,6 +16,32 @@
   (^:static getProviders [] (into-array [(make "java.security.Provider" nil)]))
   (^:static getAlgorithms [service]
    (if (.equalsIgnoreCase "MessageDigest" service) (set (framelet.rt/digest-names)) #{})))
+
+(defhost "java.security.DigestInputStream" [InputStream]
+  (^:static new [input digest] (make "java.security.DigestInputStream" [input digest]))
+  (getMessageDigest [this] (second (state this)))
+  (read
+   ([this] (read-one this))
+   ([this target] (.read this target 0 (alength target)))
+   ([this target offset length]
+    (let [size (.read (first (state this)) target offset length)]
+      (.update (.getMessageDigest this) target offset (max size 0))
+      size)))
+  (close [this] (.close (first (state this)))))
+
+(defhost "java.security.DigestOutputStream" [OutputStream]
+  (^:static new [output digest] (make "java.security.DigestOutputStream" [output digest]))
+  (getMessageDigest [this] (second (state this)))
+  (write
+   ([this content]
+    (if (number? content)
+      (.write this (byte-array [(unchecked-byte content)]))
+      (.write this content 0 (alength content))))
+   ([this content offset length]
+    (.write (first (state this)) content offset length)
+    (.update (.getMessageDigest this) content offset length)))
+  (flush [this] (.flush (first (state this))))
+  (close [this] (.close (first (state this)))))
 
 (defhost "javax.crypto.spec.SecretKeySpec" []
   (^:static new [secret algorithm]

@@ -1,6 +1,5 @@
 (ns ^:no-doc framelet.host.text
-  "Splitting, joining and normalizing text, and java.text's formats of numbers and messages, always
-  as in Locale/US."
+  "Splitting, joining and normalizing text, and java.text's formats of numbers and messages."
   (:require [clojure.string :as str]
             [framelet.host.define :refer [defenum defhost make state]])
   (:import [java.math RoundingMode]
@@ -51,16 +50,20 @@
 
 ;; Numbers
 
+(def ^:private number-pattern
+  (let [affix "((?:'[^']*'|[^#0,.;E])*)"]
+    (re-pattern (str "((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\\.([#0]*))?" affix
+                     "(?:;" affix "[#0,.]+" affix ")?"))))
+
 (defn- parse-number-pattern [pattern]
-  (let [[_ prefix whole fraction suffix]
-        (re-matches #"((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\.([#0]*))?((?:'[^']*'|[^#0,.;E])*)"
-                    pattern)
+  (let [[_ prefix whole fraction suffix & negative] (re-matches number-pattern pattern)
         zeros #(count (filter #{\0} %))]
     (when-not whole
       (throw (IllegalArgumentException. (str "Unsupported number pattern \"" pattern "\""))))
     {:pattern pattern
      :prefix (str/replace prefix "'" "")
      :suffix (str/replace suffix "'" "")
+     :negative (when (first negative) (mapv #(str/replace % "'" "") negative))
      :scale (if (str/includes? (str/replace (str prefix suffix) #"'[^']*'" "") "%") 100 1)
      :grouped? (str/includes? whole ",")
      :group-size (count (or (second (re-find #",([#0]+)$" whole)) "###"))
@@ -84,33 +87,53 @@
         whole (str (.repeat "0" (max 0 (- min-whole (count whole)))) whole)]
     (str (if grouped? (group-digits whole group-size) whole) (when (seq fraction) ".") fraction)))
 
-(defn- format-number [{:keys [prefix suffix] :as settings} n]
+(defn- marks-of
+  "A map from the US marks for groups and fractions to those of a locale."
+  [locale]
+  (let [sample (String/format locale "%,.1f" (object-array [1000000.0]))]
+    {\, (nth sample 1) \. (nth sample 9)}))
+
+(defn- format-number [{:keys [prefix suffix negative marks] :as settings} n]
   (cond
     (not (number? n)) (throw (IllegalArgumentException. "Cannot format given Object as a Number"))
     (NaN? n) "NaN"
-    :else (str (when (neg? n) "-") prefix (if (infinite? n) "∞" (digits-of settings n)) suffix)))
+    :else (let [[before after] (if (neg? n) (or negative [(str "-" prefix) suffix]) [prefix suffix])]
+            (str before (if (infinite? n) "∞" (str/escape (digits-of settings n) (or marks {}))) after))))
 
-(defn- parse-number [{:keys [prefix scale]} text]
+(defn- parse-number [{:keys [prefix scale marks]} text]
   (let [[_ sign digits] (re-find (re-pattern (str "^(-?)" (java.util.regex.Pattern/quote prefix)
                                                   "(\\d[\\d,]*(?:\\.\\d+)?|\\.\\d+)"))
-                                 text)]
+                                 (str/escape text (zipmap (vals marks) (keys marks))))]
     (when-not digits
       (throw (ParseException. (str "Unparseable number: \"" text "\"") 0)))
     (let [n (/ (rationalize (bigdec (str sign (str/replace digits "," "")))) scale)]
       (if (and (integer? n) (<= Long/MIN_VALUE n Long/MAX_VALUE)) (long n) (double n)))))
 
-(defn- decimal-format [pattern]
-  (make "java.text.DecimalFormat" (atom (parse-number-pattern pattern))))
+(defn- decimal-format [pattern locale]
+  (make "java.text.DecimalFormat"
+        (atom (assoc (parse-number-pattern pattern) :marks (some-> locale marks-of)))))
+
+(defn- us-format
+  "For money and percentages, whose signs and spacing are known only for the US."
+  [pattern locale]
+  (when-not (#{"" "en" "en_US"} (str locale))
+    (throw (UnsupportedOperationException. (str "This format is known only for en_US, not " locale))))
+  (decimal-format pattern nil))
+
+(defhost "java.text.DecimalFormatSymbols" []
+  (^:static new [& [locale]] (make "java.text.DecimalFormatSymbols" locale))
+  (^:static getInstance [& [locale]] (make "java.text.DecimalFormatSymbols" locale)))
 
 (defn- set-format! [this f & args]
   (apply change! this f args)
   nil)
 
 (defhost "java.text.NumberFormat" [Format]
-  (^:static getInstance [& _locale] (decimal-format "#,##0.###"))
-  (^:static getNumberInstance [& _locale] (decimal-format "#,##0.###"))
-  (^:static getIntegerInstance [& _locale] (decimal-format "#,##0"))
-  (^:static getPercentInstance [& _locale] (decimal-format "#,##0%"))
+  (^:static getInstance [& [locale]] (decimal-format "#,##0.###" locale))
+  (^:static getNumberInstance [& [locale]] (decimal-format "#,##0.###" locale))
+  (^:static getIntegerInstance [& [locale]] (decimal-format "#,##0" locale))
+  (^:static getPercentInstance [& [locale]] (us-format "#,##0%" locale))
+  (^:static getCurrencyInstance [& [locale]] (us-format "$#,##0.00" locale))
   (format [this n] (format-number @(state this) n))
   (parse [this text] (parse-number @(state this) text))
   (setGroupingUsed [this grouped?] (set-format! this assoc :grouped? grouped?))
@@ -122,7 +145,7 @@
     (set-format! this #(-> % (assoc :max-fraction n) (update :min-fraction min n)))))
 
 (defhost "java.text.DecimalFormat" ["java.text.NumberFormat"]
-  (^:static new [& [pattern]] (decimal-format (or pattern "#,##0.###")))
+  (^:static new [& [pattern symbols]] (decimal-format (or pattern "#,##0.###") (some-> symbols state)))
   (applyPattern [this pattern] (set-format! this merge (parse-number-pattern pattern)))
   (toPattern [this] (:pattern @(state this))))
 

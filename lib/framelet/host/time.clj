@@ -3,5 +3,7 @@
   (:require [framelet.host.time.amounts]
             [framelet.host.time.enums]
             [framelet.host.time.formatter]
+            [framelet.host.time.formatter-builder]
             [framelet.host.time.temporals]
+            [framelet.host.time.weeks]
             [framelet.host.time.zones]))

@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.time.formatter
-  "DateTimeFormatter. Its state has :elements (see pattern.clj), perhaps a :zone, and :strict? if a
-  day past the end of its month is an error rather than the last day."
-  (:require [framelet.host.define :refer [make state]]
+  "DateTimeFormatter. Its state has :elements (see pattern.clj), perhaps a :zone and
+  :defaults for fields, and :strict? if a day past the end of its month is an error rather than the last day."
+  (:require [framelet.host.define :refer [defenum make state]]
             [framelet.host.time.calendar :as calendar :refer [fail]]
             [framelet.host.time.enums :as enums]
             [framelet.host.time.members :as members]
@@ -95,7 +95,7 @@
             (cond
               failed? [nil (str " at index " index)]
               (< index (count text)) [nil (str ", unparsed text found at index " index)]
-              :else [(convert (resolved found settings))]))
+              :else [(convert (resolved (merge (:defaults settings) found) settings))]))
           (catch DateTimeException e
             [nil (str ": " (ex-message e)) e]))]
     (or moment
@@ -148,13 +148,18 @@
   ([text] (formatter {:elements (elements text)}))
   ([text locale] (with-locale (of-pattern text) locale)))
 
+(defenum "java.time.format.FormatStyle" [] FULL LONG MEDIUM SHORT)
+
+(defn- localized-date [style]
+  (of-pattern (nth ["EEEE, MMMM d, y" "MMMM d, y" "MMM d, y" "M/d/yy"] (.ordinal style))))
+
 (members/define "java.time.format.DateTimeFormatter" []
   {:methods {'format format-temporal
              'parse #(moment/object (parse %1 %2 identity))
              'withZone #(formatter (assoc (state %1) :zone (zones/checked %2)))
              'getZone #(:zone (state %))
              'withLocale with-locale}
-   :statics {'ofPattern of-pattern}
+   :statics {'ofPattern of-pattern, 'ofLocalizedDate localized-date}
    :fields (into {}
                  (for [standard-name '[ISO_LOCAL_DATE ISO_OFFSET_DATE ISO_DATE ISO_ORDINAL_DATE
                                        BASIC_ISO_DATE ISO_LOCAL_TIME ISO_OFFSET_TIME ISO_TIME

@@ -60,6 +60,14 @@
               (:date :time :date-time) (moment/with-part target part)
               (as (:kind target) (moment/zoned (epoch-nanos part) (moment/zone-of target)))))))
 
+(defn- standard-field? [field]
+  (is-a? "java.time.temporal.ChronoField" field))
+
+(defn- field-of [this field]
+  (if (standard-field? field)
+    (moment/field-value (state this) (enums/field field))
+    (.getFrom field this)))
+
 (def ^:private common-methods
   (merge
    members/value-methods
@@ -69,15 +77,18 @@
     'isAfter #(pos? (order %1 %2))
     'isEqual #(zero? (order %1 %2))
     'format #(.format %2 %1)
-    'get #(moment/field-value (state %1) (enums/field %2))
-    'getLong #(moment/field-value (state %1) (enums/field %2))
+    'get field-of
+    'getLong field-of
     'isSupported #(if (instance? TemporalUnit %2)
                     (moment/supports-unit? (state %1) (enums/unit %2))
                     (moment/supports-field? (state %1) (enums/field %2)))
     'adjustInto adjust-into
     'with (fn
             ([this adjuster] (.adjustInto adjuster this))
-            ([this field value] (object (moment/with-field (state this) (enums/field field) value))))
+            ([this field value]
+             (if (standard-field? field)
+               (object (moment/with-field (state this) (enums/field field) value))
+               (.adjustInto field this value))))
     'plus (fn
             ([this amount] (.addTo amount this))
             ([this n unit] (object (moment/plus (state this) (long n) (enums/unit unit)))))
@@ -218,12 +229,20 @@
 
 (extend (Class/forName "java.time.Instant") Inst {:inst-ms* #(.toEpochMilli %)})
 
+(defn- dates-until
+  ([start end]
+   (.stream (map #(object {:kind :date :day %}) (range (.toEpochDay start) (.toEpochDay end)))))
+  ([start end step]
+   (when (.isZero step)
+     (throw (IllegalArgumentException. "step is zero")))
+   (.stream (take-while #(if (.isNegative step) (.isAfter % end) (.isBefore % end))
+                        (map #(.plus start (.multipliedBy step %)) (range))))))
+
 (define-temporal :date #(formatter/standard 'ISO_LOCAL_DATE)
   {:methods (merge date-methods
                    length-methods
                    {'toEpochDay #(:day (state %))
-                    'datesUntil #(.stream (mapv (fn [day] (object {:kind :date :day day}))
-                                                (range (.toEpochDay %1) (.toEpochDay %2))))
+                    'datesUntil dates-until
                     'atTime (fn [this & [time :as parts]]
                               (object (moment/date-time (state this)
                                                         (if (number? time)
