@@ -159,6 +159,7 @@ static Node *analyze_call(Env env, Value head, Form form)
         form.node->op = NODE_HOST_CALL;
         form.node->value = member;
         analyze_operands(env, form.node, form.args, form.count);
+        choose_overload(env, form.node);
         return form.node;
     }
     if (head == NIL)

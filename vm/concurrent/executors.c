@@ -11,6 +11,7 @@
 INTERFACE(ScheduledExecutorService, "java.util.concurrent.ScheduledExecutorService",
           "java.util.concurrent.ExecutorService");
 INTERFACE(ScheduledFuture, "java.util.concurrent.ScheduledFuture", "java.util.concurrent.Future");
+INTERFACE(RejectedExecutionHandler, "java.util.concurrent.RejectedExecutionHandler", "");
 CLASS(Executors, "java.util.concurrent.Executors", "");
 CLASS(ScheduledThreadPoolExecutor, "java.util.concurrent.ScheduledThreadPoolExecutor",
       "java.util.concurrent.ThreadPoolExecutor java.util.concurrent.ScheduledExecutorService");
@@ -68,12 +69,18 @@ CONSTRUCTOR(ScheduledThreadPoolExecutor, 1, 2)
     return static_Executors_newScheduledThreadPool_code(args, argc);
 }
 
-/* Takes the least and most threads, an idle time, its unit, a queue and perhaps a ThreadFactory.
- * The pool keeps a queue of its own, so it grows to the most only where the least is zero. */
-CONSTRUCTOR(ThreadPoolExecutor, 5, 6)
+/* (core most keep-alive unit queue), then perhaps a ThreadFactory, and a handler. The pool has a
+ * queue of its own, with the room of the one given. */
+CONSTRUCTOR(ThreadPoolExecutor, 5, 7)
 {
-    int32_t size = as_int(args[0]) > 0 ? as_int(args[0]) : as_int(args[1]);
-    return executor_new(CLS(ThreadPoolExecutor), size, args, argc, 5);
+    bool has_handler = argc == 7 || is_instance(args[argc - 1], CLS(RejectedExecutionHandler));
+    int32_t core = as_int(args[0]) > 0 ? as_int(args[0]) : 1;
+    Value pool = executor_new(CLS(ThreadPoolExecutor), core, args, argc - has_handler, 5);
+    pool_set_bounds(pool,
+                    (PoolBounds){.queue_size = as_int(CALL_METHOD("remainingCapacity", args[4])),
+                                 .most_threads = as_int(args[1]),
+                                 .on_rejection = has_handler ? args[argc - 1] : NIL});
+    return pool;
 }
 
 STATIC_METHOD(Executors, newSingleThreadScheduledExecutor, 0, 1)

@@ -34,7 +34,9 @@ typedef struct ThreadPool {
     WaitList idlers, termination_waiters;
     Job *first, *last; /* in order of due time */
     int queued_count, idle_count, max_threads;
-    Value workers; /* a set of Threads */
+    int job_count;     /* those queued or running */
+    PoolBounds bounds; /* all zero if the queue has no limit */
+    Value workers;     /* a set of Threads */
     Value factory, name_prefix;
     int next_number;
     bool has_daemon_threads;
@@ -71,6 +73,11 @@ Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, in
     return (Value)pool;
 }
 
+void pool_set_bounds(Value pool, PoolBounds bounds)
+{
+    AS(ThreadPool, pool)->bounds = bounds;
+}
+
 /* The queue */
 
 static void enqueue(ThreadPool *pool, Job *job)
@@ -99,8 +106,9 @@ static Job *dequeue(ThreadPool *pool, Job *previous)
     return job;
 }
 
-static void end_job(Job *job)
+static void end_job(ThreadPool *pool, Job *job)
 {
+    __atomic_sub_fetch(&pool->job_count, 1, __ATOMIC_RELAXED);
     job->runnable = NIL;
     if (job->is_awaited)
         pending_work_end();
@@ -151,7 +159,7 @@ NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
             report_uncaught(outcome);
         outcome = NIL;
         this_thread->bindings = no_bindings;
-        end_job(job);
+        end_job(pool, job);
     }
     return NIL;
 }
@@ -170,19 +178,33 @@ static void add_worker(ThreadPool *pool)
 
 /* Jobs */
 
+/* A pool whose threads are all busy and whose queue is full gains a thread, if it may. */
+static bool make_room(ThreadPool *pool)
+{
+    int64_t room = (int64_t)pool->max_threads + pool->bounds.queue_size;
+    if (pool->bounds.most_threads == 0 ||
+        __atomic_load_n(&pool->job_count, __ATOMIC_RELAXED) < room)
+        return true;
+    if (pool->max_threads >= pool->bounds.most_threads)
+        return false;
+    pool->max_threads++;
+    return true;
+}
+
 bool pool_offer(Value self, Value runnable, int64_t due)
 {
     ThreadPool *pool = AS(ThreadPool, self);
     Job *job = NEW(Job);
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
-    bool is_accepted = !pool->is_shut_down;
+    bool is_accepted = !pool->is_shut_down && make_room(pool);
     if (is_accepted) {
         if (pool->idle_count <= pool->queued_count && coll_count(pool->workers) < pool->max_threads)
             add_worker(pool);
         *job = (Job){.runnable = runnable, .due = due, .is_awaited = !pool->has_daemon_threads};
         if (job->is_awaited)
             pending_work_begin();
+        __atomic_add_fetch(&pool->job_count, 1, __ATOMIC_RELAXED);
         enqueue(pool, job);
         /* Idlers sleep until the first job is due, so a timed job concerns them all. */
         (due == DUE_NOW ? wake_one : wake_all)(&pool->idlers);
@@ -191,10 +213,16 @@ bool pool_offer(Value self, Value runnable, int64_t due)
     return is_accepted;
 }
 
-void pool_schedule(Value pool, Value runnable, int64_t due)
+void pool_schedule(Value self, Value runnable, int64_t due)
 {
-    if (!pool_offer(pool, runnable, due))
-        THROW(RejectedExecutionException, "Task rejected: the executor has been shut down");
+    const ThreadPool *pool = AS(ThreadPool, self);
+    if (pool_offer(self, runnable, due))
+        return;
+    if (pool->bounds.on_rejection == NIL)
+        THROW(RejectedExecutionException, "Task rejected: the executor %s",
+              __atomic_load_n(&pool->is_shut_down, __ATOMIC_SEQ_CST) ? "has been shut down"
+                                                                     : "is full");
+    call_as_interface(pool->bounds.on_rejection, "rejectedExecution", (Value[]){runnable, self}, 2);
 }
 
 void pool_withdraw(Value self, Value runnable)
@@ -203,7 +231,7 @@ void pool_withdraw(Value self, Value runnable)
     mutex_lock(&pool->mutex);
     for (Job *previous = NULL, *job = pool->first; job != NULL; previous = job, job = job->next) {
         if (job->runnable == runnable) {
-            end_job(dequeue(pool, previous));
+            end_job(pool, dequeue(pool, previous));
             wake_all(&pool->idlers);
             break;
         }
@@ -232,6 +260,12 @@ METHOD(ThreadPoolExecutor, getPoolSize, 0, 0)
 
 METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
 {
+    const ThreadPool *pool = AS(ThreadPool, args[0]);
+    return fixnum(pool->bounds.most_threads > 0 ? pool->bounds.most_threads : pool->max_threads);
+}
+
+METHOD(ThreadPoolExecutor, getCorePoolSize, 0, 0)
+{
     return fixnum(AS(ThreadPool, args[0])->max_threads);
 }
 
@@ -257,7 +291,7 @@ static Value shut_down(ThreadPool *pool, bool stops_now)
         queued = vector_conj(queued, job->runnable);
     if (stops_now) {
         while (pool->first != NULL)
-            end_job(dequeue(pool, NULL));
+            end_job(pool, dequeue(pool, NULL));
         FOR_SEQ (cell, pool->workers)
             java_thread_interrupt(seq_first(cell));
     }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "vm/array.h"
@@ -288,6 +289,18 @@ METHOD(File, length, 0, 0)
 {
     return long_new(status_of(args[0]).st_size);
 }
+
+#define SPACE_METHOD(name, blocks)                                                  \
+    METHOD(File, name, 0, 0)                                                        \
+    {                                                                               \
+        struct statvfs volume;                                                      \
+        bool is_known = statvfs(path_argument(args[0]), &volume) == 0;              \
+        return long_new(is_known ? (int64_t)(volume.blocks * volume.f_frsize) : 0); \
+    }
+
+SPACE_METHOD(getTotalSpace, f_blocks)
+SPACE_METHOD(getFreeSpace, f_bfree)
+SPACE_METHOD(getUsableSpace, f_bavail)
 
 METHOD(File, lastModified, 0, 0)
 {

@@ -7,7 +7,8 @@
            [java.io Serializable]
            [java.util AbstractMap AbstractQueue AbstractSet ArrayList Collections Dictionary HashMap
             LinkedHashSet List Map NavigableSet PriorityQueue RandomAccess Set TreeMap TreeSet]
-           [java.util.concurrent BlockingQueue ConcurrentNavigableMap TimeUnit]
+           [java.util.concurrent BlockingQueue ConcurrentNavigableMap RejectedExecutionException
+            RejectedExecutionHandler TimeUnit]
            [java.util.concurrent.locks ReentrantLock]))
 
 (def ^:private copy-of-view
@@ -130,5 +131,12 @@
    {}))
 
 (extend-host java.util.concurrent.ThreadPoolExecutor
-  (getCorePoolSize [this] (.getMaximumPoolSize this))
   (allowCoreThreadTimeOut [_ _allowed?] nil))
+
+(doseq [[policy reject]
+        {"CallerRunsPolicy" (fn [_ task pool] (when-not (.isShutdown pool) (.run task)) nil)
+         "DiscardPolicy" (constantly nil)
+         "AbortPolicy" (fn [_ _ _] (throw (RejectedExecutionException. "Task rejected")))}
+        :let [class-name (str "java.util.concurrent.ThreadPoolExecutor$" policy)]]
+  (framelet.rt/define-host-class class-name [RejectedExecutionHandler]
+                                 {"rejectedExecution" reject} {"new" #(make class-name nil)} {}))

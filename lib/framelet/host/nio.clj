@@ -5,6 +5,7 @@
             [framelet.host.define :refer [constant defenum defhost extend-host is-a? make state]]
             [framelet.host.nio.attributes :as attributes]
             [framelet.host.nio.glob :as glob]
+            [framelet.host.nio.visitor :refer [walk-file-tree]]
             [framelet.host.nio.walk :as walk])
   (:import [java.io BufferedReader BufferedWriter Closeable File InputStream InputStreamReader
             OutputStream OutputStreamWriter]
@@ -305,6 +306,9 @@
   (^:static walk [start & args]
    (.stream (walk/paths start {:max-depth (first (filter number? args))
                                :follow-links (and (not (number? (last args))) (seq (last args)))})))
+  (^:static walkFileTree
+   ([start visitor] (walk-file-tree start nil nil visitor))
+   ([start options max-depth visitor] (walk-file-tree start options max-depth visitor)))
   (^:static find [start max-depth wanted? & [options]]
    (.filter (.stream (walk/paths start {:max-depth max-depth :follow-links (seq options)}))
             #(.test wanted? % (attributes/of (or (when (seq options) (status % nil)) (own-status %))))))

@@ -73,6 +73,10 @@
   (waitFor
    ([this] (exit-status this nil))
    ([this timeout unit] (some? (exit-status this (.toNanos unit timeout)))))
+  (onExit [this]
+    (let [ended (java.util.concurrent.CompletableFuture.)]
+      (doto (Thread. #(.complete ended (doto this .waitFor))) (.setDaemon true) .start)
+      ended))
   (exitValue [this]
     (or (exit-status this 0) (throw (IllegalThreadStateException. "process hasn't exited"))))
   (destroy [this] (framelet.rt/end-process (:child (state this)) false))

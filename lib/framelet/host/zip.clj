@@ -1,5 +1,5 @@
 (ns ^:no-doc framelet.host.zip
-  "Reading zip files and jars. The state of an entry is a map, as from jar-entries."
+  "Reading zip files and jars. The state of an entry is an atom of a map, as from jar-entries."
   (:require [clojure.string :as str]
             [framelet.host.define :refer [defhost make state]])
   (:import [java.io ByteArrayInputStream Closeable File]
@@ -8,17 +8,18 @@
            [java.util.zip ZipException]))
 
 (defhost "java.util.zip.ZipEntry" []
-  (^:static new [entry-name] (make "java.util.zip.ZipEntry" {:name entry-name}))
-  (getName [this] (:name (state this)))
+  (^:static new [entry-name] (make "java.util.zip.ZipEntry" (atom {:name entry-name})))
+  (getName [this] (:name @(state this)))
   (isDirectory [this] (str/ends-with? (.getName this) "/"))
-  (getSize [this] (:size (state this) -1))
-  (getCompressedSize [this] (:compressed-size (state this) -1))
-  (getCrc [this] (:crc (state this) -1))
-  (getTime [this] (:time (state this) -1))
+  (getSize [this] (:size @(state this) -1))
+  (getCompressedSize [this] (:compressed-size @(state this) -1))
+  (getCrc [this] (:crc @(state this) -1))
+  (getTime [this] (:time @(state this) -1))
+  (setTime [this millis] (swap! (state this) assoc :time millis) nil)
   (toString [this] (.getName this)))
 
 (defhost "java.util.jar.JarEntry" ["java.util.zip.ZipEntry"]
-  (^:static new [entry-name] (make "java.util.jar.JarEntry" {:name entry-name})))
+  (^:static new [entry-name] (make "java.util.jar.JarEntry" (atom {:name entry-name}))))
 
 (defn- open [class-name entry-class-name path]
   (let [file (File. (str path))]
@@ -26,7 +27,7 @@
       (throw (NoSuchFileException. (str file))))
     (make class-name
           {:file file
-           :entries (mapv #(make entry-class-name %)
+           :entries (mapv #(make entry-class-name (atom %))
                           (or (framelet.rt/jar-entries file)
                               (throw (ZipException. (str file " is not a zip file")))))})))
 

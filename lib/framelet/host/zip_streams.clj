@@ -54,7 +54,7 @@
     (fs/delete-tree (:folder (state this)))
     (.close (:input (state this)))))
 
-;; Writing. :entries is an atom of [name file] pairs, or of nil once the archive is written.
+;; Writing. :entries is an atom of [name file time], or of nil once the archive is written.
 
 (defn- current-output [stream]
   (or (current stream) (throw (ZipException. "no current ZIP entry"))))
@@ -64,7 +64,7 @@
         file (temporary-file folder (str (count (or @entries (throw (IOException. "Stream closed"))))))]
     (when-not (.add names (.getName entry))
       (throw (ZipException. (str "duplicate entry: " entry))))
-    (swap! entries conj [(.getName entry) (str file)])
+    (swap! entries conj [(.getName entry) file (.getTime entry)])
     (reset! current (if (.isDirectory entry)
                       (do (.mkdir file) (OutputStream/nullOutputStream))
                       (io/output-stream file)))
@@ -75,6 +75,8 @@
         archive (temporary-file folder "archive")]
     (when-let [named (first (reset-vals! entries nil))]
       (try
+        (doseq [[_ file millis] named :when (pos? millis)]
+          (.setLastModified file millis))
         (framelet.rt/write-zip (str archive) named)
         (io/copy archive output)
         (finally (fs/delete-tree folder))))))
@@ -89,6 +91,7 @@
   (write
    ([this content] (.write (current-output this) content))
    ([this content offset length] (.write (current-output this) content offset length)))
+  (setLevel [_ _level] nil)
   (flush [this] (.flush (:output (state this))))
   (finish [this] (.closeEntry this) (write-archive! this))
   (close [this]

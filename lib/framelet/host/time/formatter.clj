@@ -89,17 +89,18 @@
   [formatter text convert]
   (let [settings (members/state-of "java.time.format.DateTimeFormatter" formatter)
         text (.toString text)
-        [moment problem cause]
+        [moment problem index cause]
         (try
           (let [{:keys [index failed?] :as found} (scan {:index 0} (:elements settings) text)]
             (cond
-              failed? [nil (str " at index " index)]
-              (< index (count text)) [nil (str ", unparsed text found at index " index)]
+              failed? [nil (str " at index " index) index]
+              (< index (count text)) [nil (str ", unparsed text found at index " index) index]
               :else [(convert (resolved (merge (:defaults settings) found) settings))]))
           (catch DateTimeException e
-            [nil (str ": " (ex-message e)) e]))]
+            [nil (str ": " (ex-message e)) 0 e]))]
     (or moment
-        (throw (DateTimeParseException. (str "Text '" text "' could not be parsed" problem) cause)))))
+        (throw (DateTimeParseException. (str "Text '" text "' could not be parsed" problem)
+                                        text index cause)))))
 
 ;;; The class
 
@@ -148,6 +149,13 @@
   ([text] (formatter {:elements (elements text)}))
   ([text locale] (with-locale (of-pattern text) locale)))
 
+(defenum "java.time.format.ResolverStyle" [] STRICT SMART LENIENT)
+
+(defn- with-resolver-style [this style]
+  (when (= "LENIENT" (str style))
+    (throw (UnsupportedOperationException. "Only STRICT and SMART resolving are supported")))
+  (formatter (assoc (state this) :strict? (= "STRICT" (str style)))))
+
 (defenum "java.time.format.FormatStyle" [] FULL LONG MEDIUM SHORT)
 
 (defn- localized-date [style]
@@ -158,6 +166,7 @@
              'parse #(moment/object (parse %1 %2 identity))
              'withZone #(formatter (assoc (state %1) :zone (zones/checked %2)))
              'getZone #(:zone (state %))
+             'withResolverStyle with-resolver-style
              'withLocale with-locale}
    :statics {'ofPattern of-pattern, 'ofLocalizedDate localized-date}
    :fields (into {}
