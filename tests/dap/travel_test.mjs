@@ -40,6 +40,14 @@ test("from a launch to a step back, and forward to the present again", async (t)
   assert.equal(await editor.finish(), 1);
 });
 
+test("a step back from a function that is returning stays in it", async (t) => {
+  const editor = editorOn(t, { "a.clj": "(defn f [n]\n  (prn n)\n  n)\n(f 1)" });
+  await editor.begin({ program: "a.clj", record: true }, () => editor.breakAt("a.clj", { line: 2 }));
+  await editor.stopped();
+  assert.deepEqual((await editor.move("next")).range, [3, 3, 3, 4]);
+  assert.deepEqual((await editor.move("stepBack")).range, [2, 3, 2, 10]);
+});
+
 test("a step back without a recording says what to do, and the stop stands", async (t) => {
   const editor = editorOn(t, { "a.clj": COUNTING });
   await editor.begin({ program: "a.clj", record: false }, () => editor.breakAt("a.clj", { line: 7 }));

@@ -111,10 +111,31 @@
       (= how :out) (command/refusal "No step comes after this call.")
       :else (command/refusal "No step comes after this one."))))
 
+(defn- within? [place outer]
+  (let [offsets (juxt (comp :start meta) (comp :end meta))
+        [start end] (offsets place)
+        [outer-start outer-end] (offsets outer)]
+    (and (= (:file place) (:file outer)) start outer-start (<= outer-start start end outer-end))))
+
+(defn- last-step-before-stop
+  "The recorder sees an instruction before a stop there does. So the log may end with a local that the
+  marked form is yet to read, or with a return that is yet to be made."
+  [session recording]
+  (let [{:keys [thread context phase reason]} @session
+        ahead? (fn [{:keys [kind place last?]}]
+                 (and (= :value kind)
+                      (within? place (:place context))
+                      (or (symbol? (:form place)) (and last? (= :after phase)))))
+        steps (take-while some? (iterate #(query/move recording % :back) (query/last-step recording thread)))]
+    (cond
+      (= :after phase) (first (cond-> steps (some-> (first steps) ahead?) rest))
+      (and (nil? phase) (#{:breakpoint :step} reason)) (first (drop-while ahead? steps))
+      :else (first steps))))
+
 (defn- step-before-stop
   "Where going backward from a live stop leads."
   [session recording how]
-  (when-let [last (query/last-step recording (:thread @session))]
+  (when-let [last (last-step-before-stop session recording)]
     (let [frame (+ (:selected @session) (if (:last? last) 1 0))]
       (case how
         :back last

@@ -27,7 +27,7 @@
   (let [{:keys [type value printed] :as response} (run-all session text)]
     (if (= :value type)
       {:body (assoc (session/within session #(variables/describe session value nil)) :result printed)}
-      {:body {:result (if response (.stripTrailing (display/text response false)) "") :variablesReference 0}
+      {:body {:result (if response (.stripTrailing (display/render response false)) "") :variablesReference 0}
        :response response})))
 
 (defn- watched-value [session text hover?]

@@ -63,13 +63,20 @@
     (go! session (or (last (sort-by :index (hits recording at :backward)))
                      (assoc (query/first-step recording (:thread at)) :why {:reason "entry"})))))
 
+(defn- return-to-present [session]
+  (let [{:keys [recording thread]} @session]
+    (commands/go! session (query/last-step recording thread))
+    (variables/checked (engine/run session {:command :step}))
+    {:moved {:reason "step" :description "Back in the present"}}))
+
 (defn continue
-  "Goes to the next breakpoint, or else to the last step of a file. nil if the session should end:
-  then a live program runs on from where it really stopped."
+  "Goes to the next breakpoint, or else to the live stop or to the last step of a file. From that step
+  it gives nil, as the session should end."
   [session]
   (let [{:keys [recording step own-view]} @session
         end (query/last-step recording (:thread step))
         ahead (concat (hits recording step :forward)
                       (when-not own-view
                         [(uncaught-throw recording step) (when (< (:index step) (:index end)) end)]))]
-    (some->> (remove nil? ahead) (sort-by :index) first (go! session))))
+    (or (some->> (remove nil? ahead) (sort-by :index) first (go! session))
+        (when own-view (return-to-present session)))))
