@@ -1,28 +1,22 @@
 """The conformance cases must give the same results whatever the pipeline. tests/run runs this."""
 
-import runpy
-from pathlib import Path
+from support import TESTS, evaluate_cases, read_cases
 
-CASES = Path(__file__).resolve().parents[1] / "conformance"
-SECONDS_FOR_CASE = 20
+CASES = TESTS / "conformance"
 # These wait or start threads, which takes long and asks nothing more of the compiler.
 SLOW = ("concurrency", "io")
-
-conformance = runpy.run_path(str(CASES / "run"))
 
 
 def assert_same_results(binary, options, paths):
     cases = []
     for path in paths:
-        lines = [line for line in path.read_text(encoding="utf-8").split("\n")
-                 if line.strip() and not line.startswith(";; ")]
-        forms = lines[::2]
-        results = conformance["evaluate"]([str(binary), *options], forms, SECONDS_FOR_CASE)
-        cases += [(form, result) for form, result, answer in zip(forms, results, lines[1::2], strict=True)
-                  if answer != f"{conformance['EXPECT']}{result}"]
+        forms, answers = read_cases(path)
+        results = evaluate_cases([binary, *options], forms)
+        cases += [(form, result) for form, result, answer in zip(forms, results, answers, strict=True)
+                  if result != answer]
         assert any(results), f"no case of {path.name} ran"
     # A case that is wrong under the ordinary pipeline too is the conformance suite's to report.
-    usual = conformance["evaluate"]([str(binary)], [form for form, _ in cases], SECONDS_FOR_CASE)
+    usual = evaluate_cases([binary], [form for form, _ in cases])
     differing = [f"{form}\n  gave {result}, not {expected}"
                  for (form, result), expected in zip(cases, usual, strict=True) if result != expected]
     assert not differing, "\n".join(differing)

@@ -8,6 +8,8 @@ import struct
 import subprocess
 from pathlib import Path
 
+from support import run
+
 HERE = Path(__file__).resolve().parent
 HEADER = struct.Struct("<8s12sIQ")
 MAGIC = b"\x89FRAMLET"
@@ -22,11 +24,6 @@ OPEN_EACH = """
        (println "opened")
        (catch java.io.IOException e (println (pr-str (ex-message e))))))
 """
-
-
-def run(binary, folder, *arguments, typed=""):
-    return subprocess.run([binary, *arguments], input=typed, cwd=folder, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, encoding="utf-8", errors="replace", timeout=120, check=False)
 
 
 def expand(file):
@@ -45,12 +42,12 @@ def pack(content, name=b"context", version=1, size=None):
 
 def check_sample(binary, folder, path):
     typed = "[(failures checks) (count checks)]\n"
-    output = run(binary, folder, "inspect", path, typed=typed).stdout
+    output = run([binary, "inspect", path], folder, typed=typed).stdout
     assert re.search(r"\[\[\] \d\d\]", output), f"{path}:\n{output}"
 
 
 def save_sample(binary, folder):
-    result = run(binary, folder, HERE / "sample.clj", "new.ctx")
+    result = run([binary, HERE / "sample.clj", "new.ctx"], folder)
     assert result.returncode == 0, result.stdout
     return folder / "new.ctx"
 
@@ -63,7 +60,7 @@ def test_the_sample_of_each_version_opens_and_works(binary, folder):
 
 
 def test_promised_names_are_still_there(binary, folder):
-    result = run(binary, folder, HERE / "stable_names.clj")
+    result = run([binary, HERE / "stable_names.clj"], folder)
     assert result.returncode == 0, result.stdout
     promised = (HERE / "stable-names.txt").read_text(encoding="utf-8").splitlines()
     lost = sorted(set(promised) - set(result.stdout.splitlines()))
@@ -71,7 +68,7 @@ def test_promised_names_are_still_there(binary, folder):
 
 
 def test_every_native_travels_or_is_known_to_stay(binary, folder):
-    result = run(binary, folder, "-e", "(framelet.rt/unlisted-natives)")
+    result = run([binary, "-e", "(framelet.rt/unlisted-natives)"], folder)
     assert result.stdout == "[]\n", "Mend their rows in debug/store/natives.c: " + result.stdout
 
 
@@ -83,15 +80,15 @@ def test_every_kind_is_documented(binary, folder):
 
 
 def test_a_name_that_is_gone_becomes_a_placeholder(binary, folder):
-    run(binary, folder, "-e", "(let [f (memoize +) g (comp + +) xs (take 1 [1]) h dec n 1]"
-                              "  (clojure.debug/save-context (clojure.debug/get-context) \"a.ctx\"))")
+    run([binary, "-e", "(let [f (memoize +) g (comp + +) xs (take 1 [1]) h dec n 1]"
+                       "  (clojure.debug/save-context (clojure.debug/get-context) \"a.ctx\"))"], folder)
     content = expand((folder / "a.ctx").read_bytes())
     for old, new in [(b"memoize/fn", b"memoize/fx"), (b"comp:fn", b"comp:fx"), (b"take:lazy", b"take:gone"),
                      (b"s\x03dec", b"s\x03dex")]:
         assert old in content
         content = content.replace(old, new)
     (folder / "a.ctx").write_bytes(pack(content))
-    output = run(binary, folder, "inspect", "a.ctx", typed=":locals\n").stdout
+    output = run([binary, "inspect", "a.ctx"], folder, typed=":locals\n").stdout
     for line in ["f = #<placeholder fn clojure.core/memoize/fx", "g = #<placeholder fn clojure.core/comp:fx>",
                  "xs = #<placeholder fn clojure.core/take:gone>", "h = #<placeholder fn dex>", "n = 1"]:
         assert line in output, output
@@ -108,7 +105,7 @@ def test_bad_files_are_refused_with_name_and_cause(binary, folder):
              (pack(b"n."), "not a context"), (pack(b"r\x05."), "damaged"), (pack(b"s\xff\xff\xff\x7f"), "damaged")]
     for content, cause in cases:
         (folder / "bad.ctx").write_bytes(content)
-        result = run(binary, folder, "inspect", "bad.ctx")
+        result = run([binary, "inspect", "bad.ctx"], folder)
         assert result.returncode == 1 and "bad.ctx" in result.stdout and cause in result.stdout, (cause, result.stdout)
 
 
@@ -145,7 +142,7 @@ def test_altered_content_never_crashes_the_loader(binary, folder):
         alike = [span for span in chance.sample(spans, 200) if (content[span[0]] == ord("m")) == makes]
         other = chance.choice([span for span in alike if span[0] < start] or alike)
         (folder / f"{index:05}.ctx").write_bytes(pack(content[:start] + content[slice(*other)] + content[end:]))
-    result = run(binary, folder, "-e", OPEN_EACH)
+    result = run([binary, "-e", OPEN_EACH], folder)
     assert result.returncode == 0, result.stdout[-3000:]
     assert 0 < result.stdout.count(" opened\n") < count
 

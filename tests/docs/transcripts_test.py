@@ -7,10 +7,10 @@ each `dr =>` is typed at the prompt.
 
 import re
 import shlex
-import subprocess
-from pathlib import Path
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+from support import PROJECT, run
+
+DOCS = PROJECT / "docs"
 
 
 def test_transcripts_are_what_framelet_prints(binary, folder):
@@ -23,9 +23,7 @@ def test_transcripts_are_what_framelet_prints(binary, folder):
             (folder / name).write_text(patch, encoding="utf-8")
         for arguments, expected in re.findall(r"^```console\n\$ framelet (.*?)\n(.*?)^```", text, re.M | re.S):
             typed = "".join(re.findall(r"^dr\d* => (.*\n)", expected, re.M))
-            actual = subprocess.run([binary, "--commands", "-", *shlex.split(arguments)], input=typed, cwd=folder,
-                                    stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=30,
-                                    check=False).stdout
+            actual = run([binary, "--commands", "-", *shlex.split(arguments)], folder, typed).stdout
             assert actual == expected, f"{page.name}: framelet {arguments} printed:\n{actual}"
             checked += 1
     assert checked > 0

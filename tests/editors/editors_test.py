@@ -8,10 +8,9 @@ import signal
 import socket
 import stat
 import subprocess
-import time
 from pathlib import Path
 
-SECONDS = 30
+from support import SECONDS_FOR_REPLY, await_condition
 
 
 def encode(value):
@@ -54,15 +53,8 @@ def statuses(replies):
     return {status for reply in replies for status in reply.get("status", [])}
 
 
-def await_condition(holds):
-    deadline = time.monotonic() + SECONDS
-    while not holds():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-
-
 def connect(port):
-    return socket.create_connection(("127.0.0.1", port), timeout=SECONDS)
+    return socket.create_connection(("127.0.0.1", port), timeout=SECONDS_FOR_REPLY)
 
 
 class Editor:
@@ -152,10 +144,11 @@ def test_the_port_file_lasts_as_long_as_the_server(binary, folder):
         port = (folder / ".nrepl-port").read_text()
         assert banner == f"nREPL server started on port {port} on host 127.0.0.1 - nrepl://127.0.0.1:{port}\n"
         assert f"0100007F:{int(port):04X} 00000000:0000 0A" in Path("/proc/net/tcp").read_text()
-        second = subprocess.run([binary, "--socket-repl", port], capture_output=True, timeout=SECONDS, check=False)
+        second = subprocess.run([binary, "--socket-repl", port], capture_output=True, timeout=SECONDS_FOR_REPLY,
+                                check=False)
         assert second.returncode == 1 and b"Address already in use" in second.stderr
         process.terminate()
-        assert process.wait(SECONDS) == 128 + signal.SIGTERM
+        assert process.wait(SECONDS_FOR_REPLY) == 128 + signal.SIGTERM
         assert not (folder / ".nrepl-port").exists()
 
 
@@ -372,7 +365,7 @@ def test_a_program_serves_a_prepl_and_stops_it(binary, folder):
 
 def attach(binary, pid, typed):
     return subprocess.run([binary, "attach", str(pid)], input=typed, capture_output=True, encoding="utf-8",
-                          timeout=SECONDS, check=False)
+                          timeout=SECONDS_FOR_REPLY, check=False)
 
 
 def sockets_of(pid):
@@ -392,7 +385,7 @@ def test_attach_shows_a_waiting_program_and_listens_only_when_asked(binary, fold
             path = Path(f"/tmp/framelet-{os.geteuid()}/{program.pid}.sock")
             assert [stat.S_IMODE(part.stat().st_mode) for part in (path.parent, path)] == [0o700, 0o600]
         await_condition((folder / "ended").exists)
-        assert program.communicate(b"undisturbed\n", SECONDS)[0] == b"undisturbed\n"
+        assert program.communicate(b"undisturbed\n", SECONDS_FOR_REPLY)[0] == b"undisturbed\n"
         assert not path.exists()
 
 
@@ -403,5 +396,5 @@ def test_attach_refuses_another_program_and_sends_it_no_signal(binary, folder):
     with running([impostor], folder, stdin=subprocess.PIPE) as other:
         refusal = attach(binary, other.pid, "")
         assert refusal.returncode == 1 and "not a framelet program" in refusal.stderr
-        assert other.communicate(b"alive", SECONDS)[0] == b"alive" and other.returncode == 0
+        assert other.communicate(b"alive", SECONDS_FOR_REPLY)[0] == b"alive" and other.returncode == 0
     assert attach(binary, "0", "").returncode == 2

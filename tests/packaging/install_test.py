@@ -3,9 +3,8 @@
 import os
 import subprocess
 import tarfile
-from pathlib import Path
 
-PROJECT = Path(__file__).resolve().parents[2]
+from support import PROJECT
 
 
 def run(*command, **options):

@@ -1,11 +1,8 @@
 """Ctrl-C under --debug, on a pseudo-terminal. tests/run runs these."""
 
-import runpy
 import time
-from pathlib import Path
 
-helpers = runpy.run_path(str(Path(__file__).with_name("terminal_test.py")))
-Terminal, CTRL_C = helpers["Terminal"], helpers["CTRL_C"]
+from terminal.driver import CTRL_C, Terminal
 
 
 def interrupt(terminal, *replies):
