@@ -29,8 +29,11 @@ static Value shared_numbers;
 static uint32_t put_bytes(const void *data, size_t size)
 {
     uint32_t offset = (uint32_t)bytes.count;
-    for (size_t i = 0; i < size; i++)
-        LIST_PUSH(bytes, ((const uint8_t *)data)[i]);
+    while ((size_t)bytes.capacity < offset + size)
+        bytes.items = heap_grow(bytes.items, &bytes.capacity, 1);
+    if (size > 0)
+        memcpy(bytes.items + offset, data, size);
+    bytes.count += (int)size;
     return offset;
 }
 

@@ -20,7 +20,7 @@ scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools packaging 
 CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
-.PHONY: deps program demo test bench lint lint-format lint-scripts lint-warnings lint-tidy
+.PHONY: deps program demo test bench lint lint-format lint-includes lint-scripts lint-warnings lint-tidy
 
 deps:
 	tools/install-packages $(sort $(PACKAGES))
@@ -46,11 +46,14 @@ bench: program
 	@tests/bench/targets $(BUILD)/framelet
 	@tests/bench/passes/run $(BUILD)/framelet
 
-lint: lint-format lint-scripts lint-warnings lint-tidy
-lint-format lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
+lint: lint-format lint-includes lint-scripts lint-warnings lint-tidy
+lint-format lint-includes lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+
+lint-includes:
+	@tools/check-includes
 
 lint-scripts:
 	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py'))

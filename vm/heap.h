@@ -22,7 +22,7 @@ void *heap_alloc_large(size_t size);
 
 static inline void *pool_alloc(Pool pool, size_t size)
 {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
     return heap_alloc_large(size); /* which learns the exact size: tests/sturdy/checked_heap.c */
 #endif
     size_t granules = (size + 15) / 16;

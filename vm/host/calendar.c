@@ -8,12 +8,12 @@
 #include "vm/host/system.h"
 #include "vm/number.h"
 
-#define EACH_FIELD(X)                                                                              \
-    X(ERA)                                                                                         \
-    X(YEAR)                                                                                        \
-    X(MONTH) X(WEEK_OF_YEAR) X(WEEK_OF_MONTH) X(DAY_OF_MONTH) X(DAY_OF_YEAR) X(DAY_OF_WEEK)        \
-        X(DAY_OF_WEEK_IN_MONTH) X(AM_PM) X(HOUR) X(HOUR_OF_DAY) X(MINUTE) X(SECOND) X(MILLISECOND) \
-            X(ZONE_OFFSET) X(DST_OFFSET)
+/* clang-format off */
+#define EACH_FIELD(X)                                                                        \
+    X(ERA) X(YEAR) X(MONTH) X(WEEK_OF_YEAR) X(WEEK_OF_MONTH) X(DAY_OF_MONTH) X(DAY_OF_YEAR)  \
+    X(DAY_OF_WEEK) X(DAY_OF_WEEK_IN_MONTH) X(AM_PM) X(HOUR) X(HOUR_OF_DAY) X(MINUTE)         \
+    X(SECOND) X(MILLISECOND) X(ZONE_OFFSET) X(DST_OFFSET)
+/* clang-format on */
 
 typedef enum Field {
 #define DECLARE_FIELD(name) FIELD_##name,
