@@ -32,7 +32,9 @@ static void cover(const Proto *proto)
             trap_set(proto, proto->sites[i].start, TRAP_COVERAGE);
     Covered *covered = NEW(Covered);
     covered->proto = proto;
-    covered->earlier = __atomic_exchange_n(&latest, covered, __ATOMIC_ACQ_REL);
+    while (!__atomic_compare_exchange_n(&latest, &covered->earlier, covered, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+    }
 }
 
 static void note_run(Frame *frame)
@@ -64,7 +66,8 @@ INTERNAL(covered_sites, "covered-sites", 0, 0, "([])",
          "that is not written has the place of the text around it.")
 {
     Value sites = vector_empty();
-    for (const Covered *covered = latest; covered != NULL; covered = covered->earlier)
+    const Covered *newest = __atomic_load_n(&latest, __ATOMIC_ACQUIRE);
+    for (const Covered *covered = newest; covered != NULL; covered = covered->earlier)
         for (int i = 0; i < covered->proto->site_count; i++)
             if (has_code_and_text(&covered->proto->sites[i]))
                 sites =

@@ -162,9 +162,11 @@ static Value read_namespaced_map(Reader *reader, int32_t start)
     Value prefix = read_map_prefix(reader, start, is_alias);
     if (is_alias && !reader->is_skipping)
         prefix = aliased_namespace_name(reader, start, prefix);
+    /* Only a #::{} that is being skipped has no prefix by now. */
+    Value ns = prefix != NIL ? AS(Symbol, prefix)->name : NIL;
     ValueList pairs = read_pairs(reader, start);
     for (int i = 0; i < pairs.count; i += 2)
-        pairs.items[i] = qualify_key(pairs.items[i], AS(Symbol, prefix)->name);
+        pairs.items[i] = qualify_key(pairs.items[i], ns);
     return spanning(reader, start, map_new(pairs.items, (size_t)pairs.count));
 }
 

@@ -8,6 +8,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/io.h"
+#include "vm/io/streams.h"
 #include "vm/member.h"
 #include "vm/symbol.h"
 #include "vm/text/locale.h"
@@ -87,26 +88,13 @@ static Value name_of_charset(Value charset)
     return name;
 }
 
-static bool starts_with_byte_order_mark(const uint8_t *bytes, int32_t count)
-{
-    return count >= 2 && (memcmp(bytes, "\xfe\xff", 2) == 0 || memcmp(bytes, "\xff\xfe", 2) == 0);
-}
-
 Value charset_decode(Value charset, Value bytes, int32_t start, int32_t count)
 {
     Value name = name_of_charset(charset);
-    const uint8_t *first = ARRAY_DATA(uint8_t, bytes) + start;
+    uint8_t *first = ARRAY_DATA(uint8_t, bytes) + start;
     if (is_utf8(name))
         return string_from_utf8((const char *)first, (size_t)count);
-    if (string_equals_c(name, "UTF-16") && !starts_with_byte_order_mark(first, count))
-        name = string_from_c("UTF-16BE");
-    Value input =
-        construct(CLS(ByteArrayInputStream), (Value[]){bytes, fixnum(start), fixnum(count)}, 3);
-    Value reader = construct(CLS(InputStreamReader), (Value[]){input, name}, 2);
-    SCRATCH_TEXT(text);
-    for (int unit; (unit = reader_read(reader)) != END_OF_INPUT;)
-        text_add_unit(&text, (uint16_t)unit);
-    return text_to_string(&text);
+    return decode_bytes(bytes, (Items){first, (size_t)count}, name);
 }
 
 Value charset_encode(Value charset, Value string)

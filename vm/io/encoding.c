@@ -21,6 +21,7 @@ typedef struct Coder {
     /* Decoding: the bytes that have been read and not yet turned into text. */
     uint8_t *bytes;
     size_t byte_count;
+    bool awaits_byte_order; /* of plain UTF-16, until its first two bytes have come */
     /* Encoding: a high surrogate whose partner is still to come, or 0. */
     uint16_t held_surrogate;
     bool owes_byte_order_mark;
@@ -43,7 +44,9 @@ static Coder *coder_new(Class *cls, const StreamKind *kind, Value inner, Value c
 
     bool encodes = kind->write != NULL;
     /* Java writes UTF-16 with the high byte first, on any machine. */
-    coder->owes_byte_order_mark = encodes && strcasecmp(name, "UTF-16") == 0;
+    bool is_plain_utf16 = strcasecmp(name, "UTF-16") == 0;
+    coder->owes_byte_order_mark = is_plain_utf16 && encodes;
+    coder->awaits_byte_order = is_plain_utf16 && !encodes;
     if (coder->owes_byte_order_mark)
         name = "UTF-16BE";
     iconv_t converter = encodes ? iconv_open(name, NATIVE_UTF16) : iconv_open(NATIVE_UTF16, name);
@@ -116,8 +119,21 @@ static void decode_other(iconv_t converter, Conversion *conversion)
     }
 }
 
+/* Where there is no mark, Java takes the high byte to be first, and iconv would take the machine's
+ * order. So iconv is shown a mark. */
+static void settle_byte_order(Coder *coder)
+{
+    char high_first[] = "\xfe\xff";
+    uint16_t room;
+    coder->awaits_byte_order = false;
+    if (memcmp(coder->bytes, high_first, 2) != 0 && memcmp(coder->bytes, "\xff\xfe", 2) != 0)
+        convert(coder->converter, &(Conversion){high_first, (char *)&room, 2, sizeof room});
+}
+
 static size_t decode_waiting_bytes(Coder *coder, void *units, size_t most)
 {
+    if (coder->awaits_byte_order && coder->byte_count >= 2)
+        settle_byte_order(coder);
     Conversion conversion = {(char *)coder->bytes, units, coder->byte_count, most * UNITS};
     if (coder->converter == NULL)
         decode_utf8(&conversion);

@@ -97,7 +97,7 @@ void stream_reserve(Stream *stream, size_t capacity)
     stream->capacity = capacity;
 }
 
-static Value finish(void *data)
+static Value write_last_items(void *data)
 {
     Stream *stream = data;
     if (stream->kind->write != NULL)
@@ -105,28 +105,41 @@ static Value finish(void *data)
     return NIL;
 }
 
-static void close_inner(Value inner)
+static Value close_own_part(void *data)
 {
-    Stream *stream = stream_for(inner, CLS(Closeable), "close");
-    if (stream != NULL)
-        stream_close(stream);
-    else
-        CALL_METHOD("close", inner);
-}
-
-/* Output that cannot be written is an error, but not one that leaves the descriptor open. */
-static void close_now(Stream *stream)
-{
-    Value outcome;
-    bool is_finished = try_call(CATCH_PASS_ON, finish, stream, &outcome);
+    Stream *stream = data;
     stream->is_closed = true;
     stream->position = stream->limit;
     if (stream->kind->close != NULL)
         stream->kind->close(stream);
-    if (stream->inner != NIL)
-        close_inner(stream->inner);
-    if (!is_finished)
-        rethrow(outcome);
+    return NIL;
+}
+
+static Value close_inner(void *data)
+{
+    Value inner = ((Stream *)data)->inner;
+    if (inner == NIL)
+        return NIL;
+    Stream *stream = stream_for(inner, CLS(Closeable), "close");
+    if (stream == NULL)
+        return CALL_METHOD("close", inner);
+    stream_close(stream);
+    return NIL;
+}
+
+/* Output that cannot be written is an error, but not one that leaves the descriptor open. So every
+ * step is taken, and the first failure is thrown at the end. */
+static void close_now(Stream *stream)
+{
+    static Value (*const steps[])(void *stream) = {write_last_items, close_own_part, close_inner};
+    Value failure = NIL;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        Value outcome;
+        if (!try_call(CATCH_PASS_ON, steps[i], stream, &outcome) && failure == NIL)
+            failure = outcome;
+    }
+    if (failure != NIL)
+        rethrow(failure);
 }
 
 void stream_close(Stream *stream)
