@@ -14,7 +14,7 @@
          :doc "Makes or finds the var of that name in the current namespace, sets its root to init if
   that is given, and gives the var. The symbol's metadata becomes the var's."}
     do {:forms [(do exprs*)]
-        :doc "Evaluates the expressions in order, and gives the last value, or nil if there is none."}
+        :doc "Runs its forms one after another. Its value is the last one's, or nil without any."}
     if {:forms [(if test then else?)]
         :doc "Evaluates then unless test is nil or false, in which case it evaluates else."}
     new {:forms [(Class. args*) (new Class args*)]

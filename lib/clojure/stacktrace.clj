@@ -18,7 +18,7 @@
                 " (" (.getFileName e) ":" (.getLineNumber e) ")"))))
 
 (defn print-throwable
-  "Prints the class and message of tr, and its ex-data on a second line if it has any."
+  "Prints tr's class and message, and its ex-data on a second line if it has any."
   [tr]
   (print (str (.getName (class tr)) ": " (or (ex-message tr) "null")))
   (when-let [data (ex-data tr)]

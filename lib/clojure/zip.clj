@@ -44,7 +44,7 @@
 ;;; Reading
 
 (defn node
-  "Gives the node at loc."
+  "Gives the part of the tree that loc points to."
   [loc]
   (loc 0))
 
@@ -55,7 +55,7 @@
     (can-branch? (node loc))))
 
 (defn children
-  "Gives the children of the node at loc, which must be a branch."
+  "Gives what lies directly under loc's node. Throws at a leaf."
   [loc]
   (when-not (branch? loc)
     (throw (Exception. "called children on a leaf node")))

@@ -203,13 +203,14 @@ STRING_FUNCTION(string_last_index_of, "last-index-of", 2, 3, "([s value] [s valu
 }
 
 STRING_FUNCTION(string_starts_with, "starts-with?", 2, 2, "([s substr])",
-                "Whether s starts with substr.")
+                "Whether substr is a prefix of s.")
 {
     return boolean(
         units_occur_at(string_units(value_to_string(args[0])), string_units(args[1]), 0));
 }
 
-STRING_FUNCTION(string_ends_with, "ends-with?", 2, 2, "([s substr])", "Whether s ends with substr.")
+STRING_FUNCTION(string_ends_with, "ends-with?", 2, 2, "([s substr])",
+                "Whether substr is a suffix of s.")
 {
     Units text = string_units(value_to_string(args[0])), suffix = string_units(args[1]);
     return boolean(units_occur_at(text, suffix, text.length - suffix.length));

@@ -309,25 +309,26 @@ static bool is_qualified(Value ident)
     return name_of_ident(ident).ns != NIL;
 }
 
-#define IDENT_PREDICATES(kind, description)                                            \
-    BUILTIN(core_is_##kind, #kind "?", 1, 1, "([x])", "Whether x is " description ".") \
-    {                                                                                  \
-        return boolean(is_##kind(args[0]));                                            \
-    }                                                                                  \
-    BUILTIN(core_is_simple_##kind, "simple-" #kind "?", 1, 1, "([x])",                 \
-            "Whether x is " description " with no namespace.")                         \
-    {                                                                                  \
-        return boolean(is_##kind(args[0]) && !is_qualified(args[0]));                  \
-    }                                                                                  \
-    BUILTIN(core_is_qualified_##kind, "qualified-" #kind "?", 1, 1, "([x])",           \
-            "Whether x is " description " with a namespace.")                          \
-    {                                                                                  \
-        return boolean(is_##kind(args[0]) && is_qualified(args[0]));                   \
+#define IDENT_PREDICATES(kind, description)                                  \
+    BUILTIN(core_is_##kind, #kind "?", 1, 1, "([x])",                        \
+            "True of " description ", and of nothing else.")                 \
+    {                                                                        \
+        return boolean(is_##kind(args[0]));                                  \
+    }                                                                        \
+    BUILTIN(core_is_simple_##kind, "simple-" #kind "?", 1, 1, "([x])",       \
+            "True of " description " that lacks a namespace part.")          \
+    {                                                                        \
+        return boolean(is_##kind(args[0]) && !is_qualified(args[0]));        \
+    }                                                                        \
+    BUILTIN(core_is_qualified_##kind, "qualified-" #kind "?", 1, 1, "([x])", \
+            "True of " description " that has a namespace part.")            \
+    {                                                                        \
+        return boolean(is_##kind(args[0]) && is_qualified(args[0]));         \
     }
 
 IDENT_PREDICATES(symbol, "a symbol")
 IDENT_PREDICATES(keyword, "a keyword")
-IDENT_PREDICATES(ident, "a symbol or keyword")
+IDENT_PREDICATES(ident, "a keyword or a symbol")
 
 METHOD(Symbol, getName, 0, 0)
 {

@@ -110,7 +110,7 @@ BUILTIN(core_is_class, "class?", 1, 1, "([x])", "Tells whether x is a class.")
 }
 
 BUILTIN(core_is_instance, "instance?", 2, 2, "([c x])",
-        "Tells whether x is an instance of the class c or of a class below it.")
+        "Tells whether x's class is c, or extends or implements it.")
 {
     return boolean(is_visible_instance(args[1], expect(args[0], CLS(Class))));
 }

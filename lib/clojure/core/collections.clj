@@ -62,8 +62,8 @@
     :boolean boolean})
 
 (defn vector-of
-  "Makes a vector that casts each item put into it to the type t: :int, :long, :float, :double,
-  :byte, :short, :char or :boolean."
+  "Makes a vector that casts each item put into it to the type t: :boolean, :char, :byte,
+  :short, :int, :long, :float or :double."
   ([t]
    (if-let [cast-name (primitive-casts t)]
      (framelet.rt/converting-vector @(ns-resolve 'clojure.core cast-name))

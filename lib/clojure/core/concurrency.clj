@@ -112,12 +112,12 @@
   (.getHistoryCount (cast clojure.lang.Ref ref)))
 
 (defn ref-min-history
-  "Gives the ref's :min-history, or sets it and returns the ref. It has no effect."
+  "Reads a ref's :min-history. With n, stores that and gives ref. It has no effect."
   ([ref] (.getMinHistory (cast clojure.lang.Ref ref)))
   ([ref n] (.setMinHistory (cast clojure.lang.Ref ref) n)))
 
 (defn ref-max-history
-  "Gives the ref's :max-history, or sets it and returns the ref. It has no effect."
+  "Reads a ref's :max-history. With n, stores that and gives ref. It has no effect."
   ([ref] (.getMaxHistory (cast clojure.lang.Ref ref)))
   ([ref n] (.setMaxHistory (cast clojure.lang.Ref ref) n)))
 

@@ -57,8 +57,8 @@
                                 '~(symbol (str *ns*) (name (:name signature)))))))
 
 (defmacro defprotocol
-  "Defines a protocol, a set of functions that each choose an implementation by the type of their
-  first argument, and an interface of the same name. After a docstring, and :extend-via-metadata
+  "Defines a protocol, a set of functions that each choose an implementation by their first
+  argument's type, and an interface of the same name. After a docstring, and :extend-via-metadata
   true to let a value's metadata supply implementations, each sig is (name [params+] + doc?)."
   [name & opts+sigs]
   (let [[options forms] (protocol-options opts+sigs)

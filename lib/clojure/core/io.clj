@@ -68,7 +68,7 @@
       (.write writer text))))
 
 (defn uri?
-  "Tells whether x is a java.net.URI."
+  "Tells whether x's class is java.net.URI."
   [x]
   (and (some? x) (= "java.net.URI" (.getName (class x)))))
 

@@ -36,7 +36,7 @@
   (refer-with-options ns-sym (apply hash-map filters)))
 
 (defmacro refer-clojure
-  "Does (refer 'clojure.core filters...)."
+  "Calls refer on the core namespace, with these filters."
   [& filters]
   `(refer '~'clojure.core ~@filters))
 

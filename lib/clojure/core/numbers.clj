@@ -7,7 +7,7 @@
 
 (defmacro with-precision
   "Evaluates exprs with arithmetic on BigDecimals rounded to `precision` digits. exprs may start
-  with :rounding and one of HALF_UP (the default), HALF_DOWN, HALF_EVEN, UP, DOWN, CEILING, FLOOR
+  with :rounding and one of HALF_UP (the default), HALF_EVEN, HALF_DOWN, DOWN, UP, CEILING, FLOOR
   or UNNECESSARY."
   [precision & exprs]
   (let [names-mode? (= :rounding (first exprs))

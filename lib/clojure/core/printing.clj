@@ -7,7 +7,7 @@
   true)
 
 (def ^:dynamic *print-length*
-  "How many items of each collection to print before ..., or nil for all."
+  "The printer cuts a collection off with ... after this many items. nil sets no limit."
   nil)
 
 (def ^:dynamic *print-level*

@@ -24,7 +24,7 @@
   (take n (repeat x)))
 
 (defn take-last
-  "Gives a seq of the last n items of coll, or nil if that is none."
+  "Gives the end of coll, at most n items long, as a seq; nil if that is empty."
   [n coll]
   (let [start (seq coll)]
     (loop [scout (nthnext start n)

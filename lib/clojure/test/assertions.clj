@@ -7,7 +7,7 @@
   (var-get v))
 
 (defn function?
-  "Tells whether x is a function, or a symbol that names one which is not a macro."
+  "Tells whether x, or the var that the symbol x names, holds a function and no macro."
   [x]
   (if (symbol? x)
     (when-let [v (resolve x)]
