@@ -255,6 +255,20 @@ Value method_call(const char *name, const Value *args, int argc)
     return call_with(resolve_member(&site, class_of(args[0]), argc), args, argc);
 }
 
+Value call_as_interface(Value fn, const char *method, const Value *args, int argc)
+{
+    Class *cls = class_of(fn);
+    bool has_own =
+        (cls->flags & CLASS_DEFINED) && member_declared(cls, MEMBER_METHOD, method) != NONE;
+    if (!has_own && class_has_trait(cls, TRAIT_IFN))
+        return call_with(fn, args, argc);
+    Value with_receiver[argc + 1];
+    with_receiver[0] = fn;
+    for (int i = 0; i < argc; i++)
+        with_receiver[i + 1] = args[i];
+    return method_call(method, with_receiver, argc + 1);
+}
+
 Value construct(Class *cls, const Value *args, int argc)
 {
     return call_with(member_site_new(MEMBER_CONSTRUCTOR, cls, "new"), args, argc);

@@ -45,6 +45,12 @@ Value member_site_new(MemberKind kind, Class *owner, const char *name);
 /* (.name args[0] args[1] ...), from C. */
 Value method_call(const char *name, const Value *args, int argc);
 #define CALL_METHOD(name, ...) method_call(name, VALUES_AND_COUNT(__VA_ARGS__))
+/* Calls a value that stands for a Java functional interface: a function, or an object that has the
+ * named method. */
+Value call_as_interface(Value fn, const char *method, const Value *args, int argc);
+#define CALL_AS_INTERFACE(fn, method, ...) \
+    call_as_interface(fn, method, VALUES_AND_COUNT(__VA_ARGS__))
+
 /* (new cls args...), from C. An exception class with no constructor of its own uses the nearest
  * one above it. */
 Value construct(Class *cls, const Value *args, int argc);

@@ -9,8 +9,6 @@
 #include "vm/text.h"
 #include "vm/vector.h"
 
-#define AT(data, key) coll_get((data), KEYWORD(key), NIL)
-
 static Node *build(Env env, Value data);
 
 /* Reading the maps */

@@ -8,8 +8,6 @@
 #include "vm/text.h"
 #include "vm/vector.h"
 
-#define AT(data, key) coll_get((data), KEYWORD(key), NIL)
-
 /* What is being read, for errors. */
 typedef struct Assembler {
     Function *function;

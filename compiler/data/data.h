@@ -5,6 +5,9 @@
 #include "compiler/passes.h"
 #include "vm/member.h"
 
+/* What a map has under the keyword of this name, or nil. */
+#define AT(data, key) coll_get((data), KEYWORD(key), NIL)
+
 /* Where a node came from. It rides in the metadata of the node's :env, which is how a span survives
  * a pass, and how a node that a pass makes with another's :env gets that one's place. */
 typedef struct Origin {

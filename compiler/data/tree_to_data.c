@@ -150,8 +150,9 @@ static Value describe_local(Value env, const Node *origin, const Binding *bindin
                      coll_get(coll_get(env, KEYWORD("locals"), NIL), binding->name, NIL));
 }
 
-static void describe_let(View *view, const Node *node, Value op)
+static void describe_let(View *view, const Node *node)
 {
+    Value op = AT(view->result, "op");
     int count = node->children.count - 1;
     for (int i = 0; node->op == NODE_LETFN && i < count; i++)
         bring_into_scope(view, local_facts(node_child(node, i)->binding, op));
@@ -374,99 +375,107 @@ static void describe_invoke(View *view, const Node *node)
     CHILD(view, "args", operands(view, node, 1, 1));
 }
 
-static void describe_parts(View *view, const Node *node, Value op)
+static void describe_local_read(View *view, const Node *node)
 {
-    int last = node->children.count - 1;
-    switch (node->op) {
-    case NODE_CONST:
-        describe_const(view, node);
-        break;
-    case NODE_LOCAL:
-        view->result = describe_local(view->env, node, node->binding);
-        break;
-    case NODE_VAR:
-        PUT(view, "var", node->value);
-        PUT(view, "assignable?", boolean(AS(Var, node->value)->flags & VAR_DYNAMIC));
-        break;
-    case NODE_DO:
-        CHILD(view, "statements",
-              describe_range(in_context(view->env, KEYWORD("ctx/statement")), node, 0, last, 1));
-        CHILD(view, "ret", describe(view->env, node_last(node)));
-        break;
-    case NODE_IF:
-        CHILD(view, "test", operand(view, node_child(node, 0)));
-        CHILD(view, "then", describe(view->env, node_child(node, 1)));
-        CHILD(view, "else", describe(view->env, node_child(node, 2)));
-        break;
-    case NODE_CASE:
-        PUT(view, "branches", node->value);
-        CHILD(view, "test", operand(view, node_child(node, 0)));
-        CHILD(view, "thens", describe_range(view->env, node, 1, last, 1));
-        CHILD(view, "default", describe(view->env, node_last(node)));
-        break;
-    case NODE_LET:
-    case NODE_LOOP:
-    case NODE_LETFN:
-        describe_let(view, node, op);
-        break;
-    case NODE_RECUR:
-        CHILD(view, "exprs", operands(view, node, 0, 1));
-        break;
-    case NODE_FN:
-        describe_fn(view, node);
-        break;
-    case NODE_FN_METHOD:
-        describe_method(view, node);
-        break;
-    case NODE_INVOKE:
-        describe_invoke(view, node);
-        break;
-    case NODE_PRIMITIVE:
-        PUT(view, "inlined", opcode_keyword(node->opcode));
-        describe_invoke(view, primitive_as_call(node));
-        break;
-    case NODE_VECTOR:
-    case NODE_SET:
-        CHILD(view, "items", operands(view, node, 0, 1));
-        break;
-    case NODE_MAP:
-        CHILD(view, "keys", operands(view, node, 0, 2));
-        CHILD(view, "vals", operands(view, node, 1, 2));
-        break;
-    case NODE_THROW:
-        CHILD(view, "exception", operand(view, node_child(node, 0)));
-        break;
-    case NODE_TRY:
-        describe_try(view, node);
-        break;
-    case NODE_CATCH:
-        describe_catch(view, node);
-        break;
-    case NODE_SET_FIELD: {
-        Node *target = node_derive_const(node->binding->name, node);
-        describe_assignment(view, node, describe_local(view->env, target, node->binding));
-        break;
-    }
-    case NODE_SET_VAR:
-        describe_set_var(view, node);
-        break;
-    case NODE_HOST_CALL:
-        describe_host_call(view, node);
-        break;
-    case NODE_DEF:
-        describe_def(view, node);
-        break;
-    case NODE_WITH_META:
-        CHILD(view, "meta", operand(view, node_last(node)));
-        CHILD(view, "expr", operand(view, node_child(node, 0)));
-        break;
-    case NODE_DEFTYPE:
-        describe_deftype(view, node);
-        break;
-    case NODE_BINDING: /* its parent describes it */
-        break;
-    }
+    view->result = describe_local(view->env, node, node->binding);
 }
+
+static void describe_var(View *view, const Node *node)
+{
+    PUT(view, "var", node->value);
+    PUT(view, "assignable?", boolean(AS(Var, node->value)->flags & VAR_DYNAMIC));
+}
+
+static void describe_do(View *view, const Node *node)
+{
+    Value env = in_context(view->env, KEYWORD("ctx/statement"));
+    CHILD(view, "statements", describe_range(env, node, 0, node->children.count - 1, 1));
+    CHILD(view, "ret", describe(view->env, node_last(node)));
+}
+
+static void describe_if(View *view, const Node *node)
+{
+    CHILD(view, "test", operand(view, node_child(node, 0)));
+    CHILD(view, "then", describe(view->env, node_child(node, 1)));
+    CHILD(view, "else", describe(view->env, node_child(node, 2)));
+}
+
+static void describe_case(View *view, const Node *node)
+{
+    PUT(view, "branches", node->value);
+    CHILD(view, "test", operand(view, node_child(node, 0)));
+    CHILD(view, "thens", describe_range(view->env, node, 1, node->children.count - 1, 1));
+    CHILD(view, "default", describe(view->env, node_last(node)));
+}
+
+static void describe_recur(View *view, const Node *node)
+{
+    CHILD(view, "exprs", operands(view, node, 0, 1));
+}
+
+static void describe_primitive(View *view, const Node *node)
+{
+    PUT(view, "inlined", opcode_keyword(node->opcode));
+    describe_invoke(view, primitive_as_call(node));
+}
+
+static void describe_items(View *view, const Node *node)
+{
+    CHILD(view, "items", operands(view, node, 0, 1));
+}
+
+static void describe_map(View *view, const Node *node)
+{
+    CHILD(view, "keys", operands(view, node, 0, 2));
+    CHILD(view, "vals", operands(view, node, 1, 2));
+}
+
+static void describe_throw(View *view, const Node *node)
+{
+    CHILD(view, "exception", operand(view, node_child(node, 0)));
+}
+
+static void describe_set_field(View *view, const Node *node)
+{
+    Node *target = node_derive_const(node->binding->name, node);
+    describe_assignment(view, node, describe_local(view->env, target, node->binding));
+}
+
+static void describe_with_meta(View *view, const Node *node)
+{
+    CHILD(view, "meta", operand(view, node_last(node)));
+    CHILD(view, "expr", operand(view, node_child(node, 0)));
+}
+
+/* A BINDING has no row, since its parent describes it. */
+static void (*const describers[])(View *view, const Node *node) = {
+    [NODE_CONST] = describe_const,
+    [NODE_LOCAL] = describe_local_read,
+    [NODE_VAR] = describe_var,
+    [NODE_DO] = describe_do,
+    [NODE_IF] = describe_if,
+    [NODE_CASE] = describe_case,
+    [NODE_LET] = describe_let,
+    [NODE_LOOP] = describe_let,
+    [NODE_LETFN] = describe_let,
+    [NODE_RECUR] = describe_recur,
+    [NODE_FN] = describe_fn,
+    [NODE_FN_METHOD] = describe_method,
+    [NODE_INVOKE] = describe_invoke,
+    [NODE_PRIMITIVE] = describe_primitive,
+    [NODE_VECTOR] = describe_items,
+    [NODE_MAP] = describe_map,
+    [NODE_SET] = describe_items,
+    [NODE_THROW] = describe_throw,
+    [NODE_TRY] = describe_try,
+    [NODE_CATCH] = describe_catch,
+    [NODE_SET_FIELD] = describe_set_field,
+    [NODE_HOST_CALL] = describe_host_call,
+    [NODE_DEF] = describe_def,
+    [NODE_SET_VAR] = describe_set_var,
+    [NODE_WITH_META] = describe_with_meta,
+    [NODE_DEFTYPE] = describe_deftype,
+};
 
 static Value describe(Value env, const Node *node)
 {
@@ -479,9 +488,8 @@ static Value describe(Value env, const Node *node)
     View view = view_of(env, node);
     /* So that a pass meets every constant, also those inside [1 2]. */
     const Node *shown = node->literal != NULL ? node->literal : node;
-    Value op = keyword_from_c(op_names[shown->op]);
-    PUT(&view, "op", op);
-    describe_parts(&view, shown, op);
+    PUT(&view, "op", keyword_from_c(op_names[shown->op]));
+    describers[shown->op](&view, shown);
     if (node->frame != NULL && node->op != NODE_FN)
         PUT(&view, "frame", names_of(&node->frame->bindings));
     if (node->is_unused)

@@ -53,20 +53,6 @@ INTERFACE(Callable, "java.util.concurrent.Callable", "");
 INTERFACE(Thread_UncaughtExceptionHandler, "java.lang.Thread$UncaughtExceptionHandler", "");
 CLASS(Thread, "java.lang.Thread", "java.lang.Runnable", .to_string = thread_to_string);
 
-Value call_as_interface(Value fn, const char *method, const Value *args, int argc)
-{
-    Class *cls = class_of(fn);
-    bool has_own =
-        (cls->flags & CLASS_DEFINED) && member_declared(cls, MEMBER_METHOD, method) != NONE;
-    if (!has_own && class_has_trait(cls, TRAIT_IFN))
-        return call_with(fn, args, argc);
-    Value *all = NEW_ARRAY(Value, argc + 1);
-    all[0] = fn;
-    for (int i = 0; i < argc; i++)
-        all[i + 1] = args[i];
-    return method_call(method, all, argc + 1);
-}
-
 static JavaThread *thread_alloc(Value runnable, Value name)
 {
     static int64_t last_id;

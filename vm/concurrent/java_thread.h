@@ -2,6 +2,7 @@
 #ifndef FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
 #define FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
 
+#include "vm/member.h"
 #include "vm/thread.h"
 
 /* The object of the calling thread. */
@@ -21,9 +22,6 @@ void interrupt_check(void);
 /* Thread.sleep */
 void thread_sleep_until(int64_t deadline);
 
-/* Calls a value that stands for a Java functional interface: a function, or an object that has the
- * named method. */
-Value call_as_interface(Value fn, const char *method, const Value *args, int argc);
 /* Hands an exception that ended a task to the calling thread's handler, or prints it. */
 void report_uncaught(Value exception);
 

@@ -1,15 +1,15 @@
 ;; The wording that all advice shares.
 
 (ns framelet.advice.words
-  (:require [clojure.string :as string]))
+  (:require [clojure.string :as string]
+            [framelet.text :refer [cut]]))
 
 (def ^:private longest-code 60)
 
 (defn code
   "A form between backquotes, cut short if it is long."
   [form]
-  (let [text (framelet.rt/code-str form)]
-    (str "`" (if (> (count text) longest-code) (str (subs text 0 longest-code) " ...") text) "`")))
+  (str "`" (cut (framelet.rt/code-str form) longest-code) "`"))
 
 (defn listing
   "Such as \"a, b or c\"."

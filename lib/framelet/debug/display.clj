@@ -1,7 +1,8 @@
 ;; Responses as text, for the fronts that show text.
 
 (ns framelet.debug.display
-  (:require [clojure.string :as string]))
+  (:require [clojure.string :as string]
+            [framelet.text :refer [cut]]))
 
 (defmulti text
   "A response as whole lines, each with its ending."
@@ -12,10 +13,7 @@
 (defn summary
   "A value on one short line. This runs none of the program's code and realises nothing."
   [value]
-  (let [printed (framelet.rt/inert-str value 20 5)]
-    (if (> (count printed) longest-summary)
-      (str (subs printed 0 longest-summary) " ...")
-      printed)))
+  (cut (framelet.rt/inert-str value 20 5) longest-summary))
 
 (defn lines [strings]
   (string/join (map #(str % "\n") strings)))

@@ -5,7 +5,8 @@
 (ns ^:no-doc framelet.test.coverage
   (:require [clojure.string :as string]
             [framelet.secrets :as secrets]
-            [framelet.test.discovery :as discovery])
+            [framelet.test.discovery :as discovery]
+            [framelet.text :refer [cut]])
   (:import [java.io File]))
 
 (def ^:private longest-fragment 70)
@@ -118,9 +119,7 @@
         shown (-> (mask (subs text line-start end))
                   (string/replace-first before "")
                   (string/replace #"\s+" " "))]
-    (if (> (count shown) longest-fragment)
-      (str (subs shown 0 longest-fragment) " ...")
-      shown)))
+    (cut shown longest-fragment)))
 
 (defn- gap-lines [{:keys [path text forms]}]
   (if text

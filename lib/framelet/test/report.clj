@@ -6,7 +6,8 @@
             [framelet.debug.context :as context]
             [framelet.secrets :as secrets]
             [framelet.test.calls :as calls]
-            [framelet.test.diff :as diff]))
+            [framelet.test.diff :as diff]
+            [framelet.text :refer [cut]]))
 
 (def ^:private most-differences 20)
 (def ^:private most-causes 8)
@@ -14,11 +15,6 @@
 (def ^:private longest-value 5000)
 
 ;;; Values
-
-(defn- cut [text length]
-  (if (> (count text) length)
-    (str (subs text 0 length) " ...")
-    text))
 
 (defn- summary
   "A value on one short line, inertly. key is the name that it stands under, or nil."

@@ -18,15 +18,6 @@ Value as_java_collection(Value v)
     return (Value)expect(v, CLS(JavaCollection));
 }
 
-Value call_functional(Value target, const char *method, const Value *args, int argc)
-{
-    if (has_trait(target, TRAIT_IFN))
-        return call_with(target, args, argc);
-    Value with_receiver[3] = {target};
-    copy_values(with_receiver + 1, args, (size_t)argc);
-    return method_call(method, with_receiver, argc + 1);
-}
-
 /* Text and equality */
 
 void text_add_element(Text *out, Value item, Value container)
@@ -71,7 +62,7 @@ METHOD(Iterable, iterator, 0, 0)
 
 static bool feed_consumer(Value item, void *consumer)
 {
-    CALL_FUNCTIONAL((Value)consumer, "accept", item);
+    CALL_AS_INTERFACE((Value)consumer, "accept", item);
     return true;
 }
 
@@ -274,8 +265,8 @@ static Value remove_judged(Value coll, Value judge, const char *method, bool ver
     bool has_changed = false;
     while (is_truthy(CALL_METHOD("hasNext", iterator))) {
         Value item = CALL_METHOD("next", iterator);
-        Value answer =
-            is_predicate ? CALL_FUNCTIONAL(judge, method, item) : CALL_METHOD(method, judge, item);
+        Value answer = is_predicate ? CALL_AS_INTERFACE(judge, method, item)
+                                    : CALL_METHOD(method, judge, item);
         if (is_truthy(answer) == verdict) {
             CALL_METHOD("remove", iterator);
             has_changed = true;
@@ -303,8 +294,10 @@ void list_overwrite(Value list, Value items)
 {
     int64_t index = 0;
     as_changeable(list);
-    FOR_SEQ (cell, items)
-        CALL_METHOD("set", list, fixnum(index++), seq_first(cell));
+    FOR_SEQ (cell, items) {
+        CALL_METHOD("set", list, fixnum(index), seq_first(cell));
+        index++;
+    }
 }
 
 METHOD(JavaList, sort, 1, 1)
@@ -318,7 +311,7 @@ METHOD(JavaList, replaceAll, 1, 1)
 {
     VectorBuilder results = {0};
     FOR_SEQ (cell, as_changeable(args[0]))
-        vector_builder_add(CALL_FUNCTIONAL(args[1], "apply", seq_first(cell)), &results);
+        vector_builder_add(CALL_AS_INTERFACE(args[1], "apply", seq_first(cell)), &results);
     list_overwrite(args[0], vector_builder_finish(&results));
     return NIL;
 }

@@ -34,8 +34,8 @@ Value comparator_reversed(Value comparator)
 NATIVE(compare_by_key, "java.util.Comparator/comparing", 2, 2)
 {
     const Value *captures = native_captures(args);
-    Value a = CALL_FUNCTIONAL(captures[0], "apply", args[0]);
-    return fixnum(compare_using(captures[1], a, CALL_FUNCTIONAL(captures[0], "apply", args[1])));
+    Value a = CALL_AS_INTERFACE(captures[0], "apply", args[0]);
+    return fixnum(compare_using(captures[1], a, CALL_AS_INTERFACE(captures[0], "apply", args[1])));
 }
 
 STATIC_METHOD(Comparator, comparing, 1, 2)

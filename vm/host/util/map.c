@@ -70,7 +70,7 @@ METHOD(JavaMap, entrySet, 0, 0)
 
 static bool feed_consumer(Value key, Value value, void *consumer)
 {
-    CALL_FUNCTIONAL((Value)consumer, "accept", key, value);
+    CALL_AS_INTERFACE((Value)consumer, "accept", key, value);
     return true;
 }
 
@@ -114,7 +114,7 @@ METHOD(JavaMap, replaceAll, 1, 1)
 {
     FOR_SEQ (cell, vector_from(args[0])) {
         Value key = entry_key(seq_first(cell)), value = entry_value(seq_first(cell));
-        CALL_METHOD("put", args[0], key, CALL_FUNCTIONAL(args[1], "apply", key, value));
+        CALL_METHOD("put", args[0], key, CALL_AS_INTERFACE(args[1], "apply", key, value));
     }
     return NIL;
 }
@@ -132,7 +132,7 @@ static Value store_computed(Value map, Value key, Value value)
 METHOD(JavaMap, compute, 2, 2)
 {
     Value old = value_at(args[0], args[1]);
-    return store_computed(args[0], args[1], CALL_FUNCTIONAL(args[2], "apply", args[1], old));
+    return store_computed(args[0], args[1], CALL_AS_INTERFACE(args[2], "apply", args[1], old));
 }
 
 METHOD(JavaMap, computeIfPresent, 2, 2)
@@ -140,7 +140,7 @@ METHOD(JavaMap, computeIfPresent, 2, 2)
     Value old = value_at(args[0], args[1]);
     if (old == NIL)
         return NIL;
-    return store_computed(args[0], args[1], CALL_FUNCTIONAL(args[2], "apply", args[1], old));
+    return store_computed(args[0], args[1], CALL_AS_INTERFACE(args[2], "apply", args[1], old));
 }
 
 METHOD(JavaMap, computeIfAbsent, 2, 2)
@@ -148,7 +148,7 @@ METHOD(JavaMap, computeIfAbsent, 2, 2)
     Value value = value_at(args[0], args[1]);
     if (value != NIL)
         return value;
-    value = CALL_FUNCTIONAL(args[2], "apply", args[1]);
+    value = CALL_AS_INTERFACE(args[2], "apply", args[1]);
     return value == NIL ? NIL : store_computed(args[0], args[1], value);
 }
 
@@ -156,5 +156,5 @@ METHOD(JavaMap, merge, 3, 3)
 {
     Value old = value_at(args[0], args[1]), given = non_null(args[2]);
     return store_computed(args[0], args[1],
-                          old == NIL ? given : CALL_FUNCTIONAL(args[3], "apply", old, given));
+                          old == NIL ? given : CALL_AS_INTERFACE(args[3], "apply", old, given));
 }

@@ -51,14 +51,14 @@ static Value required_content(Value optional)
 
 static Value supplied(Value supplier)
 {
-    return call_functional(supplier, "get", &supplier, 0);
+    return call_as_interface(supplier, "get", NULL, 0);
 }
 
 /* What the function's method gives for the content, or nil if there is none. */
 static Value apply_if_present(const Value *args, const char *method)
 {
     Value value = content(args[0]);
-    return value == NIL ? NIL : CALL_FUNCTIONAL(args[1], method, value);
+    return value == NIL ? NIL : CALL_AS_INTERFACE(args[1], method, value);
 }
 
 STATIC_METHOD(Optional, empty, 0, 0)

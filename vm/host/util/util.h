@@ -13,10 +13,6 @@ Value as_java_collection(Value v);
 /* v, which must be nil, a function or a Comparator. */
 Value as_comparator_or_nil(Value v);
 Value comparator_reversed(Value comparator);
-/* Calls a Clojure function, or else the one method of a functional interface. */
-Value call_functional(Value target, const char *method, const Value *args, int argc);
-#define CALL_FUNCTIONAL(target, method, ...) \
-    call_functional(target, method, VALUES_AND_COUNT(__VA_ARGS__))
 
 /* Appends String.valueOf(item), or a short stand-in if item is its own container. */
 void text_add_element(Text *out, Value item, Value container);

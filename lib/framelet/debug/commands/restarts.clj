@@ -3,7 +3,6 @@
 (ns framelet.debug.commands.restarts
   (:require [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.context :as context]
-            [framelet.debug.display :as display]
             [framelet.debug.session :as session]))
 
 (defn- note-local! [session name value]
