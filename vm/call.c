@@ -6,6 +6,7 @@
 #include "vm/heap.h"
 #include "vm/map.h"
 #include "vm/seq.h"
+#include "vm/seqs/consumer.h"
 #include "vm/symbol.h"
 #include "vm/text.h"
 #include "vm/type.h"
@@ -135,7 +136,7 @@ Value call_with(Value fn, const Value *args, int argc)
 
 /* The last register holds a seq. Moves items out of it into registers of their own until there are
  * `wanted` arguments before it, and returns how many there are. */
-static int spread(Value *args, int argc, int wanted)
+static NOINLINE int spread(Value *args, int argc, int wanted)
 {
     while (argc < wanted && args[argc] != NIL) {
         registers_reserve(1);
@@ -178,6 +179,34 @@ static Value apply_folding(Value *args, int argc)
     return tail_call(args, args[-1], argc);
 }
 
+/* For pr, print and their forms that end the line: the one that does not. Else NONE. */
+static Value printer_of_parts(Value fn)
+{
+    if (fn == CORE_BUILTIN("pr") || fn == CORE_BUILTIN("prn"))
+        return CORE_BUILTIN("pr");
+    return fn == CORE_BUILTIN("print") || fn == CORE_BUILTIN("println") ? CORE_BUILTIN("print")
+                                                                        : NONE;
+}
+
+static NOINLINE int print_batch(Value *args, int argc)
+{
+    call_with(printer_of_parts(args[-1]), args, argc);
+    call1(CORE_BUILTIN("print"), character(' '));
+    args[0] = args[argc];
+    registers_release(args + 1);
+    return spread(args, 0, FOLD_BATCH);
+}
+
+static Value apply_printing(Value *args, int argc)
+{
+    argc = spread(args, argc, FOLD_BATCH);
+    while (args[argc] != NIL) {
+        argc = print_batch(args, argc);
+        thread_checkpoint();
+    }
+    return tail_call(args, args[-1], argc);
+}
+
 /* Calls args[-1] on argc arguments and the items of args[argc], which is the last register. */
 static Value apply_in_place(Value *args, int argc)
 {
@@ -191,6 +220,8 @@ static Value apply_in_place(Value *args, int argc)
         return apply_variadic(args, argc, variadic->param_count);
     if (has_class(fn, CLS(Builtin)) && AS(Builtin, fn)->kind == BUILTIN_FOLDING_VAR)
         return apply_folding(args, argc);
+    if (printer_of_parts(fn) != NONE)
+        return apply_printing(args, argc);
     if (apply_without_spreading(args, argc) != NONE)
         return TAIL_CALL;
     return tail_call(args, fn, spread(args, argc, VARIADIC));
@@ -211,9 +242,9 @@ Value call_apply(Value fn, Value args)
     return call_window(window, (int)(this_thread->top - window - 1));
 }
 
-BUILTIN(core_apply, "apply", 2, VARIADIC,
-        "([f args] [f x args] [f x y args] [f x y z args] [f a b c d & args])",
-        "Calls f with the items of the last argument, after any arguments that stand before it.")
+CONSUMER(core_apply, "apply", 2, VARIADIC,
+         "([f args] [f x args] [f x y args] [f x y z args] [f a b c d & args])",
+         "Calls f with the items of the last argument, after any arguments that stand before it.")
 {
     memmove(args - 1, args, sizeof(Value) * (size_t)argc);
     registers_release(args + argc - 1);

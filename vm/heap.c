@@ -114,6 +114,19 @@ bool heap_is_under_pressure(void)
     return is_under_pressure;
 }
 
+static void wake(Thread *thread, UNUSED void *data)
+{
+    thread_unpark(thread);
+}
+
+/* Waiting threads wake only to sweep, and so let go of what they kept for the debugger. */
+static void announce_pressure(void)
+{
+    if (hooks.on_pressure != NULL)
+        hooks.on_pressure(live_bytes);
+    thread_each(wake, NULL);
+}
+
 static void account(size_t size)
 {
     Thread *thread = this_thread;
@@ -123,9 +136,8 @@ static void account(size_t size)
     thread->bytes_until_sweep =
         SWEEP_BYTES + SWEEP_BYTES_PER_CALL * (thread->frame - thread->frames);
     locals_sweep();
-    if (hooks.on_pressure != NULL &&
-        __atomic_exchange_n(&is_pressure_news, false, __ATOMIC_RELAXED))
-        hooks.on_pressure(live_bytes);
+    if (__atomic_exchange_n(&is_pressure_news, false, __ATOMIC_RELAXED))
+        announce_pressure();
     if (reserve == NULL && live_bytes < cap / 2)
         reserve = GC_malloc_atomic(RESERVE_BYTES);
     if (live_bytes > PARALLEL_MARKING_BYTES)

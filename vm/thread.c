@@ -14,6 +14,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/hooks.h"
+#include "vm/locals.h"
 #include "vm/step_limit.h"
 
 #define REGISTER_COUNT ((size_t)2 << 20)
@@ -25,6 +26,7 @@
 #define SPARE_C_BYTES ((size_t)256 << 10)
 #define C_STACK_BYTES ((size_t)32 << 20)
 #define WIPED_BYTES 4096
+#define MOST_CALLS_SWEPT_BEFORE_WAITING 256
 /* A crash is reported from a stack of its own, as the thread's may be what ran out. */
 #define SIGNAL_STACK_BYTES ((size_t)128 << 10)
 
@@ -257,6 +259,9 @@ int64_t monotonic_nanos(void)
 void thread_park(int64_t deadline)
 {
     sem_t *wakeup = &this_thread->wakeup;
+    /* A thread that waits allocates nothing, and another may be consuming a seq that it made. */
+    if (this_thread->frame - this_thread->frames < MOST_CALLS_SWEPT_BEFORE_WAITING)
+        locals_sweep();
     if (deadline == NO_DEADLINE) {
         sem_wait(wakeup);
     } else if (deadline > 0) {

@@ -83,6 +83,7 @@ static const StableNative stable_natives[] = {
  * or belong to a method table that is the library's own. */
 static const char *const natives_that_stay[] = {
     "clojure.core/apply:comparison",
+    "clojure.core/apply:composition",
     "clojure.core/concat:applied",
     "clojure.core/def",
     "clojure.core/deftype*",

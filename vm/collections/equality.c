@@ -51,19 +51,29 @@ static bool vectors_match(Value a, Value b, Sameness same)
     return true;
 }
 
-static bool seqs_match(Value a, Value b, Sameness same)
+/* Moves both cursors on by many items. Gives a boolean, or NONE if there are more to compare. */
+static NOINLINE Value match_some(Value *cursors, Sameness same)
 {
-    a = seq_of(a);
-    b = seq_of(b);
-    for (int64_t step = 1; a != NIL && b != NIL; step++) {
-        if (!same(seq_first(a), seq_first(b)))
-            return false;
-        a = seq_next(a);
-        b = seq_next(b);
-        if (step % CHECKPOINT_STEPS == 0)
-            thread_checkpoint();
+    cursors[0] = seq_of(cursors[0]);
+    cursors[1] = seq_of(cursors[1]);
+    for (int step = 0; step < CHECKPOINT_STEPS; step++) {
+        if (cursors[0] == NIL || cursors[1] == NIL)
+            return boolean(cursors[0] == cursors[1]);
+        if (!same(seq_first(cursors[0]), seq_first(cursors[1])))
+            return FALSE_VALUE;
+        cursors[0] = seq_next(cursors[0]);
+        cursors[1] = seq_next(cursors[1]);
     }
-    return a == b;
+    return NONE;
+}
+
+static NOINLINE bool seqs_match(Value *cursors, Sameness same)
+{
+    Value verdict;
+    while ((verdict = match_some(cursors, same)) == NONE)
+        thread_checkpoint();
+    registers_release(cursors);
+    return verdict == TRUE_VALUE;
 }
 
 static bool sequentials_match(Value self, Value other, Sameness same)
@@ -75,7 +85,10 @@ static bool sequentials_match(Value self, Value other, Sameness same)
     if (has_trait(self, TRAIT_COUNTED) && has_trait(other, TRAIT_COUNTED) &&
         ops_of(other)->count != NULL && coll_count(self) != coll_count(other))
         return false;
-    return seqs_match(self, other, same);
+    Value *cursors = registers_reserve(2);
+    cursors[0] = self;
+    cursors[1] = other;
+    return seqs_match(cursors, same);
 }
 
 bool sequential_equiv(Value self, Value other)

@@ -101,12 +101,17 @@ static bool digest_item(Value item, void *data)
     return true;
 }
 
+static NOINLINE void check_has_end(const Value *slot)
+{
+    if (is_endless(*slot))
+        THROW(UnsupportedOperationException, "An endless seq has no hash");
+}
+
 static Digest digest_ordered(Value coll, int32_t (*hash_item)(Value item))
 {
-    if (is_endless(coll))
-        THROW(UnsupportedOperationException, "An endless seq has no hash");
+    check_has_end(&coll);
     Digest digest = {.hash_item = hash_item, .weight = 31, .hash = 1};
-    seq_each(coll, digest_item, &digest);
+    seq_drain(&coll, digest_item, &digest);
     return digest;
 }
 

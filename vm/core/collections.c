@@ -5,6 +5,7 @@
 #include "vm/call.h"
 #include "vm/collections/internal.h"
 #include "vm/number.h"
+#include "vm/seqs/consumer.h"
 #include "vm/text.h"
 
 /* Reading */
@@ -21,15 +22,15 @@ static NOINLINE bool slot_indexes_by_walking(const Value *slot)
     return coll_indexes_by_walking(*slot);
 }
 
-BUILTIN(core_count, "count", 1, 1, "([coll])",
-        "Gives how many items coll has. Takes nil, strings, arrays and host collections too.")
+CONSUMER(core_count, "count", 1, 1, "([coll])",
+         "Gives how many items coll has. Takes nil, strings, arrays and host collections too.")
 {
     return fixnum(slot_counts_by_walking(args) ? seq_count(args) : coll_count(args[0]));
 }
 
-BUILTIN(core_nth, "nth", 2, 3, "([coll index] [coll index not-found])",
-        "Gives the item at a position, counted from 0. Past either end it gives not-found, or "
-        "throws if there is none. A seq is walked up to the position.")
+CONSUMER(core_nth, "nth", 2, 3, "([coll index] [coll index not-found])",
+         "Gives the item at a position, counted from 0. Past either end it gives not-found, or "
+         "throws if there is none. A seq is walked up to the position.")
 {
     int64_t index = as_int(args[1]);
     Value missing = argc == 3 ? args[2] : NONE;
@@ -192,7 +193,7 @@ static bool add_to_transient(Value item, void *transient)
     return true;
 }
 
-BUILTIN(core_set, "set", 1, 1, "([coll])", "Makes a set of the items of coll.")
+CONSUMER(core_set, "set", 1, 1, "([coll])", "Makes a set of the items of coll.")
 {
     Value same = reused_as(TRAIT_SET, args);
     if (same != NONE)

@@ -4,9 +4,12 @@
 #include "vm/builtin.h"
 #include "vm/error.h"
 #include "vm/number.h"
+#include "vm/seqs/consumer.h"
 
-static bool all_equal(const Value *values, int count)
+static bool all_equal(Value *values, int count)
 {
+    if (count == 2)
+        return equiv(take_value(&values[0]), take_value(&values[1]));
     for (int i = 1; i < count; i++) {
         if (!equiv(values[i - 1], values[i]))
             return false;
@@ -14,15 +17,15 @@ static bool all_equal(const Value *values, int count)
     return true;
 }
 
-BUILTIN(core_equal, "=", 1, VARIADIC, "([x] [x y] [x y & more])",
-        "Tells whether all arguments have the same value. Collections are compared by content: "
-        "sequential ones with each other, maps with maps, sets with sets. Numbers must be of one "
-        "family, so 1 differs from 1.0.")
+CONSUMER(core_equal, "=", 1, VARIADIC, "([x] [x y] [x y & more])",
+         "Tells whether all arguments have the same value. Collections are compared by content: "
+         "sequential ones with each other, maps with maps, sets with sets. Numbers must be of one "
+         "family, so 1 differs from 1.0.")
 {
     return boolean(all_equal(args, argc));
 }
 
-BUILTIN(core_not_equal, "not=", 1, VARIADIC, "([x] [x y] [x y & more])", "The opposite of =.")
+CONSUMER(core_not_equal, "not=", 1, VARIADIC, "([x] [x y] [x y & more])", "The opposite of =.")
 {
     return boolean(!all_equal(args, argc));
 }
@@ -59,16 +62,16 @@ static Value as_iterable(Value v)
     return v;
 }
 
-BUILTIN(core_hash_ordered_coll, "hash-ordered-coll", 1, 1, "([coll])",
-        "Gives the hash of a vector with the items of coll.")
+CONSUMER(core_hash_ordered_coll, "hash-ordered-coll", 1, 1, "([coll])",
+         "Gives the hash of a vector with the items of coll.")
 {
-    return fixnum(hash_ordered(as_iterable(args[0])));
+    return fixnum(hash_ordered(as_iterable(take_value(&args[0]))));
 }
 
-BUILTIN(core_hash_unordered_coll, "hash-unordered-coll", 1, 1, "([coll])",
-        "Gives the hash of a set with the items of coll, or of a map with those entries.")
+CONSUMER(core_hash_unordered_coll, "hash-unordered-coll", 1, 1, "([coll])",
+         "Gives the hash of a set with the items of coll, or of a map with those entries.")
 {
-    return fixnum(hash_unordered(as_iterable(args[0])));
+    return fixnum(hash_unordered(as_iterable(take_value(&args[0]))));
 }
 
 BUILTIN(core_hash_combine, "hash-combine", 2, 2, "([x y])",

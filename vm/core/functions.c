@@ -4,6 +4,7 @@
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/seq.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/joining.h"
 #include "vm/symbol.h"
 #include "vm/vector.h"
@@ -163,13 +164,27 @@ static Value apply_partial(Value *args, int argc)
     return tail_apply(args, captures[0], 0, take_value(&args[0]));
 }
 
+static Value compose_over_seq(Value *args, UNUSED int argc)
+{
+    const NativeClosure *composed = AS(NativeClosure, args[1]);
+    int last = composed->capture_count - 1;
+    Value apply = CORE_BUILTIN("apply");
+    args[0] = call2(apply, composed->captures[last], take_value(&args[0]));
+    return finish_composition(args, composed->captures, last);
+}
+
+/* (items composition): a call of its own, so that the frames of `apply` are gone by then. */
+NATIVE(composition_over_seq, "clojure.core/apply:composition", 2, 2)
+{
+    return call_on_clean_stack(args, argc, compose_over_seq);
+}
+
 static Value apply_composition(Value *args, int argc)
 {
-    const Value *fns = native_captures(args);
-    int last = capture_count(args) - 1;
     join_arguments(args, argc);
-    args[0] = call_apply(fns[last], take_value(&args[0]));
-    return finish_composition(args, fns, last);
+    registers_reserve(1);
+    args[1] = args[-1];
+    return tail_call(args, (Value)&composition_over_seq, 2);
 }
 
 /* (test items): a comparison such as <, applied to each two neighbours until it fails. */

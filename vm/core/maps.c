@@ -3,6 +3,7 @@
 #include "vm/call.h"
 #include "vm/collections/internal.h"
 #include "vm/member.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/reduce.h"
 #include "vm/value_list.h"
 
@@ -40,8 +41,8 @@ static NOINLINE bool zip_key(Value key, void *data)
     return true;
 }
 
-BUILTIN(core_zipmap, "zipmap", 2, 2, "([keys vals])",
-        "Makes a map that pairs each key with the value at the same position, as far as both go.")
+CONSUMER(core_zipmap, "zipmap", 2, 2, "([keys vals])",
+         "Makes a map that pairs each key with the value at the same position, as far as both go.")
 {
     args[1] = seq_of(args[1]);
     Zip zip = {.values = &args[1]};
@@ -119,8 +120,8 @@ static bool select_key(Value key, void *data)
     return true;
 }
 
-BUILTIN(core_select_keys, "select-keys", 2, 2, "([map keyseq])",
-        "Makes a map of just those entries whose keys are in keyseq, with the same metadata.")
+CONSUMER(core_select_keys, "select-keys", 2, 2, "([map keyseq])",
+         "Makes a map of just those entries whose keys are in keyseq, with the same metadata.")
 {
     Selection selection = {.map = args[0]};
     seq_drain(&args[1], select_key, &selection);

@@ -2,6 +2,7 @@
 #include "vm/builtin.h"
 #include "vm/error.h"
 #include "vm/io.h"
+#include "vm/seqs/consumer.h"
 #include "vm/text/printer.h"
 #include "vm/var.h"
 
@@ -24,13 +25,13 @@ static Value current_out(void)
     return (Value)expect(var_get(out), CLS(Writer));
 }
 
-static Value print_to_out(const Value *values, int count, Audience audience)
+static Value print_to_out(Value *values, int count, Audience audience)
 {
     PrintOptions options = options_for(audience);
     return print_values(current_out(), values, count, "", &options);
 }
 
-static Value print_line_to_out(const Value *values, int count, Audience audience)
+static Value print_line_to_out(Value *values, int count, Audience audience)
 {
     PrintOptions options = options_for(audience);
     Value out = current_out();
@@ -40,33 +41,33 @@ static Value print_line_to_out(const Value *values, int count, Audience audience
     return NIL;
 }
 
-static Value print_to_string(const Value *values, int count, const char *ending, Audience audience)
+static Value print_to_string(Value *values, int count, const char *ending, Audience audience)
 {
     PrintOptions options = options_for(audience);
     return print_values(NIL, values, count, ending, &options);
 }
 
-BUILTIN(core_pr, "pr", 0, VARIADIC, "([] [x] [x & more])",
-        "Writes its arguments to *out*, with spaces between, in a form that the reader can read.")
+CONSUMER(core_pr, "pr", 0, VARIADIC, "([] [x] [x & more])",
+         "Writes its arguments to *out*, with spaces between, in a form that the reader can read.")
 {
     return print_to_out(args, argc, FOR_READER);
 }
 
-BUILTIN(core_prn, "prn", 0, VARIADIC, "([& more])",
-        "Like pr, then ends the line, and flushes if *flush-on-newline* is set.")
+CONSUMER(core_prn, "prn", 0, VARIADIC, "([& more])",
+         "Like pr, then ends the line, and flushes if *flush-on-newline* is set.")
 {
     return print_line_to_out(args, argc, FOR_READER);
 }
 
-BUILTIN(core_print, "print", 0, VARIADIC, "([& more])",
-        "Writes its arguments to *out*, with spaces between, for people to read: strings and "
-        "characters appear as their bare text.")
+CONSUMER(core_print, "print", 0, VARIADIC, "([& more])",
+         "Writes its arguments to *out*, with spaces between, for people to read: strings and "
+         "characters appear as their bare text.")
 {
     return print_to_out(args, argc, FOR_PEOPLE);
 }
 
-BUILTIN(core_println, "println", 0, VARIADIC, "([& more])",
-        "Like print, then ends the line, and flushes if *flush-on-newline* is set.")
+CONSUMER(core_println, "println", 0, VARIADIC, "([& more])",
+         "Like print, then ends the line, and flushes if *flush-on-newline* is set.")
 {
     return print_line_to_out(args, argc, FOR_PEOPLE);
 }

@@ -2,6 +2,7 @@
 #include "vm/array.h"
 #include "vm/collection.h"
 #include "vm/seqs/cells.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/walk.h"
 
 /* These take the seq out of its register first, since realising it may walk a long way. */
@@ -83,15 +84,15 @@ BUILTIN(core_nnext, "nnext", 1, 1, "([x])",
     return take_next(&args[0]);
 }
 
-BUILTIN(core_nthnext, "nthnext", 2, 2, "([coll n])",
-        "Gives a seq of all but the first n items of coll, or nil if that leaves none.")
+CONSUMER(core_nthnext, "nthnext", 2, 2, "([coll n])",
+         "Gives a seq of all but the first n items of coll, or nil if that leaves none.")
 {
     return args[0] == NIL ? NIL : seq_skip(&args[0], as_item_count(args[1]));
 }
 
-BUILTIN(core_nthrest, "nthrest", 2, 2, "([coll n])",
-        "Gives a seq, which may be empty, of all but the first n items of coll. If n is not "
-        "positive, gives coll itself.")
+CONSUMER(core_nthrest, "nthrest", 2, 2, "([coll n])",
+         "Gives a seq, which may be empty, of all but the first n items of coll. If n is not "
+         "positive, gives coll itself.")
 {
     int64_t n = as_item_count(args[1]);
     return n == 0 ? args[0] : seq_or_empty(seq_skip(&args[0], n));

@@ -2,6 +2,7 @@
 #include "vm/collection.h"
 #include "vm/number.h"
 #include "vm/seqs/cells.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
 #include "vm/vector.h"
@@ -34,27 +35,27 @@ static bool accepts_all(Value *args)
     return seq_drain(&args[1], until_rejected, &(Search){args[0], NIL});
 }
 
-BUILTIN(core_some, "some", 2, 2, "([pred coll])",
-        "Calls pred on the items of coll until it gives something other than nil or false, and "
-        "gives that. Gives nil if it never does.")
+CONSUMER(core_some, "some", 2, 2, "([pred coll])",
+         "Calls pred on the items of coll until it gives something other than nil or false, and "
+         "gives that. Gives nil if it never does.")
 {
     return find_accepted(args);
 }
 
-BUILTIN(core_not_any, "not-any?", 2, 2, "([pred coll])",
-        "Tells whether pred rejects all the items of coll.")
+CONSUMER(core_not_any, "not-any?", 2, 2, "([pred coll])",
+         "Tells whether pred rejects all the items of coll.")
 {
     return boolean(find_accepted(args) == NIL);
 }
 
-BUILTIN(core_every, "every?", 2, 2, "([pred coll])",
-        "Tells whether pred accepts all the items of coll.")
+CONSUMER(core_every, "every?", 2, 2, "([pred coll])",
+         "Tells whether pred accepts all the items of coll.")
 {
     return boolean(accepts_all(args));
 }
 
-BUILTIN(core_not_every, "not-every?", 2, 2, "([pred coll])",
-        "Tells whether pred rejects at least one item of coll.")
+CONSUMER(core_not_every, "not-every?", 2, 2, "([pred coll])",
+         "Tells whether pred rejects at least one item of coll.")
 {
     return boolean(!accepts_all(args));
 }
@@ -65,7 +66,7 @@ static bool remember(Value item, void *data)
     return true;
 }
 
-BUILTIN(core_last, "last", 1, 1, "([coll])", "Gives the last item of coll, or nil if it has none.")
+CONSUMER(core_last, "last", 1, 1, "([coll])", "Gives the last item of coll, or nil if it has none.")
 {
     if (is_plain_vector(args[0]))
         return coll_peek(args[0]);
@@ -104,9 +105,9 @@ static void realize(Value *args, int argc)
         seq_count(&args[0]);
 }
 
-BUILTIN(core_dorun, "dorun", 1, 2, "([coll] [n coll])",
-        "Realises a lazy seq for its side effects, or only as far as n steps into it. Keeps none "
-        "of it in memory, and gives nil.")
+CONSUMER(core_dorun, "dorun", 1, 2, "([coll] [n coll])",
+         "Realises a lazy seq for its side effects, or only as far as n steps into it. Keeps none "
+         "of it in memory, and gives nil.")
 {
     realize(args, argc);
     return NIL;
@@ -126,16 +127,16 @@ NATIVE(run_step, "clojure.core/run!:step", 2, 2)
     return tail_call(args, native_captures(args)[0], 1);
 }
 
-BUILTIN(core_run, "run!", 2, 2, "([proc coll])",
-        "Calls proc on each item of coll for its side effects, and gives nil. proc can stop it by "
-        "returning a reduced value.")
+CONSUMER(core_run, "run!", 2, 2, "([proc coll])",
+         "Calls proc on each item of coll for its side effects, and gives nil. proc can stop it by "
+         "returning a reduced value.")
 {
     seq_reduce(native_closure_new(&run_step, 1, args), NIL, &args[1]);
     return NIL;
 }
 
-BUILTIN(core_bounded_count, "bounded-count", 2, 2, "([n coll])",
-        "Counts the items of coll. Unless coll knows its count, it stops counting at n.")
+CONSUMER(core_bounded_count, "bounded-count", 2, 2, "([n coll])",
+         "Counts the items of coll. Unless coll knows its count, it stops counting at n.")
 {
     if (has_trait(args[1], TRAIT_COUNTED))
         return long_new(coll_count(args[1]));

@@ -4,6 +4,7 @@
 #include "vm/error.h"
 #include "vm/map.h"
 #include "vm/number.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/reduce.h"
 #include "vm/vector.h"
@@ -69,9 +70,9 @@ Value reduce_to_vector(Value *cursor)
     return (Value)expect(into(vector_empty(), NONE, cursor), CLS(Vector));
 }
 
-BUILTIN(core_into, "into", 0, 3, "([] [to] [to from] [to xform from])",
-        "Adds each item of from to the collection to, as `conj` does, after passing them through "
-        "the transducer xform if there is one.")
+CONSUMER(core_into, "into", 0, 3, "([] [to] [to from] [to xform from])",
+         "Adds each item of from to the collection to, as `conj` does, after passing them through "
+         "the transducer xform if there is one.")
 {
     if (argc < 2)
         return argc == 0 ? vector_empty() : args[0];
@@ -105,8 +106,8 @@ NATIVE(filterv_step, "clojure.core/filterv:step", 2, 2)
     return is_kept ? transient_add(args[0], args[1]) : args[0];
 }
 
-BUILTIN(core_filterv, "filterv", 2, 2, "([pred coll])",
-        "Like `filter`, but works at once and gives a vector.")
+CONSUMER(core_filterv, "filterv", 2, 2, "([pred coll])",
+         "Like `filter`, but works at once and gives a vector.")
 {
     return gather(vector_empty(), &filterv_step, args[0], &args[1]);
 }
@@ -138,8 +139,8 @@ NATIVE(frequencies_step, "clojure.core/frequencies:step", 2, 2)
     return transient_put(args[0], args[1], long_new(count + 1));
 }
 
-BUILTIN(core_frequencies, "frequencies", 1, 1, "([coll])",
-        "Gives a map from each item of coll to how often it occurs.")
+CONSUMER(core_frequencies, "frequencies", 1, 1, "([coll])",
+         "Gives a map from each item of coll to how often it occurs.")
 {
     return gather(map_empty(), &frequencies_step, NIL, &args[0]);
 }

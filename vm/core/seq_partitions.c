@@ -12,6 +12,9 @@
 #define REMAINDER_PADDED KEYWORD("padded")
 #define REMAINDER_KEPT KEYWORD("kept")
 
+/* A step keeps its place until it succeeds, so a longer gap between groups is left to `drop`. */
+#define LONGEST_HELD_GAP 65536
+
 /* The captures of partition_step. */
 enum { SIZE, STRIDE, PADDING, SOURCE, REMAINDER, MAKES_VECTORS, PARTITION_CAPTURES };
 
@@ -51,7 +54,8 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
     Value later = lazy_seq_of(&partition_step, step_origin(args), args);
     Value *source = &AS(LazySeq, later)->slots[SOURCE];
     /* On the JVM, partitionv-all alone puts off the step to the next group. */
-    if (remainder == REMAINDER_KEPT && is_truthy(args[MAKES_VECTORS]))
+    if ((remainder == REMAINDER_KEPT && is_truthy(args[MAKES_VECTORS])) ||
+        as_item_count(args[STRIDE]) - size > LONGEST_HELD_GAP)
         *source = call2(CORE_VALUE("drop"), args[STRIDE], *source);
     else
         seq_skip(source, as_item_count(args[STRIDE]));

@@ -4,6 +4,7 @@
 #include "vm/error.h"
 #include "vm/member.h"
 #include "vm/seqs/cells.h"
+#include "vm/seqs/consumer.h"
 #include "vm/seqs/walk.h"
 #include "vm/type.h"
 #include "vm/var.h"
@@ -150,17 +151,18 @@ Value transducer_new(const Builtin *stage, Value argument, Value state)
     return native_closure_new(&transducer, 3, (Value[]){(Value)stage, argument, state});
 }
 
-BUILTIN(core_reduce, "reduce", 2, 3, "([f coll] [f val coll])",
-        "Folds coll into one value: calls f on val and the first item, then on that result and the "
-        "second item, and so on. f stops it early by returning (reduced x). With no val, the first "
-        "item takes its place; if there is no item either, the result is (f).")
+CONSUMER(
+    core_reduce, "reduce", 2, 3, "([f coll] [f val coll])",
+    "Folds coll into one value: calls f on val and the first item, then on that result and the "
+    "second item, and so on. f stops it early by returning (reduced x). With no val, the first "
+    "item takes its place; if there is no item either, the result is (f).")
 {
     return seq_reduce(args[0], argc == 3 ? take_value(&args[1]) : NONE, &args[argc - 1]);
 }
 
-BUILTIN(core_transduce, "transduce", 3, 4, "([xform f coll] [xform f init coll])",
-        "Reduces coll with the function (xform f), starting from init or else from (f). That "
-        "function is then called on the result alone, to finish it.")
+CONSUMER(core_transduce, "transduce", 3, 4, "([xform f coll] [xform f init coll])",
+         "Reduces coll with the function (xform f), starting from init or else from (f). That "
+         "function is then called on the result alone, to finish it.")
 {
     Value initial = argc == 4 ? take_value(&args[2]) : call0(args[1]);
     return transduce(args[0], args[1], initial, &args[argc - 1]);

@@ -222,14 +222,21 @@ static bool list_item(Value item, void *data)
 }
 
 /* As on the JVM, an item is printed only once the one after it has been realised. */
-static void list_seq_items(Listing *listing, Value cell)
+static NOINLINE bool list_first_item(Listing *listing, Value *cursor)
 {
-    while (cell != NIL) {
-        Value item = seq_first(cell);
-        cell = seq_next(cell);
-        if (!list_item(item, listing))
-            return;
-    }
+    Value cell = seq_of(*cursor);
+    if (cell == NIL)
+        return false;
+    Value item = seq_first(cell);
+    *cursor = seq_next(cell);
+    return list_item(item, listing);
+}
+
+static void list_seq_items(Listing *listing, Value *cursor)
+{
+    while (list_first_item(listing, cursor))
+        if (listing->shown % CHECKPOINT_STEPS == 0)
+            thread_checkpoint();
 }
 
 static void list_realized_items(Listing *listing, Value seq)
@@ -256,11 +263,20 @@ void print_items(Printer *printer, const char *open, Value coll, const char *clo
         listing.runs_program = has_defined_class(coll) || seq_may_be_lazy(coll);
         if (listing.runs_program)
             printer_expect_program(printer);
-        list_seq_items(&listing, seq_of(coll));
+        list_seq_items(&listing, &coll);
     } else {
         seq_each(coll, list_item, &listing);
     }
     listing_close(printer, close);
+}
+
+void print_lazy_seq(Printer *printer, Value *cursor)
+{
+    if (!listing_open(printer, "("))
+        return;
+    printer_expect_program(printer);
+    list_seq_items(&(Listing){.printer = printer, .separator = " ", .runs_program = true}, cursor);
+    listing_close(printer, ")");
 }
 
 static void print_seq(Printer *printer, Value v)

@@ -12,6 +12,7 @@
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/number.h"
+#include "vm/seq.h"
 #include "vm/text/strings.h"
 #include "vm/var.h"
 
@@ -185,15 +186,25 @@ NATIVE(style_method, "clojure.core/print-method:style", 2, 2)
     return NIL;
 }
 
-static void print_through_method(Printer *printer, Value v)
+static Value method_for(const Printer *printer, Value v)
 {
     Value method = printer->print_method;
-    if (has_class(method, CLS(MultiFn))) {
-        Value found = call2(var_get(CORE_VAR("get-method")), method, dispatch_value_of(v));
-        method = found != NIL ? found : method;
-    }
-    if (!has_class(method, CLS(NativeClosure)) ||
-        AS(NativeClosure, method)->native != &style_method) {
+    if (!has_class(method, CLS(MultiFn)))
+        return method;
+    Value found = call2(var_get(CORE_VAR("get-method")), method, dispatch_value_of(v));
+    return found != NIL ? found : method;
+}
+
+static bool is_built_in(Value method)
+{
+    return has_class(method, CLS(NativeClosure)) &&
+           AS(NativeClosure, method)->native == &style_method;
+}
+
+static void print_through_method(Printer *printer, Value v)
+{
+    Value method = method_for(printer, v);
+    if (!is_built_in(method)) {
         call_printing_function(printer, method, v);
         return;
     }
@@ -230,7 +241,17 @@ void print_part(Printer *printer, Value key, Value v)
         print_in_own_style(printer, v);
 }
 
-static void print_all(Printer *printer, const Value *values, int count, const char *ending,
+/* Whether it is printed as nothing but its items, and so can be streamed. */
+static NOINLINE bool is_ordinary_lazy_seq(const Printer *printer, const Value *slot)
+{
+    const PrintOptions *options = &printer->options;
+    if (!seq_may_be_lazy(*slot) || options->is_inert || options->as_dup ||
+        options->substitute != NULL || meta_of(*slot) != NIL)
+        return false;
+    return printer->print_method == NIL || is_built_in(method_for(printer, *slot));
+}
+
+static void print_all(Printer *printer, Value *values, int count, const char *ending,
                       const PrintOptions *options)
 {
     Cleanup cleanup;
@@ -238,13 +259,16 @@ static void print_all(Printer *printer, const Value *values, int count, const ch
     for (int i = 0; i < count; i++) {
         if (i > 0)
             text_add_unit(printer->pending, ' ');
-        print_part(printer, NONE, values[i]);
+        if (is_ordinary_lazy_seq(printer, &values[i]))
+            print_lazy_seq(printer, &values[i]);
+        else
+            print_part(printer, NONE, values[i]);
     }
     text_add_c(printer->pending, ending);
     printer_end(printer, &cleanup);
 }
 
-Value print_values(Value writer, const Value *values, int count, const char *ending,
+Value print_values(Value writer, Value *values, int count, const char *ending,
                    const PrintOptions *options)
 {
     SCRATCH_TEXT(pending);

@@ -38,6 +38,8 @@ void print_meta(Printer *printer, Value v);
 void print_quoted(Printer *printer, Value string);
 /* Prints the items of a collection or array with spaces between, within the limits. */
 void print_items(Printer *printer, const char *open, Value coll, const char *close);
+/* Prints a lazy seq with no metadata, and moves *cursor along it. */
+void print_lazy_seq(Printer *printer, Value *cursor);
 /* The start of #object[...], up to where its description goes. */
 void print_object_head(Printer *printer, Value v);
 void print_reference_state(Printer *printer, Value v, Value status, Value content);
@@ -55,8 +57,8 @@ void printer_expect_program(Printer *printer);
 bool printer_is_spent(const Printer *printer);
 
 /* Prints values with a space between, then the ending. With a nil writer it gives a string, and
- * the program's code sees that string's writer as *out*. */
-Value print_values(Value writer, const Value *values, int count, const char *ending,
+ * the program's code sees that string's writer as *out*. It may overwrite the values, to stream. */
+Value print_values(Value writer, Value *values, int count, const char *ending,
                    const PrintOptions *options);
 
 #endif

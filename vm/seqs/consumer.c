@@ -1,0 +1,34 @@
+/* See consumer.h. */
+#include "vm/seqs/consumer.h"
+
+#include "vm/thread.h"
+
+/* More than the frames between a builtin and the loop that has the checkpoints. */
+#define WIPED_WORDS 192
+
+static inline void wipe_below_this_frame(void)
+{
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+    /* A function that did this would spare the padding of its own frame. */
+    __asm__ volatile("leaq -%c0(%%rsp), %%rdi; movl %1, %%ecx; xorl %%eax, %%eax; rep stosq"
+                     :
+                     : "i"(WIPED_WORDS * sizeof(Value)), "i"(WIPED_WORDS)
+                     : "rdi", "rcx", "rax", "cc", "memory");
+#else
+    thread_wipe_dead_stack();
+#endif
+}
+
+/* It calls nothing before its last jump, and so leaves no frame of its own. */
+Value call_on_clean_stack(Value *args, int argc, BuiltinCode code)
+{
+    const uint32_t seq_or_unknown = 1U << TRAIT_SEQ | 1U << TRAIT_LINKED;
+    for (int i = 0; i < argc; i++) {
+        if (is_object(args[i]) &&
+            (AS(Object, args[i])->cls->traits & seq_or_unknown) != 1U << TRAIT_LINKED) {
+            wipe_below_this_frame();
+            break;
+        }
+    }
+    return code(args, argc);
+}
