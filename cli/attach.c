@@ -24,11 +24,11 @@
 #include "vm/io/streams.h"
 #include "vm/seq.h"
 #include "vm/var.h"
+#include "vm/clock.h"
 
 #define ATTACH_SIGNAL (SIGRTMIN + 9)
 #define PATIENCE_SECONDS 10
 #define RETRY_NANOS 20000000
-#define NANOS_PER_SECOND INT64_C(1000000000)
 
 /* Every framelet has these bytes in its executable, whatever that is called. */
 static const char signature[] = "framelet answers ATTACH_SIGNAL with a socket";

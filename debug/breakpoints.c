@@ -50,7 +50,7 @@ static int last_id;
 static int take_number(const char *text, size_t *length)
 {
     size_t start = *length;
-    while (start > 0 && text[start - 1] >= '0' && text[start - 1] <= '9')
+    while (start > 0 && is_ascii_digit(text[start - 1]))
         start--;
     if (start == *length || *length - start > MOST_DIGITS || start < 2 || text[start - 1] != ':')
         return 0;
@@ -331,7 +331,7 @@ void breakpoints_report_unplaced(void)
 INTERNAL(is_place_text, "break-place?", 1, 1, "([text])",
          "Whether text is ns/fn, FILE:LINE or FILE:LINE:COLUMN.")
 {
-    return boolean(is_break_place(string_to_c((Value)as_string(args[0]))));
+    return boolean(is_break_place(string_to_c(args[0])));
 }
 
 INTERNAL(add_breakpoint, "add-breakpoint!", 2, 2, "([target options])",
@@ -339,7 +339,7 @@ INTERNAL(add_breakpoint, "add-breakpoint!", 2, 2, "([target options])",
          "any, is called at each arrival with the context there, and says whether to stop. With "
          ":calls?, the line of a definition stands for its calls even before it is evaluated.")
 {
-    const char *place = string_to_c((Value)as_string(args[0]));
+    const char *place = string_to_c(args[0]);
     if (!is_break_place(place))
         THROW(IllegalArgumentException, "%V is not ns/fn, FILE:LINE or FILE:LINE:COLUMN", args[0]);
     return breakpoint_add(place, args[1]);

@@ -68,7 +68,7 @@ Value frame_map(const Scope *scope, const Value *values)
         LIST_PUSH(pairs, scope->locals[i].name);
         LIST_PUSH(pairs, soft_read(values[i]));
     }
-    return call_with(ONCE(builtin_find("clojure.core", "array-map")), pairs.items, pairs.count);
+    return call_with(CORE_BUILTIN("array-map"), pairs.items, pairs.count);
 }
 
 static Value lexical_frames(const Snapshot *snapshot, const SavedCall *call)
@@ -108,7 +108,7 @@ static bool is_programs_var(const Var *var)
     for (size_t i = 0; var->ns == namespace_core() && i < COUNT_OF(core_names); i++)
         if (is_symbol_named(var->name, core_names[i]))
             return false;
-    const char *ns = string_to_c(AS(Symbol, var->ns->name)->name);
+    const char *ns = symbol_c_name(var->ns->name);
     return strcmp(ns, "framelet.rt") != 0 && strstr(ns, "framelet.debug.") != ns;
 }
 
@@ -134,8 +134,7 @@ Value programs_bindings(Value thread_bindings)
     cleanup_push(&cleanup, restore_bindings, (void *)this_thread->bindings);
     this_thread->bindings = thread_bindings;
     Value all = bindings_map();
-    cleanup_pop(&cleanup);
-    restore_bindings(cleanup.data);
+    cleanup_finish(&cleanup);
     Value kept = map_empty();
     coll_each_entry(all, keep_programs_binding, &kept);
     return kept;

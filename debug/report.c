@@ -225,8 +225,7 @@ static Value flush_output(UNUSED void *data)
 
 static Value mask_secrets(Value text, Value exception)
 {
-    require_namespace(SYMBOL("framelet.secrets"));
-    return call2(var_get(var_named("framelet.secrets", "mask-report")), text, exception);
+    return call2(library_function("framelet.secrets", "mask-report"), text, exception);
 }
 
 /* Only ex-data and locals can name a secret. */

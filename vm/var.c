@@ -306,8 +306,7 @@ Value with_bindings(Value map, Value (*body)(void *data), void *data)
     cleanup_push(&cleanup, restore_bindings, (void *)this_thread->bindings);
     bindings_push(map);
     Value result = body(data);
-    cleanup_pop(&cleanup);
-    restore_bindings(cleanup.data);
+    cleanup_finish(&cleanup);
     return result;
 }
 

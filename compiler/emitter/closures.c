@@ -54,7 +54,7 @@ static bool is_lookup(Value head)
 {
     static const char *const names[] = {"get", "get-in", "getenv", "getProperty"};
     for (size_t i = 0; is_symbol(head) && i < COUNT_OF(names); i++)
-        if (strcmp(string_to_c(AS(Symbol, head)->name), names[i]) == 0)
+        if (strcmp(symbol_c_name(head), names[i]) == 0)
             return true;
     return false;
 }

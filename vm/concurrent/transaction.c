@@ -234,8 +234,7 @@ static Value attempt(Transaction *transaction, Value body)
     mutex_enter(&commit_lock, &unlocking);
     bool is_committed = commit(transaction);
     mutex_leave(&unlocking);
-    cleanup_pop(&ending);
-    end(transaction);
+    cleanup_finish(&ending);
     return is_committed ? result : NONE;
 }
 

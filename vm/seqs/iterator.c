@@ -51,7 +51,7 @@ static Value iterator_take(Value v)
     Transformer *transformer = AS(Transformer, v);
     Value cell = transformer->queue;
     if (cell == NIL) /* another thread, or the transducer itself, took it */
-        throw_value(exception_new(CLS(NoSuchElementException), NIL, NIL));
+        THROW_BARE(NoSuchElementException);
     transformer->queue = cell_rest(cell);
     return cell_first(cell);
 }
