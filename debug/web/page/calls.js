@@ -3,7 +3,7 @@
 import { ask, latestOnly } from "./api.js";
 import { button, byId, hint, markCurrent } from "./dom.js";
 import { grouped, positionKey } from "./format.js";
-import { goTo } from "./navigation.js";
+import { arrival, goTo } from "./navigation.js";
 import { say } from "./notice.js";
 import { addPages } from "./paging.js";
 import { showPanel } from "./panes.js";
@@ -28,7 +28,7 @@ const hiddenArguments = new Map();
 
 function markCall() {
   const shown = step.value;
-  markCurrent(container, shown ? positionKey({ ...shown.at, index: shown.ancestors.at(-1) ?? -1 }) : undefined);
+  markCurrent(container, shown ? positionKey({ ...shown.at, index: shown.path.ancestors.at(-1) ?? -1 }) : undefined);
 }
 
 /**
@@ -95,7 +95,8 @@ export async function showCalls(name, goesToFirst) {
   if (goesToFirst && first) goTo(first.at);
 }
 
-export function showCallsHere() {
+export async function showCallsHere() {
+  await arrival();
   if (step.value?.name) showCalls(step.value.name, false);
   else say("This step is in no function.");
 }

@@ -1,6 +1,7 @@
 // One source text as lines, with marks on it. Only the lines in view are coloured and marked, so a
 // step costs the same in a long file as in a short one.
 
+import { holds, unexecutedSpans } from "./dimming.js";
 import { element } from "./dom.js";
 import { tokenize } from "./syntax.js";
 
@@ -21,23 +22,6 @@ function indexAt(spans, offset) {
   return low;
 }
 
-/**
- * @param {Span} outer
- * @param {Span} inner
- */
-function holds(outer, inner) {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-/**
- * A form that never gave a value may still have begun, as when one of its parts threw.
- * @param {Marks} marks
- */
-function unexecutedSpans({ expressions, current }) {
-  const ran = [current, ...expressions.filter((expression) => expression.ran)];
-  return expressions.filter((expression) => !expression.ran && !ran.some((inner) => holds(expression, inner)));
-}
-
 export class Listing {
   /** @type {Set<number>} */
   #inView = new Set();
@@ -56,7 +40,7 @@ export class Listing {
     this.key = key;
     this.text = text;
     this.tokens = tokenize(text);
-    this.lines = [...text.matchAll(/(?<=^|\n)[^\r\n]*/g)].map((match, index) => {
+    this.lines = [...text.trimEnd().matchAll(/(?<=^|\n)[^\r\n]*/g)].map((match, index) => {
       const view = element("div", "line", match[0]);
       view.dataset.index = String(index);
       view.dataset.number = firstLine === null ? "" : String(firstLine + index);
@@ -75,6 +59,11 @@ export class Listing {
     return this.tokens[indexAt(this.tokens, offset)];
   }
 
+  /** @param {Span} span */
+  firstLineOf({ start, end }) {
+    return { start, end: Math.min(end, this.lines[indexAt(this.lines, start)].end) };
+  }
+
   /**
    * @param {Marks} marks
    * @param {HTMLElement | null} outcome goes at the end of the current expression's first line
@@ -84,7 +73,8 @@ export class Listing {
     const spans = [marks.current, ...marks.expressions];
     this.#call = { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
     this.#current = marks.current;
-    this.#unexecuted = unexecutedSpans(marks);
+    const ownTokens = this.tokens.slice(indexAt(this.tokens, this.#call.start), indexAt(this.tokens, this.#call.end) + 1);
+    this.#unexecuted = unexecutedSpans(marks, this.text, ownTokens);
     this.#outcome = outcome;
     const first = indexAt(this.lines, marks.current.start);
     for (const index of this.#inView.add(first)) this.#paint(index);

@@ -19,6 +19,11 @@ export function isMoving() {
   return waiting > 0;
 }
 
+/** Settles once the moves that have been asked for are made. */
+export function arrival() {
+  return queue;
+}
+
 /** @param {() => Promise<void>} action */
 function inTurn(action) {
   waiting++;

@@ -4,6 +4,7 @@ import { ask, latestOnly } from "./api.js";
 import { button, byId, element, hint, markCurrent } from "./dom.js";
 import { positionKey, stepNumber } from "./format.js";
 import { icon } from "./icons.js";
+import { arrival } from "./navigation.js";
 import { say } from "./notice.js";
 import { addPages } from "./paging.js";
 import { showPanel } from "./panes.js";
@@ -87,7 +88,8 @@ export async function printExpression(offsets) {
   showPanel("printer-panel");
 }
 
-export function printCurrent() {
+export async function printCurrent() {
+  await arrival();
   const marks = step.value?.marks;
   if (marks) printExpression([marks.current.start]);
 }

@@ -14,6 +14,7 @@ import { coloured, finalBadge, nameView } from "./values.js";
 
 /** How near to an edge, in pixels, the current line may come before the source scrolls. */
 const SCROLL_MARGIN = 40;
+const OUTCOME_MARGIN = 16;
 
 const viewport = byId("source");
 const latest = latestOnly();
@@ -37,6 +38,12 @@ function scrollTo(line) {
   line.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+/** @param {HTMLElement} outcome */
+function fitToViewport(outcome) {
+  const room = viewport.getBoundingClientRect().right - outcome.getBoundingClientRect().left - OUTCOME_MARGIN;
+  outcome.style.maxWidth = `max(12ch, ${room}px)`;
+}
+
 /** @param {Step | null} shown */
 function showHeading(shown) {
   byId("function-name").replaceChildren(shown ? nameView(shown.name ?? "top level") : "Source");
@@ -45,7 +52,7 @@ function showHeading(shown) {
 }
 
 function showWelcome() {
-  const advice = "At a REPL, press Record and then evaluate some code. Its steps will appear here.";
+  const advice = "While the recorder is on, the steps of what you run at the REPL appear here.";
   viewport.replaceChildren(element("div", "welcome", element("h2", "", "Nothing is recorded yet"), hint(advice)));
 }
 
@@ -61,7 +68,10 @@ async function show(shown) {
   if (!listing.view.isConnected) viewport.replaceChildren(listing.view);
   const isOwnStep = shown.frame === 0;
   viewport.classList.toggle("throwing", isOwnStep && shown.kind === "throw");
-  scrollTo(listing.mark(marks, isOwnStep ? outcomeView(shown) : null));
+  const outcome = isOwnStep ? outcomeView(shown) : null;
+  const isEntry = isOwnStep && shown.kind === "call";
+  scrollTo(listing.mark(isEntry ? { ...marks, current: listing.firstLineOf(marks.current) } : marks, outcome));
+  if (outcome) fitToViewport(outcome);
 }
 
 /** @param {MouseEvent} event */

@@ -33,10 +33,11 @@ export function setUpThreads() {
     lastIndexes.clear();
     list.replaceChildren(...(threads.length > 0 ? threads.map(threadRow) : [hint("No thread has steps.")]));
     chooser.replaceChildren(...threads.map(({ id, name }) => new Option(name, String(id))));
+    if (threads.length === 0) chooser.append(new Option("No threads", ""));
     chooser.disabled = threads.length === 0;
   });
   thread.watch((shown) => {
-    chooser.value = String(shown?.id);
+    chooser.value = String(shown?.id ?? "");
     markCurrent(list, chooser.value);
   });
   step.watch((shown) => shown && lastIndexes.set(shown.at.thread, shown.at.index));

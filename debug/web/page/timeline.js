@@ -8,6 +8,8 @@ import { step, thread } from "./state.js";
 
 /** @import {Step, Thread} from "./types.js" */
 
+const LEAST_CHART_HEIGHT = 3;
+
 const slider = byId("slider", HTMLInputElement);
 const number = byId("step-number", HTMLInputElement);
 const chart = byId("depths", SVGSVGElement);
@@ -21,8 +23,10 @@ let wanted = null;
 
 /** @param {number[]} depths */
 function drawChart(depths) {
-  const height = Math.max(0, ...depths) + 1;
-  const outline = depths.map((depth, index) => `V${height - depth - 1}H${index + 1}`).join("");
+  // On a linear scale one deep recursion would flatten all the rest.
+  const bars = depths.map((depth) => Math.log2(depth + 1.5));
+  const height = Math.max(LEAST_CHART_HEIGHT, ...bars);
+  const outline = bars.map((bar, index) => `V${height - bar}H${index + 1}`).join("");
   chart.setAttribute("viewBox", `0 0 ${depths.length} ${height}`);
   chart.firstElementChild?.setAttribute("d", `M0 ${height}${outline}V${height}z`);
 }

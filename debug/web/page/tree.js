@@ -3,6 +3,7 @@
 
 import { ask } from "./api.js";
 import { button, byId, element, hint, markCurrent } from "./dom.js";
+import { counted } from "./format.js";
 import { icon } from "./icons.js";
 import { goTo } from "./navigation.js";
 import { addPages } from "./paging.js";
@@ -120,9 +121,10 @@ async function findRow(branch, parent, index) {
 async function revealCurrentCall() {
   const shown = step.value;
   if (!shown) return tree.replaceChildren(overview.value?.steps === 0 ? hint("No calls have been recorded.") : "");
-  const path = shown.ancestors;
-  if (shown.base !== base || thread.value !== treeThread) tree.replaceChildren();
-  [base, treeThread] = [shown.base, thread.value];
+  const { ancestors: path, hiddenLevels } = shown.path;
+  byId("hidden-levels").textContent = hiddenLevels > 0 ? `Inside ${counted(hiddenLevels, "outer call")}` : "";
+  if (shown.path.base !== base || thread.value !== treeThread) tree.replaceChildren();
+  [base, treeThread] = [shown.path.base, thread.value];
   let [branch, parent] = [tree, base];
   if (!tree.hasChildNodes()) fill(tree, await fetchCalls(parent, null));
   for (const index of path) {

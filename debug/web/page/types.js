@@ -37,8 +37,15 @@
 /** @typedef {{edition: number, recorder: Recorder | null}} Status A file has no recorder. */
 
 /** @typedef {{number: number, name: string, place: string | null}} Frame */
-/** @typedef {{source: number, current: Span, expressions: (Span & {ran: boolean})[]}} Marks */
+/** @typedef {{source: number, current: Span, expressions: (Span & {ran: boolean})[], hasLoop: boolean}} Marks */
 /** @typedef {{key: number, file: string | null, text: string, firstLine: number | null}} Source */
+
+/**
+ * @typedef {object} TreePath
+ * @property {number[]} ancestors The entries of the innermost calls around a step, outermost first.
+ * @property {number | null} base The entry of the call around those, if there is one.
+ * @property {number} hiddenLevels How many calls that is, with those around it.
+ */
 
 /**
  * @typedef {object} Step
@@ -50,8 +57,7 @@
  * @property {boolean} areChangesLost The log has dropped what some references held then.
  * @property {number} depth
  * @property {Page<Frame>} stack
- * @property {number[]} ancestors The entries of the innermost calls around it, outermost first.
- * @property {number | null} base The entry of the call around those, if there is one.
+ * @property {TreePath} path
  * @property {number} frame The selected frame, to which the rest belong.
  * @property {string | null} name
  * @property {string | null} place

@@ -70,7 +70,17 @@
 
 ;;; One step
 
-(def ^:private most-ancestors 24)
+(def ^:private levels-hidden-at-once 12)
+(def ^:private fewest-levels-shown 6)
+
+(defn- tree-path
+  "The way to the current call in the call tree. Of a deep stack the outer levels are left out, many
+  at once so that the tree seldom changes its top."
+  [frames]
+  (let [calls (vec (reverse (keep :call frames)))
+        spare (max 0 (- (count calls) fewest-levels-shown))
+        hidden (- spare (mod spare levels-hidden-at-once))]
+    {:ancestors (subvec calls hidden) :base (get calls (dec hidden)) :hiddenLevels hidden}))
 
 (defn- step-at [recording at]
   (or (query/step recording at)
@@ -79,8 +89,7 @@
 (defmethod respond "step" [_ {:keys [recording at frame]}]
   (let [step (step-at recording at)
         frames (steps/frames recording at)
-        selected (nth frames frame)
-        [ancestors [base]] (split-at most-ancestors (keep :call frames))]
+        selected (nth frames frame)]
     {:at (values/position step)
      :frame frame
      :kind (:kind step)
@@ -94,8 +103,7 @@
      :areChangesLost (boolean (:changes-lost? (first frames)))
      :depth (count frames)
      :stack (shown/page steps/frame-row (map-indexed vector frames))
-     :ancestors (vec (reverse ancestors))
-     :base base}))
+     :path (tree-path frames)}))
 
 (defmethod respond "source" [_ {:keys [recording at frame]}]
   (steps/source (:place (nth (steps/frames recording at) frame))))

@@ -72,12 +72,16 @@
       (->> (shown/remembered recording [(:thread own) call] #(query/expressions recording own))
            (filter #(= text (:text (meta (:place %)))))))))
 
+(defn- has-loop? [step]
+  (boolean (some-> step :score framelet.rt/score-description :loops seq)))
+
 (defn marks
   "What the page needs to light a frame's expression, and to dim what its call never ran."
   [recording at number {:keys [place] :as frame}]
   (when place
     {:source (:key (source place))
      :current (span place)
+     :hasLoop (has-loop? (query/frame-step recording at number))
      :expressions (mapv #(assoc (span (:place %)) :ran (:ran? %)) (expressions recording at number frame))}))
 
 (defn- source-position

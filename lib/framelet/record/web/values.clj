@@ -15,6 +15,11 @@
     (str (subs text 0 longest-text) " ...")
     text))
 
+(defn- fields
+  "Of an exception or a deftype, which an inert display shows as one map."
+  [value]
+  (second (first (framelet.rt/inert-parts value))))
+
 (defn position [at]
   (when at
     {:thread (:thread at) :index (:index at)}))
@@ -24,15 +29,23 @@
   [recording at f]
   (if at (query/as-of recording at f) (f)))
 
+(defn- line
+  "An exception's line starts with what matters, as most rows are too short for its usual one."
+  [value]
+  (let [{:keys [type message]} (when (instance? Throwable value) (fields value))]
+    (if (class? type)
+      (str (.getSimpleName type) (some->> message display/summary (str " ")))
+      (display/summary value))))
+
 (defn summary [recording at value]
-  (as-of recording at #(display/summary value)))
+  (as-of recording at #(line value)))
 
 (defn describe
   "{:text :handle :final}. :final says that the value shows its final state, and not its past."
   [recording at value]
   (as-of recording at
          (fn []
-           {:text (display/summary value)
+           {:text (line value)
             :handle (shown/hold! {:value value :at (position at)})
             :final (boolean (query/final-state? value))})))
 
@@ -56,9 +69,12 @@
   [value]
   (let [numbered (fn [index [key part]] [(if (nil? key) index key) part])]
     (cond
-      (not (counted-data? value)) (map-indexed numbered (realised-parts value))
-      (map? value) (seq value)
-      :else (map-indexed vector value))))
+      (counted-data? value) (if (map? value) (seq value) (map-indexed vector value))
+      (or (instance? Throwable value) (instance? clojure.lang.IType value)) (seq (fields value))
+      ;; Each of their keys is a part too, just before its value.
+      (or (instance? java.util.Map value) (instance? clojure.lang.IDeref value))
+      (partition 2 (map second (framelet.rt/inert-parts value)))
+      :else (map-indexed numbered (realised-parts value)))))
 
 (defn inspect
   "The value of a handle: its :type, :size and whole :text, and the first page of its :parts."
