@@ -2,6 +2,7 @@
 #include "debug/record/log.h"
 
 #include <gc.h>
+#include <sys/mman.h>
 
 #include "debug/record/release.h"
 #include "vm/error.h"
@@ -12,6 +13,12 @@
 /* Reaching a step means reading up to one segment. */
 #define SEGMENT_BYTES ((size_t)128 << 10)
 #define SHARE_OF_HEAP 8
+/* The values in the log keep objects alive. What a segment keeps is reckoned as all that was
+ * allocated while it was filled, up to so much for each value; and the sum is bounded too. */
+#define MOST_KEPT_BY_VALUE 256
+#define KEPT_PER_BYTE_OF_LIMIT 2
+#define BYTES_OF_LARGE_LOG ((size_t)1 << 20)
+#define PAGE_BYTES 4096
 
 typedef struct Buffer {
     Segment segment; /* its counts are set once it is closed */
@@ -19,6 +26,7 @@ typedef struct Buffer {
     Track *track; /* NULL for changes */
     uint64_t serial, start_time;
     int64_t steps;
+    size_t allocated_before, kept_bytes;
     size_t values_checked; /* so many hold no lazy seq */
     bool is_shared;        /* a recording has it too, so it cannot be used again */
     struct Buffer *next;
@@ -32,7 +40,7 @@ typedef struct Log {
     Track *tracks;
     Queue closed, changes;
     FirstChange *first_changes;
-    size_t bytes;
+    size_t bytes, kept_bytes;
     int64_t dropped;
     int64_t changes_known_from;
 } Log;
@@ -109,6 +117,7 @@ static Buffer *dequeue(Queue *queue)
     queue->oldest = buffer->next;
     buffer->next = NULL;
     the_log.bytes -= buffer->size;
+    the_log.kept_bytes -= buffer->kept_bytes;
     return buffer;
 }
 
@@ -142,10 +151,33 @@ static Buffer *drop_oldest(void)
     return dequeue(&the_log.closed);
 }
 
+static bool has_room_for(size_t size)
+{
+    return the_log.bytes + size <= log_limit() &&
+           the_log.kept_bytes <= KEPT_PER_BYTE_OF_LIMIT * log_limit();
+}
+
+/* A heap that grew with the log would be collected over and over, and faulted in a page at a time.
+ * So once a log proves large, the heap gets room for all of it at once, in huge pages. */
+static void make_room_in_heap(void)
+{
+    static bool is_done;
+    if (is_done || the_log.bytes < BYTES_OF_LARGE_LOG)
+        return;
+    is_done = true;
+    size_t size = (1 + KEPT_PER_BYTE_OF_LIMIT) *
+                  (log_limit() < DEFAULT_LOG_BYTES ? log_limit() : DEFAULT_LOG_BYTES);
+    char *room = GC_malloc_atomic_ignore_off_page(size);
+    if (room != NULL)
+        madvise(room, size / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);
+    GC_free(room);
+}
+
 static Buffer *buffer_new(size_t size)
 {
+    make_room_in_heap();
     Value *memory = NULL;
-    for (Buffer *old; the_log.bytes + size > log_limit() && (old = drop_oldest()) != NULL;)
+    for (Buffer *old; !has_room_for(size) && (old = drop_oldest()) != NULL;)
         if (old->size == size && !old->is_shared)
             memory = old->segment.values;
     memory = memory != NULL ? memset(memory, 0, size) : GC_malloc_ignore_off_page(size);
@@ -156,6 +188,7 @@ static Buffer *buffer_new(size_t size)
     buffer->segment.codes_end = (uint16_t *)((char *)memory + size);
     buffer->size = size;
     buffer->start_time = log_clock;
+    buffer->allocated_before = GC_get_total_bytes();
     return buffer;
 }
 
@@ -215,6 +248,10 @@ void log_close_segment(Track *track, int64_t steps)
     if (track->generation == generation) {
         buffer->segment = filled_part(buffer);
         buffer->steps = steps;
+        size_t allocated = GC_get_total_bytes() - buffer->allocated_before;
+        size_t most_kept = MOST_KEPT_BY_VALUE * buffer->segment.value_count;
+        buffer->kept_bytes = allocated < most_kept ? allocated : most_kept;
+        the_log.kept_bytes += buffer->kept_bytes;
         if (used_bytes(&buffer->segment) < buffer->size / 2 && shrink(&buffer->segment)) {
             the_log.bytes -= buffer->size;
             buffer->size = used_bytes(&buffer->segment) + sizeof(Buffer);

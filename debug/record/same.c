@@ -5,6 +5,7 @@
 #include "vm/collection.h"
 #include "vm/equality.h"
 #include "vm/map.h"
+#include "vm/number.h"
 #include "vm/seq.h"
 #include "vm/var.h"
 
@@ -60,7 +61,7 @@ bool is_same_value(Value wanted, Value recorded)
 {
     if (wanted == recorded)
         return true;
-    if (is_fixnum(wanted) && is_fixnum(recorded))
+    if (!is_object(recorded) && ((is_fixnum(wanted) && is_fixnum(recorded)) || !is_number(wanted)))
         return false;
     check_c_stack();
     if ((class_of(recorded)->flags & CLASS_DEFINED) && !has_trait(recorded, TRAIT_RECORD))
