@@ -1,7 +1,9 @@
 /* What lib/framelet/record/ knows of a score: its function, and the places of its expressions. */
+#include "debug/place.h"
 #include "debug/record/score.h"
 #include "debug/sites.h"
 #include "vm/builtin.h"
+#include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/map.h"
 #include "vm/opcodes.h"
@@ -47,14 +49,23 @@ static Value describe_loops(const Proto *proto)
     return loops;
 }
 
+/* A top-level form gets no :form here, as it has a step of its own. */
+static Value place_of_arity(const Proto *proto)
+{
+    const Function *function = proto->function;
+    const Site *site = &proto->sites[function->is_top_level && proto->site_count > 1];
+    if (site->span.source == NULL)
+        return coll_assoc(place_of_site(proto, site), KEYWORD("form"), NIL);
+    return place_of_span(site->span, function->is_top_level ? NIL : function->form);
+}
+
 static Value describe(const Proto *proto)
 {
     const Function *function = proto->function;
-    Value places = vector_empty(), steps = vector_empty();
-    for (int i = 0; i < proto->site_count; i++) {
-        bool is_step = i > 0 && site_is_recorded(proto, &proto->sites[i]);
-        places =
-            vector_conj(places, is_step || i == 0 ? place_of_site(proto, &proto->sites[i]) : NIL);
+    Value places = VECTOR_OF(place_of_arity(proto)), steps = vector_empty();
+    for (int i = 1; i < proto->site_count; i++) {
+        bool is_step = site_is_recorded(proto, &proto->sites[i]);
+        places = vector_conj(places, is_step ? place_of_site(proto, &proto->sites[i]) : NIL);
         if (is_step)
             steps = vector_conj(steps, fixnum(i));
     }

@@ -158,16 +158,18 @@ static bool has_room_for(size_t size)
 }
 
 /* A heap that grew with the log would be collected over and over, and faulted in a page at a time.
- * So once a log proves large, the heap gets room for all of it at once, in huge pages. */
+ * So once a log proves large, the heap gets room for all of it at once, in huge pages. The longer
+ * interval between collections lasts only until the next one. */
 static void make_room_in_heap(void)
 {
-    static bool is_done;
-    if (is_done || the_log.bytes < BYTES_OF_LARGE_LOG)
+    static bool has_grown;
+    if (the_log.bytes < BYTES_OF_LARGE_LOG)
         return;
-    is_done = true;
-    size_t size = (1 + KEPT_PER_BYTE_OF_LIMIT) *
-                  (log_limit() < DEFAULT_LOG_BYTES ? log_limit() : DEFAULT_LOG_BYTES);
-    char *room = GC_malloc_atomic_ignore_off_page(size);
+    size_t log_size = log_limit() < DEFAULT_LOG_BYTES ? log_limit() : DEFAULT_LOG_BYTES;
+    size_t size = (1 + KEPT_PER_BYTE_OF_LIMIT) * log_size;
+    GC_set_min_bytes_allocd(size < heap_cap() / SHARE_OF_HEAP ? size : heap_cap() / SHARE_OF_HEAP);
+    char *room = has_grown ? NULL : GC_malloc_atomic_ignore_off_page(size);
+    has_grown = true;
     if (room != NULL)
         madvise(room, size / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);
     GC_free(room);

@@ -1,0 +1,39 @@
+;; What `targets` runs for the figures of recordings.
+;;
+;;   figures.clj size PROGRAM   the steps of a run, and the bytes of log that each takes
+;;   figures.clj queries        the milliseconds that queries take on more than 10 million steps
+(ns figures
+  (:require [framelet.record :as r]
+            [framelet.record.query :as query]))
+
+(defn size [program]
+  (let [{:keys [steps dropped bytes]} (query/summary (r/record (with-out-str (load-file program))))]
+    (printf "%5.1f million steps, %4.1f kept, at %4.1f bytes%n"
+            (/ (+ steps dropped) 1e6) (/ steps 1e6) (/ bytes (double steps)))))
+
+(defn timed [label f]
+  (let [start (System/nanoTime)
+        value (f)]
+    (printf "%-34s%8.1f ms%n" label (/ (- (System/nanoTime) start) 1e6))
+    value))
+
+(clojure.debug/defn-debug fib [n]
+  (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+
+(defn queries []
+  (let [recording (r/record (fib 29))
+        {:keys [steps]} (timed "index, once: one pass" #(query/summary recording))
+        start (query/first-step recording)
+        middle (timed (str "jump into " steps " steps") #(query/step recording (assoc start :index (quot steps 2))))
+        file (java.io.File/createTempFile "bench" ".rec")]
+    (timed "step back" #(query/move recording middle :back))
+    (timed "step out of the outermost call" #(query/move recording middle :out (dec (:depth middle))))
+    (timed "evaluate" #(query/evaluate recording middle 'n))
+    (timed "go to call 1,000,000" #(first (query/calls recording `fib {:skip 999999})))
+    (timed "search for what is not there" #(query/find-value recording start :absent :forward))
+    (timed "save" #(r/save recording file))
+    (timed "open" #(r/load file))
+    (.delete file)))
+
+(let [[what program] *command-line-args*]
+  (if (= what "size") (size program) (queries)))
