@@ -18,7 +18,7 @@
                 sum))
           g (try (quot b a) (catch ArithmeticException _ (- b)) (finally (str e)))]
       [e f g (down c) (vec (for [x f :let [y (* x x)] :when (> y 1)] (+ y g)))
-       (if-let [[h] (seq f)] (mapv #(+ % h) f) (some-> cs first))])))
+       (if-let [[h] (seq f)] (mapv (fn [z] (+ z h)) f) (some-> cs first))])))
 
 (defn-debug twice [n] (* 2 n))
 
@@ -36,9 +36,9 @@
   [recording]
   (for [{:keys [kind value place function] :as step} (query/steps recording (query/first-step recording))
         :when (and function (= kind :value) (not (fn? value)))
-        :when (not-any? '#{recur %} (tree-seq coll? seq (:form place)))
+        :when (not-any? '#{recur} (tree-seq coll? seq (:form place)))
         :when (re-find #"tangle" function)
-        :let [again (try (query/evaluate recording step (:form place)) (catch Exception e e))]
+        :let [again (try (query/evaluate recording step (:form place)) (catch Exception e (ex-message e)))]
         ;; A step of a threading macro is written without its first argument.
         :when (and (not= value again) (not ('#{(* d) inc first} (:form place))))]
     [(:form place) value again]))

@@ -7,20 +7,29 @@
             [framelet.record.query :as query]))
 
 (def ^:private longest-listing 10000)
+(def ^:private longest-brief 80)
 (def ^:private most-turns 100)
 (def ^:private longest-tree 300)
 (def ^:private deepest-tree 20)
 (def ^:private most-children 30)
 
-(defn- shown
-  "A value as it was at a step."
-  [recording step value]
-  (query/as-of recording step #(str (display/summary value)
-                                    (when (query/final-state? value) " (final state)"))))
+(defn- in-full [value]
+  (framelet.rt/inert-str value 100 10))
 
-(defn- outcome [recording {:keys [kind value] :as step}]
+(defn- in-brief [value]
+  (let [printed (display/summary value)]
+    (if (> (count printed) longest-brief)
+      (str (subs printed 0 longest-brief) " ...")
+      printed)))
+
+(defn- shown
+  "A value as it was at a step, printed by `print`."
+  [recording step print value]
+  (query/as-of recording step #(str (print value) (when (query/final-state? value) " (final state)"))))
+
+(defn- outcome [recording print {:keys [kind value] :as step}]
   (cond
-    (not= kind :throw) (str "=> " (shown recording step value))
+    (not= kind :throw) (str "=> " (shown recording step print value))
     (instance? Throwable value) (str "threw " (string/trim-newline (display/headline value)))
     :else "was abandoned"))
 
@@ -28,24 +37,33 @@
   (if function
     (let [parts (map second (framelet.rt/inert-parts args))]
       (str "(" (string/join " " (cons (string/replace function #"^[^/]*/" "")
-                                      (map #(shown recording call %) parts)))
+                                      (map #(shown recording call in-brief %) parts)))
            (when-not (vector? args) " ...")
            ")"))
     (framelet.rt/place-fragment place)))
 
 (defn- call-line [recording {:keys [exit] :as call}]
-  (str (call-form recording call) " " (if exit (outcome recording exit) "did not end")))
+  (str (call-form recording call) " " (if exit (outcome recording display/summary exit) "did not end")))
 
 (defn- overview [{:keys [steps dropped]}]
   (str "A recording of " steps " steps"
        (when (pos? dropped) (str "; " dropped " before them were dropped"))
        ". :help lists the ways to move.\n"))
 
+(defn- first-line-of
+  "The place of an entry is its whole function, which is too much to mark."
+  [place]
+  (let [{:keys [text start end]} (meta place)
+        line-end (when text (string/index-of text "\n" (or start 0)))]
+    (cond-> place (and line-end end (< line-end end)) (vary-meta assoc :end line-end))))
+
 (defmethod display/text :recorded-step [{:keys [recording step context summary]} colour?]
   (str (some-> summary overview)
-       (display/whereabouts (str "Step " (inc (:index step))) context colour?)
+       (display/whereabouts (str "Step " (inc (:index step)))
+                            (cond-> context (= :call (:kind step)) (update :place first-line-of))
+                            colour?)
        (cond
-         (not= :call (:kind step)) (str (outcome recording step) "\n")
+         (not= :call (:kind step)) (str (outcome recording in-full step) "\n")
          (:function step) (str "Called as " (call-form recording step) "\n"))
        (when (:changes-lost? context)
          "Changes from this far back were dropped: atoms, refs and volatiles may show a later state.\n")))
@@ -70,7 +88,7 @@
 
 (defmethod display/text :recorded-values [{:keys [recording name start steps]} _]
   (if (seq steps)
-    (listing (map #(shown recording % (:value %)) steps) start longest-listing (str ":prints " name))
+    (listing (map #(shown recording % in-full (:value %)) steps) start longest-listing (str ":prints " name))
     "That expression gave no value.\n"))
 
 (defn- tree-lines [recording calls level]
@@ -109,7 +127,7 @@
         shown? (changing-names locals)
         line (fn [turn entries]
                (string/join ", " (for [[name value] entries :when (shown? name)]
-                                   (str name " = " (shown recording turn value)))))]
+                                   (str name " = " (shown recording turn in-brief value)))))]
     (listing (numbered start (map line turns locals)) start most-turns ":loop")))
 
 (defmethod display/text :recorded-threads [{:keys [threads selected]} _]
