@@ -17,6 +17,8 @@
 #include "vm/vector.h"
 
 #define SMALLEST_LOG_MEGABYTES 1
+/* Each time that memory runs out, the log drops its older half. */
+#define MOST_TRIES_AT_SAVING 8
 
 static Value output_path(void)
 {
@@ -39,8 +41,12 @@ static Value save(UNUSED void *data)
 static void save_at_exit(void)
 {
     Value outcome;
-    if (try_call(CATCH_TOP, save, NULL, &outcome))
-        return;
+    for (int tries = 0; tries < MOST_TRIES_AT_SAVING; tries++) {
+        if (try_call(CATCH_TOP, save, NULL, &outcome))
+            return;
+        if (!is_instance(outcome, CLS(OutOfMemoryError)))
+            break;
+    }
     complain(outcome);
     _exit(EXIT_FAILURE);
 }

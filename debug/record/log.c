@@ -346,11 +346,6 @@ static void release_in(Buffer *buffer, size_t value_count)
 void log_relieve_heap(size_t live_bytes)
 {
     pthread_mutex_lock(&lock);
-    size_t wanted = live_bytes >= heap_cap()      ? 0
-                    : live_bytes > heap_cap() / 2 ? the_log.bytes / 2
-                                                  : the_log.bytes;
-    while (the_log.bytes > wanted && drop_oldest() != NULL)
-        continue;
     for (Buffer *buffer = the_log.closed.oldest; buffer != NULL; buffer = buffer->next)
         release_in(buffer, buffer->segment.value_count);
     for (Buffer *buffer = the_log.changes.oldest; buffer != NULL; buffer = buffer->next)
@@ -363,6 +358,10 @@ void log_relieve_heap(size_t live_bytes)
     /* log_add writes one value even for an event that has none. */
     if (this_thread->log.values != NULL)
         *this_thread->log.values = NIL;
+    /* Last, since a recording may share the buffers that go. */
+    size_t wanted = live_bytes > heap_cap() / 2 ? the_log.bytes / 2 : the_log.bytes;
+    while (the_log.bytes > wanted && drop_oldest() != NULL)
+        continue;
     pthread_mutex_unlock(&lock);
 }
 

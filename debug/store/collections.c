@@ -100,7 +100,8 @@ KIND(queue, "queue")
 
 static const Kind *describe_queue(Encoder *encoder, Value v)
 {
-    return describe_items(encoder, v, &queue_kind);
+    const Kind *kind = describe_queue_halves(encoder, v);
+    return kind != NULL ? kind : describe_items(encoder, v, &queue_kind);
 }
 
 DESCRIBER(PersistentQueue, describe_queue);
@@ -146,6 +147,7 @@ static const Kind *describe_whole_table(Encoder *encoder, Value v)
 static const Kind *describe_table(Encoder *encoder, Value v)
 {
     const Kind *kind = describe_table_version(encoder, v);
+    kind = kind != NULL ? kind : describe_grouped_table(encoder, v);
     return kind != NULL ? kind : describe_whole_table(encoder, v);
 }
 
@@ -174,6 +176,9 @@ KIND(sorted_set, "sorted-set")
 
 static const Kind *describe_sorted(Encoder *encoder, Value v)
 {
+    const Kind *kind = describe_sorted_tree(encoder, v);
+    if (kind != NULL)
+        return kind;
     add_part(encoder, sorted_comparator(v));
     return describe_items(encoder, v,
                           has_trait(v, TRAIT_MAP) ? &sorted_map_kind : &sorted_set_kind);

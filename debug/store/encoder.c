@@ -104,7 +104,8 @@ Value *encoder_memo(Encoder *encoder, const void *key)
 static const void *identity_of(Value v)
 {
     bool is_handle = has_class(v, CLS(SourceHandle)) || has_class(v, CLS(FunctionHandle)) ||
-                     has_class(v, CLS(NativeHandle));
+                     has_class(v, CLS(NativeHandle)) || has_class(v, CLS(NodeHandle)) ||
+                     has_class(v, CLS(TrieHandle));
     return is_handle ? AS(Handle, v)->target : (const void *)v;
 }
 

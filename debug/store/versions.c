@@ -4,7 +4,6 @@
 #include "vm/collections/layouts.h"
 #include "vm/collections/vector_trie.h"
 
-#define SMALLEST_VERSIONED 64
 /* How many of a collection's nodes it can be found by. One change replaces one of them at most. */
 #define LANDMARKS 3
 
@@ -105,40 +104,34 @@ KIND(table_version, "table-version")
     return with_meta(table, meta);
 }
 
-/* What one slot of a trie's node holds. */
-typedef struct Slot {
-    const TrieNode *child;
-    const Value *entry;
-} Slot;
-
 typedef struct Changes {
     ValueList removed, added; /* keys and values */
 } Changes;
 
-static Slot slot_of(const TrieNode *node, uint32_t bit)
+TrieSlot trie_slot(const TrieNode *node, uint32_t bit)
 {
     if (node->child_slots & bit)
-        return (Slot){
+        return (TrieSlot){
             .child = AS(TrieNode, node->cells[__builtin_popcount(node->child_slots & (bit - 1))])};
     int index = __builtin_popcount(node->child_slots) +
                 2 * __builtin_popcount(node->entry_slots & (bit - 1));
-    return (Slot){.entry = node->entry_slots & bit ? &node->cells[index] : NULL};
+    return (TrieSlot){.entry = node->entry_slots & bit ? &node->cells[index] : NULL};
 }
 
 /* Makes the slot's entries changes. Levels count up from the buckets. */
-static void list_entries(ValueList *list, Slot slot, int level)
+static void list_entries(ValueList *list, TrieSlot slot, int level)
 {
     const Value *cells = slot.child != NULL ? slot.child->cells : slot.entry;
     if (slot.child != NULL && level > 0) {
         for (uint32_t bit = 1; bit != 0; bit <<= 1)
-            list_entries(list, slot_of(slot.child, bit), level - 1);
+            list_entries(list, trie_slot(slot.child, bit), level - 1);
     } else if (cells != NULL) {
         for (uint32_t i = 0; i < 2 * (slot.child != NULL ? slot.child->entry_slots : 1); i++)
             LIST_PUSH(*list, cells[i]);
     }
 }
 
-static void find_changes(Changes *changes, Slot before, Slot now, int level)
+static void find_changes(Changes *changes, TrieSlot before, TrieSlot now, int level)
 {
     if (before.child != NULL && before.child == now.child)
         return;
@@ -147,7 +140,8 @@ static void find_changes(Changes *changes, Slot before, Slot now, int level)
             list_entries(&changes->added, now, level);
     } else if (before.child != NULL && now.child != NULL && level > 0) {
         for (uint32_t bit = 1; bit != 0; bit <<= 1)
-            find_changes(changes, slot_of(before.child, bit), slot_of(now.child, bit), level - 1);
+            find_changes(changes, trie_slot(before.child, bit), trie_slot(now.child, bit),
+                         level - 1);
     } else {
         list_entries(&changes->removed, before, level);
         list_entries(&changes->added, now, level);
@@ -167,8 +161,7 @@ static bool has_plain_keys(const ValueList *pairs)
     return true;
 }
 
-/* A table with a key that is not plain is left unhashed when it is read, and takes no changes. */
-static bool can_take_changes(Encoder *encoder, Value table)
+bool can_take_changes(Encoder *encoder, Value table)
 {
     Value *memo = encoder_memo(encoder, (const void *)table);
     if (*memo == NIL)
@@ -192,8 +185,8 @@ const Kind *describe_table_version(Encoder *encoder, Value table)
     if (earlier == NIL)
         return NULL;
     Changes changes = {0};
-    find_changes(&changes, (Slot){.child = AS(Table, earlier)->root},
-                 (Slot){.child = AS(Table, table)->root}, TRIE_LEVELS);
+    find_changes(&changes, (TrieSlot){.child = AS(Table, earlier)->root},
+                 (TrieSlot){.child = AS(Table, table)->root}, TRIE_LEVELS);
     if (changes.removed.count + changes.added.count > collection_count(table) ||
         !has_plain_keys(&changes.added))
         return NULL;

@@ -107,3 +107,14 @@
     (is (= '#{(inc n) n} (unrun even)))
     (is (= [[] [4 8]] (map #(map :return (query/children recording %)) [odd even])))
     (is (= [2 8] (map :return (query/roots recording (:thread odd)))))))
+
+(defn-debug grow [coll item] (conj coll item))
+
+(deftest versions-of-large-collections-come-back
+  (doseq [[empty item] [[(sorted-set-by >) identity] [(sorted-map) #(vector % (- %))]
+                        [clojure.lang.PersistentQueue/EMPTY identity]
+                        [#{} #(cons % [:key])] [{} #(vector (cons % [:key]) %)]]]
+    (let [recording (r/record (reduce grow empty (map item (range 2000))))
+          [before after] (map #(mapv :return (r/calls % `grow)) [recording (saved-and-loaded recording)])]
+      (is (= (map seq (take-nth 333 before)) (map seq (take-nth 333 after))))
+      (is (= (seq (conj (peek before) (item 5000))) (seq (conj (peek after) (item 5000))))))))

@@ -15,6 +15,7 @@ DOCS = PROJECT / "docs"
 
 def test_transcripts_are_what_framelet_prints(binary, folder):
     checked = 0
+    (folder / "docs").symlink_to(DOCS)
     for page in sorted(DOCS.glob("*.md")):
         text = page.read_text(encoding="utf-8")
         for source, name in re.findall(r"^```clojure\n(;; (\S+\.clj)\n.*?)^```", text, re.M | re.S):

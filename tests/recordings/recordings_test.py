@@ -5,6 +5,8 @@ import random
 import runpy
 from pathlib import Path
 
+from support import run
+
 HERE = Path(__file__).resolve().parent
 CONTAINER = runpy.run_path(str(HERE.parent / "contexts" / "contexts_test.py"))
 
@@ -30,6 +32,6 @@ def test_altered_content_never_crashes_the_reader(binary, folder):
         mutant = bytearray(content)
         mutant[chance.choice(small)] = chance.randrange(16)
         (folder / f"{index:05}.rec").write_bytes(CONTAINER["pack"](bytes(mutant), name=b"recording"))
-    result = CONTAINER["run"](binary, folder, "-e", WALK_EACH)
+    result = run([binary, "-e", WALK_EACH], folder)
     assert result.returncode == 0, result.stdout[-3000:]
     assert 0 < result.stdout.count(" opened\n") < count

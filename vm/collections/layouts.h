@@ -15,6 +15,36 @@ typedef struct Table {
 /* A map of these keys and values, or a set of these items, that hashes them on first use. */
 Value unhashed_new(bool is_map, const Value *items, size_t count, Value meta);
 
+/* A run of keys and values, or of items, some stretches of which are groups of their own. */
+typedef struct EntryGroup {
+    Object header;
+    bool is_map;
+    int height;
+    int64_t count; /* of all the entries in it */
+    ValueList parts;
+} EntryGroup;
+
+/* Like unhashed_new, for a group that other tables may share. It takes constant time. */
+Value unhashed_of_group(const EntryGroup *group, Value meta);
+
+/* The heights of a node's two children differ by one at most. A set's items are keys and values. */
+typedef struct SortedNode {
+    Value key, value;
+    const struct SortedNode *child[2];
+    int height;
+} SortedNode;
+
+typedef struct Sorted {
+    Collection collection;
+    const SortedNode *root;
+    Value comparator;
+} Sorted;
+
+typedef struct Queue {
+    Collection collection;
+    Value front, rear; /* a seq, which is nil only if both are empty; and a vector */
+} Queue;
+
 typedef struct View {
     Collection collection;
     Value base;

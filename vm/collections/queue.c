@@ -2,12 +2,7 @@
  * when that runs out. So the seq is nil only in an empty queue. */
 #include "vm/builtin.h"
 #include "vm/chunk.h"
-#include "vm/collections/internal.h"
-
-typedef struct Queue {
-    Collection collection;
-    Value front, rear;
-} Queue;
+#include "vm/collections/layouts.h"
 
 typedef struct QueueSeq {
     Seq seq;

@@ -3,23 +3,12 @@
 
 #include "vm/builtin.h"
 #include "vm/chunk.h"
-#include "vm/collections/internal.h"
+#include "vm/collections/layouts.h"
 #include "vm/number.h"
 
 typedef enum Side { LOWER, HIGHER } Side;
 
-/* The heights of a node's two children differ by one at most. */
-typedef struct Node {
-    Value key, value;
-    const struct Node *child[2];
-    int height;
-} Node;
-
-typedef struct Sorted {
-    Collection collection;
-    const Node *root;
-    Value comparator;
-} Sorted;
+typedef SortedNode Node;
 
 static int height_of(const Node *node)
 {
