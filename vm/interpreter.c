@@ -14,6 +14,7 @@
 #include "vm/opcodes.h"
 #include "vm/redefinition.h"
 #include "vm/resume.h"
+#include "vm/seqs/consumer.h"
 #include "vm/var.h"
 
 /* The least Instruction.dispatch that has a trap set. */
@@ -34,15 +35,24 @@ typedef struct CoreFunction {
         &function_;                                   \
     })
 
+static Value call_in_place(Value *args, int argc)
+{
+    return call_window(args - 1, argc);
+}
+
 /* Takes registers rather than values, so that the head of a seq never rests in a machine register
  * or stack slot of the interpreter. second may be NULL. */
 static NOINLINE Value call_core(CoreFunction *function, const Value *first, const Value *second)
 {
     if (unlikely(function->builtin == NULL))
         function->builtin = builtin_find("clojure.core", function->name);
-    if (second == NULL)
-        return call1((Value)function->builtin, *first);
-    return call2((Value)function->builtin, *first, *second);
+    int argc = second == NULL ? 1 : 2;
+    Value *window = registers_reserve(1 + argc);
+    window[0] = (Value)function->builtin;
+    window[1] = *first;
+    if (second != NULL)
+        window[2] = *second;
+    return call_on_clean_stack(window + 1, argc, call_in_place);
 }
 
 /* For the functions of redefinition.h, which are called through their vars. */

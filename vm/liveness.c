@@ -43,6 +43,8 @@ static void find_live(const Proto *proto, const Liveness *liveness, int pc, bool
         add_live_before(liveness, instruction_successor(proto, pc, i), set);
 
     RegisterUse use = instruction_registers(instruction);
+    if (has_started && opcode_table[instruction->op].a == OPERAND_HANDED)
+        use.reads[0].count = 0;
     if (has_started && opcode_table[instruction->op].b == OPERAND_HANDED)
         use.reads[1].count = 0;
     for (int i = 0; i < use.writes.count; i++)

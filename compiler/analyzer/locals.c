@@ -87,6 +87,9 @@ static ValueList binding_pairs(Env env, Form form)
     ValueList pairs = items_of(form.args[0]);
     if (pairs.count % 2 != 0)
         REJECT_ARGUMENT(env, "Bad binding form, expected matched symbol expression pairs");
+    /* The emitter would refuse them too, but only after a search of them all for each name. */
+    if (pairs.count / 2 > MAX_REGISTERS)
+        REJECT_ARGUMENT(env, "Function too large: it binds more than %d locals", MAX_REGISTERS);
     return pairs;
 }
 

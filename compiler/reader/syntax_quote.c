@@ -8,11 +8,15 @@
 #include "vm/number.h"
 #include "vm/seq.h"
 
+/* Each syntax quote around another multiplies the size of what it builds. */
+#define MAX_TEMPLATE_FORMS 200000
+
 typedef struct Template {
     Reader *reader;
     int32_t start;
     Namespace *ns;
     Value generated; /* a map from each x# to its symbol */
+    int form_count;
 } Template;
 
 static Value builder_of(Template *template, Value form);
@@ -160,6 +164,9 @@ static Value written_meta(Value form)
 static Value builder_of(Template *template, Value form)
 {
     check_c_stack();
+    if (++template->form_count > MAX_TEMPLATE_FORMS)
+        FAIL(template->reader, template->start, "A syntax quote expands to more than %d forms",
+             MAX_TEMPLATE_FORMS);
     if (is_call_of(form, SYMBOL("clojure.core/unquote")))
         return seq_first(seq_next(form));
     if (is_call_of(form, SYMBOL("clojure.core/unquote-splicing")))
@@ -179,6 +186,6 @@ Value read_syntax_quote(Reader *reader, int32_t start)
     if (reader->is_skipping)
         return form;
     reader->suspect = start;
-    Template template = {reader, start, namespace_current(), map_empty()};
+    Template template = {reader, start, namespace_current(), map_empty(), 0};
     return builder_of(&template, form);
 }

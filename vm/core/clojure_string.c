@@ -4,6 +4,7 @@
 #include "vm/error.h"
 #include "vm/number.h"
 #include "vm/seq.h"
+#include "vm/seqs/consumer.h"
 #include "vm/symbol.h"
 #include "vm/text/locale.h"
 #include "vm/text/matcher.h"
@@ -27,8 +28,8 @@ static bool join_item(Value item, void *data)
     return true;
 }
 
-STRING_FUNCTION(string_join, "join", 1, 2, "([coll] [separator coll])",
-                "Joins the items of coll, each as by str, with the separator between them.")
+CONSUMER_IN("clojure.string", string_join, "join", 1, 2, "([coll] [separator coll])",
+            "Joins the items of coll, each as by str, with the separator between them.")
 {
     SCRATCH_TEXT(text);
     Joining joining = {&text, argc == 2 ? string_units(to_str(args[0])) : (Units){0}, false};

@@ -157,13 +157,18 @@ static void close_descriptor_of(void *stream)
     close(((Stream *)stream)->descriptor);
 }
 
+#define MAX_TEXT_FILE_MEGABYTES 256
+
 Value file_read_text(const char *path)
 {
     Stream *stream =
         descriptor_stream(CLS(FileInputStream), &input_kind, open_file(path, O_RDONLY));
     Cleanup cleanup;
     cleanup_push(&cleanup, close_descriptor_of, stream);
-    Items bytes = input_read_fully((Value)stream, BYTES, SIZE_MAX);
+    size_t most = (size_t)MAX_TEXT_FILE_MEGABYTES << 20;
+    Items bytes = input_read_fully((Value)stream, BYTES, most + 1);
     cleanup_finish(&cleanup);
+    if (bytes.count > most)
+        THROW(IOException, "%s is larger than the limit of %d MB", path, MAX_TEXT_FILE_MEGABYTES);
     return string_from_utf8(bytes.start, bytes.count);
 }

@@ -115,9 +115,13 @@
 
     :else [state (inc index)]))
 
+(def ^:private most-megabytes 64)
+
 (defn read-patch
   "The patch in the file at path."
   [path]
+  (when (> (.length (java.io.File. path)) (* most-megabytes 1024 1024))
+    (refuse path nil "this is larger than the limit of " most-megabytes " MB"))
   (let [lines (mapv bare (re-seq #"[^\n]*\n|[^\n]+" (slurp (java.io.File. path))))]
     (loop [[state index] [{:changes []} 0]]
       (cond
