@@ -12,6 +12,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/library_classes.h"
 #include "vm/io.h"
 #include "vm/map.h"
 #include "vm/seq.h"
@@ -68,6 +69,10 @@ static Value read_standard_input(void)
 
 static void load_script(const char *path)
 {
+    /* Scripts written for babashka compare this with *file* to tell being run from being required.
+     */
+    call_host_static("java.lang.System", "setProperty",
+                     (Value[]){string_from_c("babashka.file"), string_from_c(path)}, 2);
     if (strcmp(path, "-") == 0)
         load_source(source_new(path, read_standard_input()));
     else

@@ -188,9 +188,11 @@ static Value conversion_for(const MemberSite *site, Value hint)
     if (is_among(type, primitive_types) &&
         (is_of_math(site) || is_among(site->name, members_by_primitive)))
         return symbol_from_string(string_format("clojure.core/%s", type));
+    const char *simple = strrchr(type, '.') != NULL ? strrchr(type, '.') + 1 : type;
+    if (strcmp(site->name, "thenComparing") == 0 && strcmp(simple, "Function") == 0)
+        return SYMBOL("java.util.Comparator/comparing");
     bool takes_task = strcmp(site->name, "submit") == 0 || strcmp(site->name, "schedule") == 0;
-    bool is_runnable = strcmp(type, "Runnable") == 0 || strcmp(type, "java.lang.Runnable") == 0;
-    return takes_task && is_runnable ? SYMBOL("framelet.rt/runnable") : NIL;
+    return takes_task && strcmp(simple, "Runnable") == 0 ? SYMBOL("framelet.rt/runnable") : NIL;
 }
 
 static void convert_hinted_arguments(Env env, Node *call)

@@ -183,7 +183,7 @@ static void build_do(Env env, Node *node, Value data)
 {
     add_operands(env, node, NODES_AT(env, data, "statements"));
     node_add(node, build(env, NODE_AT(env, data, "ret")));
-    if (node->children.count == 1 && is_truthy(AT(data, "body?")))
+    if (node->children.count == 1 && is_truthy(AT(data, "body?")) && node_notes(data) == NIL)
         *node = *node_last(node);
 }
 

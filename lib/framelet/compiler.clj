@@ -92,7 +92,7 @@
 
 (defn- function-of [unit passes]
   (if-let [parts (framelet.rt/unit-parts unit)]
-    (file/compile-in-turn parts passes)
+    (vary-meta (file/compile-in-turn parts passes) assoc ::form (framelet.rt/unit-form unit))
     (do (driver/run unit passes)
         (framelet.rt/unit-thunk unit))))
 
@@ -191,9 +191,13 @@
 (defn disassemble
   "Prints the instructions of a function, or of a var's, each beside the source that it came from."
   [f]
-  (listing/disassemble (if (var? f) @f f)))
+  (let [f (if (var? f) @f f)]
+    (run! listing/disassemble (::file/parts (meta f) [f]))))
 
 (defn deparse
   "Gives a function, or a var's, as a form again. A let around it binds what it closed over."
   [f]
-  (framelet.rt/deparse (if (var? f) @f f)))
+  (let [f (if (var? f) @f f)]
+    (if-let [form (::form (meta f))]
+      (list 'fn* [] form)
+      (framelet.rt/deparse f))))

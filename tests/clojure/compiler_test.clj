@@ -192,7 +192,15 @@
     (is (nil? (ns-resolve this-ns 'late/union)))
     (is (= [#{1} #{1}] (f) (f))))
   (is (nil? ((compiled '(do) nil))))
+  (let [f (compiled '(do (prn :a) (prn :b)) nil)]
+    (is (= '(fn* [] (do (prn :a) (prn :b))) (c/deparse f)))
+    (is (= [":a" ":b"] (map second (re-seq #"call-var.*\(prn (:\w)" (with-out-str (c/disassemble f)))))))
   (is (some? (failure #(compiled '(do (inc 1) (missing)) nil))) "what need not wait is compiled at once"))
+
+(deftest a-key-on-a-body-reaches-the-emitter
+  (let [mark {:name :mark :run (fn [ast] (c/postwalk ast #(assoc % ::marked true)))}]
+    (is (every? ::marked (compiled '(fn [x] (let [y (x)] (y)))
+                                   {:passes (c/add-pass (c/passes) mark) :emitter c/nodes})))))
 
 (deftest the-step-limit-ends-any-loop
   (are [f] (= "Stopped at the limit of 50 steps" (ex-message (failure #(c/call-with-step-limit 50 f))))

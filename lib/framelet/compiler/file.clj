@@ -31,11 +31,13 @@
 
 (defn compile-in-turn
   "Gives a function that evaluates the parts of a top-level `do`. Those after one that defines a macro,
-  or otherwise shapes later code, are compiled when the first call reaches them."
+  or otherwise shapes later code, are compiled when the first call reaches them. Its ::parts are
+  the functions of the others."
   [parts passes]
   (let [home *ns*
         [thunks waiting] (compile-parts parts passes)
         later (delay (compile-in-turn waiting passes))]
+    ^{::parts thunks}
     (fn run []
       (if (and waiting (not= *ns* home))
         (binding [*ns* home] (run))

@@ -71,8 +71,15 @@
 
 (defn as-fn
   "Gives target, or if that is only an instance of a functional interface, a function that calls its
-  method. A keyword or a set may stand for such an instance, but lacks the method."
+  method, or its method for primitives. A keyword or a set may stand for such an instance, but lacks
+  the method."
   [target method]
   (if (ifn? target)
     target
-    #(clojure.lang.Reflector/invokeInstanceMethod target method %&)))
+    (let [own (condp instance? target
+                java.util.function.IntUnaryOperator "applyAsInt"
+                java.util.function.IntBinaryOperator "applyAsInt"
+                java.util.function.LongUnaryOperator "applyAsLong"
+                java.util.function.LongBinaryOperator "applyAsLong"
+                method)]
+      #(clojure.lang.Reflector/invokeInstanceMethod target own %&))))

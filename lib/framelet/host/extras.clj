@@ -2,7 +2,7 @@
   "The rarer members of the classes of java.lang, java.io and java.util that are written in C."
   (:require [clojure.string :as str]
             [framelet.host.collections]
-            [framelet.host.define :refer [defhost extend-host make state]])
+            [framelet.host.define :refer [as-fn defhost extend-host make state]])
   (:import [java.io BufferedReader CharArrayWriter EOFException InputStream OutputStream PrintStream
             Reader StringWriter Writer]
            [java.nio ByteBuffer]
@@ -127,7 +127,7 @@
   (^:static stream
    ([array] (stream (seq array)))
    ([array start end] (stream (subvec (vec array) start end))))
-  (^:static setAll [array f] (dotimes [i (alength array)] (aset array i (.apply f i)))))
+  (^:static setAll [array f] (dotimes [i (alength array)] (aset array i ((as-fn f "apply") i)))))
 
 (extend-host Optional
   (stream [this] (stream (when (.isPresent this) [(.get this)])))

@@ -52,18 +52,19 @@
 
 (def ^:private number-pattern
   (let [affix "((?:'[^']*'|[^#0,.;E])*)"]
-    (re-pattern (str "((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\\.([#0]*))?" affix
+    (re-pattern (str "((?:'[^']*'|[^#0,.;])*)([#0,]*)(?:\\.([#0]*))?(?:E(0+))?" affix
                      "(?:;" affix "[#0,.]+" affix ")?"))))
 
 (defn- parse-number-pattern [pattern]
-  (let [[_ prefix whole fraction suffix & negative] (re-matches number-pattern pattern)
+  (let [[_ prefix whole fraction exponent suffix & negative] (re-matches number-pattern pattern)
         zeros #(count (filter #{\0} %))]
-    (when-not whole
+    (when (or (nil? whole) (and exponent (not= whole "0")))
       (throw (IllegalArgumentException. (str "Unsupported number pattern \"" pattern "\""))))
     {:pattern pattern
      :prefix (str/replace prefix "'" "")
      :suffix (str/replace suffix "'" "")
      :negative (when (first negative) (mapv #(str/replace % "'" "") negative))
+     :exponent-width (some-> exponent count)
      :scale (if (str/includes? (str/replace (str prefix suffix) #"'[^']*'" "") "%") 100 1)
      :grouped? (str/includes? whole ",")
      :group-size (count (or (second (re-find #",([#0]+)$" whole)) "###"))
@@ -87,6 +88,14 @@
         whole (str (.repeat "0" (max 0 (- min-whole (count whole)))) whole)]
     (str (if grouped? (group-digits whole group-size) whole) (when (seq fraction) ".") fraction)))
 
+(defn- scientific-digits-of [{:keys [exponent-width max-fraction rounding] :as settings} n]
+  (let [rounded (.round (if (float? n) (BigDecimal. (double n)) (bigdec n))
+                        (java.math.MathContext. (inc max-fraction) rounding))
+        exponent (if (zero? n) 0 (- (.precision rounded) (.scale rounded) 1))]
+    (str (digits-of settings (.movePointLeft rounded exponent))
+         (if (neg? exponent) "E-" "E")
+         (format (str "%0" exponent-width "d") (abs exponent)))))
+
 (defn- marks-of
   "A map from the US marks for groups and fractions to those of a locale."
   [locale]
@@ -97,8 +106,12 @@
   (cond
     (not (number? n)) (throw (IllegalArgumentException. "Cannot format given Object as a Number"))
     (NaN? n) "NaN"
-    :else (let [[before after] (if (neg? n) (or negative [(str "-" prefix) suffix]) [prefix suffix])]
-            (str before (if (infinite? n) "∞" (str/escape (digits-of settings n) (or marks {}))) after))))
+    :else (let [[before after] (if (neg? n) (or negative [(str "-" prefix) suffix]) [prefix suffix])
+                digits (cond
+                         (infinite? n) "∞"
+                         (:exponent-width settings) (scientific-digits-of settings n)
+                         :else (digits-of settings n))]
+            (str before (str/escape digits (or marks {})) after))))
 
 (defn- parse-number [{:keys [prefix scale marks]} text]
   (let [[_ sign digits] (re-find (re-pattern (str "^(-?)" (java.util.regex.Pattern/quote prefix)

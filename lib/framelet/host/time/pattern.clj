@@ -123,7 +123,7 @@
            (fn [text] {:zone (zones/zone (aliases text text))})))
 
 (def ^:private most-letters
-  {\G 3, \u 9, \y 9, \Y 9, \Q 5, \q 5, \M 5, \L 5, \w 2, \D 3, \d 2, \E 5, \a 1, \H 2, \k 2, \K 2,
+  {\G 3, \u 9, \y 9, \Y 9, \Q 5, \q 5, \M 5, \L 5, \w 2, \D 3, \d 2, \E 5, \e 5, \a 1, \H 2, \k 2, \K 2,
    \h 2, \m 2, \s 2, \S 9, \n 9, \A 9, \N 14, \V 2, \z 3, \O 4, \X 5, \x 5, \Z 5})
 
 (defn- letter-element [letter width]
@@ -144,6 +144,9 @@
     \D (number 'DAY_OF_YEAR width)
     \d (number 'DAY_OF_MONTH width)
     \E (calendar-name 'DAY_OF_WEEK calendar/weekday-names width)
+    \e (if (< width 3)
+         (number 'DAY_OF_WEEK width #(inc (mod % 7)) #(inc (mod (- % 2) 7)))
+         (calendar-name 'DAY_OF_WEEK calendar/weekday-names width))
     \a (named 'AMPM_OF_DAY 0 ["AM" "PM"])
     \H (number 'HOUR_OF_DAY width)
     \k (clock-hour 'HOUR_OF_DAY width 24)
