@@ -94,7 +94,12 @@ void member_each_declared(Class *cls,
                           void (*visit)(MemberKind kind, const char *name, Value fn, void *data),
                           void *data)
 {
-    for (const MemberTable *cell = table_of(cls); cell->name != NULL; cell = cell->next) {
+    LIST_OF(const MemberTable *) newest_first = {0};
+    for (const MemberTable *cell = table_of(cls); cell->name != NULL; cell = cell->next)
+        LIST_PUSH(newest_first, cell);
+    /* Libraries take the order of a record's fields for that of its constructor's arguments. */
+    for (int i = newest_first.count - 1; i >= 0; i--) {
+        const MemberTable *cell = newest_first.items[i];
         if (member_declared(cls, cell->kind, cell->name) == cell->fn)
             visit(cell->kind, cell->name, cell->fn, data);
     }

@@ -53,10 +53,10 @@ static Value operands(const View *view, const Node *node, int first, int step)
                           node->children.count, step);
 }
 
-/* A body is always a :do. */
+/* A body is always a :do. One of a single form is kept as a node only if a pass put keys on it. */
 static Value body_in(Value env, const Node *node)
 {
-    if (node->op != NODE_DO || node->children.count == 1) {
+    if (node->op != NODE_DO || (node->children.count == 1 && node->notes == NIL)) {
         Node *wrapper = node_derive(NODE_DO, node);
         node_add(wrapper, (Node *)node);
         node = wrapper;

@@ -39,6 +39,7 @@ static const StableNative stable_natives[] = {
     CLOSURE("sequence:enqueue", "transformer"),
     CLOSURE("transducer", "stage argument state"),
     CLOSURE("with-meta:builtin", "f"),
+    {"java.lang.Runnable/run", "task", false},
     {"java.util.Comparator/comparing", "key-fn comparator", false},
     {"java.util.Comparator/reversed", "comparator", false},
     {"java.util.Comparator/thenComparing", "first second", false},
