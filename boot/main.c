@@ -200,11 +200,6 @@ static bool write_type(Value name, Value definer, UNUSED void *data)
     return true;
 }
 
-static Value read_text(const char *text)
-{
-    return read_from_string(string_from_c(text));
-}
-
 static void load_class(const char *name)
 {
     const char *home = library_class_namespace(name);
@@ -221,7 +216,7 @@ static Value build_image(void *data)
         source->is_library = true;
         LIST_PUSH(resources, (Resource){.source = source});
     }
-    library.read = read_text;
+    library.read = read_from_string;
     library.load_class = load_class;
     on_unit_compiled = keep_unit;
     define_loader_vars();

@@ -41,12 +41,8 @@ static Value verbatim(const Text *text)
 static Value plain_symbol(Value form)
 {
     const Symbol *symbol = AS(Symbol, form);
-    if (symbol->short_arg == SHORT_ARG_REST)
-        return SYMBOL("%&");
-    if (symbol->short_arg == 1)
-        return SYMBOL("%");
-    if (symbol->short_arg > 1)
-        return symbol_new(NIL, string_format("%%%d", symbol->short_arg));
+    if (symbol->short_arg != 0)
+        return short_arg_symbol(symbol->short_arg);
     if (symbol->ns != NIL && string_equals_c(symbol->ns, "clojure.core"))
         return symbol_new(NIL, symbol->name);
     if (!symbol->is_generated)
@@ -128,7 +124,9 @@ static void print_code(Text *out, Value form, Printing *printing)
     printing->depth--;
 }
 
-void deparse_form(Text *out, Value form)
+/* Appends form as a programmer would write it: 'x, @x, #(inc %). Runs none of the program's code.
+ */
+static void deparse_form(Text *out, Value form)
 {
     print_code(out, form, &(Printing){.marked = NONE});
 }
@@ -335,14 +333,17 @@ static Value with_captures(const Closure *closure, Value form)
     return function->capture_count == 0 ? form : LIST_FORM(SYMBOL("let*"), bindings, form);
 }
 
-Value deparse_function(Value fn)
+/* A form that evaluates, in the closure's namespace, to a function that does the same. Throws
+ * IllegalArgumentException if fn was not compiled from a form. */
+static Value deparse_function(Value fn)
 {
     Function *function = is_closure(fn) ? AS(Closure, fn)->function : NULL;
     Value form = function != NULL ? function->form : NONE;
     if (form == NONE && function != NULL && function->span.source != NULL)
         form = library_form(function);
     if (form == NONE)
-        THROW(IllegalArgumentException, "%V has no fn form: it is built in, or assembled, or no fn", fn);
+        THROW(IllegalArgumentException, "%V has no fn form: it is built in, or assembled, or no fn",
+              fn);
     if (function->is_top_level)
         form = LIST_FORM(SYMBOL("fn*"), vector_empty(), form);
     return with_captures(AS(Closure, fn), form);

@@ -18,11 +18,5 @@ Deparsed deparse_instruction(const Proto *proto, int pc);
 Deparsed deparse_part(Value whole, Value part);
 /* The instruction's expression alone, as a string of one line. */
 Value deparse_fragment(const Proto *proto, int pc);
-/* A form that evaluates, in the closure's namespace, to a function that does the same. Throws
- * IllegalArgumentException if fn was not compiled from a form. */
-Value deparse_function(Value fn);
-/* Appends form as a programmer would write it: 'x, @x, #(inc %). Runs none of the program's code.
- */
-void deparse_form(Text *out, Value form);
 
 #endif

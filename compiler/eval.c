@@ -25,7 +25,9 @@ static Var *dynamic_var(const char *ns, const char *name, Value root, const char
     return var;
 }
 
-Var *instrument_var(void)
+/* The dynamic var framelet.rt/instrument?. While it is true, all that is compiled is instrumented,
+ * apart from the built-in library. */
+static Var *instrument_var(void)
 {
     return AS(Var, ONCE(dynamic_var("framelet.rt", "instrument?", FALSE_VALUE,
                                     "While true, the code that is compiled has lexical frames.")));

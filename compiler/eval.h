@@ -21,10 +21,6 @@ void require_namespace(Value name);
 /* The value of the var ns/name of lib/, once its namespace is loaded. */
 Value library_function(const char *ns, const char *name);
 
-/* The dynamic var framelet.rt/instrument?. While it is true, all that is compiled is instrumented,
- * apart from the built-in library. */
-Var *instrument_var(void);
-
 /* What a symbol means in ns, as `resolve` has it: a var, a class or nil. */
 Value resolve_symbol(Namespace *ns, Value symbol);
 bool is_special_form(Value symbol);

@@ -60,8 +60,7 @@ INTERNAL(rt_import_class, "import-class", 1, 1, "([full-name])",
         cls = class_stand_in(name);
     if (cls == NULL)
         THROW(ClassNotFoundException, "%s", name);
-    const char *last_dot = strrchr(name, '.');
-    Value short_name = string_from_c(last_dot == NULL ? name : last_dot + 1);
+    Value short_name = string_from_c(class_simple_name(name));
     namespace_refer(namespace_current(), symbol_new(NIL, short_name), (Value)cls);
     return (Value)cls;
 }

@@ -4,6 +4,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/host/exceptions.h"
 #include "vm/map.h"
 #include "vm/namespace.h"
 #include "vm/text.h"
@@ -20,26 +21,18 @@ _Noreturn void rethrow_at(Span span, Value exception)
     rethrow(exception);
 }
 
-static _Noreturn void throw_wrapped(Span span, Value phase, Value doing, Value symbol, Value cause)
+static _Noreturn void throw_wrapped(Span span, Value phase, Value symbol, Value cause)
 {
     Position at = span.source != NULL ? source_position(span.source, span.start) : (Position){0};
     Value file = string_from_c(span.source != NULL ? span.source->name : "NO_SOURCE_PATH");
-    Value message = string_format("%S at (%S:%d:%d).", doing, file, at.line, at.column);
-    Exception *error =
-        AS(Exception, exception_new(CLS(Compiler_CompilerException), message, cause));
-    error->data = MAP_OF(KEYWORD("clojure.error/phase"), phase, KEYWORD("clojure.error/line"),
-                         fixnum(at.line), KEYWORD("clojure.error/column"), fixnum(at.column),
-                         KEYWORD("clojure.error/source"), file);
-    if (symbol != NIL)
-        error->data = coll_assoc(error->data, KEYWORD("clojure.error/symbol"), symbol);
-    blame(error, span);
-    throw_value((Value)error);
+    Value error = compiler_exception_new(file, at, symbol, phase, cause);
+    blame(AS(Exception, error), span);
+    throw_value(error);
 }
 
 static _Noreturn void throw_syntax_error(Span span, Value cause)
 {
-    throw_wrapped(span, KEYWORD("compile-syntax-check"), string_from_c("Syntax error compiling"),
-                  NIL, cause);
+    throw_wrapped(span, KEYWORD("compile-syntax-check"), NIL, cause);
 }
 
 _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...)
@@ -72,9 +65,6 @@ _Noreturn void macro_error(Span span, Value name, Value cause)
 {
     if (is_instance(cause, CLS(Compiler_CompilerException)))
         rethrow(cause);
-    if (is_rejection(cause))
-        throw_wrapped(span, KEYWORD("macro-syntax-check"),
-                      string_format("Syntax error macroexpanding %S", name), name, cause);
-    throw_wrapped(span, KEYWORD("macroexpansion"),
-                  string_format("Unexpected error macroexpanding %S", name), name, cause);
+    Value phase = is_rejection(cause) ? KEYWORD("macro-syntax-check") : KEYWORD("macroexpansion");
+    throw_wrapped(span, phase, name, cause);
 }

@@ -171,7 +171,7 @@ static bool is_running_instrumented_code(int most_calls)
     return false;
 }
 
-void context_note_throw(Value exception, bool is_handled)
+static void context_note_throw(Value exception, bool is_handled)
 {
     operands_note(exception);
     Exception *error = AS(Exception, exception);

@@ -9,8 +9,6 @@
 
 /* From now on, an exception that instrumented code throws keeps the context of the throw. */
 void contexts_start(void);
-/* The `on_throw` hook that does so, for a hook that takes its place to call. */
-void context_note_throw(Value exception, bool is_handled);
 
 /* The context of the innermost call outside the library, or nil if there is none. thread must be
  * this one, or stopped. */

@@ -30,22 +30,16 @@ typedef struct Report {
     bool has_colour;
 } Report;
 
-static const char *simple_name(const Class *cls)
-{
-    const char *dot = strrchr(cls->name, '.');
-    return dot ? dot + 1 : cls->name;
-}
-
 static void add_heading(const Report *report, const Exception *error, bool is_syntax)
 {
     Text *out = report->out;
     text_add_style(out, STYLE_ERROR, report->has_colour);
-    text_add_c(out, is_syntax ? "Syntax error" : simple_name(error->header.cls));
+    text_add_c(out, is_syntax ? "Syntax error" : class_simple_name(error->header.cls->name));
     text_add_style(out, STYLE_PLAIN, report->has_colour);
     if (is_string(error->message))
         text_format(out, ": %S", error->message);
     else if (is_syntax)
-        text_format(out, ": %s", simple_name(error->header.cls));
+        text_format(out, ": %s", class_simple_name(error->header.cls->name));
     text_add_unit(out, '\n');
     if (is_instance((Value)error, CLS(ExceptionInfo)) && error->data != NIL) {
         PrintOptions options = {.readably = true, .length = 20, .level = 5, .is_inert = true};
@@ -101,7 +95,7 @@ static void add_library_call(const Report *report, const Trace *trace, int index
     if (callee != NULL && callee->ns != NULL)
         name = string_format("%s/%s", callee->ns, callee->name);
     else if (callee != NULL && callee->owner != NULL)
-        name = string_format("%s/%s", simple_name(callee->owner), callee->name);
+        name = string_format("%s/%s", class_simple_name(callee->owner->name), callee->name);
     else if (inner != NULL && inner->proto != NULL && !is_users_call(inner) &&
              !is_symbol_named(inner->proto->function->ns_name, RUNNER_NAMESPACE))
         name = string_from_c(inner->proto->function->name);
@@ -207,7 +201,8 @@ static Value add_link(const Report *report, Value exception)
     return error->cause;
 }
 
-void report_add(Text *out, Value exception, bool has_colour)
+/* Runs none of the program's code. */
+static void report_add(Text *out, Value exception, bool has_colour)
 {
     Report report = {out, has_colour};
     for (int depth = 0; exception != NIL && depth < MOST_CAUSES; depth++) {
@@ -262,7 +257,7 @@ static Value write_report(void *heading_and_exception)
 /* All that can be said with no memory at all. */
 static void write_bare_report(const Exception *error)
 {
-    dprintf(STDERR_FILENO, "%s\n", simple_name(error->header.cls));
+    dprintf(STDERR_FILENO, "%s\n", class_simple_name(error->header.cls->name));
     for (int i = 0; error->trace != NULL && i < error->trace->count && i < MOST_CALLS; i++)
         if (is_users_call(&error->trace->entries[i]))
             dprintf(STDERR_FILENO, "  %s\n", error->trace->entries[i].proto->function->name);

@@ -4,8 +4,6 @@
 
 #include "vm/text.h"
 
-/* Runs none of the program's code. */
-void report_add(Text *out, Value exception, bool has_colour);
 /* Writes the report to standard error. It throws nothing, even with the heap full. */
 void report_print(Value exception);
 /* The same, in one write with a string before it, or nil. */

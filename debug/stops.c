@@ -293,13 +293,6 @@ INTERNAL(set_error_stops, "stop-on-errors!", 1, 1, "([which])",
     return NIL;
 }
 
-INTERNAL(instrument_all, "instrument-by-default!", 0, 0, "([])",
-         "Instruments all code that is compiled from now on, unless --instrument says which.")
-{
-    instrument_by_default();
-    return NIL;
-}
-
 /* Ctrl-C */
 
 static void on_interrupt(void)

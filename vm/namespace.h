@@ -64,7 +64,7 @@ typedef struct Library {
     bool (*load_root)(const Var *var, Value *root);
     Value (*load_meta)(const Var *var);
     /* Reads one form from text. */
-    Value (*read)(const char *text);
+    Value (*read)(Value string);
     /* Loads the part of lib/ that defines a host class, if one does. */
     void (*load_class)(const char *name);
 } Library;

@@ -49,6 +49,8 @@ bool symbol_equals(Value a, Value b);
 bool is_symbol_named(Value v, const char *name);
 /* A generated symbol: prefix, a fresh number, suffix. */
 Value symbol_generate(const char *prefix, const char *suffix);
+/* %, %2 or %&: how a program writes the parameter that has this short_arg. */
+Value short_arg_symbol(int short_arg);
 /* The next number of the counter behind gensym. */
 int64_t next_unique_id(void);
 void skip_unique_ids(int64_t count);

@@ -167,8 +167,8 @@ static Value with_identity(const Var *var, Value meta)
 
 static Value builtin_meta(const Builtin *builtin)
 {
-    return MAP_OF(KEYWORD("arglists"), library.read(builtin->arglists), KEYWORD("doc"),
-                  string_from_c(builtin->doc));
+    return MAP_OF(KEYWORD("arglists"), library.read(string_from_c(builtin->arglists)),
+                  KEYWORD("doc"), string_from_c(builtin->doc));
 }
 
 Value var_meta(Var *var)

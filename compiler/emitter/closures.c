@@ -89,12 +89,7 @@ static Value visible_name(const Binding *binding)
     Value key = binding->init != NULL ? looked_up_key(binding->init->form) : NIL;
     if (key != NIL)
         return with_meta(symbol_new(NIL, name->name), MAP_OF(KEYWORD("framelet/key"), key));
-    if (name->short_arg == 0)
-        return symbol_new(NIL, name->name);
-    if (name->short_arg == SHORT_ARG_REST)
-        return SYMBOL("%&");
-    return name->short_arg == 1 ? SYMBOL("%")
-                                : symbol_new(NIL, string_format("%%%d", name->short_arg));
+    return name->short_arg != 0 ? short_arg_symbol(name->short_arg) : symbol_new(NIL, name->name);
 }
 
 static Scope *describe_frame(const Emitter *emitter, const LexicalFrame *frame, const Scope *parent)

@@ -58,8 +58,6 @@ void finish_code(Emitter *emitter, Proto *proto);
 void emit_node(Emitter *emitter, const Node *node, int to);
 /* A register that holds node's value: a local's own, or a new one. */
 int emit_operand(Emitter *emitter, const Node *node);
-/* Evaluates node's children from `first` on into new consecutive registers. */
-void emit_children(Emitter *emitter, const Node *node, int first);
 /* The instruction for a PRIMITIVE, once its operands have been emitted. */
 Instruction emit_primitive_operands(Emitter *emitter, const Node *node, int to);
 

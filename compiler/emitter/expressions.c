@@ -24,7 +24,8 @@ int emit_operand(Emitter *emitter, const Node *node)
     return reg;
 }
 
-void emit_children(Emitter *emitter, const Node *node, int first)
+/* Evaluates node's children from `first` on into new consecutive registers. */
+static void emit_children(Emitter *emitter, const Node *node, int first)
 {
     for (int i = first; i < node->children.count; i++)
         emit_node(emitter, node_child(node, i), take_register(emitter));

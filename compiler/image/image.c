@@ -189,11 +189,6 @@ static Value load_meta(const Var *var)
     return definition.code != 0 ? run_definition(&definition, var->ns) : NIL;
 }
 
-static Value read_text(const char *text)
-{
-    return read_from_string(string_from_c(text));
-}
-
 static void load_class(const char *name)
 {
     const char *home = library_class_namespace(name);
@@ -212,7 +207,8 @@ static void load_class(const char *name)
 void library_start(void)
 {
     resources = NEW_ARRAY(Resource, image_header()->resource_count);
-    library = (Library){attach, find_var, each_name, load_root, load_meta, read_text, load_class};
+    library =
+        (Library){attach, find_var, each_name, load_root, load_meta, read_from_string, load_class};
     skip_unique_ids(image_header()->unique_ids);
     define_loader_vars();
 }

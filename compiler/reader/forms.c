@@ -102,13 +102,6 @@ static Value expand_metadata(Reader *reader, int32_t start, Value form)
     return form;
 }
 
-static bool add_entry(Value key, Value value, void *data)
-{
-    Value *map = data;
-    *map = coll_assoc(*map, key, value);
-    return true;
-}
-
 /* ^meta form */
 Value read_with_metadata(Reader *reader, int32_t start)
 {
@@ -124,9 +117,8 @@ Value read_with_metadata(Reader *reader, int32_t start)
 
     Value meta = meta_of(form) == NIL ? map_empty() : meta_of(form);
     if (position.line > 0 && has_trait(form, TRAIT_SEQ))
-        coll_each_entry(position_meta(position), add_entry, &meta);
-    coll_each_entry(added, add_entry, &meta);
-    return spanning_as(reader, form, with_meta(form, meta));
+        meta = coll_conj(meta, position_meta(position));
+    return spanning_as(reader, form, with_meta(form, coll_conj(meta, added)));
 }
 
 static Value read_syntax(Reader *reader, int32_t start, int c)

@@ -4,6 +4,7 @@
 #include "vm/collection.h"
 #include "vm/io/streams.h"
 #include "vm/map.h"
+#include "vm/member.h"
 #include "vm/var.h"
 #include "vm/vector.h"
 
@@ -207,18 +208,6 @@ static void stop_capturing(void *stream)
     reader_drop_capture((Value)stream);
 }
 
-static Value trimmed(Value string)
-{
-    const uint16_t *units = AS(String, string)->units;
-    size_t start = 0;
-    size_t end = (size_t)AS(String, string)->length;
-    while (start < end && units[start] <= ' ')
-        start++;
-    while (start < end && units[end - 1] <= ' ')
-        end--;
-    return string_slice(string, start, end);
-}
-
 BUILTIN(core_read_plus_string, "read+string", 0, 4, READ_ARGLISTS,
         "Like read, on a LineNumberingPushbackReader, but gives a vector of the form and the text "
         "that was read, without the white space around it.")
@@ -231,7 +220,7 @@ BUILTIN(core_read_plus_string, "read+string", 0, 4, READ_ARGLISTS,
     Value form = read_stream(code_reader(options), stream);
     cleanup_pop(&cleanup);
     Value text = reader_end_capture(stream);
-    return VECTOR_OF(form, text == NIL ? NIL : trimmed(text));
+    return VECTOR_OF(form, text == NIL ? NIL : CALL_METHOD("trim", text));
 }
 
 INTERNAL(rt_read_edn, "read-edn", 2, 2, "([opts stream])",

@@ -49,12 +49,6 @@ INTERNAL(read_context, "read-context-file", 2, 2, "([path check])",
     return file_open(string_to_c(args[0]), &context_format, NULL, read_value, (void *)args[1]);
 }
 
-INTERNAL(rt_is_plain, "plain?", 1, 1, "([x])",
-         "Whether x can be hashed and compared without running any of the program's code.")
-{
-    return boolean(is_plain(args[0]));
-}
-
 INTERNAL(rt_is_plain_map, "plain-map?", 1, 1, "([x])",
          "Whether x is an array map or a hash map whose keys are all plain.")
 {

@@ -173,7 +173,7 @@ int32_t map_hash_code(Value map)
     return sum;
 }
 
-int32_t collection_cached_hash(Value coll, int32_t (*compute)(Value coll))
+static int32_t collection_cached_hash(Value coll, int32_t (*compute)(Value coll))
 {
     Collection *self = AS(Collection, coll);
     if (self->hash == 0)

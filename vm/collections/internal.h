@@ -27,7 +27,6 @@ int64_t collection_count(Value coll);
 Value collection_meta(Value coll);
 /* A copy of the collection object, which takes size bytes, with other metadata. */
 Value collection_with_meta(Value coll, size_t size, Value meta);
-int32_t collection_cached_hash(Value coll, int32_t (*compute)(Value coll));
 
 /* equiv, with the common cases decided inline. */
 static inline bool keys_match(Value a, Value b)

@@ -132,7 +132,7 @@ bool mutex_is_mine(const Mutex *mutex)
     return __atomic_load_n(&mutex->owner, __ATOMIC_RELAXED) == this_thread;
 }
 
-bool mutex_try_lock(Mutex *mutex)
+static bool mutex_try_lock(Mutex *mutex)
 {
     Thread *nobody = NULL;
     if (!mutex_is_mine(mutex) &&

@@ -53,7 +53,6 @@ typedef struct Mutex {
 } Mutex;
 
 void mutex_lock(Mutex *mutex);
-bool mutex_try_lock(Mutex *mutex);
 bool mutex_lock_until(Mutex *mutex, int64_t deadline, Interrupts interrupts);
 bool mutex_is_mine(const Mutex *mutex);
 /* Does nothing if this thread is not the owner, as after Ctrl-C in condition_wait. */

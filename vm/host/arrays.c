@@ -7,6 +7,7 @@
 #include "vm/call.h"
 #include "vm/equality.h"
 #include "vm/error.h"
+#include "vm/host/util/search.h"
 #include "vm/member.h"
 #include "vm/numbers/tower.h"
 #include "vm/seq.h"
@@ -125,23 +126,19 @@ STATIC_METHOD(Arrays, sort, 1, 4)
     return NIL;
 }
 
+static int order_in_array(const Sought *sought, int64_t index)
+{
+    Value item = array_get(sought->items, index);
+    return element_order(sought->items, sought->comparator, item, sought->key);
+}
+
 /* (array key), (array start end key), and each of those with a comparator after it. */
 STATIC_METHOD(Arrays, binarySearch, 2, 5)
 {
     Stretch stretch = stretch_of(args, argc >= 4);
     Value key = args[argc >= 4 ? 3 : 1], comparator = argc % 2 == 1 ? args[argc - 1] : NIL;
-    int64_t low = stretch.start, high = stretch.end - 1;
-    while (low <= high) {
-        int64_t middle = (low + high) / 2;
-        int order = element_order(args[0], comparator, array_get(args[0], middle), key);
-        if (order == 0)
-            return fixnum(middle);
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle - 1;
-    }
-    return fixnum(-low - 1);
+    Sought sought = {args[0], key, comparator, order_in_array};
+    return fixnum(binary_search(sought, stretch.start, stretch.end));
 }
 
 static bool arrays_equal(Value a, Value b, bool is_deep);

@@ -26,7 +26,6 @@ int weekday_of(int64_t local_millis);
 
 /* time_zone.c */
 Value time_zone_default(void);
-Value time_zone_fixed(int offset_millis);
 int time_zone_offset(Value zone, int64_t millis);
 int time_zone_standard_offset(Value zone, int64_t millis);
 /* The instant at which the zone's clocks show this. */

@@ -76,7 +76,8 @@ Value file_new(Value path)
     return (Value)file;
 }
 
-Value path_string(Value v)
+/* The text of a String or File. */
+static Value path_string(Value v)
 {
     if (has_class(v, CLS(File)))
         return AS(File, v)->path;
@@ -114,7 +115,7 @@ static bool is_absolute(Value path)
     return AS(String, path)->length > 0 && AS(String, path)->units[0] == '/';
 }
 
-Value path_absolute(Value path)
+static Value path_absolute(Value path)
 {
     return is_absolute(path) ? path : path_join(working_directory(), path);
 }

@@ -10,14 +10,11 @@ typedef struct File {
 } File;
 
 Value file_new(Value path);
-/* The text of a String or File. */
-Value path_string(Value v);
-/* The same for a system call. Throws FileNotFoundException if it has a NUL in it. */
+/* A String or File, for a system call. Throws FileNotFoundException if it has a NUL in it. */
 const char *path_argument(Value v);
 
 Value path_normalize_slashes(Value path);
 Value path_join(Value parent, Value child);
-Value path_absolute(Value path);
 /* What comes before the last name, or nil. */
 Value path_parent(Value path);
 Value path_name(Value path);

@@ -115,7 +115,7 @@ BINARY(hypot, "hypot", "([x y])", hypot(a, b), "Gives the distance of (x, y) fro
 BINARY(IEEEremainder, "IEEE-remainder", "([dividend divisor])", remainder(a, b),
        "Gives dividend less the multiple of divisor that is nearest to it.")
 BINARY(copySign, "copy-sign", "([magnitude sign])", copysign(a, b),
-       "Gives a double with the size of the first argument and the sign of the second.")
+       "Gives magnitude as a double, negative just if sign is.")
 BINARY(nextAfter, "next-after", "([start direction])", nextafter(a, b),
        "Gives the double next to start on the side where direction lies.")
 

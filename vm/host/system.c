@@ -4,7 +4,6 @@
 #include <gc.h>
 #include <limits.h>
 #include <pwd.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -12,12 +11,14 @@
 
 #include "vm/array.h"
 #include "vm/collection.h"
+#include "vm/concurrent/pool.h"
 #include "vm/equality.h"
 #include "vm/heap.h"
 #include "vm/io/streams.h"
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/number.h"
+#include "vm/numbers/arrays.h"
 #include "vm/symbol.h"
 
 CLASS(System, "java.lang.System", "");
@@ -238,15 +239,6 @@ static const Array *copied_array(Value v, const char *role, int64_t start, int64
 
 STATIC_METHOD(System, arraycopy, 5, 5)
 {
-    static const size_t sizes[] = {[ELEMENT_OBJECT] = sizeof(Value),
-                                   [ELEMENT_BOOLEAN] = 1,
-                                   [ELEMENT_BYTE] = 1,
-                                   [ELEMENT_CHAR] = 2,
-                                   [ELEMENT_SHORT] = 2,
-                                   [ELEMENT_INT] = 4,
-                                   [ELEMENT_LONG] = 8,
-                                   [ELEMENT_FLOAT] = 4,
-                                   [ELEMENT_DOUBLE] = 8};
     int from = as_int(args[1]);
     int to = as_int(args[3]);
     int count = as_int(args[4]);
@@ -255,7 +247,7 @@ STATIC_METHOD(System, arraycopy, 5, 5)
     if (source->kind != target->kind)
         THROW(ArrayStoreException, "arraycopy: type mismatch: can not copy %C into %C", args[0],
               args[2]);
-    size_t size = sizes[source->kind];
+    size_t size = element_size(source->kind);
     if (source->header.cls == target->header.cls)
         memmove(ARRAY_DATA(char, args[2]) + to * size, source->data + from * size, count * size);
     else
@@ -271,8 +263,7 @@ STATIC_METHOD(Runtime, getRuntime, 0, 0)
 
 METHOD(Runtime, availableProcessors, 0, 0)
 {
-    cpu_set_t allowed;
-    return fixnum(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1);
+    return fixnum(processor_count());
 }
 
 METHOD(Runtime, maxMemory, 0, 0)

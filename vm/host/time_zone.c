@@ -76,7 +76,7 @@ void add_offset(Text *out, int offset_millis)
     add_padded(out, minutes % 60, 2);
 }
 
-Value time_zone_fixed(int offset_millis)
+static Value time_zone_fixed(int offset_millis)
 {
     Text id = {0};
     text_add_c(&id, "GMT");

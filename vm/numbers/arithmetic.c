@@ -16,7 +16,7 @@ typedef struct Arithmetic {
     int (*compare)(Value a, Value b);
 } Arithmetic;
 
-void throw_long_overflow(void)
+static _Noreturn void throw_long_overflow(void)
 {
     THROW(ArithmeticException, "long overflow");
 }

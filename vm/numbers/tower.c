@@ -38,7 +38,8 @@ static float float_value(Value v)
     return f;
 }
 
-Value ratio_new(Big numerator, Big denominator)
+/* The parts must be in lowest terms. A denominator of one gives a BigInt. */
+static Value ratio_new(Big numerator, Big denominator)
 {
     if (big_is_one(denominator))
         return big_as_class(numerator, CLS(BigInt));

@@ -48,8 +48,6 @@ static inline Value byte_new(int8_t n)
     return IMMEDIATE(IMMEDIATE_BYTE, n);
 }
 
-/* The parts must be in lowest terms. A denominator of one gives a BigInt. */
-Value ratio_new(Big numerator, Big denominator);
 /* The Ratio or BigInt that a / b is. */
 Value ratio_reduce(Big a, Big b);
 /* A Long if it fits, else a BigInt. */
@@ -86,7 +84,5 @@ Value number_abs(Value v);
 Value number_subtract_promoting(Value a, Value b);
 Value number_multiply_promoting(Value a, Value b);
 Value number_negate_promoting(Value a);
-
-_Noreturn void throw_long_overflow(void);
 
 #endif

@@ -88,7 +88,7 @@ static void print_char(Printer *printer, Value v)
         text_add_unit(printer->pending, char_value(v));
 }
 
-void print_quoted(Printer *printer, Value string)
+static void print_quoted(Printer *printer, Value string)
 {
     if (!printer->options.readably) {
         text_add_string(printer->pending, string);

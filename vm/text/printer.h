@@ -35,7 +35,6 @@ extern const PrintStyle print_styles[];
 /* Prints v in the first style that fits it. */
 void print_in_own_style(Printer *printer, Value v);
 void print_meta(Printer *printer, Value v);
-void print_quoted(Printer *printer, Value string);
 /* Prints the items of a collection or array with spaces between, within the limits. */
 void print_items(Printer *printer, const char *open, Value coll, const char *close);
 /* Prints a lazy seq with no metadata, and moves *cursor along it. */

@@ -90,8 +90,6 @@ void text_add_value_of(Text *text, Value v);
 Value value_to_string(Value v);
 /* The class name that Object.toString shows, which for a function is like "user$price". */
 void text_add_class_name_of(Text *text, Value v);
-/* Appends a name with each character that Java names lack spelled out, as `munge` does. */
-void text_add_munged(Text *text, Units name);
 
 /* from may be out of range. They give NOT_FOUND if there is no match. */
 int32_t units_index_of(Units haystack, Units needle, int64_t from);

@@ -103,6 +103,13 @@ Value keyword_from_c(const char *text)
     return keyword_new(parts.ns, parts.name);
 }
 
+Value short_arg_symbol(int short_arg)
+{
+    if (short_arg == SHORT_ARG_REST)
+        return SYMBOL("%&");
+    return short_arg == 1 ? SYMBOL("%") : symbol_new(NIL, string_format("%%%d", short_arg));
+}
+
 char *symbol_c_name(Value symbol)
 {
     return string_to_c(AS(Symbol, symbol)->name);

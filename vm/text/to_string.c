@@ -9,7 +9,8 @@
 #include "vm/symbol.h"
 #include "vm/text/strings.h"
 
-void text_add_munged(Text *text, Units name)
+/* Appends a name with each character that Java names lack spelled out, as `munge` does. */
+static void text_add_munged(Text *text, Units name)
 {
     text_add_string(text, munge_name(string_new(name.at, (size_t)name.length)));
 }

@@ -1,6 +1,7 @@
 /* The static methods that make and rearrange collections: java.util.Collections, and List/of and
  * its kin. */
 #include "vm/array.h"
+#include "vm/host/util/search.h"
 #include "vm/host/util/util.h"
 
 /* Collections */
@@ -201,21 +202,16 @@ STATIC_METHOD(Collections, disjoint, 2, 2)
     return TRUE_VALUE;
 }
 
+static int order_in_list(const Sought *sought, int64_t index)
+{
+    Value item = CALL_METHOD("get", sought->items, fixnum(index));
+    return compare_using(sought->comparator, item, sought->key);
+}
+
 STATIC_METHOD(Collections, binarySearch, 2, 3)
 {
-    int64_t low = 0, high = coll_count(as_list(args[0])) - 1;
-    while (low <= high) {
-        int64_t middle = (low + high) / 2;
-        Value item = CALL_METHOD("get", args[0], fixnum(middle));
-        int order = compare_using(argc == 3 ? args[2] : NIL, item, args[1]);
-        if (order == 0)
-            return fixnum(middle);
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle - 1;
-    }
-    return fixnum(-low - 1);
+    Sought sought = {as_list(args[0]), args[1], argc == 3 ? args[2] : NIL, order_in_list};
+    return fixnum(binary_search(sought, 0, coll_count(args[0])));
 }
 
 STATIC_METHOD(Collections, list, 1, 1)
