@@ -396,12 +396,32 @@ INTERNAL(rt_clear_writer, "clear-writer", 1, 1, "([writer])", "Empties a StringW
     return NIL;
 }
 
-/* Its methods are in lib/framelet/host/data_streams.clj. */
+/* Its other methods are in lib/framelet/host/data_streams.clj. */
 INTERFACE(DataOutput, "java.io.DataOutput", "");
 CLASS(DataOutputStream, "java.io.DataOutputStream",
       "java.io.FilterOutputStream java.io.DataOutput");
 
+typedef struct CountingStream {
+    Stream stream;
+    int64_t written;
+} CountingStream;
+
+static size_t write_counted(Stream *stream, const void *bytes, size_t count)
+{
+    output_write(stream->inner, BYTES, bytes, count);
+    ((CountingStream *)stream)->written += (int64_t)count;
+    return count;
+}
+
 CONSTRUCTOR(DataOutputStream, 1, 1)
 {
-    return (Value)output_to_stream(CLS(DataOutputStream), sizeof(Stream), BYTES, args[0], false);
+    static const StreamKind kind = {.write = write_counted};
+    return (Value)stream_new(CLS(DataOutputStream), sizeof(CountingStream), &kind, BYTES,
+                             (Value)expect(args[0], CLS(OutputStream)));
+}
+
+METHOD(DataOutputStream, size, 0, 0)
+{
+    int64_t written = AS(CountingStream, args[0])->written;
+    return fixnum(written < INT32_MAX ? written : INT32_MAX);
 }
