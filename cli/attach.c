@@ -19,12 +19,12 @@
 #include "debug/remote/sockets.h"
 #include "debug/report.h"
 #include "vm/call.h"
+#include "vm/clock.h"
 #include "vm/collection.h"
 #include "vm/hooks.h"
 #include "vm/io/streams.h"
 #include "vm/seq.h"
 #include "vm/var.h"
-#include "vm/clock.h"
 
 #define ATTACH_SIGNAL (SIGRTMIN + 9)
 #define PATIENCE_SECONDS 10

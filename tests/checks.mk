@@ -16,7 +16,7 @@ PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 
 C_SOURCES = $(sort $(shell find vm compiler debug cli boot -name '*.c'))
 C_HEADERS = $(sort $(shell find vm compiler debug cli boot -name '*.h'))
-scripts_for = $(shell grep -rlE '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
+scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
@@ -56,7 +56,7 @@ lint-includes:
 	@tools/check-includes
 
 lint-scripts:
-	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py'))
+	flake8 $(sort $(call scripts_for,python3) $(wildcard tests/*.py tests/*/*.py))
 	shellcheck $(call scripts_for,bash)
 	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
 	tests/node_modules/.bin/tsc --project debug/web

@@ -35,4 +35,3 @@ BUILTIN(core_is_char, "char?", 1, 1, "([x])", "Whether x is a character.")
 {
     return boolean(is_char(args[0]));
 }
-

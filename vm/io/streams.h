@@ -54,7 +54,7 @@ struct Stream {
     bool skips_newline; /* a line just ended in \r, so a \n that follows belongs to it */
     bool flushes_lines;
     bool is_mid_line; /* the last text written did not end with a newline */
-    bool stays_open; /* closing it only flushes it */
+    bool stays_open;  /* closing it only flushes it */
     bool is_closed;
     pthread_mutex_t lock; /* recursive */
 };

@@ -6,7 +6,7 @@
 
 /* The interned keyword or string that equals wanted, or nil. wanted may be on the C stack. */
 Value intern_table_find(Value wanted);
-/* Gives the interned value that equals fresh, an object on the heap; if none does, that is fresh. */
+/* The interned value that equals fresh, an object on the heap. If none does, fresh becomes it. */
 Value intern_table_add(Value fresh);
 
 /* String.intern */
