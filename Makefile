@@ -52,4 +52,5 @@ clean:
 .DELETE_ON_ERROR:
 -include $(patsubst %.o,%.d,$(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(RUNTIME_OBJECTS) $(CLI_OBJECTS))
 -include tests/checks.mk
+-include tests/sturdy.mk
 -include packaging/install.mk

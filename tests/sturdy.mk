@@ -1,0 +1,28 @@
+# The targets that try to break a build: see "Robustness" in docs/development.md.
+
+CHECKED = $(BUILD)/checked
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
+# Checks of pointers are left to ASan, as they are most of what UBSan costs to compile.
+CHECKED_FLAGS = -Og -g1 $(SANITIZE) -fno-sanitize=object-size,null,alignment,pointer-overflow \
+	-fno-sanitize=nonnull-attribute -fno-sanitize-address-use-after-scope
+CHECKED_OBJECTS = $(patsubst $(BUILD)/%,$(CHECKED)/%,$(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS)) \
+	$(CHECKED)/tests/sturdy/checked_heap.o $(CHECKED)/tests/sturdy/planted_faults.o
+REPLACED_IN_COLLECTOR = GC_malloc GC_malloc_atomic GC_generic_malloc GC_free GC_size \
+	GC_set_on_collection_event memset memmove
+
+$(CHECKED)/%.o: OPTIMIZE = $(CHECKED_FLAGS)
+$(CHECKED)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
+
+$(CHECKED)/libgc.a:
+	@mkdir -p $(@D)
+	objcopy $(foreach name,$(REPLACED_IN_COLLECTOR),--redefine-sym $(name)=collector_$(name)) \
+		$(shell $(CC) -print-file-name=libgc.a) $@
+
+# The image does not depend on how the program was compiled, so the ordinary one serves.
+$(CHECKED)/framelet: $(CHECKED_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o $(LAST_OBJECT) \
+		| $(CHECKED)/libgc.a
+	$(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $^ $(LIBRARIES) -o $@
+
+-include $(CHECKED_OBJECTS:.o=.d)
