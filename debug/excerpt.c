@@ -20,6 +20,7 @@
 #define LINES_BEFORE 2
 #define MARKED_LINES 6
 #define TAB_WIDTH 8
+#define LEAST_NUMBER_WIDTH 5
 /* Of a longer line, only this many units are shown, from a little before the mark. */
 #define LONGEST_LINE 160
 #define UNITS_BEFORE_MARK 60
@@ -30,6 +31,7 @@ typedef struct Excerpt {
     int length;
     int start, end; /* of the mark */
     int first_line; /* 0 where lines have no numbers */
+    int number_width;
     bool has_colour;
 } Excerpt;
 
@@ -117,9 +119,12 @@ static int add_character(Text *out, const Excerpt *excerpt, int *at, size_t colu
 
 static void add_gutter(Text *out, const Excerpt *excerpt, int number)
 {
-    char gutter[32] = "      | ";
+    char gutter[32];
+    int width = excerpt->number_width;
     if (number > 0 && excerpt->first_line > 0)
-        snprintf(gutter, sizeof gutter, "%5d | ", number % 100000);
+        snprintf(gutter, sizeof gutter, "%*d | ", width, number);
+    else
+        snprintf(gutter, sizeof gutter, "%*s | ", width, "");
     text_add_style(out, STYLE_FAINT, excerpt->has_colour);
     text_add_c(out, gutter);
     text_add_style(out, STYLE_PLAIN, excerpt->has_colour);
@@ -173,6 +178,8 @@ void excerpt_add(Text *out, Value place, bool has_colour)
     excerpt.has_colour = has_colour;
     int at = line_start(&excerpt, excerpt.start);
     int last_number = line_number(&excerpt, at) + MARKED_LINES - 1;
+    int digits = snprintf(NULL, 0, "%d", last_number);
+    excerpt.number_width = digits > LEAST_NUMBER_WIDTH ? digits : LEAST_NUMBER_WIDTH;
     /* An indented line is inside a form that began further up. */
     for (int i = 0; i < LINES_BEFORE && at > 0 && at < excerpt.length; i++)
         if (is_blank(excerpt.units[at]))
