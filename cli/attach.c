@@ -151,9 +151,12 @@ static bool relay_some(int from, int to)
 {
     char bytes[BUFSIZ];
     ssize_t count = read(from, bytes, sizeof bytes);
-    for (ssize_t done = 0, written; done < count; done += written)
-        if ((written = descriptor_try_write(to, bytes + done, (size_t)(count - done))) < 0)
+    for (ssize_t done = 0; done < count;) {
+        ssize_t written = descriptor_try_write(to, bytes + done, (size_t)(count - done));
+        if (written < 0)
             return false;
+        done += written;
+    }
     return count > 0;
 }
 

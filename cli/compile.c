@@ -25,10 +25,7 @@ static int run_compile(Value operands)
 
 static void install_passes(void)
 {
-    static bool is_done;
-    if (!is_done)
-        check_usage(call0(library_function("framelet.compiler.command", "install-passes")));
-    is_done = true;
+    check_usage(call0(library_function("framelet.compiler.command", "install-passes")));
 }
 
 SUBCOMMAND(compile, .name = "compile", .usage = "FILE", .run = run_compile,

@@ -9,6 +9,7 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/servers.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "compiler/classpath.h"
 #include "compiler/eval.h"
@@ -24,7 +25,7 @@
 #include "vm/io.h"
 #include "vm/vector.h"
 
-#define EXIT_INTERRUPTED (128 + SIGINT)
+#define EXIT_INTERRUPTED (EXIT_BY_SIGNAL + SIGINT)
 #define SMALLEST_HEAP_MEGABYTES 8
 /* A thread that ignores so many presses of Ctrl-C is stuck where it cannot poll. */
 #define PRESSES_TO_KILL 3
@@ -67,24 +68,35 @@ static void on_sigint(int signal_number)
     errno = saved_errno;
 }
 
-/* Without SA_RESTART, so that Ctrl-C also ends a system call that waits. A shell has a background
- * job ignore the signal, and that stays so. */
-static void catch_sigint(void)
+static void apply_options(const CommandLine *line)
 {
-    struct sigaction before, action = {.sa_handler = on_sigint};
-    if (sigaction(SIGINT, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-        sigaction(SIGINT, &action, NULL);
-}
-
-static Value run_subcommand(void *data)
-{
-    const CommandLine *line = data;
     for (int i = 0; i < line->option_count; i++) {
         GivenOption given = line->options[i];
         setting_add(given.option->name, given.value ? string_from_c(given.value) : TRUE_VALUE);
         if (given.option->apply != NULL)
             given.option->apply(given.value);
     }
+}
+
+static bool shares_start_with_earlier(const CommandLine *line, int index)
+{
+    for (int i = 0; i < index; i++)
+        if (line->options[i].option->start == line->options[index].option->start)
+            return true;
+    return false;
+}
+
+static void start_options(const CommandLine *line)
+{
+    for (int i = 0; i < line->option_count; i++)
+        if (line->options[i].option->start != NULL && !shares_start_with_earlier(line, i))
+            line->options[i].option->start();
+}
+
+static Value run_subcommand(void *data)
+{
+    const CommandLine *line = data;
+    apply_options(line);
     Value operands = vector_empty();
     for (int i = 0; i < line->operand_count; i++) {
         Value operand = string_from_c(line->operands[i]);
@@ -92,9 +104,7 @@ static Value run_subcommand(void *data)
         setting_add("operands", operand);
     }
     bindings_push(program_bindings());
-    for (int i = 0; i < line->option_count; i++)
-        if (line->options[i].option->start != NULL)
-            line->options[i].option->start();
+    start_options(line);
     int status = line->subcommand->run(operands);
     threads_await_exit();
     return fixnum(status);
@@ -132,7 +142,7 @@ int main(int argc, char **argv)
     hooks.report_error = report_print_after;
     contexts_start();
     traps_start();
-    catch_sigint();
+    catch_unless_ignored(SIGINT, on_sigint, 0);
     attach_allow();
     process_exit(exit_status(&line));
 }

@@ -1,6 +1,7 @@
 /* Parsing the command line against the tables of options and subcommands. */
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,17 +114,25 @@ void command_line_parse(CommandLine *line, int argc, char **argv)
     check_options_fit(line);
 }
 
+/* The power of two that a size's suffix stands for, or -1 if it is no unit. */
+static int unit_shift(const char *suffix)
+{
+    static const char *const units[] = {"", "k", "m", "g"};
+    for (int i = 0; i < (int)(sizeof units / sizeof *units); i++)
+        if (strcasecmp(suffix, units[i]) == 0)
+            return 10 * i;
+    return -1;
+}
+
 size_t option_size(const char *option, const char *value, int fewest_megabytes)
 {
-    static const char units[] = "kKmMgG";
     char *suffix;
     unsigned long long amount = strtoull(value, &suffix, 10);
-    const char *unit = suffix[0] != '\0' && suffix[1] == '\0' ? strchr(units, suffix[0]) : NULL;
-    int shift = unit ? 10 * (int)((unit - units) / 2 + 1) : 0;
-    if (value[0] < '0' || value[0] > '9' || (suffix[0] != '\0' && unit == NULL) ||
-        amount > (unsigned long long)INT64_MAX >> shift)
+    int shift = unit_shift(suffix);
+    if (!isdigit((unsigned char)value[0]) || shift < 0 || amount > (uint64_t)INT64_MAX >> shift)
         usage_error("%s needs a size such as 256m or 2g, not '%s'", option, value);
-    if (amount << shift < (size_t)fewest_megabytes << 20)
+    size_t bytes = amount << shift;
+    if (bytes < (size_t)fewest_megabytes << 20)
         usage_error("%s must be at least %dm, not '%s'", option, fewest_megabytes, value);
-    return amount << shift;
+    return bytes;
 }

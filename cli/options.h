@@ -21,8 +21,8 @@ typedef struct Option {
      * second after it. */
     void (*prepare)(const char *value);
     void (*apply)(const char *value);
-    /* Called once all options are applied and the classpath is known, just before the subcommand.
-     */
+    /* Called just before the subcommand, when all options are applied and the classpath is known.
+     * It runs once, however many of the given options name it. */
     void (*start)(void);
 } Option;
 

@@ -24,13 +24,8 @@ static void fail_if_unused(int status, UNUSED void *data)
         _exit(EXIT_FAILURE);
 }
 
-/* The first --patch starts them all. */
 static void start_patches(void)
 {
-    static bool has_started;
-    if (has_started)
-        return;
-    has_started = true;
     if (!is_truthy(call0(library_function(STARTUP, "start!"))))
         process_exit(EXIT_FAILURE);
     on_exit(fail_if_unused, NULL);

@@ -48,15 +48,17 @@ Value program_bindings(void)
 {
     Namespace *user = namespace_ensure(SYMBOL("user"));
     namespace_refer_core(user, NIL);
-    Value pairs[2 * COUNT_OF(settable_vars) + 4] = {(Value)CORE_VAR("*ns*"), (Value)user,
-                                                    (Value)CORE_VAR("*print-namespace-maps*"),
-                                                    TRUE_VALUE};
+    ValueList pairs = {0};
+    LIST_PUSH(pairs, (Value)CORE_VAR("*ns*"));
+    LIST_PUSH(pairs, (Value)user);
+    LIST_PUSH(pairs, (Value)CORE_VAR("*print-namespace-maps*"));
+    LIST_PUSH(pairs, TRUE_VALUE);
     for (size_t i = 0; i < COUNT_OF(settable_vars); i++) {
         Var *var = var_named("clojure.core", settable_vars[i]);
-        pairs[4 + 2 * i] = (Value)var;
-        pairs[5 + 2 * i] = var_get_or_nil(var);
+        LIST_PUSH(pairs, (Value)var);
+        LIST_PUSH(pairs, var_get_or_nil(var));
     }
-    return map_new_distinct(pairs, COUNT_OF(pairs));
+    return map_new_distinct(pairs.items, (size_t)pairs.count);
 }
 
 static Value read_standard_input(void)
@@ -69,8 +71,7 @@ static Value read_standard_input(void)
 
 static void load_script(const char *path)
 {
-    /* Scripts written for babashka compare this with *file* to tell being run from being required.
-     */
+    /* A babashka script compares this with *file*, to tell being run from being required. */
     call_host_static("java.lang.System", "setProperty",
                      (Value[]){string_from_c("babashka.file"), string_from_c(path)}, 2);
     if (strcmp(path, "-") == 0)

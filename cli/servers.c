@@ -6,13 +6,12 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/signals.h"
 #include "debug/settings.h"
 #include "vm/call.h"
 #include "vm/io.h"
 #include "vm/seq.h"
 #include "vm/text.h"
-
-#define EXIT_BY_SIGNAL 128
 
 static bool is_serving;
 static volatile sig_atomic_t ending_signal;
@@ -41,8 +40,6 @@ static void start_each(const char *option, const char *ns)
 
 static void start_servers(void)
 {
-    if (is_serving)
-        return;
     start_each("--socket-repl", "framelet.remote.socket-repl");
     start_each("--nrepl", "framelet.nrepl");
 }
@@ -64,18 +61,11 @@ static void note_ending(int signal_number)
 }
 
 /* An editor stops its server with a signal, and the port file should go then too. */
-static void catch_ending(int signal_number)
-{
-    struct sigaction before, action = {.sa_handler = note_ending, .sa_flags = SA_RESETHAND};
-    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-        sigaction(signal_number, &action, NULL);
-}
-
 void servers_await(void)
 {
-    catch_ending(SIGINT);
-    catch_ending(SIGTERM);
-    catch_ending(SIGHUP);
+    catch_unless_ignored(SIGINT, note_ending, SA_RESETHAND);
+    catch_unless_ignored(SIGTERM, note_ending, SA_RESETHAND);
+    catch_unless_ignored(SIGHUP, note_ending, SA_RESETHAND);
     writer_flush(standard_output());
     while (ending_signal == 0)
         thread_park(NO_DEADLINE);

@@ -1,0 +1,20 @@
+/* Catching the signals by which a user or an editor ends a program. */
+#ifndef FRAMELET_CLI_SIGNALS_H
+#define FRAMELET_CLI_SIGNALS_H
+
+#include <signal.h>
+#include <stddef.h>
+
+/* A shell reports a process that a signal ended as this plus the signal's number. */
+#define EXIT_BY_SIGNAL 128
+
+/* Without SA_RESTART, so that the signal also ends a system call that waits. A shell has a
+ * background job ignore such signals, and that stays so. */
+static inline void catch_unless_ignored(int signal_number, void (*handler)(int), int flags)
+{
+    struct sigaction before, action = {.sa_handler = handler, .sa_flags = flags};
+    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(signal_number, &action, NULL);
+}
+
+#endif
