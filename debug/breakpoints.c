@@ -231,22 +231,29 @@ void breakpoints_place_in(const Proto *proto)
     mutex_leave(&cleanup);
 }
 
-/* Forgets the proto if the thread is running it. */
-static void forget_if_running(Thread *thread, void *data)
+typedef struct Search {
+    const Proto *proto;
+    bool is_found;
+} Search;
+
+static void search_stack(Thread *thread, void *data)
 {
-    const Proto **proto = data;
+    Search *search = data;
     for (const Frame *frame = thread->frame; frame > thread->frames; frame--)
-        if (frame->proto == *proto)
-            *proto = NULL;
+        search->is_found |= frame->proto == search->proto;
+}
+
+static bool is_running(const Proto *proto)
+{
+    Search search = {.proto = proto};
+    thread_each(search_stack, &search);
+    return search.is_found;
 }
 
 /* A top-level form that has ended, such as a defn, must not take the line from its function. */
 static void place_in_loaded(const Proto *proto, void *breakpoint)
 {
-    const Proto *ended = proto->function->is_top_level ? proto : NULL;
-    if (ended != NULL)
-        thread_each(forget_if_running, &ended);
-    if (ended == NULL)
+    if (!proto->function->is_top_level || is_running(proto))
         place_in(breakpoint, proto);
 }
 

@@ -62,18 +62,32 @@ static Value call_substitute(Value key, Value value, void *function)
     return call2((Value)function, key == NONE ? NIL : key, value);
 }
 
+/* substitute is a function of (key part), or nil. */
+static Value print_with(PrintOptions options, Value value, Value substitute)
+{
+    options.substitute = substitute != NIL ? call_substitute : NULL;
+    options.substitute_data = (void *)substitute;
+    Text out = {0};
+    print_to_text(&out, value, &options);
+    return text_to_string(&out);
+}
+
+static PrintOptions inert_options(Value length, Value level)
+{
+    return (PrintOptions){
+        .readably = true, .length = as_long(length), .level = as_long(level), .is_inert = true};
+}
+
+INTERNAL(inert_str, "inert-str", 3, 3, "([value length level])",
+         "Prints value within these limits, running none of the program's code.")
+{
+    return print_with(inert_options(args[1], args[2]), args[0], NIL);
+}
+
 INTERNAL(inert_str_with, "inert-str-with", 4, 4, "([value length level substitute])",
          "Like inert-str, but prints (substitute key part) in place of value and of each part.")
 {
-    PrintOptions options = {.readably = true,
-                            .length = as_long(args[1]),
-                            .level = as_long(args[2]),
-                            .is_inert = true,
-                            .substitute = call_substitute,
-                            .substitute_data = (void *)args[3]};
-    Text out = {0};
-    print_to_text(&out, args[0], &options);
-    return text_to_string(&out);
+    return print_with(inert_options(args[1], args[2]), args[0], args[3]);
 }
 
 INTERNAL(is_builtin_data, "builtin-data?", 1, 1, "([x])",
@@ -89,12 +103,7 @@ INTERNAL(is_builtin_data, "builtin-data?", 1, 1, "([x])",
 INTERNAL(pr_str_with, "pr-str-with", 2, 2, "([value substitute])",
          "Like pr-str, with a substitute as in inert-str-with. This one does run print methods.")
 {
-    PrintOptions options = print_options_current();
-    options.substitute = call_substitute;
-    options.substitute_data = (void *)args[1];
-    Text out = {0};
-    print_to_text(&out, args[0], &options);
-    return text_to_string(&out);
+    return print_with(print_options_current(), args[0], args[1]);
 }
 
 INTERNAL(hold_softly, "soft-hold", 1, 1, "([value])",

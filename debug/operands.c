@@ -45,11 +45,9 @@ static int64_t size_of(Value v)
         return AS(String, v)->length;
     if (is_array(v))
         return AS(Array, v)->length;
-    bool is_built_in = !has_defined_class(v);
-    return is_built_in && (has_trait(v, TRAIT_VECTOR) || has_trait(v, TRAIT_LIST)) &&
-                   has_trait(v, TRAIT_COUNTED)
-               ? coll_count(v)
-               : UNKNOWN;
+    if (has_defined_class(v) || !has_trait(v, TRAIT_COUNTED))
+        return UNKNOWN;
+    return has_trait(v, TRAIT_VECTOR) || has_trait(v, TRAIT_LIST) ? coll_count(v) : UNKNOWN;
 }
 
 static Operand summarize(Value v, Value culprit)

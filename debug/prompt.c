@@ -1,5 +1,5 @@
 /* What a prompt needs from C: reading typed text with its spans, evaluating it, catching all that
- * it throws, and showing values without running anything. */
+ * it throws, and writing prompts. */
 #include <unistd.h>
 
 #include "compiler/eval.h"
@@ -108,16 +108,6 @@ INTERNAL(call_at_top, "call-at-top", 1, 1, "([f])",
         rethrow(outcome);
     bool is_quit = AS(Abort, outcome)->reason == ABORT_QUIT;
     return MAP_OF(KEYWORD("aborted"), is_quit ? KEYWORD("quit") : KEYWORD("interrupt"));
-}
-
-INTERNAL(inert_str, "inert-str", 3, 3, "([value length level])",
-         "Prints value within these limits, running none of the program's code.")
-{
-    PrintOptions options = {
-        .readably = true, .length = as_long(args[1]), .level = as_long(args[2]), .is_inert = true};
-    Text out = {0};
-    print_to_text(&out, args[0], &options);
-    return text_to_string(&out);
 }
 
 INTERNAL(standard_streams, "standard-streams", 0, 0, "([])",

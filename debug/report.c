@@ -134,11 +134,15 @@ static int count_repeats(const Trace *trace, int index, int count)
 /* A stack that is just the top-level form whose place was shown adds nothing. */
 static bool is_worth_showing(const Trace *trace, int count, bool is_syntax)
 {
-    int calls = 0;
-    for (int i = 0; i < count; i++)
-        if (is_users_call(&trace->entries[i]))
-            calls += trace->entries[i].proto->function->is_top_level && !is_syntax ? 1 : 2;
-    return calls > 1;
+    int top_level_forms = 0;
+    for (int i = 0; i < count; i++) {
+        if (!is_users_call(&trace->entries[i]))
+            continue;
+        if (is_syntax || !trace->entries[i].proto->function->is_top_level)
+            return true;
+        top_level_forms++;
+    }
+    return top_level_forms > 1;
 }
 
 static void add_stack(const Report *report, const Trace *trace, bool is_syntax)

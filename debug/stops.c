@@ -244,8 +244,7 @@ static bool stops_at(Value exception, bool is_handled)
 
 static Value ask_if_attended(UNUSED void *data)
 {
-    require_namespace(SYMBOL("framelet.debug.stop"));
-    return call0(var_get(var_named("framelet.debug.stop", "attended?")));
+    return call0(library_function("framelet.debug.stop", "attended?"));
 }
 
 /* A future handles an error only as far as whoever asks for its result does. */

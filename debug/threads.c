@@ -112,8 +112,8 @@ static void count_thread(Thread *thread, void *data)
 {
     Census *census = data;
     if (census->count < census->room) {
-        census->pairs[(ptrdiff_t)2 * census->count] = fixnum(thread->id);
-        census->pairs[(ptrdiff_t)2 * census->count + 1] = thread->object;
+        census->pairs[2 * census->count] = fixnum(thread->id);
+        census->pairs[2 * census->count + 1] = thread->object;
     }
     census->count++;
 }

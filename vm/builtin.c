@@ -9,7 +9,6 @@
 #define INDEX_SIZE 4096
 #define MAX_NAMESPACES 64
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker names these
 extern const Builtin __start_framelet_builtins[], __stop_framelet_builtins[];
 
 /* Open addressing; a slot holds a row's number plus one. */

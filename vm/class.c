@@ -14,7 +14,6 @@
 #define INDEX_SIZE 2048
 #define MAX_CLASS_NAME 256
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker names these
 extern Class __start_framelet_classes[], __stop_framelet_classes[];
 
 typedef LIST_OF(Class *) ClassList;

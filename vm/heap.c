@@ -43,7 +43,7 @@ static size_t limit_in_file(const char *path)
     FILE *file = fopen(path, "re");
     if (file == NULL)
         return limit;
-    if (fscanf(file, "%zu", &limit) != 1) // NOLINT(cert-err34-c): "max" means no limit
+    if (fscanf(file, "%zu", &limit) != 1) /* "max" means no limit */
         limit = SIZE_MAX;
     fclose(file);
     return limit;

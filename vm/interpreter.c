@@ -135,6 +135,8 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
     return frame;
 }
 
+/* The macros below are the vocabulary of interpret(), and use its locals. A, B and C are the
+ * registers that the current instruction names, and X is its constant. */
 #define A (base[pc->a])
 #define B (base[pc->b])
 #define C (base[pc->c])
@@ -166,9 +168,12 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         NEXT();                     \
     } while (0)
 
+/* `right` is the second operand: a register, a constant or an integer. */
 #define ARITHMETIC(name, right) FAST_OR(fast_##name(B, right, &A), number_##name(B, right))
+/* The general case is the builtin of clojure.core that has this name. */
 #define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(CORE(name), &B, &C))
 
+/* Jumps unless `A operator right` holds. Tagged fixnums order as their numbers do. */
 #define UNLESS_COMPARES(right, operator, general)                     \
     do {                                                              \
         if (likely(both_fixnums(A, right)))                           \
@@ -179,6 +184,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         JUMP_IF(!general(A, right));                                  \
     } while (0)
 
+/* not, some? and mod are done in line only while their vars are intact: see redefinition.h. */
 #define PREDICATE(test, by_var) FAST_OR(!may_be_redefined() && (A = boolean(test), true), by_var(B))
 
 #define UNLESS_PREDICATE(test, general) \
@@ -191,8 +197,10 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 
 #define MODULO(right) FAST_OR(!may_be_redefined() && fast_mod(B, right, &A), mod_by_var(B, right))
 
+/* The integer that an instruction holds in place of B and C. */
 #define INT fixnum(instruction_int(pc))
 
+/* Pops the call, and stores the value where the caller's call instruction wants it. */
 #define RETURN(value)             \
     do {                          \
         Value result = (value);   \
@@ -205,6 +213,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         NEXT();                   \
     } while (0)
 
+/* Jumps back to the top of a loop, or leaves for a checkpoint when the turns are used up. */
 #define GO_ROUND()                    \
     do {                              \
         pc = pc->x.target;            \
@@ -214,6 +223,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         return NONE;                  \
     } while (0)
 
+/* The same, after stepping the loop's counter A by INT. */
 #define COUNT_AND_GO_ROUND(name)                                   \
     do {                                                           \
         if (unlikely(!is_fixnum(A) || !fast_##name(A, INT, &A))) { \

@@ -23,6 +23,8 @@ Value map_new_distinct(const Value *pairs, size_t count);
 /* What a set literal makes. A repeated item throws. */
 Value set_new(const Value *items, size_t count);
 
+/* A map of distinct keys and their values. An empty // after a pair keeps clang-format from
+ * joining it with the next. */
 #define MAP_OF(...) map_new_distinct(VALUES_AND_COUNT(__VA_ARGS__))
 
 #endif
