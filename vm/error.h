@@ -65,7 +65,7 @@ static inline void *expect(Value v, const Class *cls)
 {
     if (unlikely(!has_class(v, cls) && !is_instance(v, cls)))
         throw_cast(v, cls->name);
-    return (void *)v;
+    return AS(void, v);
 }
 
 /* An abort ends an evaluation. It is no Throwable: no `catch` sees it, but `finally` runs. */

@@ -22,7 +22,8 @@ static inline int root_shift(int32_t size)
     return (31 - __builtin_clz((uint32_t)size - 1)) / LEVEL_BITS * LEVEL_BITS;
 }
 
-static inline VectorNode *trie_leaf(VectorNode *node, int32_t size, int32_t index)
+__attribute__((nonnull)) static inline VectorNode *trie_leaf(VectorNode *node, int32_t size,
+                                                             int32_t index)
 {
     for (int shift = root_shift(size); shift > 0; shift -= LEVEL_BITS)
         node = AS(VectorNode, node->slots[(index >> shift) & SLOT_MASK]);
