@@ -26,6 +26,12 @@ INTERNAL(settings_option, "option-values", 1, 1, "([option])",
     return coll_get(settings, args[0], NIL);
 }
 
+INTERNAL(settings_last_value, "option-value", 1, 1, "([option])",
+         "The last value that the command line gave an option, or nil.")
+{
+    return coll_peek(coll_get(settings, args[0], NIL));
+}
+
 INTERNAL(settings_version, "version", 0, 0, "([])", "The version of framelet.")
 {
     return string_from_c(FRAMELET_VERSION);

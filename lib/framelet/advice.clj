@@ -6,7 +6,8 @@
   (:require [clojure.string :as string]
             [framelet.advice.names :as names]
             [framelet.advice.operands :as operands]
-            [framelet.advice.words :as words]))
+            [framelet.advice.words :as words]
+            [framelet.values :refer [head-name]]))
 
 ;;; Arities
 
@@ -19,7 +20,7 @@
 (defn- written-parameters
   "The parameter vectors of (fn name? [params] body...) or (fn name? ([params] body...) ...)."
   [form]
-  (when (and (seq? form) (symbol? (first form)) (#{"fn" "fn*"} (name (first form))))
+  (when (#{"fn" "fn*"} (head-name form))
     (let [parts (drop-while symbol? (rest form))]
       (if (vector? (first parts)) [(first parts)] (seq (map first parts))))))
 

@@ -2,7 +2,8 @@
   "The compiler as data and functions: stop it at any stage, add passes and emitters, and run
   assembly. docs/compiler.md gives the formats."
   (:refer-clojure :exclude [compile])
-  (:require [framelet.compiler.driver :as driver]
+  (:require [clojure.string :as string]
+            [framelet.compiler.driver :as driver]
             [framelet.compiler.expand :as expand]
             [framelet.compiler.file :as file]
             [framelet.compiler.listing :as listing]))
@@ -28,7 +29,7 @@
 
 (defn- refuse-name [passes name]
   (refuse (str "There is no pass " (pr-str name) ". The passes are "
-               (apply str (interpose " " (distinct (mapcat #(keep % [:part-of :name]) passes)))))
+               (string/join " " (distinct (mapcat #(keep % [:part-of :name]) passes))))
           {:pass name}))
 
 (defn- positions [passes name]
@@ -114,6 +115,25 @@
          ((or emitter identity) (stage-of unit passes (or to :ast)))
          (function-of unit passes))))))
 
+(defn- syntax-error? [e]
+  (= :compile-syntax-check (:clojure.error/phase (ex-data e))))
+
+(defn- collecting
+  "The options with which file/compile-each hands each form's stage `to` to add: its function, for
+  nil."
+  [to emitter add]
+  (let [add-stage #(add ((or emitter identity) (driver/stage %)))
+        add-function #(add (framelet.rt/unit-thunk (:unit %)))
+        after (fn [pass? f] {:watch (fn [path _] (when (pass? path) f))})]
+    (case to
+      :read {:on-read (fn [form _] (add form)) :lenient? any?}
+      :expanded {:on-unit (fn [unit compiled?] (when compiled? (add (expanded unit))))
+                 :lenient? syntax-error?}
+      :ast {:watch (fn [path state] (when (= path [:emit]) (add-stage state)) nil)}
+      :asm (after #{[:validate-final]} add-stage)
+      nil (after #{[:validate-final]} add-function)
+      (after #(= to (peek %)) add-stage))))
+
 (defn compile-file
   "Gives a vector of what compile gives for each top-level form of a file. It evaluates only what
   later forms need: namespaces, macros, types, and the definitions that macros read."
@@ -122,23 +142,8 @@
   ([path {:keys [to emitter passes] :or {passes *passes*}}]
    (when to (check-stage passes to))
    (let [results (volatile! [])
-         add #(vswap! results conj %)
-         to (or to (when emitter :ast))
-         add-stage #(add ((or emitter identity) (driver/stage %)))]
-     (file/compile-each
-      path
-      (assoc (case to
-               :read {:on-read (fn [form _] (add form)) :lenient? any?}
-               :expanded {:on-unit (fn [unit compiled?] (when compiled? (add (expanded unit))))
-                          :lenient? #(= :compile-syntax-check (:clojure.error/phase (ex-data %)))}
-               :ast {:watch (fn [path state] (when (= path [:emit]) (add-stage state)) nil)}
-               {:watch (fn [path _]
-                         (cond
-                           (= (peek path) to) add-stage
-                           (not= path [:validate-final]) nil
-                           (= to :asm) add-stage
-                           (nil? to) #(add (framelet.rt/unit-thunk (:unit %)))))})
-             :passes passes))
+         options (collecting (or to (when emitter :ast)) emitter #(vswap! results conj %))]
+     (file/compile-each path (assoc options :passes passes))
      @results)))
 
 ;; Trees

@@ -12,7 +12,8 @@
             [framelet.nrepl.lookup :as lookup]
             [framelet.nrepl.session :as session]
             [framelet.remote.listener :as listener]
-            [framelet.remote.socket-repl :as socket-repl])
+            [framelet.remote.socket-repl :as socket-repl]
+            [framelet.text :refer [complain]])
   (:import [java.io File IOException]))
 
 (def ^:private port-file ".nrepl-port")
@@ -190,8 +191,7 @@
       (spit file port)
       (.addShutdownHook (Runtime/getRuntime) (Thread. remove-own))
       (catch IOException error
-        (binding [*out* *err*]
-          (listener/announce "framelet: cannot write " (ex-message error)))))))
+        (complain "cannot write " (ex-message error))))))
 
 (defn start
   "Serves nREPL on the port, and says where."

@@ -5,7 +5,8 @@
 ;; found. None of them runs the program's code or realises a lazy seq.
 
 (ns ^:no-doc framelet.secrets
-  (:require [clojure.string :as string])
+  (:require [clojure.string :as string]
+            [framelet.values :refer [array? causes protocol?]])
   (:import [java.util IdentityHashMap]
            [java.util.regex Pattern]))
 
@@ -67,7 +68,7 @@
   "Whether x is a part of the program, as a protocol named TokenStore is, and so no secret."
   [x]
   (or (var? x) (class? x) (instance? clojure.lang.Namespace x) (instance? clojure.lang.MultiFn x)
-      (and (framelet.rt/plain-map? x) (class? (:on-interface x)))))
+      (protocol? x)))
 
 (defn- secret-entry? [key value]
   (and (telling? value)
@@ -176,10 +177,12 @@
 
 (defn- mask-one [text secret]
   (cond
-    (< (count secret) shortest-distinct-text) (cond-> text (string/includes? text secret) (mask-word secret))
-    (string/includes? text (subs secret 0 shortest-distinct-text)) (-> text
-                                                                       (string/replace secret (str mask))
-                                                                       (mask-cut-off secret))
+    (< (count secret) shortest-distinct-text)
+    (if (string/includes? text secret) (mask-word text secret) text)
+
+    (string/includes? text (subs secret 0 shortest-distinct-text))
+    (mask-cut-off (string/replace text secret (str mask)) secret)
+
     :else text))
 
 ;; As in source, EDN or JSON: password "x", :password "x", "password": "x".
@@ -251,8 +254,11 @@
 (defn- spells-secret?
   "Whether an array of bytes or characters has a secret's text in it."
   [secrets value]
-  (when-let [text (and (seq (:texts secrets)) (some-> value class .isArray) (text-of value))]
+  (when-let [text (and (seq (:texts secrets)) (array? value) (text-of value))]
     (some #(and (>= (count %) shortest-distinct-text) (string/includes? text %)) (:texts secrets))))
+
+(defn- secret-object? [secrets value]
+  (or (.containsKey (:objects secrets) value) (spells-secret? secrets value)))
 
 (defn conceal
   "What to show or store in place of value, which stands under key (or nil). It does not look into
@@ -261,7 +267,7 @@
   (cond
     (nil? secrets) value
     (secret-entry? key value) mask
-    (not (scalar? value)) (if (or (.containsKey (:objects secrets) value) (spells-secret? secrets value)) mask value)
+    (not (scalar? value)) (if (secret-object? secrets value) mask value)
     (contains? (:scalars secrets) value) mask
     (not (string? value)) value
     (piece-of-secret? secrets value) mask
@@ -275,7 +281,7 @@
 (defn mask-report
   "The report of an uncaught error, without the secrets in its data or among the locals that it kept."
   [text error]
-  (let [contexts (keep framelet.rt/error-context (take most-causes (take-while some? (iterate ex-cause error))))
+  (let [contexts (keep framelet.rt/error-context (causes error most-causes))
         scopes (for [context contexts, call (cons context (take most-callers (:callers context)))]
                  [(:lexical-frames call) (:bindings call)])
         secrets (gather (list* error (in-vars) scopes))]

@@ -10,18 +10,12 @@
             [framelet.test.coverage :as coverage]
             [framelet.test.discovery :as discovery]
             [framelet.test.junit :as junit]
-            [framelet.test.report :as report]))
+            [framelet.test.report :as report]
+            [framelet.text :refer [complain]]))
 
 (def ^:private counters (ref test/*initial-report-counters*))
 (def ^:private finished-cases (atom []))
 (def ^:private open-cases "Innermost first." (atom ()))
-
-(defn- option [name]
-  (peek (framelet.rt/option-values name)))
-
-(defn- complain [& words]
-  (binding [*out* *err*]
-    (println (apply str "framelet: " words))))
 
 ;;; Problems
 
@@ -34,7 +28,7 @@
 (defn- save-context!
   "Under --save-contexts, saves the scope of a case's first problem."
   [{:keys [suite name problems]} {:keys [type actual]} here]
-  (when (and (option "--save-contexts") (= 1 (count problems)))
+  (when (and (framelet.rt/option-value "--save-contexts") (= 1 (count problems)))
     (let [error (when (and (= :error type) (instance? Throwable actual)) actual)
           context (or (some-> error framelet.rt/error-context) here)
           save (requiring-resolve 'framelet.debug.context-file/save-failure)]
@@ -197,8 +191,8 @@
   (spit path ""))
 
 (defn- prepare! []
-  (run! create-output! (keep option ["--junit" "--coverage"]))
-  (when (option "--coverage") (framelet.rt/start-coverage!))
+  (run! create-output! (keep framelet.rt/option-value ["--junit" "--coverage"]))
+  (when (framelet.rt/option-value "--coverage") (framelet.rt/start-coverage!))
   (alter-var-root #'framelet.rt/instrument? (constantly true))
   (reset! @#'test/assertion-wrapper calls/watched)
   (take-over-reports!))
@@ -216,6 +210,6 @@
       (run-choices (apply concat chosen))
       (when (some some? chosen)
         (test/do-report (assoc @counters :type :summary)))
-      (some-> (option "--junit") (spit (junit/xml @finished-cases)))
-      (some-> (option "--coverage") coverage/finish)
+      (some-> (framelet.rt/option-value "--junit") (spit (junit/xml @finished-cases)))
+      (some-> (framelet.rt/option-value "--coverage") coverage/finish)
       (and (every? some? chosen) (test/successful? @counters)))))

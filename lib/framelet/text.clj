@@ -8,3 +8,14 @@
   (if (> (count text) length)
     (str (subs text 0 length) " ...")
     text))
+
+(defn repeated [times text]
+  (apply str (repeat times text)))
+
+(defn complain
+  "Writes a line in framelet's own name on the process's standard error, whatever *err* is."
+  [& words]
+  (doto (:err (framelet.rt/standard-streams))
+    (.write (str "framelet: " (apply str words) "\n"))
+    (.flush))
+  nil)

@@ -3,7 +3,8 @@
 (ns framelet.advice.names
   (:require [clojure.java.io :as io]
             [clojure.string :as string]
-            [framelet.advice.words :as words]))
+            [framelet.advice.words :as words]
+            [framelet.values :refer [special-forms]]))
 
 ;;; Nearness
 
@@ -113,8 +114,6 @@
       (did-you-mean (nearest word (concat all (keys (ns-imports ns))))))))
 
 ;;; Symbols
-
-(def ^:private special-forms '[def do if quote var recur throw try catch finally new set!])
 
 (defn- for-unqualified [ns locals sym]
   (let [word (name sym)

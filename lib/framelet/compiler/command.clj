@@ -10,9 +10,6 @@
             [framelet.compiler.tape :as tape]
             [framelet.patch.unified :as unified]))
 
-(defn- option [name]
-  (last (framelet.rt/option-values name)))
-
 (defn- pass-name [word]
   (keyword (string/replace-first word #"^:" "")))
 
@@ -111,7 +108,8 @@
     (try
       (into [] (take-while #(not= ::end %)) (repeatedly #(edn/read {:eof ::end} reader)))
       (catch RuntimeException e
-        (throw (ex-info (str path ":" (.getLineNumber reader) " is not EDN: " (ex-message (or (ex-cause e) e)))
+        (throw (ex-info (str path ":" (.getLineNumber reader) " is not EDN: "
+                             (ex-message (or (ex-cause e) e)))
                         {}))))))
 
 (defn- run-assembly
@@ -135,10 +133,10 @@
   [path]
   (complaint
    (fn []
-     (let [asked (filter option (keys actions))]
-       (when (and (option "--from") (next asked))
+     (let [asked (filter framelet.rt/option-value (keys actions))]
+       (when (and (framelet.rt/option-value "--from") (next asked))
          (misuse "--from runs assembly, and so goes with none of --passes, --to, --diff and --emit"))
        (doseq [name asked]
-         ((actions name) path (option name)))
+         ((actions name) path (framelet.rt/option-value name)))
        (when (empty? asked)
          (print-listing path))))))

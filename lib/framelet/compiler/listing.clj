@@ -1,7 +1,8 @@
 ;; The compiler's stages as text: EDN laid out a node or an instruction to a line, and disassembly.
 
 (ns framelet.compiler.listing
-  (:require [clojure.string :as string]))
+  (:require [clojure.string :as string]
+            [framelet.text :refer [repeated]]))
 
 (def ^:private line-width 100)
 (def ^:private longest-fragment 50)
@@ -38,7 +39,7 @@
 
 (defn- hanging [opening blocks closing]
   (let [lines (vec (apply concat blocks))
-        indent (apply str (repeat (count opening) " "))]
+        indent (repeated (count opening) " ")]
     (-> (into [(str opening (first lines))] (map #(str indent %)) (rest lines))
         (update (dec (count lines)) str closing))))
 
@@ -52,8 +53,8 @@
         (if (next block) (cons (flat k) block) [(str label (first block))])))))
 
 (defn- lines [data room]
-  (let [is-tall (or (holds-lines? data) (and (vector? data) (some holds-lines? data)))
-        text (when-not is-tall (flat data))
+  (let [tall? (or (holds-lines? data) (and (vector? data) (some holds-lines? data)))
+        text (when-not tall? (flat data))
         ;; The atoms at the start, such as `defn f` or an instruction's name, share a line.
         items #(let [[atoms more] (split-with (fn [x] (not (or (seq? x) (map? x)))) data)]
                  (cond->> (map (fn [item] (lines item (dec room))) more)

@@ -2,7 +2,8 @@
 ;; over the forms of a file.
 
 (ns framelet.compiler.tape
-  (:require [framelet.compiler.file :as file]))
+  (:require [framelet.compiler.file :as file]
+            [framelet.text :refer [repeated]]))
 
 (defn- place-after
   "order with path in it. A pass that only some forms meet goes after the pass that ran before it."
@@ -50,7 +51,7 @@
 
 (defn print-tape [path passes]
   (let [{:keys [order rows]} (record path passes)
-        label #(str (apply str (repeat (dec (count %)) "  ")) (subs (str (peek %)) 1))
+        label #(str (repeated (dec (count %)) "  ") (subs (str (peek %)) 1))
         column (str "%-" (reduce max 20 (map (comp count label) order)) "s")
         total (reduce + (for [path order :when (= 1 (count path))] (:nanos (rows path))))]
     (println (format (str column " %10s %8s") "pass" "ms" "size"))

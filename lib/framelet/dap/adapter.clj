@@ -132,7 +132,8 @@
   (case command
     "initialize" (initialize request)
     "launch" (launch request options)
-    "attach" (wire/refuse "framelet dap only launches. `framelet attach PID` opens a REPL in a running program.")
+    "attach" (wire/refuse "framelet dap only launches. "
+                          "`framelet attach PID` opens a REPL in a running program.")
     "setBreakpoints" (set-breakpoints request (breakpoints/on-lines arguments))
     "setFunctionBreakpoints" (set-breakpoints request (breakpoints/on-functions arguments))
     "breakpointLocations" (respond! request {:breakpoints (vec (breakpoints/locations arguments))})

@@ -41,7 +41,10 @@
       (and hits (nil? (parse-hits hits)))
       (rejected "A hit count is N, >N, >=N, <N, <=N or %N, with N from 1.")
 
-      :else (assoc breakpoint :condition condition :hits (parse-hits hits) :log (text-of asked :logMessage)))))
+      :else (assoc breakpoint
+                   :condition condition
+                   :hits (parse-hits hits)
+                   :log (text-of asked :logMessage)))))
 
 (defn starts-in
   "Where forms start in one of the protocol's Sources; nil unless it is a file."

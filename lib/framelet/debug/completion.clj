@@ -4,9 +4,8 @@
   (:require [clojure.string :as string]
             [framelet.debug.command :as command]
             [framelet.debug.context :as context]
-            [framelet.debug.session :as session]))
-
-(def ^:private special-forms '[catch def do finally if new quote recur set! throw try var])
+            [framelet.debug.session :as session]
+            [framelet.values :refer [special-forms]]))
 
 (defn- candidates-of [type words]
   (for [word words]

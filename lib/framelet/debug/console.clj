@@ -6,7 +6,8 @@
             [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]
-            [framelet.debug.turns :as turns]))
+            [framelet.debug.turns :as turns]
+            [framelet.text :refer [repeated]]))
 
 (defn- write [writer text]
   (.write writer text)
@@ -52,7 +53,7 @@
     (turns/await-turn turns session)
     ;; The user must know that the prompt is now that of another stop.
     (when (session/stop? session)
-      (show console (engine/banner session))))
+      (show console (session/banner session))))
   (let [response (taking-interrupts console #(take-request console session))]
     (when (= :hand-over (:type response))
       (turns/give! turns (:to response)))
@@ -63,7 +64,7 @@
     ;; The line that another thread is editing must be off the screen first.
     (when (:edits-lines? console)
       (locking (:reading console) nil))
-    (show console (engine/banner session)))
+    (show console (session/banner session)))
   (loop []
     ;; Ctrl-C between evaluations just starts again. An error here is one of the console itself.
     (let [{response :value error :error} (framelet.rt/call-at-top #(converse console session))]
@@ -93,7 +94,7 @@
   (framelet.rt/write-prompt out prompt)
   (loop [text nil]
     (if-let [line (.readLine in)]
-      (let [indent (when text (apply str (repeat (count prompt) " ")))
+      (let [indent (when text (repeated (count prompt) " "))
             text (if text (str text "\n" line) line)]
         (when echo?
           (write out (str indent line "\n")))
@@ -136,7 +137,7 @@
 
 (def commands
   "A delay of the console that --commands asks for, or of nil."
-  (delay (when-let [path (peek (framelet.rt/option-values "--commands"))]
+  (delay (when-let [path (framelet.rt/option-value "--commands")]
            (let [{:keys [out]} (framelet.rt/standard-streams)]
              (on-streams {:in (commands-reader path)
                           :out out

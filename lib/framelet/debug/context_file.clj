@@ -7,15 +7,18 @@
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
             [framelet.debug.masking :as masking]
-            [framelet.debug.program :as program :refer [plain-vector-of?]]))
+            [framelet.debug.program :as program :refer [plain-vector-of?]]
+            [framelet.text :refer [complain]]))
 
 ;;; Saving
+
+(defn- plain-map [entries]
+  (if (framelet.rt/plain-map? entries) entries (into {} entries)))
 
 (defn- portable-call
   "A call's context in plain collections, without what only means something in this process."
   [call]
-  (cond-> (into {} (dissoc call :depth :site :ended?))
-    true (update :lexical-frames (partial mapv #(if (framelet.rt/plain-map? %) % (into {} %))))
+  (cond-> (update (into {} (dissoc call :depth :site :ended?)) :lexical-frames #(mapv plain-map %))
     (:bindings call) (update :bindings #(into {} (filter (comp program/travels? key)) %))
     (:callers call) (update :callers (partial mapv portable-call))))
 
@@ -104,9 +107,9 @@
 
 (defn save-failure
   "For --save-contexts: saves context, or else that of error, with its secrets masked. Returns the
-  path; or says on *err* why it could not, since the failure itself must still be reported."
+  path; or says why it could not, since the failure itself must still be reported."
   [name context error]
-  (let [folder (java.io.File. (peek (framelet.rt/option-values "--save-contexts")))
+  (let [folder (java.io.File. (framelet.rt/option-value "--save-contexts"))
         path (str (java.io.File. folder (file-name name)))]
     (try
       (let [here (or context
@@ -119,6 +122,4 @@
         (write path content (masking/substitute content sources))
         path)
       (catch Throwable e
-        (binding [*out* *err*]
-          (println "framelet: no context was saved:" (or (ex-message e) (class e))))
-        nil))))
+        (complain "no context was saved: " (or (ex-message e) (class e)))))))

@@ -83,7 +83,8 @@
 
 (defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
   (str (some-> error headline)
-       (when (instance? clojure.lang.ExceptionInfo error) (some-> (ex-data error) summary (->> (format "  data: %s\n"))))
+       (when (instance? clojure.lang.ExceptionInfo error)
+         (some->> (ex-data error) summary (format "  data: %s\n")))
        (some->> condition-error headline (str "The condition failed. "))
        (whereabouts (heading stop) context colour?)
        (some-> error framelet.rt/error-advice lines)

@@ -89,8 +89,3 @@
   the response; nil if input has run out."
   [session input]
   (respond session #(perform-next session input)))
-
-(defn banner
-  "The response with which a stop opens."
-  [session]
-  (session/banner session))

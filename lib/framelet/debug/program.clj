@@ -5,15 +5,13 @@
 ;; and so whatever that reaches.
 
 (ns framelet.debug.program
-  (:require [clojure.string :as string]))
+  (:require [clojure.string :as string]
+            [framelet.values :refer [protocol?]]))
 
 (defn travels?
   "Whether a var means anything in another process: those of framelet's own tools do not."
   [v]
   (not (some-> (.ns v) str (string/starts-with? "framelet."))))
-
-(defn protocol? [x]
-  (and (framelet.rt/plain-map? x) (class? (:on-interface x))))
 
 (defn- multimethod? [x]
   (instance? clojure.lang.MultiFn x))

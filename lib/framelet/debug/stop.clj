@@ -3,7 +3,8 @@
 (ns framelet.debug.stop
   (:require [framelet.debug.console :as console]
             [framelet.debug.context :as context]
-            [framelet.debug.session :as session]))
+            [framelet.debug.session :as session]
+            [framelet.text :refer [complain]]))
 
 (def main-repl
   "An atom of the session of the process's own REPL, for threads that inherit no session."
@@ -23,11 +24,9 @@
   (some? (find-front)))
 
 (defn- pass-over [{:keys [place]}]
-  (doto (:err (framelet.rt/standard-streams))
-    (.write (str "framelet: going on past the breakpoint"
-                 (when place (str " at " (framelet.rt/place-name place)))
-                 ", as there is no terminal to read from. --commands FILE gives it input.\n"))
-    (.flush))
+  (complain "going on past the breakpoint"
+            (when place (str " at " (framelet.rt/place-name place)))
+            ", as there is no terminal to read from. --commands FILE gives it input.")
   {:type :resume :action :continue})
 
 (def ^:private ^:dynamic *stopped?* false)

@@ -10,12 +10,14 @@
             [framelet.debug.session :as session]
             [framelet.debug.turns :as turns]
             [framelet.nrepl.client :as client]
-            [framelet.nrepl.errors :as errors]))
+            [framelet.nrepl.errors :as errors]
+            [framelet.text :refer [cut]]))
 
 (def ^:private commands
   [:continue :continue-all :next :in :out :here :eval :inject
    :inspect :inspect-prompt :locals :stacktrace :trace :quit])
 (def ^:private longest-value 2000)
+(def ^:private most-inspected-parts 100)
 (def ^:private patience-ms 200)
 
 (def ^:private awaited "From the key of each prompt to the promise of its answer." (atom {}))
@@ -50,8 +52,7 @@
 ;;; What a stop shows
 
 (defn- shown [value]
-  (let [text (framelet.rt/inert-str value 20 6)]
-    (cond-> text (> (count text) longest-value) (-> (subs 0 longest-value) (str "...")))))
+  (cut (framelet.rt/inert-str value 20 6) longest-value))
 
 (defn- describe [{:keys [coor origin]} context]
   (let [{:keys [request place ns]} origin
@@ -67,17 +68,18 @@
      :input-type commands
      :prompt []}))
 
+(defn- lisp-string [text]
+  (str \" (string/escape text {\" "\\\"" \\ "\\\\"}) \"))
+
+(defn- inspector-line [& texts]
+  (str (string/join " " (map lisp-string texts)) " (:newline)"))
+
 (defn- inspected
   "A page for CIDER's inspector, which reads it as Lisp, of a value and its parts."
   [title pairs]
-  (let [line (fn [& items] (concat items ['(:newline)]))
-        quoted #(str \" (string/escape % {\" "\\\"" \\ "\\\\"}) \")]
-    (str "(" (string/join " " (map #(if (string? %) (quoted %) %)
-                                   (apply concat
-                                          (line title)
-                                          (for [[key value] (take 100 pairs)]
-                                            (line "  " (if key (str (shown key) " = ") "") (shown value))))))
-         ")")))
+  (let [part-lines (for [[key value] (take most-inspected-parts pairs)]
+                     (inspector-line "  " (if key (str (shown key) " = ") "") (shown value)))]
+    (str "(" (string/join " " (cons (inspector-line title) part-lines)) ")")))
 
 (defn- inspection [value]
   {:inspect (inspected (str "Class: " (pr-str (class value)))

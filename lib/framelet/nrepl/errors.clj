@@ -3,7 +3,8 @@
 (ns ^:no-doc framelet.nrepl.errors
   (:require [clojure.string :as string]
             [framelet.debug.display :as display]
-            [framelet.nrepl.client :as client]))
+            [framelet.nrepl.client :as client]
+            [framelet.values :as values]))
 
 (def ^:private most-causes 20)
 
@@ -32,7 +33,7 @@
            (when-not (string/starts-with? function "clojure.") [:project]))))
 
 (defn- chain [error]
-  (take most-causes (take-while some? (iterate ex-cause error))))
+  (values/causes error most-causes))
 
 (defn- phase [error]
   (some-> (ex-data error) :clojure.error/phase name))

@@ -22,7 +22,8 @@
             [framelet.nrepl.errors :as errors]
             [framelet.nrepl.input :as stdin]
             [framelet.nrepl.printing :as printing]
-            [framelet.remote.listener :as listener]))
+            [framelet.remote.listener :as listener]
+            [framelet.text :refer [repeated]]))
 
 ;; How long a stop in another thread lets the evaluation that started that thread finish by itself.
 (def ^:private grace-ms 100)
@@ -177,7 +178,7 @@
       (when (and @job (not= thread (framelet.rt/thread-number)))
         (.wait state grace-ms)))
     (let [[running] (swap-vals! job #(some-> % (assoc :resumed? false :done? (atom true))))]
-      (show! this (or running (:latest @state)) (engine/banner session) (namespace-of session))
+      (show! this (or running (:latest @state)) (session/banner session) (namespace-of session))
       running)))
 
 (defn- hand-over!
@@ -243,7 +244,7 @@
 (defn submit!
   "Queues the text of a request, which is in the source of this name from this line and column on."
   [{:keys [state] :as this} request text source-name line column]
-  (let [padded (str (apply str (repeat (dec column) " ")) text)
+  (let [padded (str (repeated (dec column) " ") text)
         job {:request request
              :source-name source-name
              :input (input/fill! (input/empty-input) (or source-name "REPL") padded line)

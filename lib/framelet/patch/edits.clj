@@ -77,7 +77,9 @@
   "The namespaces, aliases, classes and plain names that a form mentions."
   [form]
   (into #{}
-        (comp (map forms/namespace-in) (filter #(re-find #"^[^:\"()\[\]{}]" %)) (map #(string/replace % #"\.$" "")))
+        (comp (map forms/namespace-in)
+              (filter #(re-find #"^[^:\"()\[\]{}]" %))
+              (map #(string/replace % #"\.$" "")))
         (:tokens form)))
 
 (defn- newly-provided

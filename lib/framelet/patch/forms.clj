@@ -1,7 +1,8 @@
 ;; The top-level forms of a source, found without evaluating or resolving anything.
 
 (ns framelet.patch.forms
-  (:require [clojure.string :as string]))
+  (:require [clojure.string :as string]
+            [framelet.values :refer [head-name]]))
 
 (def token-pattern
   #"(?s)\"(?:[^\"\\]++|\\.)*+\"|;[^\n\r]*|\\.[^\s,;\"\\()\[\]{}]*|[()\[\]{}]|[^\s,;\"\\()\[\]{}]+")
@@ -12,10 +13,6 @@
   (into []
         (comp (remove #(string/starts-with? % ";")) (map #(string/replace % "\r\n" "\n")))
         (re-seq token-pattern text)))
-
-(defn- head-name [form]
-  (when (and (seq? form) (symbol? (first form)))
-    (name (first form))))
 
 (defn- entered-namespace [form]
   (let [target (when (head-name form) (second form))]

@@ -44,7 +44,8 @@
   [now before after]
   (cond
     (identical? before after) now
-    (or (identical? now after) (not-every? #(or (nil? %) (framelet.rt/plain-map? %)) [now before after])) before
+    (identical? now after) before
+    (not-every? (some-fn nil? framelet.rt/plain-map?) [now before after]) before
     :else (reduce (fn [result key]
                     (let [value (undone (get now key) (get before key) (get after key))]
                       (if (and (nil? value) (not (contains? before key)))

@@ -2,13 +2,8 @@
 
 (ns framelet.patch.startup
   (:require [framelet.patch.sources :as sources]
-            [framelet.patch.state :as state]))
-
-(defn- complain [& message]
-  (doto (:err (framelet.rt/standard-streams))
-    (.write (str "framelet: " (apply str message) "\n"))
-    (.flush))
-  nil)
+            [framelet.patch.state :as state]
+            [framelet.text :refer [complain]]))
 
 (defn start!
   "Puts the patches in force. Returns nil, having said why, if one is refused."

@@ -4,7 +4,8 @@
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
-            [framelet.record.query :as query]))
+            [framelet.record.query :as query]
+            [framelet.text :refer [cut repeated]]))
 
 (def ^:private longest-listing 10000)
 (def ^:private longest-brief 80)
@@ -17,10 +18,7 @@
   (framelet.rt/inert-str value 100 10))
 
 (defn- in-brief [value]
-  (let [printed (display/summary value)]
-    (if (> (count printed) longest-brief)
-      (str (subs printed 0 longest-brief) " ...")
-      printed)))
+  (cut (display/summary value) longest-brief))
 
 (defn- shown
   "A value as it was at a step, printed by `print`."
@@ -92,16 +90,15 @@
     "That expression gave no value.\n"))
 
 (defn- tree-lines [recording calls level]
-  (let [indent (string/join (repeat level "  "))
-        [page more] (split-at (if (zero? level) longest-tree most-children) calls)]
+  (let [indent (repeated level "  ")
+        [page more] (split-at (if (zero? level) longest-tree most-children) calls)
+        lines-below (fn [call]
+                      (cond
+                        (not (:children? call)) nil
+                        (= level deepest-tree) [(str indent "  ...")]
+                        :else (tree-lines recording (query/children recording call) (inc level))))]
     (lazy-cat (for [call page
-                    line (lazy-cat [(str indent (call-line recording call))]
-                                   (cond
-                                     (not (:children? call)) nil
-                                     (= level deepest-tree) [(str indent "  ...")]
-                                     :else (tree-lines recording
-                                                       (query/children recording call)
-                                                       (inc level))))]
+                    line (lazy-cat [(str indent (call-line recording call))] (lines-below call))]
                 line)
               (when (seq more) [(str indent "...")]))))
 

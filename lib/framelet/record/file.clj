@@ -6,7 +6,8 @@
 (ns framelet.record.file
   (:require [framelet.debug.context-file :refer [optional? place?]]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
-            [framelet.record.query :as query]))
+            [framelet.record.query :as query]
+            [framelet.text :refer [complain]]))
 
 (defn save
   "Saves a recording."
@@ -27,10 +28,8 @@
   (save recording path)
   (let [{:keys [steps dropped]} (query/summary recording)]
     (when (pos? dropped)
-      (doto (:err (framelet.rt/standard-streams))
-        (.write (str "framelet: " path " has the last " steps " steps; " dropped
-                     " before them were dropped. --record-limit SIZE keeps more.\n"))
-        (.flush)))))
+      (complain path " has the last " steps " steps; " dropped
+                " before them were dropped. --record-limit SIZE keeps more."))))
 
 ;; Until its shape is known, using any part of a file could run the file's code.
 

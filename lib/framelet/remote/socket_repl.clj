@@ -12,36 +12,47 @@
 ;; What a browser sends first: a request line, or the start of a TLS handshake.
 (def ^:private web-greeting #"^\x16|^[\w!#$%&'*+.^`|~-]+ \S+ HTTP/\d")
 
+(defn- refuse! [{:keys [in state]} reason]
+  (reset! state :refused)
+  (framelet.rt/hang-up in)
+  (throw (IOException. reason)))
+
+(defn- read-some [{:keys [reader buffer unanswered] :as source}]
+  (let [length (try (.read reader buffer) (catch IOException _ -1))]
+    (when (> (swap! unanswered + length) most-characters-unanswered)
+      (refuse! source "The input is too long"))
+    (when (pos? length)
+      (String. buffer 0 length))))
+
+(defn- read-opening
+  "At least the first line, which tells a browser from a person."
+  [source]
+  (let [text (StringBuilder.)]
+    (loop []
+      (when-let [more (read-some source)]
+        (.append text more)
+        (when-not (.contains more "\n")
+          (recur))))
+    (when (re-find web-greeting text)
+      (refuse! source "This is no web server"))
+    (str text)))
+
 (defn- text-source
   "A function that gives the connection's next text, or nil at its end. It throws rather than pass
   on a web page's request, or more than any form could be; so none of either is evaluated."
   [{:keys [in]} unanswered]
-  (let [reader (InputStreamReader. in "UTF-8")
-        buffer (char-array 8192)
-        first-line? (atom true)
-        refused? (atom false)
-        refuse (fn [reason]
-                 (reset! refused? true)
-                 (framelet.rt/hang-up in)
-                 (throw (IOException. reason)))
-        read-some (fn []
-                    (let [length (try (.read reader buffer) (catch IOException _ -1))]
-                      (when (> (swap! unanswered + length) most-characters-unanswered)
-                        (refuse "The input is too long"))
-                      (when (pos? length) (String. buffer 0 length))))
-        read-first-line (fn [text]
-                          (let [more (read-some)]
-                            (.append text (str more))
-                            (if (and more (not (.contains more "\n"))) (recur text) (str text))))]
+  (let [state (atom :new)
+        source {:in in
+                :reader (InputStreamReader. in "UTF-8")
+                :buffer (char-array 8192)
+                :unanswered unanswered
+                :state state}]
     (fn []
       (cond
         ;; A REPL that reads again after the error must not get what had already arrived.
-        @refused? nil
-        (compare-and-set! first-line? true false) (let [text (read-first-line (StringBuilder.))]
-                                                    (when (re-find web-greeting text)
-                                                      (refuse "This is no web server"))
-                                                    text)
-        :else (read-some)))))
+        (= :refused @state) nil
+        (compare-and-set! state :new :open) (read-opening source)
+        :else (read-some source)))))
 
 (defn text-streams
   "A connection's guarded reader and its writer, as {:in :out}."

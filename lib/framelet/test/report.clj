@@ -7,7 +7,8 @@
             [framelet.secrets :as secrets]
             [framelet.test.calls :as calls]
             [framelet.test.diff :as diff]
-            [framelet.text :refer [cut]]))
+            [framelet.text :refer [cut]]
+            [framelet.values :refer [causes head-name]]))
 
 (def ^:private most-differences 20)
 (def ^:private most-causes 8)
@@ -38,14 +39,11 @@
 
 ;;; The diff
 
-(defn- call-of? [form & names]
-  (and (seq? form) (symbol? (first form)) (some #{(name (first form))} names)))
-
 (defn- compared
   "The expected and the actual value of a failed =, or of a custom check of two collections."
   [{:keys [expected actual]}]
   (cond
-    (and (call-of? actual "not") (call-of? (second actual) "="))
+    (and (= "not" (head-name actual)) (= "=" (head-name (second actual))))
     (let [[wanted & others] (rest (second actual))]
       (first (for [other others :when (not= wanted other)] [wanted other])))
 
@@ -89,9 +87,6 @@
   (section heading (for [[local value] (context/local-entries context)]
                      (str (name local) " = " (summary secrets local value)))))
 
-(defn- causes [error]
-  (take most-causes (take-while some? (iterate ex-cause error))))
-
 (defn- thrown-local-lines [secrets thrown-in]
   (mapcat (fn [{:keys [function place] :as context}]
             (local-lines secrets
@@ -105,7 +100,8 @@
   ;; Realised first, so that the search sees all that will be printed.
   (run! #(printed nil %) [expected actual])
   (secrets/gather (concat [expected actual message (secrets/in-vars)]
-                          (for [{:keys [form value]} noted] {(or (framelet.rt/looked-up-key form) form) value})
+                          (for [{:keys [form value]} noted]
+                            {(or (framelet.rt/looked-up-key form) form) value})
                           (for [call (mapcat context/calls contexts)]
                             [(:lexical-frames call) (:bindings call)]))))
 
@@ -134,7 +130,7 @@
   of the assertion, or nil. subject is what the heading says that it happened in."
   [{:keys [type actual] :as event} here subject]
   (let [error (when (and (= :error type) (instance? Throwable actual)) actual)
-        thrown-in (keep framelet.rt/error-context (causes error))
+        thrown-in (keep framelet.rt/error-context (causes error most-causes))
         noted (when here (calls/noted))
         secrets (find-secrets event (remove nil? (cons here thrown-in)) noted)
         labels (when (seq test/*testing-contexts*) (test/testing-contexts-str))

@@ -28,9 +28,10 @@
 (defn- evaluator
   "A function that evaluates text in a context. The text is read in that context's namespace."
   [text]
-  (let [in-namespace (memoize #(binding [*ns* %]
-                                 (let [read (framelet.rt/read-typed (framelet.rt/typed-text "breakpoint" text 1) 0)]
-                                   (context/evaluator (:form read) (:spans read)))))]
+  (let [source (framelet.rt/typed-text "breakpoint" text 1)
+        in-namespace (memoize #(binding [*ns* %]
+                                 (let [{:keys [form spans]} (framelet.rt/read-typed source 0)]
+                                   (context/evaluator form spans))))]
     (fn [context] ((in-namespace (context/namespace-of context)) context))))
 
 (defn- closing-brace

@@ -24,7 +24,8 @@
 
 ;;; Looking
 
-(defn- stack-frame [session locate id {:keys [place function instrumented?] :or {instrumented? true} :as context}]
+(defn- stack-frame
+  [session locate id {:keys [place function instrumented?] :or {instrumented? true} :as context}]
   (merge {:id id
           :name (display/function-name context)
           :line 0
@@ -65,7 +66,9 @@
              :breakMode (if (or (:handled? @session) (:step @session)) "always" "unhandled")
              :details (assoc (error-details error most-causes)
                              :stackTrace (framelet.rt/error-report error false))}
-      (= :failure (:reason @session)) {:exceptionId "FAIL" :description "An assertion failed." :breakMode "always"}
+      (= :failure (:reason @session)) {:exceptionId "FAIL"
+                                       :description "An assertion failed."
+                                       :breakMode "always"}
       :else (wire/refuse "This thread has not stopped at an exception."))))
 
 ;;; Moving

@@ -6,7 +6,8 @@
 
 (ns ^:no-doc framelet.dap.program.sources
   (:require [clojure.string :as string]
-            [framelet.dap.wire :as wire])
+            [framelet.dap.wire :as wire]
+            [framelet.text :refer [repeated]])
   (:import [java.io File IOException]))
 
 (def ^:private most-bytes-a-unit 3)
@@ -28,8 +29,7 @@
   (let [{:keys [text first-line]} (meta place)]
     (when (and (:file place) (:line place) text)
       {:file (:file place)
-       :text (cond->> text
-               (> (or first-line 1) 1) (str (string/join (repeat (dec first-line) "\n"))))})))
+       :text (str (repeated (dec (or first-line 1)) "\n") text)})))
 
 (defn- source [{:keys [file] :as origin}]
   (let [name (.getName (File. file))]

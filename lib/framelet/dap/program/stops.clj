@@ -8,13 +8,13 @@
             [framelet.dap.program.link :as link]
             [framelet.dap.program.requests :as requests]
             [framelet.dap.wire :as wire]
+            [framelet.debug.commands.threads :as threads]
             [framelet.debug.context :as context]
             [framelet.debug.session :as session]
             [framelet.debug.stop :as stop]
             [framelet.remote.listener :as listener])
   (:import [java.util.concurrent LinkedBlockingQueue]))
 
-(def ^:private main-thread 1)
 (def ^:private pause-retry-ms 50)
 
 (def ^:private stopped
@@ -141,8 +141,7 @@
 (defn threads
   "The program's threads, without the debugger's own."
   []
-  (vec (for [[id thread] (sort-by key (framelet.rt/live-threads))
-             :let [name (if thread (.getName thread) (if (= main-thread id) "main" "unnamed"))]
+  (vec (for [[id name] (threads/names)
              :when (not (string/starts-with? name "framelet "))]
          {:id id :name name})))
 
@@ -171,7 +170,7 @@
 (defn pause!
   "Stops a thread, or the main one if there is no such. One that has stopped gives up its evaluation."
   [id]
-  (let [thread (if (some #(= id (:id %)) (threads)) id main-thread)]
+  (let [thread (if (some #(= id (:id %)) (threads)) id threads/main-thread)]
     (if (contains? @stopped thread)
       (abandon-evaluation! thread any?)
       (do (swap! breakpoints/pausing conj thread)

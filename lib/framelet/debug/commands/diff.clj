@@ -3,18 +3,20 @@
 (ns framelet.debug.commands.diff
   (:require [clojure.string :as string]
             [framelet.debug.command :as command :refer [defcommand]]
-            [framelet.debug.display :as display]))
+            [framelet.debug.display :as display]
+            [framelet.values :refer [head-name]]))
 
 (def ^:private typed
   "The {:ns :text} of each definition that has been evaluated at any prompt."
   (atom []))
 
+(def ^:private kept-heads #"def.*|extend(-type|-protocol)?|require|use|import")
+
 (defn note-evaluated!
   "Keeps a request that was evaluated in ns, if it was typed and may be a definition, or a
   require that one needs."
   [ns {:keys [form spans]}]
-  (when (and spans (seq? form) (symbol? (first form))
-             (re-matches #"def.*|extend(-type|-protocol)?|require|use|import" (name (first form))))
+  (when (and spans (some->> (head-name form) (re-matches kept-heads)))
     (swap! typed conj {:ns (ns-name ns) :text (framelet.rt/typed-form-text spans)})))
 
 (defn- definition-name [{:keys [ns defines]}]
@@ -25,7 +27,7 @@
 (defcommand :diff
   {:usage "FILE"
    :doc "Writes the definitions changed at the prompt as a unified diff."
-   :available? (constantly true)}
+   :available? any?}
   [_ {:keys [file]}]
   (let [{:keys [text folder included left-out]}
         ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]

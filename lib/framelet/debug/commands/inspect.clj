@@ -7,7 +7,8 @@
   (:require [clojure.string :as string]
             [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]
-            [framelet.debug.session :as session]))
+            [framelet.debug.session :as session]
+            [framelet.values :refer [array?]]))
 
 (def ^:private page-size 20)
 (def ^:private characters-in-piece 72)
@@ -36,7 +37,7 @@
   (assoc view :start start :page (vec (take page-size entries)) :later (drop page-size entries)))
 
 (defn- size [value]
-  (when (or (counted? value) (string? value) (some-> value class .isArray))
+  (when (or (counted? value) (string? value) (array? value))
     (count value)))
 
 (defn- show! [session inspection]

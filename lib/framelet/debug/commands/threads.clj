@@ -6,6 +6,8 @@
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]))
 
+(def main-thread "Its number." 1)
+
 (def ^:private millis-before-nudging 50)
 (def ^:private millis-for-answer 3000)
 
@@ -25,7 +27,7 @@
 (defn- stopped-context [session]
   (:context (or (:own-view @session) @session)))
 
-(defn thread-context
+(defn- thread-context
   "Where a thread has stopped, or else a copy of where it is now. nil outside the program's code."
   [id]
   (if-let [stop (@session/live-stops id)]
@@ -33,12 +35,20 @@
     (when (not= id (framelet.rt/thread-number))
       (await-context id (ask-for-context id)))))
 
-(defn threads
-  "Each thread as {:id :name :stopped? :context}, in the order of starting."
+(defn names
+  "A map from each live thread's number to its name, in the order of starting."
   []
-  (vec (for [[id thread] (sort-by key (framelet.rt/live-threads))]
+  (into (sorted-map)
+        (for [[id thread] (framelet.rt/live-threads)]
+          [id (cond
+                thread (.getName thread)
+                (= main-thread id) "main"
+                :else "unnamed")])))
+
+(defn- threads []
+  (vec (for [[id name] (names)]
          {:id id
-          :name (if thread (.getName thread) (if (= id 1) "main" "unnamed"))
+          :name name
           :stopped? (contains? @session/live-stops id)
           :context (thread-context id)})))
 

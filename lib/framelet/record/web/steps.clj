@@ -113,5 +113,6 @@
          [[name bound] :as parameters] (seq (last (:lexical-frames (query/context recording call))))]
     (cond
       (nil? values) names
-      (and parameters (identical? value bound)) (recur (conj names (str name)) (next values) (next parameters))
+      (and parameters (identical? value bound))
+      (recur (conj names (str name)) (next values) (next parameters))
       :else (recur (conj names nil) (next values) parameters))))

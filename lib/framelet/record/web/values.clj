@@ -6,14 +6,14 @@
 (ns ^:no-doc framelet.record.web.values
   (:require [framelet.debug.display :as display]
             [framelet.record.query :as query]
-            [framelet.record.web.shown :as shown]))
+            [framelet.record.web.shown :as shown]
+            [framelet.text :as text]
+            [framelet.values :refer [array?]]))
 
 (def ^:private longest-text 20000)
 
-(defn cut [text]
-  (if (> (count text) longest-text)
-    (str (subs text 0 longest-text) " ...")
-    text))
+(defn cut [printed]
+  (text/cut printed longest-text))
 
 (defn- fields
   "Of an exception or a deftype, which an inert display shows as one map."
@@ -85,7 +85,7 @@
     (as-of recording at
            (fn []
              {:type (if (nil? value) "nil" (.getSimpleName (class value)))
-              :size (when (or (counted-data? value) (string? value) (some-> value class .isArray))
+              :size (when (or (counted-data? value) (string? value) (array? value))
                       (count value))
               :text (cut (if (string? value) value (framelet.rt/inert-str value 100 10)))
               :final (boolean (query/final-state? value))
