@@ -7,6 +7,7 @@
 #include "vm/array.h"
 #include "vm/map.h"
 #include "vm/number.h"
+#include "vm/numbers/tower.h"
 #include "vm/text.h"
 #include "vm/type.h"
 #include "vm/var.h"
@@ -22,6 +23,24 @@ FAST_PATH bool both_fixnums(Value a, Value b)
 FAST_PATH bool both_flonums(Value a, Value b)
 {
     return (((a - 2) | (b - 2)) & 3) == 0;
+}
+
+/* Reads the operands of floating-point arithmetic, of which one may be a fixnum. */
+FAST_PATH bool load_doubles(Value a, Value b, double *x, double *y)
+{
+    if (likely(both_flonums(a, b))) {
+        *x = flonum_value(a);
+        *y = flonum_value(b);
+    } else if (is_flonum(a) && is_fixnum(b)) {
+        *x = flonum_value(a);
+        *y = (double)fixnum_value(b);
+    } else if (is_fixnum(a) && is_flonum(b)) {
+        *x = (double)fixnum_value(a);
+        *y = flonum_value(b);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 FAST_PATH bool store_double(double d, Value *result)
@@ -49,7 +68,8 @@ FAST_PATH bool fast_add(Value a, Value b, Value *result)
         bool overflowed = __builtin_add_overflow((int64_t)a, (int64_t)(b - 1), &sum);
         return store_unless(overflowed, sum, result);
     }
-    return both_flonums(a, b) && store_double(flonum_value(a) + flonum_value(b), result);
+    double x, y;
+    return load_doubles(a, b, &x, &y) && store_double(x + y, result);
 }
 
 FAST_PATH bool fast_subtract(Value a, Value b, Value *result)
@@ -59,7 +79,8 @@ FAST_PATH bool fast_subtract(Value a, Value b, Value *result)
         bool overflowed = __builtin_sub_overflow((int64_t)a, (int64_t)(b - 1), &difference);
         return store_unless(overflowed, difference, result);
     }
-    return both_flonums(a, b) && store_double(flonum_value(a) - flonum_value(b), result);
+    double x, y;
+    return load_doubles(a, b, &x, &y) && store_double(x - y, result);
 }
 
 FAST_PATH bool fast_multiply(Value a, Value b, Value *result)
@@ -69,13 +90,14 @@ FAST_PATH bool fast_multiply(Value a, Value b, Value *result)
         bool overflowed = __builtin_mul_overflow(fixnum_value(a), (int64_t)(b - 1), &product);
         return store_unless(overflowed, product + 1, result);
     }
-    return both_flonums(a, b) && store_double(flonum_value(a) * flonum_value(b), result);
+    double x, y;
+    return load_doubles(a, b, &x, &y) && store_double(x * y, result);
 }
 
 FAST_PATH bool fast_divide(Value a, Value b, Value *result)
 {
-    return both_flonums(a, b) && flonum_value(b) != 0 &&
-           store_double(flonum_value(a) / flonum_value(b), result);
+    double x, y;
+    return load_doubles(a, b, &x, &y) && y != 0 && store_double(x / y, result);
 }
 
 FAST_PATH bool has_positive_divisor(Value a, Value b)
@@ -116,13 +138,15 @@ FAST_PATH bool fast_get_var(const Var *var, Value *result)
 
 FAST_PATH bool fast_long(Value v, Value *result)
 {
-    return store_unless(!is_fixnum(v), (int64_t)v, result);
+    return store_unless(!is_long(v), (int64_t)v, result);
 }
 
 FAST_PATH bool fast_int(Value v, Value *result)
 {
     if (is_char(v))
         v = fixnum(char_value(v));
+    else if (is_immediate(v, IMMEDIATE_INTEGER))
+        v = fixnum(immediate_payload(v));
     bool fits = is_fixnum(v) && fixnum_value(v) == (int32_t)fixnum_value(v);
     return store_unless(!fits, (int64_t)v, result);
 }
@@ -162,6 +186,11 @@ FAST_PATH bool fast_shift_right(Value a, Value b, Value *result)
     return store_unless(!both_fixnums(a, b), (int64_t)shifted, result);
 }
 
+FAST_PATH bool fast_shift_unsigned(Value a, Value b, Value *result)
+{
+    return fixnum_value(a) >= 0 && fast_shift_right(a, b, result);
+}
+
 FAST_PATH bool fast_count(Value coll, Value *result)
 {
     if (is_plain_vector(coll))
@@ -178,9 +207,19 @@ FAST_PATH bool is_index_below(Value index, int32_t count)
     return is_fixnum(index) && (uint64_t)fixnum_value(index) < (uint64_t)count;
 }
 
+FAST_PATH bool fast_char_at(Value string, Value index, Value *result)
+{
+    if (!is_string(string) || !is_index_below(index, AS(String, string)->length))
+        return false;
+    *result = character(AS(String, string)->units[fixnum_value(index)]);
+    return true;
+}
+
 FAST_PATH bool fast_nth(Value coll, Value index, Value *result)
 {
-    if (!is_plain_vector(coll) || !is_index_below(index, AS(Vector, coll)->count))
+    if (unlikely(!is_plain_vector(coll)))
+        return fast_char_at(coll, index, result);
+    if (!is_index_below(index, AS(Vector, coll)->count))
         return false;
     const Vector *vector = AS(Vector, coll);
     *result = vector->count <= VECTOR_WIDTH ? vector->tail[fixnum_value(index)]
@@ -203,6 +242,18 @@ FAST_PATH bool fast_aget(Value array, Value index, Value *result)
         int64_t n = ARRAY_DATA(int64_t, array)[i];
         return store_unless(fixnum_value(fixnum(n)) != n, (int64_t)fixnum(n), result);
     }
+    case ELEMENT_INT:
+        *result = integer_new(ARRAY_DATA(int32_t, array)[i]);
+        return true;
+    case ELEMENT_BYTE:
+        *result = byte_new(ARRAY_DATA(int8_t, array)[i]);
+        return true;
+    case ELEMENT_BOOLEAN:
+        *result = boolean(ARRAY_DATA(uint8_t, array)[i]);
+        return true;
+    case ELEMENT_CHAR:
+        *result = character(ARRAY_DATA(uint16_t, array)[i]);
+        return true;
     default:
         return false;
     }

@@ -174,6 +174,21 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 #define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(CORE(name), &B, &C))
 
 /* Jumps unless `A operator right` holds. Tagged fixnums order as their numbers do. */
+/* Hashes and random numbers use all 64 bits, so half of their operands are boxed. */
+#define ON_WORDS(fast, name, word_of_x_and_y)             \
+    do {                                                  \
+        if (likely(fast(B, C, &A)))                       \
+            NEXT();                                       \
+        SAVE();                                           \
+        if (is_long(B) && is_long(C)) {                   \
+            int64_t x = long_value(B), y = long_value(C); \
+            A = long_new((int64_t)(word_of_x_and_y));     \
+        } else {                                          \
+            A = call_core(CORE(name), &B, &C);            \
+        }                                                 \
+        NEXT();                                           \
+    } while (0)
+
 #define UNLESS_COMPARES(right, operator, general)                     \
     do {                                                              \
         if (likely(both_fixnums(A, right)))                           \
@@ -476,11 +491,11 @@ do_REM_CONST:
 do_MOD_CONST:
     MODULO(X);
 do_UNCHECKED_ADD:
-    BY_BUILTIN(fast_add, "unchecked-add");
+    ON_WORDS(fast_add, "unchecked-add", x + y);
 do_UNCHECKED_SUBTRACT:
-    BY_BUILTIN(fast_subtract, "unchecked-subtract");
+    ON_WORDS(fast_subtract, "unchecked-subtract", x - y);
 do_UNCHECKED_MULTIPLY:
-    BY_BUILTIN(fast_multiply, "unchecked-multiply");
+    ON_WORDS(fast_multiply, "unchecked-multiply", (x * y));
 do_TO_LONG:
     FAST_OR(fast_long(B, &A), call_core(CORE("long"), &B, NULL));
 do_TO_INT:
@@ -488,15 +503,17 @@ do_TO_INT:
 do_TO_DOUBLE:
     FAST_OR(fast_double(B, &A), call_core(CORE("double"), &B, NULL));
 do_BIT_AND:
-    BY_BUILTIN(fast_bit_and, "bit-and");
+    ON_WORDS(fast_bit_and, "bit-and", (x & y));
 do_BIT_OR:
-    BY_BUILTIN(fast_bit_or, "bit-or");
+    ON_WORDS(fast_bit_or, "bit-or", x | y);
 do_BIT_XOR:
-    BY_BUILTIN(fast_bit_xor, "bit-xor");
+    ON_WORDS(fast_bit_xor, "bit-xor", x ^ y);
 do_SHIFT_LEFT:
-    BY_BUILTIN(fast_shift_left, "bit-shift-left");
+    ON_WORDS(fast_shift_left, "bit-shift-left", (uint64_t)x << (y & 63));
 do_SHIFT_RIGHT:
-    BY_BUILTIN(fast_shift_right, "bit-shift-right");
+    ON_WORDS(fast_shift_right, "bit-shift-right", x >> (y & 63));
+do_SHIFT_UNSIGNED:
+    ON_WORDS(fast_shift_unsigned, "unsigned-bit-shift-right", (uint64_t)x >> (y & 63));
 
 do_NOT:
     PREDICATE(!is_truthy(B), not_by_var);

@@ -27,6 +27,17 @@ static inline Value long_new(int64_t n)
     return likely(n >= FIXNUM_MIN && n <= FIXNUM_MAX) ? fixnum(n) : long_box(n);
 }
 
+/* Whether v is a Long, be it a fixnum or boxed. */
+static inline bool is_long(Value v)
+{
+    return is_fixnum(v) || has_class(v, CLS(Long));
+}
+
+static inline int64_t long_value(Value v)
+{
+    return is_fixnum(v) ? fixnum_value(v) : AS(BoxedLong, v)->value;
+}
+
 static inline Value double_new(double d)
 {
     Value encoded = flonum_encode(d);

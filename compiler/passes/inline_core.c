@@ -45,6 +45,7 @@ static const Inlining inlinings[] = {
     {"bit-xor", 2, OP_BIT_XOR, NO_OPCODE, CHAINS | WIDENS},
     {"bit-shift-left", 2, OP_SHIFT_LEFT, NO_OPCODE, WIDENS},
     {"bit-shift-right", 2, OP_SHIFT_RIGHT, NO_OPCODE, WIDENS},
+    {"unsigned-bit-shift-right", 2, OP_SHIFT_UNSIGNED, NO_OPCODE, WIDENS},
     {"long", 1, OP_TO_LONG, NO_OPCODE, WIDENS},
     {"double", 1, OP_TO_DOUBLE, NO_OPCODE, WIDENS},
     {"<", 2, OP_UNLESS_LT, OP_UNLESS_LT_INT, WIDENS},

@@ -27,6 +27,8 @@ bool equiv(Value a, Value b)
         return false;
     if (is_string(a))
         return is_string(b) && string_equals(a, b);
+    if (is_symbol(a) && is_symbol(b))
+        return symbol_equals(a, b);
     check_c_stack();
     const Ops *ops = ops_of(a);
     /* A persistent collection decides, on whichever side it stands. */
