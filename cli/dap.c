@@ -30,12 +30,22 @@ static Value given_options(void)
     return words;
 }
 
+static Value serve_editor(UNUSED void *data)
+{
+    return call1(library_function("framelet.dap.adapter", "serve"), given_options());
+}
+
 static int run_adapter(Value operands)
 {
     if (coll_count(operands) > 0)
         usage_error("dap takes no arguments: the editor's launch request names the program");
-    Value status = call1(library_function("framelet.dap.adapter", "serve"), given_options());
-    process_exit((int)fixnum_value(status));
+    Value outcome;
+    if (try_call(CATCH_TOP, serve_editor, NULL, &outcome))
+        process_exit((int)fixnum_value(outcome));
+    if (!is_abort(outcome))
+        rethrow(outcome);
+    /* nvim-dap ends every session with SIGINT, and warns of any status but 0. */
+    process_exit(EXIT_SUCCESS);
 }
 
 SUBCOMMAND(dap, .name = "dap", .usage = "", .run = run_adapter,

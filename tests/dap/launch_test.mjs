@@ -136,6 +136,7 @@ test("a malformed or oversized message ends the session, with the reason", () =>
 const endings = {
   "the editor disconnects": (editor) => editor.disconnectRequest(),
   "the editor vanishes": (editor) => editor.adapter.stdin.destroy(),
+  "the adapter is interrupted": (editor) => editor.adapter.kill("SIGINT"),
   "the adapter is killed": (editor) => editor.adapter.kill("SIGKILL"),
 };
 for (const [ending, end] of Object.entries(endings)) {
@@ -149,7 +150,8 @@ for (const [ending, end] of Object.entries(endings)) {
     await editor.stopped();
     const pids = JSON.parse(await editor.evaluate('(symbol (str "[" (.pid child) "," (.pid (java.lang.ProcessHandle/current)) "]"))'));
     assert.ok(pids.every(isRunning));
-    await Promise.all([once(editor.adapter, "close"), end(editor)]);
+    const [[status, signal]] = await Promise.all([once(editor.adapter, "close"), end(editor)]);
+    assert.ok(status === 0 || signal === "SIGKILL", `the status is ${status}`);
     for (let tries = 0; pids.some(isRunning); tries++) {
       assert.ok(tries < 1000, "a process is left");
       await setTimeout(20);

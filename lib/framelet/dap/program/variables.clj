@@ -4,7 +4,8 @@
 ;; expression that gives the value, if there is one.
 
 (ns ^:no-doc framelet.dap.program.variables
-  (:require [framelet.dap.program.handles :as handles]
+  (:require [clojure.string :as string]
+            [framelet.dap.program.handles :as handles]
             [framelet.dap.wire :as wire]
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
@@ -98,7 +99,14 @@
       error [{:name "*e" :value error}]
       passed [{:name "=>" :value (:value passed)}])))
 
-(def ^:private bound-for-every-script #{#'*file* #'*print-namespace-maps*})
+(defn- of-interest?
+  "False for a var that is bound for every script, or by the test runner."
+  [v]
+  (and (.ns v)
+       (not (string/starts-with? (str (.ns v)) "framelet."))
+       (not ('#{clojure.core/*file* clojure.core/*print-namespace-maps* clojure.test/test-var
+                clojure.test/*report-counters*}
+             (symbol v)))))
 
 (defn- scope-parts [session {:keys [frame scope]}]
   (let [context (nth (session/calls session) frame)
@@ -106,7 +114,7 @@
     (case scope
       :locals (map named (context/local-entries context))
       :outcome (when (zero? frame) (outcome session))
-      :bindings (sort-by :name (for [[v value] (:bindings context) :when (and (.ns v) (not (bound-for-every-script v)))]
+      :bindings (sort-by :name (for [[v value] (:bindings context) :when (of-interest? v)]
                                  (named [(symbol v) value]))))))
 
 (defn scopes [session frame]
