@@ -60,12 +60,10 @@ static void put(Tuple *form, Value v)
     LIST_PUSH(form->items, v);
 }
 
-/* Masking a number or a name in code would only break the code. */
+/* Masking a name in code would only break the code. */
 static void put_constant(const Unparser *unparser, Tuple *form, Value v)
 {
-    put(form, is_object(v) && !is_keyword(v) && !is_symbol(v)
-                  ? substituted(unparser->encoder, NIL, v)
-                  : v);
+    put(form, is_keyword(v) || is_symbol(v) ? v : substituted(unparser->encoder, NIL, v));
 }
 
 static Value coercion_keyword(Unparser *unparser, Opcode coercion)

@@ -74,8 +74,10 @@
           secret? (fn [key part] (and (or (secret-key? key) (secrets/marked? part)) (not (definition? part))))
           found (ArrayList.)
           blotted (IdentityHashMap.)]
+      ;; In the code {:password password}, what stands under the key is only a name.
       (framelet.rt/survey-for-saving content (fn [key part]
-                                               (when (secret? key part) (.add found {:secret part}))
+                                               (when (and (secret? key part) (not (symbol? part)))
+                                                 (.add found {:secret part}))
                                                part))
       (run! #(.put blotted % nil) sources)
       (let [secrets (secrets/gather (conj (vec found) (secrets/in-vars)))
