@@ -26,6 +26,7 @@ typedef struct SavedCall {
     int pc;
     int depth;
     int first_value; /* its locals are the values from here on, the innermost scope's first */
+    Value bindings;  /* as Thread.bindings */
 } SavedCall;
 
 typedef struct Snapshot {
@@ -33,15 +34,19 @@ typedef struct Snapshot {
     LIST_OF(SavedCall) calls;
     ValueList values;
     bool holds_softly; /* as an exception must, which the program may keep while a seq streams */
-    Value bindings;    /* as Thread.bindings */
 } Snapshot;
 
 CLASS(Snapshot, "framelet.debug.Snapshot", "");
 
 static void save_call(Snapshot *snapshot, const Thread *thread, const Frame *frame)
 {
-    LIST_PUSH(snapshot->calls, (SavedCall){frame->proto, frame_scope(frame), frame_pc(frame),
-                                           (int)(frame - thread->frames), snapshot->values.count});
+    int count = snapshot->calls.count;
+    Value bindings =
+        count == 0 ? thread->bindings
+                   : bindings_seen_by(thread, frame, snapshot->calls.items[count - 1].bindings);
+    LIST_PUSH(snapshot->calls,
+              (SavedCall){frame->proto, frame_scope(frame), frame_pc(frame),
+                          (int)(frame - thread->frames), snapshot->values.count, bindings});
     for (const Scope *scope = frame_scope(frame); scope != NULL; scope = scope->parent)
         for (int i = 0; i < scope->count; i++) {
             Value value = frame_local(frame, &scope->locals[i]);
@@ -52,7 +57,6 @@ static void save_call(Snapshot *snapshot, const Thread *thread, const Frame *fra
 static Snapshot *snapshot_take(const Thread *thread, int most_calls, bool holds_softly)
 {
     Snapshot *snapshot = NEW_OBJECT(Snapshot, CLS(Snapshot));
-    snapshot->bindings = thread->bindings;
     snapshot->holds_softly = holds_softly;
     for (const Frame *frame = frame_innermost(thread); frame != NULL && most_calls-- > 0;
          frame = frame_caller(thread, frame))
@@ -144,12 +148,16 @@ static Value snapshot_context(const Snapshot *snapshot)
 {
     if (snapshot->calls.count == 0)
         return NIL;
-    Value bindings = programs_bindings(snapshot->bindings);
+    const SavedCall *calls = snapshot->calls.items;
+    Value bindings = programs_bindings(calls[0].bindings);
+    Value innermost = call_context(snapshot, &calls[0], bindings);
     Value callers = vector_empty();
-    for (int i = 1; i < snapshot->calls.count; i++)
-        callers = vector_conj(callers, call_context(snapshot, &snapshot->calls.items[i], bindings));
-    return coll_assoc(call_context(snapshot, &snapshot->calls.items[0], bindings),
-                      KEYWORD("callers"), callers);
+    for (int i = 1; i < snapshot->calls.count; i++) {
+        if (calls[i].bindings != calls[i - 1].bindings)
+            bindings = programs_bindings(calls[i].bindings);
+        callers = vector_conj(callers, call_context(snapshot, &calls[i], bindings));
+    }
+    return coll_assoc(innermost, KEYWORD("callers"), callers);
 }
 
 Value context_capture(const Thread *thread)

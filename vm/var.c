@@ -26,6 +26,10 @@ typedef struct BindingFrame {
     Object header;
     Value bindings; /* every binding in force: a map from var to Binding */
     Value outer;
+    /* The call that pushed it, for the debugger. It may have ended, so it is only compared. */
+    const Thread *thread;
+    int depth;
+    const struct Proto *proto;
 } BindingFrame;
 
 typedef struct Unbound {
@@ -271,6 +275,9 @@ void bindings_push(Value map)
     BindingFrame *frame = NEW_OBJECT(BindingFrame, CLS(Var_Frame));
     frame->bindings = bindings_in_force();
     frame->outer = this_thread->bindings;
+    frame->thread = this_thread;
+    frame->depth = (int)(this_thread->frame - this_thread->frames);
+    frame->proto = this_thread->frame->proto;
     coll_each_entry(map, add_binding, frame);
     this_thread->bindings = (Value)frame;
 }
@@ -280,6 +287,20 @@ void bindings_pop(void)
     if (this_thread->bindings == NIL)
         THROW(IllegalStateException, "Pop without matching push");
     this_thread->bindings = AS(BindingFrame, this_thread->bindings)->outer;
+}
+
+static bool was_pushed_inside(const BindingFrame *pushed, const Thread *thread, const Frame *call)
+{
+    const Frame *pusher = thread->frames + pushed->depth;
+    return pushed->thread == thread && pusher > call && pusher <= thread->frame &&
+           pusher->proto == pushed->proto;
+}
+
+Value bindings_seen_by(const Thread *thread, const Frame *call, Value bindings)
+{
+    while (bindings != NIL && was_pushed_inside(AS(BindingFrame, bindings), thread, call))
+        bindings = AS(BindingFrame, bindings)->outer;
+    return bindings;
 }
 
 static bool add_bound_value(Value var, Value binding, void *map)

@@ -7,6 +7,7 @@
 
 #include "vm/reference.h"
 #include "vm/symbol.h"
+#include "vm/thread.h"
 
 typedef struct Namespace Namespace;
 
@@ -65,6 +66,8 @@ void bindings_push(Value map);
 void bindings_pop(void);
 /* The bindings in force, as a map from var to value. */
 Value bindings_map(void);
+/* bindings, a Thread.bindings of thread, less what the calls inside this one have pushed. */
+Value bindings_seen_by(const Thread *thread, const Frame *call, Value bindings);
 /* Thread.bindings is an immutable snapshot: assign it to convey bindings to another thread, or to
  * restore them. This runs body(data) with a map pushed, and restores them however it ends. */
 Value with_bindings(Value map, Value (*body)(void *data), void *data);

@@ -75,6 +75,16 @@
          (:bindings context)
          {#'*ns* (namespace-of context)}))
 
+(defn rebindings
+  "What to bind to get from one context's :bindings to another's. It compares only identities, and so
+  runs none of the program's code."
+  [from to]
+  (into {}
+        (concat (for [v (keys from) :when (not (contains? to v))]
+                  [v (.getRawRoot v)])
+                (for [[v value] to :when (not (and (contains? from v) (identical? value (from v))))]
+                  [v value]))))
+
 (defn- binding-pairs [name init]
   (if (= name '%) ['% init '%1 init] [name init]))
 

@@ -108,32 +108,8 @@
         (swap! live-stops #(if outer (assoc % thread outer) (dissoc % thread)))
         (swap! session assoc :open? false)))))
 
-(defn within
-  "Calls f under the session's bindings, and keeps what f set! them to."
-  [session f]
-  (let [{:keys [bindings past-bindings]} @session
-        vars (keys bindings)]
-    (with-bindings* (merge (when past-bindings (past-bindings)) bindings {#'*session* session})
-      (fn []
-        (try
-          (f)
-          (finally
-            (swap! session assoc :bindings (zipmap vars (map deref vars)))))))))
-
-(defn banner
-  "The response with which a stop opens."
-  [session]
-  (or (:banner @session)
-      (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
-             :type :stop)))
-
 (defn stop? [session]
   (contains? @session :context))
-
-(defn live?
-  "Whether the session looks at calls that are waiting for it, and so can change how they go on."
-  [session]
-  (boolean (:live? @session)))
 
 (defn calls
   "The contexts of a stop's frames, innermost first."
@@ -145,6 +121,41 @@
   [session]
   (when (stop? session)
     (nth (calls session) (:selected @session))))
+
+(defn- frame-bindings
+  "What to bind, over what is in force at the stop, so that dynamic vars are as the selected frame sees them."
+  [session]
+  (let [{:keys [front own-view past-bindings]} @session
+        {:keys [context live?]} (or own-view @session)]
+    (when (and context (not past-bindings))
+      (let [in-force (:bindings (first (cond->> (context/calls context) live? (remove :ended?))))
+            wanted (:bindings (selected-context session) in-force)]
+        (apply dissoc (context/rebindings in-force wanted) (keys (own-bindings front)))))))
+
+(defn within
+  "Calls f under the session's bindings, and keeps what f set! them to."
+  [session f]
+  (let [{:keys [bindings past-bindings]} @session
+        of-frame (frame-bindings session)
+        vars (remove #(contains? of-frame %) (keys bindings))]
+    (with-bindings* (merge (when past-bindings (past-bindings)) bindings of-frame {#'*session* session})
+      (fn []
+        (try
+          (f)
+          (finally
+            (swap! session assoc :bindings (merge bindings (zipmap vars (map deref vars))))))))))
+
+(defn banner
+  "The response with which a stop opens."
+  [session]
+  (or (:banner @session)
+      (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
+             :type :stop)))
+
+(defn live?
+  "Whether the session looks at calls that are waiting for it, and so can change how they go on."
+  [session]
+  (boolean (:live? @session)))
 
 (defn evaluate
   "Evaluates {:form}, or {:form :spans}, in the selected frame. Call it `within` the session."
