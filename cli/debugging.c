@@ -4,13 +4,18 @@
 #include "cli/options.h"
 #include "debug/breakpoints.h"
 #include "debug/stops.h"
+#include "debug/unasked.h"
 #include "vm/map.h"
 
 static void debug_everything(UNUSED const char *value)
 {
+    static bool is_first = true;
     instrument_by_default();
     stop_on_errors(STOP_ON_UNCAUGHT);
     stop_on_interrupts();
+    if (is_first)
+        atexit(unasked_report);
+    is_first = false;
 }
 
 static void check_place(const char *place)

@@ -9,6 +9,7 @@
 #include "debug/sites.h"
 #include "debug/stepping.h"
 #include "debug/traps.h"
+#include "debug/unasked.h"
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/concurrent/future.h"
@@ -250,10 +251,14 @@ static Value ask_if_attended(UNUSED void *data)
 /* A future handles an error only as far as whoever asks for its result does. */
 static bool is_lost_in_future(Value exception)
 {
-    return error_stops == STOP_ON_UNCAUGHT && future_would_take(exception) &&
-           stops_at(exception, false) &&
-           is_truthy(while_paused(this_thread->frame, ask_if_attended, NULL)) &&
-           future_would_lose(exception);
+    Future *future = error_stops == STOP_ON_UNCAUGHT ? future_taking(exception) : NULL;
+    if (future == NULL || !stops_at(exception, false))
+        return false;
+    if (is_truthy(while_paused(this_thread->frame, ask_if_attended, NULL)) &&
+        future_would_lose(exception))
+        return true;
+    unasked_note(future);
+    return false;
 }
 
 static void on_throw(Value exception, bool is_handled)

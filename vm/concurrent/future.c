@@ -100,13 +100,14 @@ bool future_await(Future *future, int64_t deadline)
 }
 
 /* The value of a future that is settled. */
-static Value result_of(const Future *future)
+static Value result_of(Future *future)
 {
     if (future_outcome(future) == OUTCOME_CANCELLED)
         THROW_BARE(CancellationException);
-    if (future_outcome(future) == OUTCOME_FAILED)
-        throw_value(exception_new(CLS(ExecutionException), to_str(future->result), future->result));
-    return future->result;
+    if (future_outcome(future) != OUTCOME_FAILED)
+        return future->result;
+    __atomic_store_n(&future->has_told_error, true, __ATOMIC_SEQ_CST);
+    throw_value(exception_new(CLS(ExecutionException), to_str(future->result), future->result));
 }
 
 /* Doing the work */
@@ -210,9 +211,10 @@ static Value heir_of(Value exception)
     return is_caught_inside ? TRUE_VALUE : (Value)run_of(entry)->future;
 }
 
-bool future_would_take(Value exception)
+Future *future_taking(Value exception)
 {
-    return is_object(heir_of(exception));
+    Value heir = heir_of(exception);
+    return is_object(heir) ? AS(Future, heir) : NULL;
 }
 
 static bool has_heir(void *future)

@@ -21,6 +21,7 @@ typedef struct Future {
     /* Who would get its error from the thread that is waiting for it: true for a `catch`, false for
      * nobody, or the future which that thread is running. nil while no thread waits. */
     Value heir;
+    bool has_told_error; /* someone has asked for its result, and been thrown that */
 
     Value work;         /* a Callable or a Runnable */
     Value fixed_result; /* what a Runnable's future gives; NONE for a Callable */
@@ -38,10 +39,10 @@ Outcome future_outcome(const Future *future);
 bool future_settle(Future *future, Outcome outcome, Value result);
 /* Returns false at the deadline. */
 bool future_await(Future *future, int64_t deadline);
-/* Whether the exception, thrown here, would end the work of a future. */
-bool future_would_take(Value exception);
-/* If so: whether it would go uncaught by the thread that asks for the result. Waits a moment for
- * one to ask, and is false if none does. */
+/* The future whose work the exception, thrown here, would end; or NULL. */
+Future *future_taking(Value exception);
+/* If there is one: whether it would go uncaught by the thread that asks for the result. Waits a
+ * moment for one to ask, and is false if none does. */
 bool future_would_lose(Value exception);
 bool future_cancel(Future *future, bool interrupts);
 /* v is any Runnable. */
