@@ -3,6 +3,7 @@
 #define FRAMELET_COMPILER_READER_H
 
 #include "vm/source.h"
+#include "vm/value_list.h"
 
 /* The spans of the parts of one top-level form, found by the identity of each list, vector, map,
  * set and symbol. A list's metadata map leads to the list's span too, so a macro that copies the
@@ -22,6 +23,12 @@ typedef struct ReadForm {
  * :column metadata; reader conditionals, a #! line and a leading byte order mark are allowed.
  * An error has its Exception.span set, and leaves *offset past the text at fault. */
 ReadForm read_source_form(Source *source, int32_t *offset);
+
+typedef LIST_OF(ReadForm) ReadFormList;
+
+/* Outlines of the items of the list or vector whose text this is; none if it is anything else. It
+ * evaluates and resolves nothing, and the items have no tables of spans. */
+ReadFormList skim_items(Span collection);
 
 /* Whether text stops in the middle of a form, so that a prompt should ask for more. It evaluates
  * and resolves nothing, and a malformed text is not incomplete. */

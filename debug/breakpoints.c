@@ -102,7 +102,7 @@ static bool names_source(const char *file, const Source *source)
             (realpath(file, given) != NULL && strcmp(given, loaded) == 0));
 }
 
-static bool starts_on_line(Breakpoint *breakpoint, Span span)
+static bool is_in_file(Breakpoint *breakpoint, Span span)
 {
     if (span.source == NULL)
         return false;
@@ -110,7 +110,19 @@ static bool starts_on_line(Breakpoint *breakpoint, Span span)
         breakpoint->last_source = span.source;
         breakpoint->last_source_matches = names_source(breakpoint->file, span.source);
     }
-    if (!breakpoint->last_source_matches)
+    return breakpoint->last_source_matches;
+}
+
+static bool covers_line(Breakpoint *breakpoint, Span span)
+{
+    return is_in_file(breakpoint, span) &&
+           source_position(span.source, span.start).line <= breakpoint->line &&
+           source_position(span.source, span.end).line >= breakpoint->line;
+}
+
+static bool starts_on_line(Breakpoint *breakpoint, Span span)
+{
+    if (!is_in_file(breakpoint, span))
         return false;
     Position start = source_position(span.source, span.start);
     return start.line == breakpoint->line && start.column >= breakpoint->column;
@@ -184,8 +196,12 @@ static void place_on_line(Breakpoint *breakpoint, const Proto *proto)
     for (int i = 1; i < proto->site_count; i++) {
         const Site *site = &proto->sites[i];
         bool is_whole_form = function->is_top_level && site->parent == 0;
+        Span text;
         if (is_whole_form || site_is_distinct(proto, site))
             offer_spot(breakpoint, (Spot){proto, site, site->span, false});
+        else if (site_is_literal(site) && covers_line(breakpoint, site->span) &&
+                 find_literal_text(proto, site, &text))
+            offer_spot(breakpoint, (Spot){proto, site, text, false});
     }
     if (!function->is_top_level)
         offer_spot(breakpoint, (Spot){proto, site_of_entry(proto), proto->sites[0].span, true});

@@ -1,8 +1,10 @@
 /* Telling the forms that the user wrote from those that macros and passes made. */
 #include "debug/sites.h"
 
+#include "compiler/reader.h"
 #include "debug/place.h"
 #include "vm/collection.h"
+#include "vm/equality.h"
 #include "vm/frames.h"
 #include "vm/number.h"
 #include "vm/opcodes.h"
@@ -125,10 +127,60 @@ const Site *site_marked(const Frame *frame)
     return site;
 }
 
+static bool is_literal(Value form)
+{
+    return form != NONE &&
+           (!is_object(form) || is_keyword(form) || is_string(form) || is_number(form));
+}
+
+bool site_is_literal(const Site *site)
+{
+    return !site->is_written && site->span.source != NULL && site->start < site->end &&
+           is_literal(site->form);
+}
+
+static bool is_twin(const Site *a, const Site *b)
+{
+    return site_is_literal(b) && a->span.source == b->span.source &&
+           a->span.start == b->span.start && equiv(a->form, b->form);
+}
+
+/* The items of a list, with those of a vector that follows its head, as a let's does. */
+static ReadFormList items_with_bindings(Span list)
+{
+    ReadFormList outer = skim_items(list), all = {0};
+    for (int i = 0; i < outer.count; i++) {
+        LIST_PUSH(all, outer.items[i]);
+        bool binds = i == 1 && has_trait(outer.items[i].form, TRAIT_VECTOR);
+        ReadFormList inner = binds ? skim_items(outer.items[i].span) : (ReadFormList){0};
+        for (int j = 0; j < inner.count; j++)
+            LIST_PUSH(all, inner.items[j]);
+    }
+    return all;
+}
+
+bool find_literal_text(const Proto *proto, const Site *site, Span *text)
+{
+    int twins = 0, twins_before = 0;
+    for (const Site *other = proto->sites; other < proto->sites + proto->site_count; other++) {
+        twins += is_twin(site, other);
+        twins_before += other < site && is_twin(site, other);
+    }
+    ReadFormList items = items_with_bindings(site->span);
+    int written = 0;
+    for (int i = 0; i < items.count; i++)
+        if (equiv(site->form, items.items[i].form) && written++ == twins_before)
+            *text = items.items[i].span;
+    return written == twins;
+}
+
 Value place_of_site(const Proto *proto, const Site *site)
 {
+    Span text;
     if (site->is_written && site->span.source != NULL)
         return place_of_span(site->span, site->form);
+    if (site_is_literal(site) && find_literal_text(proto, site, &text))
+        return place_of_span(text, site->form);
     for (int pc = site->start; pc < site->end; pc++)
         if (proto_site(proto, pc) == site)
             return place_of_instruction(proto, pc);

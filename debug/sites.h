@@ -22,6 +22,13 @@ int site_break_pc(const Proto *proto, const Site *site);
 /* The written form that a call is in the middle of: the one that its place marks. */
 const Site *site_marked(const Frame *frame);
 
+/* Whether it is a constant that has code. The reader cannot give one a span, so it has that of the
+ * list around it, and may as well have come from a macro. */
+bool site_is_literal(const Site *site);
+/* Finds where such a constant is written: the list's equal constants are matched in order with its
+ * equal items. False if their numbers differ. */
+bool find_literal_text(const Proto *proto, const Site *site, Span *text);
+
 Value place_of_site(const Proto *proto, const Site *site);
 
 /* The call of this thread, and its marked form, that a live context stands for. */

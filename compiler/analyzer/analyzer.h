@@ -97,6 +97,7 @@ Node *analyze_reify(Env env, Form form);
 Node *analyze_break(Env env, Form form);
 Node *analyze_dbg(Env env, Form form);
 Node *analyze_watch(Env env, Form form);
+Node *analyze_guard(Env env, Form form);
 /* (set! (. target field) value) */
 Node *analyze_set_member(Env env, Form form, Value place);
 

@@ -152,6 +152,7 @@ static const struct {
     {"framelet.rt/break*", analyze_break},
     {"framelet.rt/dbg*", analyze_dbg},
     {"framelet.rt/watch*", analyze_watch},
+    {"framelet.rt/guard*", analyze_guard},
     {"catch", NULL},
     {"finally", NULL},
     {"&", NULL},

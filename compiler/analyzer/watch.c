@@ -8,6 +8,9 @@
  * stepping, it is a vector of forms before each of which the code calls (observer), and a symbol is
  * watched where it is read, unless it is one of clojure.core's.
  *
+ * (framelet.rt/guard* observer parts body) is the same for errors: if a part throws, the code calls
+ * (observer index error), and goes on with what that returns.
+ *
  * The calls go into the tree and not into the forms, so every macro sees just what was written. */
 #include "compiler/analyzer/analyzer.h"
 #include "vm/collection.h"
@@ -151,4 +154,35 @@ Node *analyze_watch(Env env, Form form)
     Watch watch = {env, form.args[0], parts_from(env, form.args[1]), parts_from(env, form.args[2]),
                    form.args[2] != NIL};
     return watch_tree(&watch, analyze(env, form.args[3]), NO_PART);
+}
+
+/* (try value (catch Throwable error (observer index error))) */
+static Node *guarded(const Watch *watch, int part, Node *value)
+{
+    Env env = watch->env;
+    env.span = value->span;
+    Value error = symbol_generate("error", "");
+    Value clause = LIST_FORM(SYMBOL("catch"), SYMBOL("java.lang.Throwable"), error,
+                             LIST_FORM(watch->observer, fixnum(part), error));
+    Node *attempt = analyze_operand(env, LIST_FORM(SYMBOL("try"), NIL, clause));
+    attempt->children.items[0] = value;
+    return attempt;
+}
+
+static Node *guard_tree(const Watch *watch, Node *node)
+{
+    check_c_stack();
+    bool may_throw = node->op == NODE_THROW || has_watchable_value(watch, node);
+    int part = may_throw ? part_of(&watch->parts, node) : NO_PART;
+    for (int i = 0; i < node->children.count; i++)
+        node->children.items[i] = guard_tree(watch, node_child(node, i));
+    return part == NO_PART ? node : guarded(watch, part, node);
+}
+
+Node *analyze_guard(Env env, Form form)
+{
+    if (form.count != 3)
+        REJECT_ARGUMENT(env, "Malformed guard*, expecting (guard* observer parts body)");
+    Watch watch = {.env = env, .observer = form.args[0], .parts = parts_from(env, form.args[1])};
+    return guard_tree(&watch, analyze(env, form.args[2]));
 }

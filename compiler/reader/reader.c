@@ -86,6 +86,37 @@ bool text_is_incomplete(Value text)
     return reader.ran_out;
 }
 
+typedef struct Skim {
+    Span inside;
+    ReadFormList items;
+} Skim;
+
+static Value skim_inside(void *data)
+{
+    Skim *skim = data;
+    Span inside = skim->inside;
+    Reader reader = {
+        .text = string_slice(source_text(inside.source), (size_t)inside.start, (size_t)inside.end),
+        .conditionals = CONDITIONALS_ALLOWED,
+        .is_skipping = true};
+    int32_t start = 0;
+    for (Value form; (form = read_next(&reader, &start)) != NONE;) {
+        Span span = {inside.source, inside.start + start, inside.start + reader.offset};
+        LIST_PUSH(skim->items, (ReadForm){form, span, NULL});
+    }
+    return NIL;
+}
+
+ReadFormList skim_items(Span collection)
+{
+    uint16_t opener = AS(String, source_text(collection.source))->units[collection.start];
+    Skim skim = {.inside = {collection.source, collection.start + 1, collection.end - 1}};
+    Value outcome;
+    bool is_read =
+        (opener == '(' || opener == '[') && try_call(CATCH_HANDLE, skim_inside, &skim, &outcome);
+    return is_read ? skim.items : (ReadFormList){0};
+}
+
 INTERNAL(
     rt_skim, "skim", 2, 2, "([source-name text])",
     "The top-level forms of text as {:form :start :end}. It resolves and evaluates nothing, so "

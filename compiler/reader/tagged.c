@@ -7,6 +7,7 @@
 #include "vm/map.h"
 #include "vm/member.h"
 #include "vm/seq.h"
+#include "vm/value_list.h"
 #include "vm/vector.h"
 
 static Class *class_named(Reader *reader, int32_t start, Value name)
@@ -15,14 +16,6 @@ static Class *class_named(Reader *reader, int32_t start, Value name)
     if (cls == NULL)
         fail_as(reader, CLS(ClassNotFoundException), start, "%S", name);
     return cls;
-}
-
-static ValueList items_of(Value coll)
-{
-    ValueList items = {0};
-    FOR_SEQ (cell, coll)
-        LIST_PUSH(items, seq_first(cell));
-    return items;
 }
 
 static Value construct_from(Class *cls, Value arguments)
@@ -61,13 +54,26 @@ static Value make_record(Reader *reader, int32_t start, Value tag, Value form)
     return construct_from(cls, form);
 }
 
-/* The debugger's tags, or NONE for any other. */
+/* The head of the form that one of the debugger's tags reads as, or NONE for any other tag. */
+static Value debugger_head(Value tag)
+{
+    static const struct {
+        const char *tag, *head;
+    } tags[] = {{"break", "framelet.rt/break*"},
+                {"dbg", "framelet.rt/dbg*"},
+                {"break!", "framelet.debug.error-tags/break!"},
+                {"dbg!", "framelet.debug.error-tags/dbg!"}};
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        if (is_symbol_named(tag, tags[i].tag))
+            return symbol_from_c(tags[i].head);
+    return NONE;
+}
+
 static Value mark_for_debugger(Reader *reader, int32_t start, Value tag, Value form)
 {
-    bool is_break = is_symbol_named(tag, "break");
-    if (reader->is_edn || (!is_break && !is_symbol_named(tag, "dbg")))
+    Value head = reader->is_edn ? NONE : debugger_head(tag);
+    if (head == NONE)
         return NONE;
-    Value head = is_break ? SYMBOL("framelet.rt/break*") : SYMBOL("framelet.rt/dbg*");
     Value call = with_meta(LIST_FORM(head, form), MAP_OF(KEYWORD("framelet/tagged"), form));
     Value marked = spanning(reader, start, call);
     return spanning_as(reader, form, marked);
