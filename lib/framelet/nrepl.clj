@@ -11,6 +11,7 @@
             [framelet.nrepl.errors :as errors]
             [framelet.nrepl.lookup :as lookup]
             [framelet.nrepl.session :as session]
+            [framelet.nrepl.testing :as testing]
             [framelet.remote.listener :as listener]
             [framelet.remote.socket-repl :as socket-repl]
             [framelet.text :refer [complain]])
@@ -95,14 +96,27 @@
   (some-> session (session/type! (str (:stdin request))))
   (client/done! request))
 
-(defn- send-last-error! [request session]
-  (let [error ((bindings-of session) #'*e)]
-    (run! #(client/reply! request %) (errors/causes error))
-    (client/done! request {:status (when-not error [:no-error])})))
+(defn- send-causes! [request causes]
+  (run! #(client/reply! request %) causes)
+  (client/done! request {:status (when (empty? causes) [:no-error])}))
 
 (doseq [name ["analyze-last-stacktrace" "stacktrace"]]
   (defop name "Describes *e and its causes." [request session]
-    (send-last-error! request session)))
+    (send-causes! request (errors/causes ((bindings-of session) #'*e)))))
+
+;;; Tests
+
+(doseq [[name doc] {"test" "Runs tests of one namespace."
+                    "test-all" "Runs the tests of the project, or of all that is loaded."
+                    "test-var-query" "Runs the tests that match a query."
+                    "retest" "Runs again the tests that did not pass."}]
+  (defop name doc [request session]
+    (if (and (= "test" name) (nil? (:ns request)))
+      (client/refuse! request :namespace-not-found)
+      (submit! (assoc request :work #(testing/run request)) session "" nil 1 1))))
+
+(defop "test-stacktrace" "Describes the error of an assertion in the last run." [request _]
+  (send-causes! request (testing/causes request)))
 
 ;;; Names
 

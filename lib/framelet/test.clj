@@ -126,24 +126,14 @@
     ((fixtures ns ::test/once-fixtures)
      (fn [] (run! (fn [v] (in-test-case v #(run-one v))) vars)))))
 
-(defn- tests-of
-  "The test vars of a namespace, in source order."
-  [ns]
-  (->> (vals (ns-interns ns))
-       (filter (comp :test meta))
-       (sort-by (comp (juxt (comp str :file) :line :column :name) meta))))
-
-(defn- hook-of [ns]
-  (get (ns-interns ns) 'test-ns-hook))
-
 (defn- run-namespace
   "Runs the tests that these choices ({:only name}, or the whole namespace) ask for."
   [ns choices]
   (let [wanted (when (every? :only choices) (set (map :only choices)))
-        vars (cond->> (tests-of ns) wanted (filter (comp wanted :name meta)))]
+        vars (cond->> (discovery/tests-of ns) wanted (filter (comp wanted :name meta)))]
     (test/do-report {:type :begin-test-ns :ns ns})
     (in-case {:suite (str ns) :name "fixtures"}
-             #(guarded nil (or (when-not wanted (hook-of ns)) (fn [] (run-vars ns vars)))))
+             #(guarded nil (or (when-not wanted (discovery/hook-of ns)) (fn [] (run-vars ns vars)))))
     (test/do-report {:type :end-test-ns :ns ns})))
 
 (defn- run-choices [choices]
@@ -159,14 +149,14 @@
   [{:keys [ns path]}]
   (when (in-case {:suite (str (or ns path)) :name "loading"}
                  (fn [] (guarded nil #(if path (load-file path) (require ns)))))
-    (let [defined-in-file? (fn [ns] (some #(= path (:file (meta %))) (tests-of ns)))]
+    (let [defined-in-file? (fn [ns] (some #(= path (:file (meta %))) (discovery/tests-of ns)))]
       (or (seq (if path (filter defined-in-file? (all-ns)) (keep find-ns [ns])))
           ()))))
 
 (defn- has-tests? [{:keys [ns only]}]
   (if only
     (:test (meta (get (ns-interns ns) only)))
-    (or (seq (tests-of ns)) (hook-of ns))))
+    (or (seq (discovery/tests-of ns)) (discovery/hook-of ns))))
 
 (defn- choose
   "Loads what an operand names, and gives its {:ns :only} choices; nil, with a complaint, if it has

@@ -314,6 +314,70 @@ def test_ciders_debugger(binary, folder):
         assert joined(cider.replies(id), "value") == "1" and cider.value("(g 3)") == "2"
 
 
+def test_ciders_tags_that_stop_at_errors(binary, folder):
+    with server(binary, folder) as port:
+        cider = Debugger(port)
+        cider.value("#dbg! (defn f [n] (loop [i n] (if (pos? i) (recur (dec i)) (+ 1 (quot 6 (- n 3))))))")
+        assert cider.value("(f 6)") == "3"
+        id = cider.send("eval", code="(f 3)")
+        assert cider.next_stop()[0] == [3, 2, 3, 2]
+        assert "Divide by zero" in cider.stop["caught-msg"] and cider.stop["locals"] == [["n", "3"], ["i", "0"]]
+        cider.answer("{:response :inject :code 41}")
+        assert joined(cider.replies(id), "value") == "42"
+
+        id = cider.send("eval", code="(try (f 3) (catch ArithmeticException _ :caught))")
+        cider.next_stop()
+        cider.answer(":next")
+        assert joined(cider.replies(id), "value") == ":caught"
+
+        id = cider.send("eval", code="(inc #break! (inc (inc nil)))")
+        assert cider.next_stop()[0] == [1]
+        cider.answer(":next")
+        assert "eval-error" in statuses(cider.replies(id))
+
+
+def test_a_compile_error_has_the_place_that_cider_shows(binary, folder):
+    with server(binary, folder) as port:
+        editor = Editor(port)
+        editor.ask("eval", code="(inc nope)", file="f.clj", line=4, column=3)
+        cause = editor.ask("analyze-last-stacktrace")[0]
+        assert [cause[key] for key in ("file", "path", "line", "column")] == ["f.clj", "f.clj", 4, 8]
+
+
+CART_TEST = """(ns cart-test (:require [clojure.test :refer :all]))
+(def ready? (atom false))
+(use-fixtures :once (fn [run] (reset! ready? true) (run)))
+(deftest passes (is @ready?))
+(deftest ^:slow fails
+  (testing "a sum" (is (= 3 (+ 1 1)) "oops")))
+(deftest throws (is true) (is (/ 1 0)))
+"""
+
+
+def test_running_tests(binary, folder):
+    Path(folder, "cart_test.clj").write_text(CART_TEST)
+    with server(binary, folder) as port:
+        editor = Editor(port)
+
+        def ran(op, **fields):
+            return list(editor.ask(op, **fields)[-1]["results"].get("cart-test", []))
+
+        assert ran("test-all") == []
+        [reply] = editor.ask("test-all", **{"load?": "true"})
+        assert reply["summary"] == {"ns": 1, "var": 3, "test": 4, "pass": 2, "fail": 1, "error": 1}
+        assert reply["results"]["cart-test"]["fails"] == [
+            {"type": "fail", "ns": "cart-test", "var": "fails", "index": 0, "context": "a sum", "message": "oops",
+             "file": "cart_test.clj", "line": 6, "expected": "(= 3 (+ 1 1))\n", "actual": "(not (= 3 2))\n"}]
+        assert editor.ask("test-stacktrace", ns="cart-test", var="throws", index=1)[0]["message"] == "Divide by zero"
+        assert ran("retest") == ["fails", "throws"]
+        assert ran("test", ns="cart-test", tests=["passes"]) == ["passes"]
+        assert ran("test", ns="cart-test", exclude=["slow"]) == ["passes", "throws"]
+        assert ran("test", ns="cart-test", **{"fail-fast": "true"}) == ["fails", "passes"]
+        query = {"ns-query": {"exactly": ["cart-test"]}, "search": "thr"}
+        assert ran("test-var-query", **{"var-query": query}) == ["throws"]
+        assert "Could not locate" in joined(editor.ask("test", ns="no.such"), "err")
+
+
 def test_bad_input_ends_one_connection_and_evaluates_nothing(binary, folder):
     form = '(spit "evaluated" 1)'
     request = b"POST / HTTP/1.1\r\nHost: localhost\r\n\r\n"

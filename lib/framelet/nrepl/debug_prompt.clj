@@ -135,7 +135,9 @@
 
 (defn- converse [channel site value session]
   (let [context (:context @session)
-        message (assoc (describe site context) :debug-value (shown value))]
+        message (assoc (describe site context)
+                       :debug-value (shown value)
+                       :caught-msg (when (:on-error? site) (str value)))]
     (loop [extra nil]
       (let [{:keys [response] :as answer} (ask-for-command channel session (merge message extra))
             evaluated #(evaluate-answer channel session message answer)]

@@ -11,6 +11,7 @@
 (ns ^:no-doc framelet.nrepl.debugger
   (:require [framelet.debug.context :as context]
             [framelet.debug.display :as display]
+            [framelet.debug.error-tags :as error-tags]
             [framelet.debug.session :as session]
             [framelet.nrepl.client :as client]
             [framelet.nrepl.debug-prompt :as debug-prompt]
@@ -97,15 +98,22 @@
           (stop-at channel site value context)
           value)))))
 
+(defn- observe-error
+  "Stops as if the error were the site's value. It goes on unwinding unless another is injected."
+  [site error]
+  (let [value (if (error-tags/first-sight? error) (observe site error) error)]
+    (if (identical? value error) (throw error) value)))
+
 (defn- instrumented [request {:keys [form place]}]
   (let [{:keys [form stops entries]} (tags/analyze form)
         origin {:request request :place place :ns *ns* :stops stops :plan (atom nil)}
-        sites (mapv #(assoc % :origin origin) stops)
+        {sites nil error-sites true} (group-by :on-error? (map #(assoc % :origin origin) stops))
         observer (fn
                    ([] (let [plan (plan-of origin)]
                          (when-not (or *at-prompt?* (:force? @plan)) (forget-plan! plan))))
                    ([index _form value] (observe (sites index) value)))]
-    (list 'framelet.rt/watch* observer (mapv :form stops) entries form)))
+    (list 'framelet.rt/watch* observer (mapv :form sites) entries
+          (list 'framelet.rt/guard* #(observe-error (error-sites %1) %2) (mapv :form error-sites) form))))
 
 (defn evaluate
   "Has the engine evaluate what was read for a request. If the client has opened a channel, the tags

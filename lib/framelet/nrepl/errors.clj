@@ -38,15 +38,24 @@
 (defn- phase [error]
   (some-> (ex-data error) :clojure.error/phase name))
 
+(defn- compile-place
+  "CIDER shows this in place of a CompilerException's message, and fails without it."
+  [error]
+  (when (instance? clojure.lang.Compiler$CompilerException error)
+    (let [{:keys [file line column]} (framelet.rt/error-place error)
+          path (or file "NO_SOURCE_FILE")]
+      {:file (or (file-url file) path) :path path :line (or line 0) :column (or column 0)})))
+
 (defn causes
   "One map for the error and for each of its causes."
   [error]
   (for [cause (chain error)]
-    {:class (.getName (class cause))
-     :message (str (ex-message cause))
-     :data (some-> (ex-data cause) display/summary)
-     :phase (phase cause)
-     :stacktrace (trace-frames cause)}))
+    (assoc (compile-place cause)
+           :class (.getName (class cause))
+           :message (str (ex-message cause))
+           :data (some-> (ex-data cause) display/summary)
+           :phase (phase cause)
+           :stacktrace (trace-frames cause))))
 
 (defn- syntax-error-line
   "The wording that editors search for, to mark the place in the buffer."

@@ -1,6 +1,7 @@
 ;; nREPL sessions: a queue of jobs, and the front that has the engine's sessions serve it.
 ;;
-;; A job is an eval or load-file request: {:request :input :done?}. A level is {:session :thread
+;; A job is a request to evaluate: {:request :input :done?}. Its request may have :work, a function
+;; that gives the one reply, to call in place of any text. A level is {:session :thread
 ;; :job}: one of the engine's sessions, and an atom of the job that its answers go to, or of nil
 ;; while it is idle. The top-level REPL is the first level, and each stop adds one. Only the last
 ;; takes jobs.
@@ -72,12 +73,14 @@
     (change! this update :queue #(into [(dissoc job :resumed?)] %))
     (finish! job {})))
 
-(defn- show! [this {:keys [request done?]} {:keys [type] :as response} ns]
+(defn- show! [this {:keys [request done?] :as job} {:keys [type] :as response} ns]
   (flush-output! this)
   (case type
     :value (do (when (seq (:remarks response))
                  (client/reply! request {:out (display/lines (:remarks response))}))
-               (printing/send-value! request (:printed response) ns))
+               (if (:work request)
+                 (finish! job (:value response))
+                 (printing/send-value! request (:printed response) ns)))
     :error (errors/send-error! request (:error response))
     :refusal (client/reply! request {:err (display/text response false)})
     (when-not (and (= :aborted type) @done?)
@@ -112,9 +115,9 @@
       (f))))
 
 (defn- next-response [session {:keys [request input]}]
-  (if (= "load-file" (:op request))
+  (if (or (:work request) (= "load-file" (:op request)))
     (when (input/pending? input)
-      (let [response (engine/run session {:load input})]
+      (let [response (engine/run session {:load input :work (:work request)})]
         (input/discard! input)
         response))
     (engine/run-next session input)))
@@ -207,13 +210,14 @@
 
 ;;; The front
 
-(defn- evaluate [this session {:keys [load] :as request}]
+(defn- evaluate [this session {:keys [load work] :as request}]
   (let [evaluate-form #(debugger/evaluate (latest-request this) session %)]
-    (if load
-      (binding [*ns* *ns* *warn-on-reflection* *warn-on-reflection* *unchecked-math* *unchecked-math*]
-        (loop [value nil]
-          (if-let [read (input/take-form! load)] (recur (evaluate-form read)) value)))
-      (evaluate-form request))))
+    (cond
+      work (work)
+      load (binding [*ns* *ns* *warn-on-reflection* *warn-on-reflection* *unchecked-math* *unchecked-math*]
+             (loop [value nil]
+               (if-let [read (input/take-form! load)] (recur (evaluate-form read)) value)))
+      :else (evaluate-form request))))
 
 (defn- front [{:keys [state] :as this}]
   {:out (:out this)

@@ -1,17 +1,24 @@
-;; #dbg and #break as CIDER has them: which parts of a top-level form stop, and their coordinates.
+;; The debugger's tags as CIDER has them: which parts of a top-level form stop, and their coordinates.
 ;;
 ;; A coordinate is the path of child indexes to a part, through the form as it was read. The tags
-;; themselves do not count. A stop is {:form :coor :break? :condition}.
+;; themselves do not count. A stop is {:form :coor :break? :condition}. One of #dbg! or #break! has
+;; :on-error?, and comes only if its form throws.
 
 (ns ^:no-doc framelet.nrepl.tags)
 
 (def ^:private most-entries-in-order 8)
 
+(def ^:private tags
+  '{framelet.rt/dbg* :dbg
+    framelet.rt/break* :break
+    framelet.debug.error-tags/dbg! :dbg!
+    framelet.debug.error-tags/break! :break!})
+
 (defn- head [form]
   (when (seq? form) (first form)))
 
 (defn- tag-of [form]
-  ('{framelet.rt/dbg* :dbg, framelet.rt/break* :break} (when (symbol? (head form)) (head form))))
+  (tags (when (symbol? (head form)) (head form))))
 
 (defn- code? [form]
   (and (coll? form) (not (record? form)) (not= 'quote (head form))))
@@ -60,16 +67,20 @@
 
 (defn- parts
   "Walks the form as read together with its untagged twin, and gives the stops and {:entry}s."
-  [written plain coor {:keys [stepping? condition] :as around}]
+  [written plain coor {:keys [stepping? guarding? condition] :as around}]
   (let [tag (tag-of written)
-        condition (or (:break/when (meta plain)) condition)]
+        condition (or (:break/when (meta plain)) condition)
+        error-stop {:form plain :coor coor :break? true :on-error? true :condition condition}]
     (case tag
       :break (cons {:form plain :coor coor :break? true :condition condition}
                    (parts (second written) plain coor around))
+      :break! (cons error-stop (parts (second written) plain coor around))
+      :dbg! (parts (second written) plain coor (assoc around :guarding? true))
       :dbg (concat (for [form (entries plain)] {:entry form})
                    (parts (second written) plain coor (assoc around :stepping? true)))
       (concat (when (and stepping? (or (symbol? plain) (seq? plain)))
                 [{:form plain :coor coor :condition condition}])
+              (when (and guarding? (seq? plain)) [error-stop])
               (mapcat #(parts %1 %2 (conj coor %3) (assoc around :condition condition))
                       (children written) (children plain) (range))))))
 

@@ -120,3 +120,13 @@
   (distinct (if operand
               (operand-targets operand)
               (map file-target (default-files)))))
+
+(defn tests-of
+  "The test vars of a namespace, in source order."
+  [ns]
+  (->> (vals (ns-interns ns))
+       (filter (comp :test meta))
+       (sort-by (comp (juxt (comp str :file) :line :column :name) meta))))
+
+(defn hook-of [ns]
+  (get (ns-interns ns) 'test-ns-hook))
