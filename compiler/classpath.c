@@ -3,6 +3,8 @@
 #include "compiler/classpath.h"
 
 #include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +18,7 @@
 #include "vm/host/file.h"
 #include "vm/host/system.h"
 #include "vm/io/streams.h"
+#include "vm/map.h"
 #include "vm/seq.h"
 #include "vm/vector.h"
 
@@ -24,6 +27,7 @@
 typedef struct Entry {
     Value path;
     bool is_jar;
+    bool is_implied; /* only a jar's manifest names it */
 } Entry;
 
 typedef LIST_OF(Entry) Entries;
@@ -51,6 +55,44 @@ static mode_t mode_of(Value path)
     return stat(path_argument(path), &status) == 0 ? status.st_mode : 0;
 }
 
+/* With no links in it; nil if there is no such file. */
+static Value real_path(Value path)
+{
+    char resolved[PATH_MAX];
+    return realpath(path_argument(path), resolved) != NULL ? string_from_c(resolved) : NIL;
+}
+
+/* Gives a set of the real paths of the entries. */
+static Value real_paths(const Entries *entries)
+{
+    Value paths = set_empty();
+    for (int i = 0; i < entries->count; i++)
+        paths = coll_conj(paths, real_path(entries->items[i].path));
+    return paths;
+}
+
+/* A manifest's Class-Path names what the jar needs, relative to its folder. Debian's jars find
+ * their dependencies so. As in Java, one that is absent is passed over. */
+static void add_implied_paths(Entries *entries, Value jar, Value *known)
+{
+    char *rest = jar_attribute(string_to_c(jar), "Class-Path");
+    while (rest != NULL) {
+        const char *name = strsep(&rest, " ");
+        if (strncmp(name, "file:", strlen("file:")) == 0)
+            name += strlen("file:");
+        if (name[0] == '\0')
+            continue;
+        Value path = string_from_c(name);
+        path = real_path(name[0] == '/' ? path : path_join(path_parent(real_path(jar)), path));
+        if (path == NIL || coll_contains(*known, path))
+            continue;
+        *known = coll_conj(*known, path);
+        bool is_file = S_ISREG(mode_of(path));
+        if (!is_file || jar_index(string_to_c(path)) != NIL)
+            LIST_PUSH(*entries, (Entry){path, is_file, true});
+    }
+}
+
 static void add_path(Entries *entries, const char *path)
 {
     Value text = path_normalize_slashes(string_from_c(path[0] == '\0' ? "." : path));
@@ -59,7 +101,7 @@ static void add_path(Entries *entries, const char *path)
         writer_format(standard_error(), "framelet: %s, on the classpath, cannot be read as a jar\n",
                       path);
     else
-        LIST_PUSH(*entries, (Entry){text, is_file});
+        LIST_PUSH(*entries, (Entry){text, is_file, false});
 }
 
 /* As in Java, a * after a folder stands for the jars in it. */
@@ -90,6 +132,20 @@ static void add_project_paths(Entries *entries)
     advice = string_to_c(to_str(coll_get(project, KEYWORD("advice"), NIL)));
 }
 
+/* They come last, so that a jar which the user gave is never hidden by one that a manifest names.
+ */
+static void follow_manifests(Entries *entries)
+{
+    Value known = NIL;
+    for (int i = 0; i < entries->count; i++) {
+        if (!entries->items[i].is_jar)
+            continue;
+        if (known == NIL)
+            known = real_paths(entries);
+        add_implied_paths(entries, entries->items[i].path, &known);
+    }
+}
+
 static Value join_entries(void);
 
 static const Entries *classpath_entries(void)
@@ -106,6 +162,7 @@ static const Entries *classpath_entries(void)
         add_paths(entries, DEFAULT_PATHS);
     if (given_paths == NULL && default_extension != NULL)
         add_path(entries, default_extension);
+    follow_manifests(entries);
     describe_classpath = join_entries;
     __atomic_store_n(&known_entries, entries, __ATOMIC_RELEASE);
     return entries;
@@ -115,7 +172,7 @@ static Value join_entries(void)
 {
     const Entries *entries = classpath_entries();
     Text text = {0};
-    for (int i = 0; i < entries->count; i++)
+    for (int i = 0; i < entries->count && !entries->items[i].is_implied; i++)
         text_format(&text, "%s%S", i == 0 ? "" : ":", entries->items[i].path);
     return text_to_string(&text);
 }

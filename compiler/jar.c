@@ -84,6 +84,34 @@ Value jar_read(const char *path, Value name)
     return bytes;
 }
 
+/* Drops carriage returns, and joins each line that starts with a space to the one before. */
+static char *unfolded(Value bytes)
+{
+    size_t size = (size_t)AS(Array, bytes)->length, kept = 0;
+    char *text = heap_alloc_bytes(size + 1);
+    for (size_t i = 0; i < size; i++) {
+        char c = ARRAY_DATA(char, bytes)[i];
+        if (c == ' ' && kept > 0 && text[kept - 1] == '\n')
+            kept--;
+        else if (c != '\r')
+            text[kept++] = c;
+    }
+    text[kept] = '\0';
+    return text;
+}
+
+char *jar_attribute(const char *path, const char *name)
+{
+    Value manifest = jar_read(path, string_from_c("META-INF/MANIFEST.MF"));
+    char *rest = manifest != NIL ? unfolded(manifest) : NULL;
+    while (rest != NULL && *rest != '\n') {
+        char *line = strsep(&rest, "\n");
+        if (strcasecmp(strsep(&line, ":"), name) == 0 && line != NULL)
+            return heap_strdup(line);
+    }
+    return heap_strdup("");
+}
+
 INTERNAL(rt_jar_entry, "jar-entry", 2, 2, "([jar name])",
          "Gives the bytes of an entry of a jar, or nil.")
 {

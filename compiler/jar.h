@@ -11,5 +11,7 @@
 Value jar_index(const char *path);
 /* The contents of an entry as a byte[], or nil. Throws ZipException if it is damaged. */
 Value jar_read(const char *path, Value name);
+/* The value of an attribute in the main section of a jar's manifest, or "". */
+char *jar_attribute(const char *path, const char *name);
 
 #endif
