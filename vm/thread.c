@@ -262,12 +262,14 @@ void thread_park(int64_t deadline)
     /* A thread that waits allocates nothing, and another may be consuming a seq that it made. */
     if (this_thread->frame - this_thread->frames < MOST_CALLS_SWEPT_BEFORE_WAITING)
         locals_sweep();
+    __atomic_store_n(&this_thread->parked_until, deadline, __ATOMIC_RELAXED);
     if (deadline == NO_DEADLINE) {
         sem_wait(wakeup);
     } else if (deadline > 0) {
         struct timespec until = {deadline / 1000000000, deadline % 1000000000};
         sem_clockwait(wakeup, CLOCK_MONOTONIC, &until);
     }
+    __atomic_store_n(&this_thread->parked_until, 0, __ATOMIC_RELAXED);
     thread_poll();
 }
 

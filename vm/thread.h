@@ -67,13 +67,14 @@ typedef struct Thread {
     pthread_t handle;
     struct Thread *next;
 
-    Value bindings;      /* dynamic bindings: see var.h */
-    Value object;        /* its java.lang.Thread, once one is asked for */
-    Value host_locals;   /* the values of ThreadLocals */
-    void *transaction;   /* the running dosync */
-    void *agent_state;   /* sends held until the running agent action ends */
-    void *debug_state;   /* belongs to debug/ */
-    struct Track *track; /* this and the next belong to debug/record/ */
+    Value bindings;       /* dynamic bindings: see var.h */
+    Value object;         /* its java.lang.Thread, once one is asked for */
+    int64_t parked_until; /* the deadline of thread_park while it sleeps, else 0 */
+    Value host_locals;    /* the values of ThreadLocals */
+    void *transaction;    /* the running dosync */
+    void *agent_state;    /* sends held until the running agent action ends */
+    void *debug_state;    /* belongs to debug/ */
+    struct Track *track;  /* this and the next belong to debug/record/ */
     bool is_unrecorded;
 } Thread;
 

@@ -1,4 +1,4 @@
-/* java.lang.Thread and ThreadLocal, and interrupts.
+/* java.lang.Thread, and interrupts.
  *
  * An interrupt is a flag on the Thread object, which waits look at when they are woken. It has
  * nothing to do with Ctrl-C. */
@@ -29,6 +29,7 @@ typedef struct JavaThread {
     Value runnable;
     Value name;
     Value handler; /* of uncaught exceptions, or nil */
+    Value inherited_locals;
     int64_t id;
     int priority;
     Stage stage;
@@ -59,6 +60,7 @@ static JavaThread *thread_alloc(Value runnable, Value name)
     JavaThread *thread = NEW_OBJECT(JavaThread, CLS(Thread));
     thread->runnable = runnable;
     thread->name = name;
+    thread->inherited_locals = thread_locals_for_child();
     thread->id = __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
     thread->priority = NORMAL_PRIORITY_VALUE;
     return thread;
@@ -206,6 +208,7 @@ static void thread_body(Value self)
 {
     JavaThread *thread = AS(JavaThread, self);
     this_thread->object = self;
+    this_thread->host_locals = take_value(&thread->inherited_locals);
     set_native(thread, this_thread);
     Value outcome;
     if (!try_call(CATCH_TOP, call_run, thread, &outcome))
@@ -364,13 +367,25 @@ static const EnumConstant states[] = {EACH_STATE(STATE_CONSTANT)};
 ENUM_CLASS(Thread_State, "java.lang.Thread$State", "", states)
 EACH_STATE(STATE_FIELD)
 
-/* A thread that waits or sleeps is RUNNABLE too: nothing records which it does. */
+/* Waiting for a monitor is like any other wait, so no thread is BLOCKED. */
+static int running_state(JavaThread *thread)
+{
+    spin_lock(&thread->lock);
+    int64_t deadline = thread->native == NULL
+                           ? 0
+                           : __atomic_load_n(&thread->native->parked_until, __ATOMIC_RELAXED);
+    spin_unlock(&thread->lock);
+    if (deadline == NO_DEADLINE)
+        return STATE_WAITING;
+    return deadline > 0 ? STATE_TIMED_WAITING : STATE_RUNNABLE;
+}
+
 METHOD(Thread, getState, 0, 0)
 {
-    static const int state_at[] = {[STAGE_NEW] = STATE_NEW,
-                                   [STAGE_RUNNING] = STATE_RUNNABLE,
-                                   [STAGE_ENDED] = STATE_TERMINATED};
-    return (Value)&states[state_at[stage_of(AS(JavaThread, args[0]))]];
+    Stage stage = stage_of(AS(JavaThread, args[0]));
+    if (stage == STAGE_RUNNING)
+        return (Value)&states[running_state(AS(JavaThread, args[0]))];
+    return (Value)&states[stage == STAGE_NEW ? STATE_NEW : STATE_TERMINATED];
 }
 
 METHOD(Thread, getName, 0, 0)
@@ -463,67 +478,5 @@ STATIC_METHOD(Thread, getDefaultUncaughtExceptionHandler, 0, 0)
 STATIC_METHOD(Thread, setDefaultUncaughtExceptionHandler, 1, 1)
 {
     default_handler = args[0];
-    return NIL;
-}
-
-/* ThreadLocal. Each thread keeps a map from a ThreadLocal's key to its own value. */
-
-typedef struct ThreadLocal {
-    Object header;
-    Value key;
-    Value supplier; /* of initial values, or nil */
-} ThreadLocal;
-
-CLASS(ThreadLocal, "java.lang.ThreadLocal", "");
-
-static Value thread_local_new(Value supplier)
-{
-    ThreadLocal *local = NEW_OBJECT(ThreadLocal, CLS(ThreadLocal));
-    local->key = fixnum(next_unique_id());
-    local->supplier = supplier;
-    return (Value)local;
-}
-
-static void thread_local_set(Value local, Value value)
-{
-    this_thread->host_locals =
-        coll_assoc(this_thread->host_locals, AS(ThreadLocal, local)->key, value);
-}
-
-CONSTRUCTOR(ThreadLocal, 0, 0)
-{
-    return thread_local_new(NIL);
-}
-
-STATIC_METHOD(ThreadLocal, withInitial, 1, 1)
-{
-    return thread_local_new(args[0]);
-}
-
-METHOD(ThreadLocal, initialValue, 0, 0)
-{
-    Value supplier = AS(ThreadLocal, args[0])->supplier;
-    return supplier == NIL ? NIL : call_as_interface(supplier, "get", NULL, 0);
-}
-
-METHOD(ThreadLocal, get, 0, 0)
-{
-    Value value = coll_get(this_thread->host_locals, AS(ThreadLocal, args[0])->key, NONE);
-    if (value == NONE) {
-        value = CALL_METHOD("initialValue", args[0]);
-        thread_local_set(args[0], value);
-    }
-    return value;
-}
-
-METHOD(ThreadLocal, set, 1, 1)
-{
-    thread_local_set(args[0], args[1]);
-    return NIL;
-}
-
-METHOD(ThreadLocal, remove, 0, 0)
-{
-    this_thread->host_locals = coll_dissoc(this_thread->host_locals, AS(ThreadLocal, args[0])->key);
     return NIL;
 }

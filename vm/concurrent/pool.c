@@ -39,6 +39,7 @@ typedef struct ThreadPool {
     Value workers;     /* a set of Threads */
     Value factory, name_prefix;
     int next_number;
+    int64_t completed_count;
     bool has_daemon_threads;
     bool is_shut_down;
 } ThreadPool;
@@ -159,6 +160,7 @@ NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
             report_uncaught(outcome);
         outcome = NIL;
         this_thread->bindings = no_bindings;
+        __atomic_add_fetch(&pool->completed_count, 1, __ATOMIC_RELAXED);
         end_job(pool, job);
     }
     return NIL;
@@ -267,6 +269,18 @@ METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
 METHOD(ThreadPoolExecutor, getCorePoolSize, 0, 0)
 {
     return fixnum(AS(ThreadPool, args[0])->max_threads);
+}
+
+METHOD(ThreadPoolExecutor, getCompletedTaskCount, 0, 0)
+{
+    return fixnum(__atomic_load_n(&AS(ThreadPool, args[0])->completed_count, __ATOMIC_RELAXED));
+}
+
+METHOD(ThreadPoolExecutor, getTaskCount, 0, 0)
+{
+    const ThreadPool *pool = AS(ThreadPool, args[0]);
+    return fixnum(__atomic_load_n(&pool->completed_count, __ATOMIC_RELAXED) +
+                  __atomic_load_n(&pool->job_count, __ATOMIC_RELAXED));
 }
 
 METHOD(ThreadPoolExecutor, getActiveCount, 0, 0)

@@ -251,7 +251,7 @@ static uint64_t nonzero(uint64_t divisor)
     STATIC_METHOD(cls, name, count, count)                                                       \
     {                                                                                            \
         UNUSED uint64_t x = unsigned_of(args[0], width), y = unsigned_of(args[argc - 1], width); \
-        return long_new(wrap((uint64_t)(expression), width));                                    \
+        return boxed(wrap((uint64_t)(expression), width), width);                                \
     }
 
 #define WORD_MEMBERS(cls, unsigned_parser, width)                                                \

@@ -6,7 +6,7 @@
 #include "vm/heap.h"
 #include "vm/host/library_classes.h"
 #include "vm/member.h"
-#include "vm/number.h"
+#include "vm/numbers/tower.h"
 #include "vm/text/strings.h"
 #include "vm/vector.h"
 
@@ -98,7 +98,7 @@ READING_METHOD(codePointAt, 1, 1)
 {
     int32_t index = as_int(args[1]);
     check_string_index(index, self.length);
-    return fixnum(code_point_at(self, index));
+    return integer_new(code_point_at(self, index));
 }
 
 static uint32_t code_point_before(Units units, int32_t index)

@@ -2,7 +2,9 @@
 #include "vm/host/enum.h"
 
 #include "vm/array.h"
+#include "vm/call.h"
 #include "vm/error.h"
+#include "vm/member.h"
 #include "vm/text.h"
 
 CLASS(Enum, "java.lang.Enum", "java.lang.Comparable java.io.Serializable");
@@ -56,4 +58,17 @@ METHOD(Enum, name, 0, 0)
 METHOD(Enum, ordinal, 0, 0)
 {
     return fixnum(as_constant(args[0])->ordinal);
+}
+
+METHOD(Enum, getDeclaringClass, 0, 0)
+{
+    return (Value)class_of(args[0]);
+}
+
+STATIC_METHOD(Enum, valueOf, 2, 2)
+{
+    Class *cls = expect(args[0], CLS(Class));
+    if (!class_extends(cls, CLS(Enum)))
+        THROW(IllegalArgumentException, "%s is not an enum class", cls->name);
+    return call1(member_site_new(MEMBER_STATIC, cls, "valueOf"), args[1]);
 }

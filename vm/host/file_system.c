@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,35 +49,53 @@ static void check(long result, Value path)
     THROW(FileSystemException, "%S: %s", path, strerror(error));
 }
 
-INTERNAL(rt_file_status, "file-status", 2, 2, "([path follows-links?])",
-         "Gives a map of a file's :type, :size, :permissions, :identity and :modified, which is "
-         "[seconds nanos], or nil.")
+static Value time_of(struct statx_timestamp time)
 {
-    struct stat status;
-    if ((is_truthy(args[1]) ? stat : lstat)(path_argument(args[0]), &status) != 0)
+    return VECTOR_OF(long_new(time.tv_sec), fixnum(time.tv_nsec));
+}
+
+INTERNAL(rt_file_status, "file-status", 2, 2, "([path follows-links?])",
+         "Gives a map of a file's :type, :size, :permissions, :identity and :owner, with :created, "
+         ":modified and :accessed as [seconds nanos]; or nil.")
+{
+    struct statx status;
+    int flags = is_truthy(args[1]) ? 0 : AT_SYMLINK_NOFOLLOW;
+    if (statx(AT_FDCWD, path_argument(args[0]), flags, STATX_BASIC_STATS | STATX_BTIME, &status) !=
+        0)
         return NIL;
-    Value type = S_ISREG(status.st_mode)   ? KEYWORD("file")
-                 : S_ISDIR(status.st_mode) ? KEYWORD("folder")
-                 : S_ISLNK(status.st_mode) ? KEYWORD("link")
-                                           : KEYWORD("other");
-    Value modified = VECTOR_OF(long_new(status.st_mtim.tv_sec), fixnum(status.st_mtim.tv_nsec));
-    return MAP_OF(KEYWORD("type"), type, KEYWORD("size"), long_new(status.st_size),
-                  KEYWORD("permissions"), fixnum(status.st_mode & PERMISSION_BITS),
-                  KEYWORD("modified"), modified, KEYWORD("identity"),
-                  string_format("%ld:%ld", (int64_t)status.st_dev, (int64_t)status.st_ino));
+    Value type = S_ISREG(status.stx_mode)   ? KEYWORD("file")
+                 : S_ISDIR(status.stx_mode) ? KEYWORD("folder")
+                 : S_ISLNK(status.stx_mode) ? KEYWORD("link")
+                                            : KEYWORD("other");
+    Value identity = string_format("%d:%d:%ld", (int)status.stx_dev_major,
+                                   (int)status.stx_dev_minor, (int64_t)status.stx_ino);
+    /* Not every file system knows when a file was made. */
+    Value created = time_of(status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_mtime);
+    return MAP_OF(KEYWORD("type"), type, KEYWORD("size"), long_new((int64_t)status.stx_size),
+                  KEYWORD("permissions"), fixnum(status.stx_mode & PERMISSION_BITS),
+                  KEYWORD("identity"), identity, KEYWORD("owner"), fixnum(status.stx_uid),
+                  KEYWORD("created"), created, KEYWORD("modified"), time_of(status.stx_mtime),
+                  KEYWORD("accessed"), time_of(status.stx_atime));
+}
+
+INTERNAL(rt_user_name, "user-name", 1, 1, "([id])",
+         "Gives a user's name, or else its number as text.")
+{
+    struct passwd entry, *found = NULL;
+    char strings[PATH_MAX];
+    getpwuid_r((uid_t)as_long(args[0]), &entry, strings, sizeof strings, &found);
+    return found != NULL ? string_from_c(found->pw_name) : to_str(args[0]);
 }
 
 INTERNAL(rt_open_file, "open-file", 3, 3, "([path flags permissions])",
-         "Gives a stream on a file. flags is a set of :write :append :truncate :create :new.")
+         "Gives a stream on a file. flags is a set of :write :append :truncate :create :new :sync.")
 {
     const struct {
         Value name;
         int bits;
-    } meanings[] = {{KEYWORD("write"), O_WRONLY},
-                    {KEYWORD("append"), O_APPEND},
-                    {KEYWORD("truncate"), O_TRUNC},
-                    {KEYWORD("create"), O_CREAT},
-                    {KEYWORD("new"), O_CREAT | O_EXCL}};
+    } meanings[] = {{KEYWORD("write"), O_WRONLY},       {KEYWORD("append"), O_APPEND},
+                    {KEYWORD("truncate"), O_TRUNC},     {KEYWORD("create"), O_CREAT},
+                    {KEYWORD("new"), O_CREAT | O_EXCL}, {KEYWORD("sync"), O_SYNC}};
     int flags = O_RDONLY;
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         flags |= coll_contains(args[1], meanings[i].name) ? meanings[i].bits : 0;

@@ -97,12 +97,12 @@ STATIC_METHOD(Double, doubleToLongBits, 1, 1)
 
 STATIC_METHOD(Float, floatToIntBits, 1, 1)
 {
-    return fixnum(float_bits(number_float_value(args[0])));
+    return integer_new(float_bits(number_float_value(args[0])));
 }
 
 STATIC_METHOD(Float, floatToRawIntBits, 1, 1)
 {
-    return fixnum(float_bits(number_float_value(args[0])));
+    return integer_new(float_bits(number_float_value(args[0])));
 }
 
 STATIC_METHOD(Double, doubleToRawLongBits, 1, 1)

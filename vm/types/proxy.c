@@ -14,6 +14,7 @@
 #include "vm/heap.h"
 #include "vm/host/library_classes.h"
 #include "vm/map.h"
+#include "vm/number.h"
 #include "vm/seq.h"
 #include "vm/symbol.h"
 #include "vm/text.h"
@@ -214,12 +215,33 @@ static Value call_inherited_op(const char *name, const Value *args, int argc)
     return text_to_string(&text);
 }
 
+/* Likewise for the methods by which a collection of java.util is read. */
+static Value read_inherited(const char *name, const Value *args, int argc)
+{
+    const DefinedType *type = type_of_instance(args[0]);
+    const Ops *ops = type->inherited_ops;
+    if (type->proxied->flags & CLASS_DEFINED)
+        return NONE;
+    if (argc == 1 && ops->count != NULL && strcmp(name, "size") == 0)
+        return fixnum(ops->count(args[0]));
+    if (argc == 2 && ops->lookup != NULL && strcmp(name, "get") == 0)
+        return ops->lookup(args[0], args[1], NIL);
+    if (argc == 2 && ops->nth != NULL && strcmp(name, "get") == 0)
+        return ops->nth(args[0], as_int(args[1]), NONE);
+    const char *test = has_trait(args[0], TRAIT_JAVA_MAP) ? "containsKey" : "contains";
+    if (argc == 2 && ops->contains != NULL && strcmp(name, test) == 0)
+        return boolean(ops->contains(args[0], args[1]));
+    return NONE;
+}
+
 INTERNAL(rt_call_super, "call-super", 2, VARIADIC, "([name proxy & args])",
          "Calls the method of a proxy's superclass.")
 {
     const char *name = string_to_c(args[0]);
     Class *proxied = type_of_instance(expect_proxy(args[1]))->proxied;
     Value result = call_inherited_op(name, args + 1, argc - 1);
+    if (result == NONE)
+        result = read_inherited(name, args + 1, argc - 1);
     if (result != NONE)
         return result;
     Value method = member_find(proxied, MEMBER_METHOD, name, argc - 1);

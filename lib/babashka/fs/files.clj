@@ -63,6 +63,16 @@
   ([f] (last-modified-time f nil))
   ([f opts] (Files/getLastModifiedTime (path f) (link-options opts))))
 
+(defn get-attribute
+  "Gives an attribute of f, such as \"basic:size\". Takes the option :nofollow-links."
+  ([f attribute] (get-attribute f attribute nil))
+  ([f attribute opts] (Files/getAttribute (path f) attribute (link-options opts))))
+
+(defn creation-time
+  "Gives the FileTime of f's making, or with :nofollow-links that of a link itself."
+  ([f] (creation-time f nil))
+  ([f opts] (get-attribute f "creationTime" opts)))
+
 (defn set-last-modified-time
   "Sets the time of f's last change to a FileTime, an Instant or milliseconds since 1970."
   [f time]
@@ -73,6 +83,11 @@
                                :else (instant->file-time time))))
 
 ;;; Permissions
+
+(defn owner
+  "Gives the UserPrincipal that owns f, or with :nofollow-links a link itself. Its str is the name."
+  ([f] (owner f nil))
+  ([f opts] (Files/getOwner (path f) (link-options opts))))
 
 (defn str->posix "Gives a string like \"rwxr-x---\" as a set of PosixFilePermission." [s]
   (PosixFilePermissions/fromString s))

@@ -42,6 +42,9 @@
 (extend-host LinkedHashMap
   (firstEntry [this] (snapshot (first this)))
   (lastEntry [this] (snapshot (last this)))
+  (putLast [this k v] (let [old (.remove this k)] (.put this k v) old))
+  (reversed [this]
+    (Collections/unmodifiableMap (reduce #(doto %1 (.put (key %2) (val %2))) (LinkedHashMap.) (reverse this))))
   (pollFirstEntry [this] (without! this (.firstEntry this)))
   (pollLastEntry [this] (without! this (.lastEntry this))))
 

@@ -9,13 +9,14 @@
             [framelet.host.nio.walk :as walk])
   (:import [java.io BufferedReader BufferedWriter Closeable File InputStream InputStreamReader
             OutputStream OutputStreamWriter]
-           [java.nio.file CopyOption FileAlreadyExistsException NoSuchFileException OpenOption Path]))
+           [java.nio.file CopyOption FileAlreadyExistsException FileSystemException NoSuchFileException
+            OpenOption Path]))
 
 (defenum "java.nio.file.LinkOption" [OpenOption CopyOption] NOFOLLOW_LINKS)
 (defenum "java.nio.file.StandardCopyOption" [CopyOption] REPLACE_EXISTING COPY_ATTRIBUTES ATOMIC_MOVE)
 (defenum "java.nio.file.FileVisitOption" [] FOLLOW_LINKS)
 (defenum "java.nio.file.StandardOpenOption" [OpenOption]
-  READ WRITE APPEND TRUNCATE_EXISTING CREATE CREATE_NEW)
+  READ WRITE APPEND TRUNCATE_EXISTING CREATE CREATE_NEW SYNC DSYNC)
 
 ;; Paths
 
@@ -80,7 +81,11 @@
 (defn- required [found p]
   (or found (throw (NoSuchFileException. (str p)))))
 
+(defn- attributes-of [p options]
+  (attributes/of (required (status p options) p)))
+
 (extend-host Path
+  (getFileSystem [_] (constant "java.nio.file.FileSystem" nil))
   (toFile [this] (state this))
   (toUri [this] (java.net.URI. (str/replace-first (str (.toURI (state this))) "file:" "file://")))
   (isAbsolute [this] (.isAbsolute (state this)))
@@ -121,6 +126,13 @@
      (path (str/join "/" (remove empty? (cons start more))))
      (path (File. start)))))
 
+;; The message is the file's name, and for this class itself a reason after it.
+(extend-host FileSystemException
+  (getFile [this] (cond-> (ex-message this) (.getReason this) (str/replace #": [^:]*$" "")))
+  (getReason [this]
+    (when (= FileSystemException (class this))
+      (some->> (ex-message this) (re-find #"(?<=: )[^:]*$")))))
+
 ;; Files
 
 (def ^:private for-anyone 0777)
@@ -131,7 +143,8 @@
   (framelet.rt/open-file (on-disk p) #{} 0))
 
 (defn- output-stream [p options]
-  (let [meanings {"APPEND" :append "TRUNCATE_EXISTING" :truncate "CREATE" :create "CREATE_NEW" :new}
+  (let [meanings {"APPEND" :append "TRUNCATE_EXISTING" :truncate "CREATE" :create "CREATE_NEW" :new
+                  "SYNC" :sync "DSYNC" :sync}
         flags (if (seq options) (keep meanings (option-names options)) [:create :truncate])]
     (framelet.rt/open-file (on-disk p) (into #{:write} flags) not-executable)))
 
@@ -297,7 +310,10 @@
   (^:static setPosixFilePermissions [p permissions]
    (framelet.rt/set-permissions (on-disk p) (attributes/permission-bits permissions))
    p)
-  (^:static readAttributes [p _class & [options]] (attributes/of (required (status p options) p)))
+  (^:static readAttributes [p _class & [options]] (attributes-of p options))
+  (^:static getAttribute [p attribute & [options]]
+   (attributes/named (attributes-of p options) attribute))
+  (^:static getOwner [p & [options]] (attributes/owner (required (status p options) p)))
   (^:static list [folder] (.stream (walk/children folder)))
   (^:static newDirectoryStream [folder & [pattern]]
    (let [wanted (glob/regex (or pattern "*"))]

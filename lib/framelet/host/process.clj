@@ -2,7 +2,7 @@
   "java.lang.ProcessBuilder, Process and ProcessHandle, on the functions of vm/host/process.c."
   (:require [framelet.host.define :refer [constant defhost is-a? make state]])
   (:import [java.io BufferedReader ByteArrayInputStream ByteArrayOutputStream File IOException
-            InputStreamReader]))
+            BufferedWriter InputStreamReader OutputStreamWriter]))
 
 (def ^:private input 0)
 (def ^:private output 1)
@@ -64,6 +64,7 @@
   (getErrorStream [this] (pipe this error))
   (inputReader [this] @(:output-reader (state this)))
   (errorReader [this] @(:error-reader (state this)))
+  (outputWriter [this] @(:input-writer (state this)))
   (pid [this] (:pid (state this)))
   (toHandle [this] (make "java.lang.ProcessHandle" (.pid this)))
   ;; The id of a process that has ended may be another's by now.
@@ -97,7 +98,12 @@
                          (InputStreamReader. (or (nth (:streams started) which)
                                                  (ByteArrayInputStream. (byte-array 0)))))))]
     (make "java.lang.Process"
-          (assoc started :output-reader (reader output) :error-reader (reader error)))))
+          (assoc started
+                 :input-writer (delay (BufferedWriter.
+                                       (OutputStreamWriter. (or (nth (:streams started) input)
+                                                                (ByteArrayOutputStream.)))))
+                 :output-reader (reader output)
+                 :error-reader (reader error)))))
 
 (defn- setting [builder & path]
   (get-in @(state builder) path))

@@ -4,6 +4,7 @@
             [framelet.host.time.enums]
             [framelet.host.time.formatter]
             [framelet.host.time.formatter-builder]
+            [framelet.host.time.month-day]
             [framelet.host.time.temporals]
             [framelet.host.time.weeks]
             [framelet.host.time.zones]))

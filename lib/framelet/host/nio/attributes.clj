@@ -77,4 +77,31 @@
   (isOther [this] (= :other (:type (state this))))
   (size [this] (:size (state this)))
   (fileKey [this] (:identity (state this)))
+  (creationTime [this] (file-time (:created (state this))))
+  (lastAccessTime [this] (file-time (:accessed (state this))))
   (lastModifiedTime [this] (file-time (:modified (state this)))))
+
+(defn owner [status]
+  (constant "java.nio.file.attribute.UserPrincipal" (framelet.rt/user-name (:owner status))))
+
+(defhost "java.nio.file.attribute.UserPrincipal" []
+  (getName [this] (state this))
+  (toString [this] (state this)))
+
+(defn named
+  "One of BasicFileAttributes by its name, which may start with that of a view, as in posix:owner."
+  [attributes full-name]
+  (case (str/replace-first full-name #"^(basic|posix|unix):" "")
+    "size" (.size attributes)
+    "creationTime" (.creationTime attributes)
+    "lastAccessTime" (.lastAccessTime attributes)
+    "lastModifiedTime" (.lastModifiedTime attributes)
+    "isRegularFile" (.isRegularFile attributes)
+    "isDirectory" (.isDirectory attributes)
+    "isSymbolicLink" (.isSymbolicLink attributes)
+    "isOther" (.isOther attributes)
+    "fileKey" (.fileKey attributes)
+    "owner" (owner (state attributes))
+    "uid" (:owner (state attributes))
+    "permissions" (permission-set (:permissions (state attributes)))
+    (throw (IllegalArgumentException. (str "'" full-name "' not recognized")))))

@@ -89,7 +89,10 @@
 (define-cycle "java.time.DayOfWeek" calendar/weekday-names 'DAY_OF_WEEK nil)
 
 (define-cycle "java.time.Month" calendar/month-names 'MONTH_OF_YEAR
-  {'length (fn [this leap-year?] (calendar/month-length (if leap-year? 0 1) (.getValue this)))})
+  {'length (fn [this leap-year?] (calendar/month-length (if leap-year? 0 1) (.getValue this)))
+   'minLength #(.length % false)
+   'maxLength #(.length % true)
+   'firstMonthOfQuarter #(month (inc (* 3 (quot (.ordinal %) 3))))})
 
 ;;; Adjusters
 

@@ -158,8 +158,15 @@
 
 (defenum "java.time.format.FormatStyle" [] FULL LONG MEDIUM SHORT)
 
-(defn- localized-date [style]
-  (of-pattern (nth ["EEEE, MMMM d, y" "MMMM d, y" "MMM d, y" "M/d/yy"] (.ordinal style))))
+(defn- date-pattern [style]
+  (nth ["EEEE, MMMM d, y" "MMMM d, y" "MMM d, y" "M/d/yy"] (.ordinal style)))
+
+(defn- time-pattern [style]
+  (nth ["h:mm:ss\u202fa zzzz" "h:mm:ss\u202fa z" "h:mm:ss\u202fa" "h:mm\u202fa"] (.ordinal style)))
+
+(defn- localized-date-time
+  ([style] (localized-date-time style style))
+  ([date-style time-style] (of-pattern (str (date-pattern date-style) ", " (time-pattern time-style)))))
 
 (members/define "java.time.format.DateTimeFormatter" []
   {:methods {'format format-temporal
@@ -168,7 +175,10 @@
              'getZone #(:zone (state %))
              'withResolverStyle with-resolver-style
              'withLocale with-locale}
-   :statics {'ofPattern of-pattern, 'ofLocalizedDate localized-date}
+   :statics {'ofPattern of-pattern
+             'ofLocalizedDate (comp of-pattern date-pattern)
+             'ofLocalizedTime (comp of-pattern time-pattern)
+             'ofLocalizedDateTime localized-date-time}
    :fields (into {}
                  (for [standard-name '[ISO_LOCAL_DATE ISO_OFFSET_DATE ISO_DATE ISO_ORDINAL_DATE
                                        BASIC_ISO_DATE ISO_LOCAL_TIME ISO_OFFSET_TIME ISO_TIME

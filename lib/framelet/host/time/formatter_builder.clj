@@ -28,12 +28,23 @@
     (make "java.time.format.DateTimeFormatter"
           {:elements (first (:sections settings)) :defaults (:defaults settings)})))
 
+(defn- fraction [field least most point?]
+  (when-not ('#{NANO_OF_SECOND MICRO_OF_SECOND MILLI_OF_SECOND} (enums/field field))
+    (throw (UnsupportedOperationException. (str "Only a second has a fraction here, not " field))))
+  (pattern/fraction-between least most point?))
+
 (defhost "java.time.format.DateTimeFormatterBuilder" []
   (^:static new [] (make "java.time.format.DateTimeFormatterBuilder" (atom {:sections [[]]})))
   (parseCaseInsensitive [this] (change! this assoc :any-case? true))
   (parseCaseSensitive [this] (change! this assoc :any-case? false))
   (parseDefaulting [this field value] (change! this assoc-in [:defaults (enums/field field)] value))
   (appendPattern [this text] (change! this add (pattern/elements text)))
+  (appendValue
+   ([this field] (.appendValue this field 1))
+   ([this field width] (change! this add [(pattern/number (enums/field field) width)])))
+  (appendFraction [this field least most point?] (change! this add [(fraction field least most point?)]))
+  (appendOffsetId [this] (change! this add (pattern/elements "XXXXX")))
+  (appendZoneId [this] (change! this add (pattern/elements "VV")))
   (appendLiteral [this text] (change! this add [(pattern/literal (str text))]))
   (append [this formatter] (change! this add (:elements (state formatter))))
   (appendOptional [this formatter] (change! this add [(vec (:elements (state formatter)))]))

@@ -16,7 +16,7 @@
 (defn literal [text]
   (element (constantly text) (Pattern/quote text) (constantly nil)))
 
-(defn- number
+(defn number
   "A number that is worked out from a field by `shown`, and back by `meant`."
   ([field width] (number field width identity identity))
   ([field width shown meant]
@@ -74,6 +74,16 @@
   (element #(subs (padded (field-value % 'NANO_OF_SECOND) 9) 0 width)
            (str "\\d{" width "}")
            (fn [text] {'NANO_OF_SECOND (calendar/fraction-nanos text)})))
+
+(defn fraction-between
+  "A part of a second in at least `least` and at most `most` digits, perhaps after a point."
+  [least most point?]
+  (element (fn [moment]
+             (let [nanos (padded (field-value moment 'NANO_OF_SECOND) 9)
+                   digits (subs nanos 0 (min most (max least (count (str/replace nanos #"0+$" "")))))]
+               (str (when (and point? (seq digits)) ".") digits)))
+           (str "(?:" (when point? "\\.") "\\d{" (max least 1) "," most "})" (when (zero? least) "?"))
+           (fn [text] {'NANO_OF_SECOND (calendar/fraction-nanos (str/replace text "." ""))})))
 
 (def shortest-fraction
   (element #(calendar/fraction-text (field-value % 'NANO_OF_SECOND) #"0+$")
