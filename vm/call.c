@@ -207,11 +207,29 @@ static Value apply_printing(Value *args, int argc)
     return tail_call(args, args[-1], argc);
 }
 
+/* Leaves a long seq to lib/clojure/core/long_apply.clj, if that knows the builtin. */
+static Value apply_builtin(Value *args, int argc)
+{
+    const Builtin *builtin = AS(Builtin, args[-1]);
+    argc = spread(args, argc, FOLD_BATCH);
+    if (args[argc] != NIL && builtin->ns != NULL && strcmp(builtin->ns, "clojure.core") == 0) {
+        Value find_applier = var_get(var_named("clojure.core", "long-applier"));
+        Value applier = call1(find_applier, string_from_c(builtin->name));
+        if (applier != NIL) {
+            join_arguments(args, argc);
+            return tail_call(args, applier, 1);
+        }
+    }
+    return tail_call(args, args[-1], spread(args, argc, VARIADIC));
+}
+
 /* Calls args[-1] on argc arguments and the items of args[argc], which is the last register. */
 static Value apply_in_place(Value *args, int argc)
 {
-    while (is_var(args[-1]))
+    while (is_var(args[-1])) {
         args[-1] = deref_value(args[-1]);
+        thread_poll(); /* a var may hold itself */
+    }
     Value fn = args[-1];
     args[argc] = seq_of(args[argc]);
     const Proto *variadic =
@@ -224,6 +242,8 @@ static Value apply_in_place(Value *args, int argc)
         return apply_printing(args, argc);
     if (apply_without_spreading(args, argc) != NONE)
         return TAIL_CALL;
+    if (has_class(fn, CLS(Builtin)))
+        return apply_builtin(args, argc);
     return tail_call(args, fn, spread(args, argc, VARIADIC));
 }
 

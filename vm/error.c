@@ -18,21 +18,31 @@ CLASS(Abort, "framelet.lang.Abort", "");
  * is for REPLs and test runners. */
 CLASS(Uncaught, "framelet.lang.Uncaught", "java.lang.Throwable");
 
+/* Each entry from C has one record that is no call. To count those, and not the calls, keeps a deep
+ * recursion quick when every level of it throws. */
+static int count_calls_from(const Frame *frame)
+{
+    ptrdiff_t count = frame - this_thread->frames;
+    if (count == 0)
+        return 0;
+    for (const Activation *entry = this_thread->activation; entry != NULL; entry = entry->outer)
+        count -= !entry->is_try_call && entry->frame <= frame;
+    return (int)count;
+}
+
 const Trace *trace_capture(void)
 {
     const Thread *thread = this_thread;
     ptrdiff_t records = thread->frame - thread->frames;
     int room = records < MAX_TRACE_ENTRIES ? (int)records : MAX_TRACE_ENTRIES;
     Trace *trace = heap_alloc(sizeof(Trace) + sizeof(TraceEntry) * (size_t)room);
-    for (const Frame *frame = thread->frame; frame > thread->frames; frame--) {
-        if (frame->proto == NULL)
-            continue;
-        if (trace->count == room)
-            trace->omitted++;
-        else
+    const Frame *frame = thread->frame;
+    for (; frame > thread->frames && trace->count < room; frame--) {
+        if (frame->proto != NULL)
             trace->entries[trace->count++] =
                 (TraceEntry){frame->proto, frame_pc(frame), frame_callee(frame)};
     }
+    trace->omitted = count_calls_from(frame);
     return trace;
 }
 

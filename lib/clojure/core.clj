@@ -25,3 +25,4 @@
 (load "core/printing")
 (load "core/io")
 (load "core/reading")
+(load "core/long_apply")

@@ -148,8 +148,7 @@ NATIVE(concat_all, "clojure.core/concat:applied", 1, 1)
     return concat_lazily(take_value(&args[0]));
 }
 
-/* Leaves one seq of all the arguments in args[0]. */
-static void join_arguments(Value *args, int argc)
+void join_arguments(Value *args, int argc)
 {
     for (; argc > 0; argc--)
         args[argc - 1] = seq_cons(args[argc - 1], take_value(&args[argc]));

@@ -3,10 +3,12 @@
  * Arrays of primitives and of Object have fixed rows. Any other array class is made on first use.
  */
 #include "vm/array.h"
+#include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/numbers/arrays.h"
 #include "vm/text.h"
 
+#define MOST_DIMENSIONS 255
 #define ARRAY_SUPERS "java.lang.Cloneable java.io.Serializable"
 
 #define EACH_PRIMITIVE(X)            \
@@ -80,6 +82,8 @@ static Class **array_supers(Class *component)
 static ArrayClass *array_class_new(Class *component)
 {
     check_c_stack();
+    if (strspn(component->name, "[") >= MOST_DIMENSIONS)
+        THROW(IllegalArgumentException, "An array has at most %d dimensions", MOST_DIMENSIONS);
     ArrayClass *made = NEW_OBJECT(ArrayClass, CLS(Class));
     made->base.ops = CLS(ArrayOf_Object)->ops;
     made->base.flags = CLASS_ARRAY;
@@ -110,6 +114,8 @@ Class *array_class_of(Class *component)
 
 Class *array_class_named(const char *name)
 {
+    if (strspn(name, "[") > MOST_DIMENSIONS)
+        return NULL;
     check_c_stack();
     for (size_t kind = 0; kind < COUNT_OF(fixed_rows); kind++)
         if (strcmp(fixed_rows[kind].array->name, name) == 0)
