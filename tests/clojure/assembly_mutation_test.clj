@@ -72,7 +72,9 @@
       (and (map? part) (< roll 7)) (assoc part (pick [:once? :variadic? :macro?]) true)
       (and (vector? part) (coll? (first part)))
       (let [[before after] (split-at (index) part)]
-        (vec (concat before (pick [[] [(pick part)] [(pick (parts-by-kind :instruction))]]) (drop (pick [0 1]) after))))
+        (vec (concat before
+                     (pick [[] [(pick part)] [(pick (parts-by-kind :instruction))]])
+                     (drop (pick [0 1]) after))))
       :else (pick (parts-by-kind (kind part) parts)))))
 
 (defn mutant []

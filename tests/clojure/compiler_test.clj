@@ -91,7 +91,8 @@
 
 (deftest a-pipeline-needs-its-required-passes-in-order
   (are [passes message] (= message (ex-message (failure #(compiled 1 {:passes passes}))))
-    (remove #(= :captures (:name %)) (c/passes)) "The pipeline needs the pass :captures before :fold-constants"
+    (remove #(= :captures (:name %)) (c/passes))
+    "The pipeline needs the pass :captures before :fold-constants"
     (pop (c/passes)) "The pipeline needs the pass :validate-final"
     (conj (c/passes) {:name :inline-core}) "The pass :inline-core cannot follow :inline-core"))
 

@@ -102,7 +102,8 @@
 (deftest a-call-knows-what-ran-in-it
   (let [recording (r/record (halves 1) (halves 2))
         [odd even] (query/calls recording `halves)
-        unrun (fn [call] (->> (query/expressions recording call) (remove :ran?) (map (comp :form :place)) set))]
+        unrun (fn [call]
+                (->> (query/expressions recording call) (remove :ran?) (map (comp :form :place)) set))]
     (is (= '#{(twice (twice n)) (twice n) n} (unrun odd)))
     (is (= '#{(inc n) n} (unrun even)))
     (is (= [[] [4 8]] (map #(map :return (query/children recording %)) [odd even])))

@@ -58,5 +58,5 @@
     (is (not (realized? numbers)))))
 
 (deftest-debug a-local-keeps-its-mark
-  (let [^:secret pin 4711, {:keys [^:secret code]} {:code "zebra"}]
-    (is (= "{pin <secret>, code <secret>}" (shown (locals (get-context)))))))
+  (let [^:secret _pin 4711, {:keys [^:secret _code]} {:_code "zebra"}]
+    (is (= "{_pin <secret>, _code <secret>}" (shown (locals (get-context)))))))

@@ -10,7 +10,9 @@
 
 (def ^:dynamic *stack-trace-depth* "How many calls of an error's stack to print; nil for all." nil)
 (def ^:dynamic *report-counters* "During a run, a ref of the counts so far." nil)
-(def ^:dynamic *initial-report-counters* "The counts that a run starts from." {:test 0 :pass 0 :fail 0 :error 0})
+(def ^:dynamic *initial-report-counters*
+  "The counts that a run starts from."
+  {:test 0 :pass 0 :fail 0 :error 0})
 (def ^:dynamic *testing-vars* "The vars whose tests are running, innermost first." ())
 (def ^:dynamic *testing-contexts* "The labels of the `testing` forms in force, innermost first." ())
 

@@ -2,7 +2,8 @@
   "The methods of the data streams and of RandomAccessFile. Numbers have their high byte first, and
   text is in Java's modified UTF-8, which encodes each UTF-16 unit alone and NUL as two bytes."
   (:require [framelet.host.define :refer [extend-host]])
-  (:import [java.io DataInput DataInputStream DataOutput EOFException RandomAccessFile UTFDataFormatException]))
+  (:import [java.io DataInput DataInputStream DataOutput EOFException RandomAccessFile
+            UTFDataFormatException]))
 
 (defn- write-number [out size n]
   (.write out (byte-array (for [shift (range (* 8 (dec size)) -1 -8)]

@@ -100,7 +100,8 @@
     (string? piece) (java.util.regex.Pattern/quote piece)
     (named? piece) (let [whole (names (first piece))]
                      (str "((?i:" (str/join "|" (concat whole (map abbreviate whole))) "))"))
-    (#{\z \Z \X} (first piece)) (str "((?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|" (str/join "|" (keys zone-offsets)) ")")
+    (#{\z \Z \X} (first piece))
+    (str "((?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|" (str/join "|" (keys zone-offsets)) ")")
     (and (vector? following) (not (named? following)) (not (#{\z \Z \X} (first following))))
     (str "(\\d{" (second piece) "})")
     :else "[ \\t]*(-?\\d{1,9})"))
