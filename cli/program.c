@@ -15,6 +15,7 @@
 #include "vm/host/library_classes.h"
 #include "vm/io.h"
 #include "vm/map.h"
+#include "vm/member.h"
 #include "vm/seq.h"
 
 /* An -i or an -e. They run in the order given. */
@@ -61,21 +62,13 @@ Value program_bindings(void)
     return map_new_distinct(pairs.items, (size_t)pairs.count);
 }
 
-static Value read_standard_input(void)
-{
-    Text text = {0};
-    for (int unit; (unit = reader_read(standard_input())) != END_OF_INPUT;)
-        text_add_unit(&text, unit);
-    return text_to_string(&text);
-}
-
 static void load_script(const char *path)
 {
     /* A babashka script compares this with *file*, to tell being run from being required. */
     call_host_static("java.lang.System", "setProperty",
                      (Value[]){string_from_c("babashka.file"), string_from_c(path)}, 2);
     if (strcmp(path, "-") == 0)
-        load_source(source_new(path, read_standard_input()));
+        load_source(source_new(path, CALL_METHOD("readAllAsString", standard_input())));
     else
         load_file(path);
 }

@@ -173,6 +173,15 @@ static void remember(const char *line)
         append_history(1, history_path);
 }
 
+static void bind_keys(Keymap keymap)
+{
+    rl_bind_key_in_map('\r', on_enter, keymap);
+    rl_bind_key_in_map('\n', on_enter, keymap);
+    for (const char *key = ")]}"; *key != '\0'; key++)
+        if (keymap[(int)*key].function == rl_insert_close)
+            rl_bind_key_in_map(*key, on_closing_delimiter, keymap);
+}
+
 static void start_readline(FILE *in, FILE *out)
 {
     setlocale(LC_CTYPE, "");
@@ -188,14 +197,9 @@ static void start_readline(FILE *in, FILE *out)
     rl_variable_bind("blink-matching-paren", "on");
     rl_variable_bind("enable-bracketed-paste", "on");
     rl_initialize();
-    Keymap keymaps[] = {emacs_standard_keymap, vi_insertion_keymap, vi_movement_keymap};
-    for (size_t i = 0; i < COUNT_OF(keymaps); i++) {
-        rl_bind_key_in_map('\r', on_enter, keymaps[i]);
-        rl_bind_key_in_map('\n', on_enter, keymaps[i]);
-        for (const char *key = ")]}"; *key != '\0'; key++)
-            if (keymaps[i][(int)*key].function == rl_insert_close)
-                rl_bind_key_in_map(*key, on_closing_delimiter, keymaps[i]);
-    }
+    bind_keys(emacs_standard_keymap);
+    bind_keys(vi_insertion_keymap);
+    bind_keys(vi_movement_keymap);
     load_history();
     /* Another thread may end the process while a line is open. */
     atexit(rl_deprep_terminal);

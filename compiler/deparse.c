@@ -124,8 +124,7 @@ static void print_code(Text *out, Value form, Printing *printing)
     printing->depth--;
 }
 
-/* Appends form as a programmer would write it: 'x, @x, #(inc %). Runs none of the program's code.
- */
+/* Appends form as it would be written: 'x, @x, #(inc %). Runs none of the program's code. */
 static void deparse_form(Text *out, Value form)
 {
     print_code(out, form, &(Printing){.marked = NONE});
@@ -196,24 +195,29 @@ static void add_call(Text *out, const Instruction *call)
     text_add_c(out, ")");
 }
 
+/* A form from opcodes.def, with the instruction's operands for a, b, c and x. */
+static void add_filled_in(Text *out, const Instruction *instruction, const char *form)
+{
+    for (const char *c = form; *c != '\0'; c++) {
+        bool stands_alone = c > form && strchr("( ", c[-1]) && !isalpha((unsigned char)c[1]);
+        if (stands_alone && strchr("abcx", *c) != NULL)
+            add_operand(out, instruction, *c);
+        else
+            text_add_unit(out, (uint16_t)*c);
+    }
+}
+
 /* Such as (quot r0 r1). */
 static void add_meaning(Text *out, const Instruction *instruction)
 {
     const OpcodeInfo *info = &opcode_table[instruction->op];
     const char *form = strchr(info->meaning, '(');
-    if (instruction_is_call(instruction)) {
+    if (instruction_is_call(instruction))
         add_call(out, instruction);
-    } else if (form == NULL || info->flow == FLOW_SWITCH) {
+    else if (form == NULL || info->flow == FLOW_SWITCH)
         text_add_c(out, info->name);
-    } else {
-        for (const char *c = form; *c != '\0'; c++) {
-            bool stands_alone = c > form && strchr("( ", c[-1]) && !isalpha((unsigned char)c[1]);
-            if (stands_alone && strchr("abcx", *c) != NULL)
-                add_operand(out, instruction, *c);
-            else
-                text_add_unit(out, (uint16_t)*c);
-        }
-    }
+    else
+        add_filled_in(out, instruction, form);
 }
 
 static Deparsed on_its_own(Value form)

@@ -18,11 +18,6 @@
 /* A map from name to class. A library's macro may put one in a program's code. */
 static Value stand_ins;
 
-static bool has_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_on_a_jvm(const char *name)
 {
     const char *last_dot = strrchr(name, '.');

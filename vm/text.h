@@ -26,6 +26,11 @@ static inline bool is_ascii_digit(int32_t c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* A string whose units the caller fills in. */
 String *string_alloc(size_t length);
 Value string_new(const uint16_t *units, size_t length);

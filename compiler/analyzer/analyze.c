@@ -66,27 +66,41 @@ Node *analyze_with_meta(Env env, Node *node, Value meta)
     return wrapper;
 }
 
+/* The set of every stride-th value, or NONE if one of those is repeated. */
+static Value distinct_keys(ValueList values, int stride)
+{
+    Value keys = set_empty();
+    for (int i = 0; i < values.count; i += stride) {
+        if (coll_contains(keys, values.items[i]))
+            return NONE;
+        keys = coll_conj(keys, values.items[i]);
+    }
+    return keys;
+}
+
+/* NONE if a key is repeated, which is left to fail when the literal runs. */
+static Value literal_value(NodeOp op, ValueList values)
+{
+    if (op == NODE_VECTOR)
+        return vector_new(values.items, (size_t)values.count);
+    if (op == NODE_SET)
+        return distinct_keys(values, 1);
+    return distinct_keys(values, 2) == NONE ? NONE : map_new_distinct(values.items, values.count);
+}
+
 void fold_literal(Node *node)
 {
     ValueList values = {0};
-    Value keys = set_empty();
     for (int i = 0; i < node->children.count; i++) {
         const Node *child = node_child(node, i);
         if (child->op != NODE_CONST)
             return;
         LIST_PUSH(values, child->value);
     }
-    if (node->op == NODE_VECTOR) {
-        node->value = vector_new(values.items, (size_t)values.count);
-    } else {
-        /* A repeated key is left to fail when the literal runs. */
-        for (int i = 0; i < values.count; i += node->op == NODE_MAP ? 2 : 1) {
-            if (coll_contains(keys, values.items[i]))
-                return;
-            keys = coll_conj(keys, values.items[i]);
-        }
-        node->value = node->op == NODE_SET ? keys : map_new_distinct(values.items, values.count);
-    }
+    Value constant = literal_value(node->op, values);
+    if (constant == NONE)
+        return;
+    node->value = constant;
     node->literal = memcpy(NEW(Node), node, sizeof *node);
     node->op = NODE_CONST;
     node->children.count = 0;

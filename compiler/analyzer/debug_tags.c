@@ -67,8 +67,7 @@ static bool is_definition(Value form)
 {
     Value head = has_trait(form, TRAIT_SEQ) ? seq_first(form) : NIL;
     const char *name = is_symbol(head) ? symbol_c_name(head) : "";
-    return strcmp(name, "fn") == 0 || strcmp(name, "fn*") == 0 ||
-           strncmp(name, "def", strlen("def")) == 0;
+    return strcmp(name, "fn") == 0 || strcmp(name, "fn*") == 0 || has_prefix(name, "def");
 }
 
 /* (framelet.rt/dbg* form) is like break*, but a definition stops at each call of its functions. */

@@ -227,16 +227,18 @@ static void read_code(Assembler *as, Value list)
     }
 }
 
+static bool arities_clash(const Proto *a, const Proto *b)
+{
+    if (a->is_variadic)
+        return b->is_variadic || a->param_count < b->param_count;
+    return b->is_variadic ? a->param_count > b->param_count : a->param_count == b->param_count;
+}
+
 /* As in source, each count of arguments must pick one arity. */
 static void check_against_others(const Assembler *as)
 {
-    const Proto *proto = as->proto;
     for (int i = 0; i < as->function->arity_count; i++) {
-        const Proto *other = as->function->arities[i];
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first arity_count are set
-        int longer_by = proto->param_count - other->param_count;
-        if (proto->is_variadic ? other->is_variadic || longer_by < 0
-                               : (other->is_variadic ? longer_by > 0 : longer_by == 0))
+        if (arities_clash(as->proto, as->function->arities[i]))
             refuse_code(as->function->name, 0, NIL,
                         string_from_c("two arities take the same number of arguments"));
     }

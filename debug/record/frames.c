@@ -28,9 +28,11 @@ static Value capture_of(Value function, int index)
 
 static Value local_value(const Score *score, const Value *slots, Location at)
 {
-    Value holder = at.is_capture                      ? capture_of(slots[0], at.index)
-                   : at.index + 1 < score->slot_count ? slots[at.index + 1]
-                                                      : NIL;
+    Value holder = NIL;
+    if (at.is_capture)
+        holder = capture_of(slots[0], at.index);
+    else if (at.index + 1 < score->slot_count)
+        holder = slots[at.index + 1];
     if (has_class(holder, CLS(Callee)))
         holder = AS(Callee, holder)->function;
     return local_within(holder, at);

@@ -258,9 +258,13 @@ static void place_traps(const Proto *proto, UNUSED void *data)
     if (wants_traps)
         give_score((Proto *)proto);
     const Score *score = proto->score;
-    for (int pc = 0; score != NULL && pc < proto->code_count; pc++)
-        if (score->point_at[pc] != (pc > 0 ? score->point_at[pc - 1] : NO_POINT))
-            (wants_traps ? trap_set : trap_clear)(proto, pc, TRAP_RECORD);
+    for (int pc = 0; score != NULL && pc < proto->code_count; pc++) {
+        bool begins_point = score->point_at[pc] != (pc > 0 ? score->point_at[pc - 1] : NO_POINT);
+        if (begins_point && wants_traps)
+            trap_set(proto, pc, TRAP_RECORD);
+        else if (begins_point)
+            trap_clear(proto, pc, TRAP_RECORD);
+    }
 }
 
 static void on_code(const Proto *proto)
@@ -430,7 +434,7 @@ INTERNAL(recorder_status, "recorder-status", 0, 0, "([])",
 
 static void leave_unrecorded_by_throw(void *was_unrecorded)
 {
-    this_thread->is_unrecorded = was_unrecorded != NULL;
+    this_thread->is_unrecorded = *(bool *)was_unrecorded;
     recorder_resynchronise();
 }
 
@@ -438,13 +442,14 @@ INTERNAL(call_unrecorded, "call-unrecorded", 1, 1, "([f])",
          "Calls f, and records nothing of what this thread does meanwhile.")
 {
     Thread *thread = this_thread;
+    bool was_unrecorded = thread->is_unrecorded;
     Cleanup cleanup;
-    cleanup_push(&cleanup, leave_unrecorded_by_throw, thread->is_unrecorded ? thread : NULL);
+    cleanup_push(&cleanup, leave_unrecorded_by_throw, &was_unrecorded);
     thread->is_unrecorded = true;
     thread->log.clock = 0;
     Value result = call0(args[0]);
     cleanup_pop(&cleanup);
-    thread->is_unrecorded = cleanup.data != NULL;
+    thread->is_unrecorded = was_unrecorded;
     /* If f has changed a local or started the recorder, no step need be lost for it. */
     Track *track = active_track();
     if (track != NULL && !is_in_step(track))

@@ -137,7 +137,7 @@ static Definition definition_of(const Var *var)
 /* The debugger's own functions are no promise to anyone. */
 static bool is_promised(const char *name)
 {
-    return strncmp(name, "framelet.", strlen("framelet.")) != 0;
+    return !has_prefix(name, "framelet.");
 }
 
 KIND(library_function, "library-function")

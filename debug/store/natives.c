@@ -190,7 +190,7 @@ static bool is_meant_to_stay(const char *name)
     for (size_t i = 0; i < COUNT_OF(natives_that_stay); i++)
         if (strcmp(natives_that_stay[i], name) == 0)
             return true;
-    return strncmp(name, "framelet.", strlen("framelet.")) == 0;
+    return has_prefix(name, "framelet.");
 }
 
 INTERNAL(unlisted_natives, "unlisted-natives", 0, 0, "([])",

@@ -277,7 +277,10 @@ KIND(cycle, "cycle")
     Cycle *cycle = NEW_SEQ(Cycle, CLS(Cycle), parts);
     cycle->all = take_cell(parts);
     bool is_realized = take_flag(parts);
-    *(is_realized ? &cycle->current : &cycle->previous) = take_cell(parts);
+    if (is_realized)
+        cycle->current = take_cell(parts);
+    else
+        cycle->previous = take_cell(parts);
     return (Value)cycle;
 }
 
@@ -299,7 +302,10 @@ static void fill_iterate(Value shell, Parts *contents)
     iterate->seq.meta = take_meta(contents);
     iterate->fn = take(contents);
     bool is_realized = take_flag(contents);
-    *(is_realized ? &iterate->item : &iterate->previous) = take(contents);
+    if (is_realized)
+        iterate->item = take(contents);
+    else
+        iterate->previous = take(contents);
     iterate->next = take_optional(contents, CLS(Iterate));
 }
 

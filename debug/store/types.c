@@ -28,7 +28,7 @@ static bool is_programs_class(const Class *cls)
         return false;
     /* A reify has no name to go by, but its methods do, so it travels whoever made it. */
     if (((const Type *)cls)->kind == TYPE_REIFY)
-        return strncmp(cls->name, "framelet.", strlen("framelet.")) != 0;
+        return !has_prefix(cls->name, "framelet.");
     const char *end = strrchr(cls->name, '.');
     size_t length = end != NULL ? (size_t)(end - cls->name) : 0;
     return !library_has_namespace(symbol_new(NIL, string_from_utf8(cls->name, length)));

@@ -59,7 +59,10 @@ static void enqueue(void *data)
     Agent *agent = action->agent;
     spin_lock(&agent->lock);
     bool starts = agent->first == NULL && agent->error == NIL;
-    *(agent->first != NULL ? &agent->last->next : &agent->first) = action;
+    if (agent->first == NULL)
+        agent->first = action;
+    else
+        agent->last->next = action;
     agent->last = action;
     agent->queued_count++;
     spin_unlock(&agent->lock);

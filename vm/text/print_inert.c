@@ -32,7 +32,7 @@ static const char *const self_contained_classes[] = {
 static bool is_self_contained(const Class *cls)
 {
     for (size_t i = 0; i < COUNT_OF(self_contained_classes); i++)
-        if (strncmp(cls->name, self_contained_classes[i], strlen(self_contained_classes[i])) == 0)
+        if (has_prefix(cls->name, self_contained_classes[i]))
             return true;
     return false;
 }

@@ -268,7 +268,7 @@ static const char *items_for_property(const char *name, int flags)
         {"gc=", category_items},   {"general_category=", category_items},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strncmp(name, kinds[i].prefix, strlen(kinds[i].prefix)) == 0)
+        if (has_prefix(name, kinds[i].prefix))
             return kinds[i].find(name + strlen(kinds[i].prefix));
     const char *items = named_set_items(name, flags & REGEX_UNICODE_CHARACTER_CLASS);
     return items != NULL ? items : category_items(name);

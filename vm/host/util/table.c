@@ -122,20 +122,28 @@ static TableEntry *first_from_bucket(const Buckets *buckets, size_t index)
 
 /* The linked order */
 
+/* Either may be NULL, for an end of the order. */
+static void make_neighbours(MutableTable *table, TableEntry *earlier, TableEntry *later)
+{
+    if (earlier != NULL)
+        earlier->later = later;
+    else
+        table->first = later;
+    if (later != NULL)
+        later->earlier = earlier;
+    else
+        table->last = earlier;
+}
+
 static void link_before(MutableTable *table, TableEntry *entry, TableEntry *later)
 {
-    TableEntry *earlier = later != NULL ? later->earlier : table->last;
-    entry->earlier = earlier;
-    entry->later = later;
-    *(earlier != NULL ? &earlier->later : &table->first) = entry;
-    *(later != NULL ? &later->earlier : &table->last) = entry;
+    make_neighbours(table, later != NULL ? later->earlier : table->last, entry);
+    make_neighbours(table, entry, later);
 }
 
 static void unlink_entry(MutableTable *table, const TableEntry *entry)
 {
-    TableEntry *earlier = entry->earlier, *later = entry->later;
-    *(earlier != NULL ? &earlier->later : &table->first) = later;
-    *(later != NULL ? &later->earlier : &table->last) = earlier;
+    make_neighbours(table, entry->earlier, entry->later);
 }
 
 /* Reading */
