@@ -20,7 +20,9 @@ scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1
 CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
-.PHONY: deps program demo test bench lint lint-format lint-includes lint-scripts lint-warnings lint-tidy
+LINTERS = lint-format lint-includes lint-scripts lint-clojure lint-warnings lint-tidy
+
+.PHONY: deps program demo test bench lint $(LINTERS)
 
 deps:
 	tools/install-packages $(sort $(PACKAGES))
@@ -46,8 +48,8 @@ bench: program
 	@tests/bench/targets $(BUILD)/framelet
 	@tests/bench/passes/run $(BUILD)/framelet
 
-lint: lint-format lint-includes lint-scripts lint-warnings lint-tidy
-lint-format lint-includes lint-scripts lint-warnings lint-tidy: $(filter deps,$(MAKECMDGOALS))
+lint: $(LINTERS)
+$(LINTERS): $(filter deps,$(MAKECMDGOALS))
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
@@ -60,6 +62,10 @@ lint-scripts:
 	shellcheck $(call scripts_for,bash)
 	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
 	tests/node_modules/.bin/tsc --project debug/web
+
+lint-clojure: program
+	@$(BUILD)/framelet -cp tests/clojure tools/check-clojure \
+		$(LIBRARY_SOURCES) $(wildcard tests/clojure/*_test.clj) $(C_SOURCES)
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects

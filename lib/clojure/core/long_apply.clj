@@ -25,7 +25,8 @@
     hash-set (fn [items] (into #{} items))
     sorted-set (fn [items] (into (sorted-set) items))
     sorted-set-by (fn [[order & items]] (into (sorted-set-by order) items))
-    hash-map (fn [keyvals] (persistent! (assoc-pairs assoc! (transient clojure.lang.PersistentHashMap/EMPTY) keyvals)))
+    hash-map (fn [keyvals]
+               (persistent! (assoc-pairs assoc! (transient clojure.lang.PersistentHashMap/EMPTY) keyvals)))
     sorted-map (fn [keyvals] (assoc-pairs assoc (sorted-map) keyvals))
     sorted-map-by (fn [[order & keyvals]] (assoc-pairs assoc (sorted-map-by order) keyvals))
     assoc (fn [[table & keyvals]] (assoc-pairs assoc table keyvals))

@@ -12,7 +12,8 @@
             [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]
-            [framelet.record.query :as query]))
+            [framelet.record.query :as query]
+            [framelet.values :refer [array?]]))
 
 (def ^:private most-named 100)
 (def ^:private longest-key-in-path 100)
@@ -24,9 +25,6 @@
 (defn- builtin? [kind? value]
   (and (framelet.rt/builtin-data? value) (kind? value)))
 
-(defn- array? [value]
-  (boolean (some-> value class .isArray)))
-
 (defn- whole? [value]
   (or (nil? value) (string? value) (ident? value) (number? value) (boolean? value) (char? value)))
 
@@ -34,14 +32,18 @@
   (or (keyword? key) (int? key) (and (string? key) (< (count key) longest-key-in-path))))
 
 (defn- named-parts [entries path]
-  {:count (count entries)
-   :named? true
-   :from #(for [[key part] (drop % entries)
-                :let [name (display/summary key)]]
-            {:name name :value part :path (when (and path (literal? key)) (str "(get " path " " name ")"))})})
+  (let [part (fn [[key value]]
+               (let [name (display/summary key)]
+                 {:name name
+                  :value value
+                  :path (when (and path (literal? key)) (str "(get " path " " name ")"))}))]
+    {:count (count entries)
+     :named? true
+     :from #(map part (drop % entries))}))
 
 (defn- numbered-parts [items path]
-  (let [part (fn [index item] {:name (str index) :value item :path (when path (str "(nth " path " " index ")"))})]
+  (let [part (fn [index item]
+               {:name (str index) :value item :path (when path (str "(nth " path " " index ")"))})]
     {:count (count items)
      :from #(map part (iterate inc %) (drop % items))}))
 
@@ -50,12 +52,14 @@
   type's fields or an exception's details as one map."
   [value]
   (let [pairs (framelet.rt/inert-parts value)
-        [[first-key first-part]] pairs]
+        [[first-key first-part]] pairs
+        collection? (or (framelet.rt/builtin-data? value) (instance? java.util.Collection value))
+        keyed? (or (instance? java.util.Map value) (some first pairs))]
     (cond
       (some? first-key) (named-parts pairs nil)
-      (or (framelet.rt/builtin-data? value) (instance? java.util.Collection value)) (numbered-parts (mapv second pairs) nil)
+      collection? (numbered-parts (mapv second pairs) nil)
       (and (= 1 (count pairs)) (builtin? map? first-part)) (named-parts first-part nil)
-      (or (instance? java.util.Map value) (some first pairs)) (named-parts (vec (take-nth 2 (rest pairs))) nil)
+      keyed? (named-parts (vec (take-nth 2 (rest pairs))) nil)
       :else (numbered-parts (mapv second pairs) nil))))
 
 (defn- parts
@@ -122,7 +126,10 @@
         :let [target {:frame frame :scope scope}
               size (count (scope-parts session target))]
         :when (or (= :locals scope) (pos? size))]
-    (cond-> {:name name :variablesReference (handles/add! session target) :namedVariables size :expensive false}
+    (cond-> {:name name
+             :variablesReference (handles/add! session target)
+             :namedVariables size
+             :expensive false}
       (= :locals scope) (assoc :presentationHint "locals"))))
 
 ;;; Requests

@@ -19,7 +19,8 @@
 
 (defn- end-section [{:keys [sections] :as settings}]
   (when-not (next sections)
-    (throw (IllegalStateException. "Cannot call optionalEnd() as there was no previous call to optionalStart()")))
+    (throw (IllegalStateException.
+            "Cannot call optionalEnd() as there was no previous call to optionalStart()")))
   (update-in (update settings :sections pop) [:sections (- (count sections) 2)] conj (peek sections)))
 
 (defn- finished [settings]

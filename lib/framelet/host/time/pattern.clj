@@ -46,7 +46,8 @@
 (defn- named [field first-value texts]
   (assoc (element #(nth texts (- (field-value % field) first-value))
                   (str/join "|" texts)
-                  (fn [text] {field (+ first-value (.indexOf (mapv str/lower-case texts) (str/lower-case text)))}))
+                  (fn [text]
+                    {field (+ first-value (.indexOf (mapv str/lower-case texts) (str/lower-case text)))}))
          :in-words? true))
 
 (defn- calendar-name [field names width]
