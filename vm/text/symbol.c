@@ -75,8 +75,12 @@ Value keyword_new(Value ns, Value name)
     Value found = intern_table_find((Value)&wanted);
     if (found != NIL)
         return found;
-    Keyword *keyword = NEW(Keyword);
-    *keyword = wanted;
+    /* A copy of the struct would bring its padding. That is half of some stale pointer, which
+     * with the hash as its other half may point at a seq, and keep all its cells for good. */
+    Keyword *keyword = NEW_OBJECT(Keyword, CLS(Keyword));
+    keyword->ns = ns;
+    keyword->name = name;
+    keyword->hash = wanted.hash;
     return intern_table_add((Value)keyword);
 }
 
