@@ -25,12 +25,15 @@
 #define SWEEP_BYTES ((int64_t)MEGABYTE)
 #define SWEEP_BYTES_PER_CALL 2048
 #define REFILL_BYTES 4096
+#define THREAD_RECORD_ROOM (MEGABYTE / 4)
 
 static size_t cap;
 static int link_kind;
 static size_t live_bytes;
 static bool is_under_pressure, is_pressure_news;
 static void *volatile reserve;
+static bool is_cap_lifted;
+static pthread_mutex_t lifted_cap_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -171,10 +174,36 @@ void heap_throw_exhausted(void)
     throw_value(error);
 }
 
+void heap_lift_cap(void)
+{
+    pthread_mutex_lock(&lifted_cap_lock);
+    __atomic_store_n(&is_cap_lifted, true, __ATOMIC_SEQ_CST);
+    /* The collector's cap counts what it has unmapped too. */
+    size_t size = GC_get_heap_size() + GC_get_unmapped_bytes();
+    if (size > cap)
+        GC_set_max_heap_size(size + THREAD_RECORD_ROOM);
+}
+
+void heap_restore_cap(void)
+{
+    GC_set_max_heap_size(cap + RESERVE_BYTES);
+    __atomic_store_n(&is_cap_lifted, false, __ATOMIC_SEQ_CST);
+    pthread_mutex_unlock(&lifted_cap_lock);
+}
+
+static inline void *allocate_under_cap(void *(*allocate)(size_t), size_t size)
+{
+    if (unlikely(__atomic_load_n(&is_cap_lifted, __ATOMIC_RELAXED))) {
+        pthread_mutex_lock(&lifted_cap_lock);
+        pthread_mutex_unlock(&lifted_cap_lock);
+    }
+    return allocate(size);
+}
+
 /* A heap that is all but full would only be collected over and over. */
 static void *allocate_unless_nearly_full(void *(*allocate)(size_t), size_t size)
 {
-    return live_bytes < cap - cap / 32 ? allocate(size) : NULL;
+    return live_bytes < cap - cap / 32 ? allocate_under_cap(allocate, size) : NULL;
 }
 
 /* Gives up all that only the debugger wants before it gives up on the program. */
@@ -200,7 +229,7 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
 
 static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
 {
-    void *memory = allocate(size);
+    void *memory = allocate_under_cap(allocate, size);
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
 }
 

@@ -13,6 +13,11 @@ size_t heap_cap(void);
 /* Whether so much is live that seqs which only the debugger wants are to be let go. */
 bool heap_is_under_pressure(void);
 
+/* The collector aborts if it has no room for its own record of a new thread. Between these two it
+ * has some, and every other allocation waits: so the caller must make none. */
+void heap_lift_cap(void);
+void heap_restore_cap(void);
+
 _Noreturn void heap_throw_exhausted(void);
 /* The cell from link_alloc that holds this address, or nil. Any word may be asked about. */
 Value heap_link_around(uintptr_t address);

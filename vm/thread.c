@@ -57,10 +57,10 @@ static void push_registers(void)
     push_c_stacks();
 }
 
-static Thread *thread_new(void)
+/* Gives a zeroed thread its stacks. Returns it, or NULL if there is no memory. */
+static Thread *thread_prepare(Thread *thread)
 {
     static int64_t last_id;
-    Thread *thread = GC_malloc(sizeof *thread);
     if (thread == NULL)
         return NULL;
     void *stacks = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE,
@@ -119,7 +119,7 @@ void runtime_start(size_t max_heap)
     heap_start(max_heap);
     push_c_stacks = GC_get_push_other_roots();
     GC_set_push_other_roots(push_registers);
-    main_thread = thread_new();
+    main_thread = thread_prepare(GC_malloc(sizeof(Thread)));
     if (main_thread == NULL)
         panic("no memory for the main thread's stack");
     thread_adopt(main_thread, main_stack_bytes());
@@ -154,7 +154,9 @@ static int create_os_thread(Launch *launch)
     sigaddset(&interrupt, SIGINT);
     pthread_sigmask(SIG_BLOCK, &interrupt, &previous);
     pthread_t handle;
+    heap_lift_cap();
     int error = pthread_create(&handle, &attributes, run_launch, launch);
+    heap_restore_cap();
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return error;
@@ -163,7 +165,7 @@ static int create_os_thread(Launch *launch)
 Thread *thread_start(void (*body)(Value argument), Value argument)
 {
     Launch *launch = NEW(Launch);
-    Thread *thread = thread_new();
+    Thread *thread = thread_prepare(NEW(Thread));
     if (thread == NULL)
         THROW(OutOfMemoryError, "Unable to create a thread: no memory for its stack");
     *launch = (Launch){thread, body, argument};
