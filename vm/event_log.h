@@ -31,14 +31,14 @@ static inline const Probe *probe_of(const Proto *proto, const Instruction *instr
 
 static inline bool log_has_room(const EventLog *log)
 {
-    return (char *)log->codes - (char *)log->values >= LOG_SLACK_BYTES;
+    return likely((char *)log->codes - (char *)log->values >= LOG_SLACK_BYTES);
 }
 
 /* Whether the log already says what the clock and the dynamic bindings are. */
 static inline bool log_is_current(const Thread *thread)
 {
-    return thread->log.clock == __atomic_load_n(&log_clock, __ATOMIC_RELAXED) &&
-           thread->log.bindings == thread->bindings;
+    return likely(thread->log.clock == __atomic_load_n(&log_clock, __ATOMIC_RELAXED)) &&
+           likely(thread->log.bindings == thread->bindings);
 }
 
 /* Another thread may be reading: once it sees the code, the values must be there. */
