@@ -204,6 +204,7 @@ test("the call tree opens on demand, and shows the current call among many", asy
   await page.reload();
   await shows("#tree [aria-current] .name", "(tick 249)");
   await counts("#tree .twisty[aria-expanded=true]", 1);
+  await counts('#tree .call:has-text("(ns shop)"):visible', 1);
   await click('#tree .call:has-text("5460") .twisty');
   await click('#tree .branch .call:has-text("(total [[:tea 2]") .twisty');
   await click('#tree .name:has-text("(line-total :cake 12)")');

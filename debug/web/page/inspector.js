@@ -71,6 +71,11 @@ export function inspect(label, value) {
 }
 
 /** @param {Step} shown */
+function hasValue({ kind, isTopLevel }) {
+  return kind !== "call" || !isTopLevel;
+}
+
+/** @param {Step} shown */
 function valueLabel({ kind, expression }) {
   if (kind === "call") return "arguments";
   return kind === "throw" ? "thrown" : (expression ?? "value");
@@ -104,5 +109,5 @@ export function setUpInspector() {
     tool("right", "Find this value later", () => find("forward"), "Later"),
   );
   onSubmit("define", define);
-  step.watch((shown) => (shown ? inspect(valueLabel(shown), shown.value) : walkTo([])));
+  step.watch((shown) => (shown && hasValue(shown) ? inspect(valueLabel(shown), shown.value) : walkTo([])));
 }

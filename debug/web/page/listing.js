@@ -1,4 +1,4 @@
-// One source text as lines, with marks on it. Only the lines in view are coloured and marked, so a
+// One source text as lines, with marks on it. Only the lines in view have elements, so a
 // step costs the same in a long file as in a short one.
 
 import { holds, unexecutedSpans } from "./dimming.js";
@@ -6,6 +6,11 @@ import { element } from "./dom.js";
 import { tokenize } from "./syntax.js";
 
 /** @import {Marks, Source, Span} from "./types.js" */
+
+const LINE_HEIGHT = 20;
+const SPARE_LINES = 15;
+/** The current line is kept this far from an edge. */
+const LINES_OF_CONTEXT = 3;
 
 /**
  * The last index of a sorted list whose item starts at or before an offset.
@@ -23,8 +28,8 @@ function indexAt(spans, offset) {
 }
 
 export class Listing {
-  /** @type {Set<number>} */
-  #inView = new Set();
+  /** The lines that have elements. */
+  #painted = { first: 0, end: 0 };
   /** @type {Span[]} */
   #unexecuted = [];
   #current = { start: 0, end: 0 };
@@ -36,22 +41,17 @@ export class Listing {
    * @param {Source} source
    * @param {HTMLElement} viewport
    */
-  constructor({ key, text, firstLine }, viewport) {
-    this.key = key;
-    this.text = text;
-    this.tokens = tokenize(text);
-    this.lines = [...text.trimEnd().matchAll(/(?<=^|\n)[^\r\n]*/g)].map((match, index) => {
-      const view = element("div", "line", match[0]);
-      view.dataset.index = String(index);
-      view.dataset.number = firstLine === null ? "" : String(firstLine + index);
-      return { start: match.index, end: match.index + match[0].length, view };
-    });
+  constructor(source, viewport) {
+    this.source = source;
+    this.viewport = viewport;
+    this.tokens = tokenize(source.text);
+    this.lines = [...source.text.trimEnd().matchAll(/(?<=^|\n)[^\r\n]*/g)].map((match) => ({
+      start: match.index,
+      end: match.index + match[0].length,
+    }));
     this.view = element("div", "lines");
-    const observer = new IntersectionObserver((entries) => entries.forEach((entry) => this.#onSeen(entry)), {
-      root: viewport,
-      rootMargin: "300px",
-    });
-    for (const { view } of this.lines) observer.observe(this.view.appendChild(view));
+    this.view.style.lineHeight = `${LINE_HEIGHT}px`;
+    this.view.style.height = `${this.lines.length * LINE_HEIGHT}px`;
   }
 
   /** @param {number} offset */
@@ -65,33 +65,68 @@ export class Listing {
   }
 
   /**
+   * Shows the listing with these marks, and scrolls to the current expression.
    * @param {Marks} marks
-   * @param {HTMLElement | null} outcome goes at the end of the current expression's first line
-   * @returns {HTMLElement} that line
+   * @param {HTMLElement | null} outcome goes at the end of that expression's first line
    */
-  mark(marks, outcome) {
+  show(marks, outcome) {
     const spans = [marks.current, ...marks.expressions];
-    this.#call = { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+    const start = Math.min(...spans.map((span) => span.start));
+    const end = Math.max(...spans.map((span) => span.end));
+    const ownTokens = this.tokens.slice(indexAt(this.tokens, start), indexAt(this.tokens, end) + 1);
+    this.#call = { start, end };
     this.#current = marks.current;
-    const ownTokens = this.tokens.slice(indexAt(this.tokens, this.#call.start), indexAt(this.tokens, this.#call.end) + 1);
-    this.#unexecuted = unexecutedSpans(marks, this.text, ownTokens);
+    this.#unexecuted = unexecutedSpans(marks, this.source.text, ownTokens);
     this.#outcome = outcome;
-    const first = indexAt(this.lines, marks.current.start);
-    for (const index of this.#inView.add(first)) this.#paint(index);
-    return this.lines[first].view;
+    if (!this.view.isConnected) this.viewport.replaceChildren(this.view);
+    this.#scrollToLine(indexAt(this.lines, marks.current.start));
+    this.#paint();
+    this.view.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  /** @param {IntersectionObserverEntry} entry */
-  #onSeen({ target, isIntersecting }) {
-    const index = Number(target.getAttribute("data-index"));
-    if (isIntersecting && !this.#inView.has(index)) {
-      this.#inView.add(index);
-      this.#paint(index);
-    } else if (!isIntersecting && this.#inView.delete(index)) {
-      const { start, end, view } = this.lines[index];
-      view.className = "line";
-      view.textContent = this.text.slice(start, end);
+  /** Call this when the viewport has scrolled or grown. */
+  fillViewport() {
+    const { first, end } = this.#linesInView(0);
+    if (first < this.#painted.first || end > this.#painted.end) this.#paint();
+  }
+
+  /** @param {number} spare lines beyond each edge */
+  #linesInView(spare) {
+    const { scrollTop, clientHeight } = this.viewport;
+    return {
+      first: Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - spare),
+      end: Math.min(this.lines.length, Math.ceil((scrollTop + clientHeight) / LINE_HEIGHT) + spare),
+    };
+  }
+
+  /** @param {number} index */
+  #scrollToLine(index) {
+    const { first, end } = this.#linesInView(-LINES_OF_CONTEXT);
+    if (index < first || index >= end) this.viewport.scrollTop = index * LINE_HEIGHT - this.viewport.clientHeight / 3;
+    this.viewport.scrollLeft = 0;
+  }
+
+  #paint() {
+    const { first, end } = (this.#painted = this.#linesInView(SPARE_LINES));
+    this.view.style.paddingTop = `${first * LINE_HEIGHT}px`;
+    this.view.replaceChildren(...this.lines.slice(first, end).map((line, i) => this.#lineView(line, first + i)));
+  }
+
+  /**
+   * @param {Span} line
+   * @param {number} index
+   */
+  #lineView({ start, end }, index) {
+    const view = element("div", "line");
+    view.dataset.number = this.source.firstLine === null ? "" : String(this.source.firstLine + index);
+    for (const token of this.tokens.slice(indexAt(this.tokens, start), indexAt(this.tokens, end - 1) + 1)) {
+      view.append(this.#piece(token.kind, { start: Math.max(start, token.start), end: Math.min(end, token.end) }));
     }
+    const isHere = start <= this.#current.start && this.#current.start <= end;
+    if (isHere && this.#outcome) view.append(this.#outcome);
+    view.classList.toggle("here", isHere);
+    view.classList.toggle("in-call", this.#call.start <= end && start < this.#call.end);
+    return view;
   }
 
   /**
@@ -99,25 +134,12 @@ export class Listing {
    * @param {Span} span
    */
   #piece(kind, span) {
-    const piece = element("span", `t-${kind}`, this.text.slice(span.start, span.end));
+    const { text } = this.source;
+    const piece = element("span", `t-${kind}`, text.slice(span.start, span.end));
     piece.dataset.start = String(span.start);
-    const isIndent = kind === "space" && this.text[span.start - 1] === "\n";
+    const isIndent = kind === "space" && text[span.start - 1] === "\n";
     piece.classList.toggle("current", holds(this.#current, span) && !isIndent);
     piece.classList.toggle("unexecuted", this.#unexecuted.some((outer) => holds(outer, span)));
     return piece;
-  }
-
-  /** @param {number} index */
-  #paint(index) {
-    const { start, end, view } = this.lines[index];
-    const pieces = document.createDocumentFragment();
-    for (let i = indexAt(this.tokens, start); i < this.tokens.length && this.tokens[i].start < end; i++) {
-      const token = this.tokens[i];
-      pieces.append(this.#piece(token.kind, { start: Math.max(start, token.start), end: Math.min(end, token.end) }));
-    }
-    const isHere = start <= this.#current.start && this.#current.start <= end;
-    view.replaceChildren(pieces, (isHere && this.#outcome) || "");
-    view.classList.toggle("here", isHere);
-    view.classList.toggle("in-call", this.#call.start <= end && start < this.#call.end);
   }
 }

@@ -12,9 +12,8 @@ import { coloured, finalBadge, nameView } from "./values.js";
 
 /** @import {Step} from "./types.js" */
 
-/** How near to an edge, in pixels, the current line may come before the source scrolls. */
-const SCROLL_MARGIN = 40;
-const OUTCOME_MARGIN = 16;
+const OUTCOME_MARGIN = 30;
+const LEAST_OUTCOME_WIDTH = 140;
 
 const viewport = byId("source");
 const latest = latestOnly();
@@ -23,25 +22,19 @@ const latest = latestOnly();
 let listing = null;
 
 /** @param {Step} shown */
-function outcomeView({ kind, isLast, value }) {
+function outcomeView({ kind, isLast, isTopLevel, value }) {
+  if (kind === "call" && isTopLevel) return element("span", "outcome", element("span", "word", "begins"));
   const word = { call: "called with", throw: "throws", value: isLast ? "returns" : "⇒" }[kind];
   return element("span", "outcome", element("span", "word", word), ...coloured(value.text), value.final && finalBadge());
 }
 
-/** @param {HTMLElement} line */
-function scrollTo(line) {
-  const [outer, inner] = [viewport.getBoundingClientRect(), line.getBoundingClientRect()];
-  if (inner.top < outer.top + SCROLL_MARGIN || inner.bottom > outer.bottom - SCROLL_MARGIN) {
-    viewport.scrollTop += inner.top - outer.top - outer.height / 3;
-  }
-  viewport.scrollLeft = 0;
-  line.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
-
 /** @param {HTMLElement} outcome */
 function fitToViewport(outcome) {
-  const room = viewport.getBoundingClientRect().right - outcome.getBoundingClientRect().left - OUTCOME_MARGIN;
-  outcome.style.maxWidth = `max(12ch, ${room}px)`;
+  const textEnd = outcome.previousElementSibling?.getBoundingClientRect().right ?? 0;
+  const room = viewport.getBoundingClientRect().right - textEnd - OUTCOME_MARGIN;
+  const fits = room >= Math.min(LEAST_OUTCOME_WIDTH, outcome.offsetWidth);
+  outcome.classList.toggle("below", !fits);
+  if (fits) outcome.style.maxWidth = `${room}px`;
 }
 
 /** @param {Step | null} shown */
@@ -59,18 +52,17 @@ function showWelcome() {
 /** @param {Step | null} shown */
 async function show(shown) {
   const marks = shown?.marks;
-  const isOtherText = marks && marks.source !== listing?.key;
+  const isOtherText = marks && marks.source !== listing?.source.key;
   const source = await latest(isOtherText ? ask("source", { at: shown.at, frame: shown.frame }) : null);
   if (source) listing = new Listing(source, viewport);
   showHeading(shown);
   if (overview.value?.steps === 0) return showWelcome();
   if (!marks || !listing) return viewport.replaceChildren(shown ? hint("This frame has no source.") : "");
-  if (!listing.view.isConnected) viewport.replaceChildren(listing.view);
   const isOwnStep = shown.frame === 0;
   viewport.classList.toggle("throwing", isOwnStep && shown.kind === "throw");
   const outcome = isOwnStep ? outcomeView(shown) : null;
   const isEntry = isOwnStep && shown.kind === "call";
-  scrollTo(listing.mark(isEntry ? { ...marks, current: listing.firstLineOf(marks.current) } : marks, outcome));
+  listing.show(isEntry ? { ...marks, current: listing.firstLineOf(marks.current) } : marks, outcome);
   if (outcome) fitToViewport(outcome);
 }
 
@@ -80,7 +72,7 @@ async function onClick(event) {
   if (!start || !listing || !getSelection()?.isCollapsed) return;
   const token = listing.tokenAt(Number(start));
   if (token.kind === "comment") return;
-  const offsets = formStarts(listing.text, token);
+  const offsets = formStarts(listing.source.text, token);
   if (event.shiftKey) return printExpression(offsets);
   const expression = await expressionAt(offsets);
   if (expression) goToFound((from) => ask("visit", { ...from, handle: expression.handle }), "That never ran.");
@@ -88,6 +80,8 @@ async function onClick(event) {
 
 export function setUpSource() {
   step.watch(show);
+  viewport.addEventListener("scroll", () => listing?.fillViewport());
+  new ResizeObserver(() => listing?.fillViewport()).observe(viewport);
   viewport.addEventListener("click", onClick);
   // A shift-click would otherwise select text.
   viewport.addEventListener("mousedown", (event) => {

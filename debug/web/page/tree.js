@@ -47,7 +47,14 @@ function rowIn(branch, index) {
  */
 function fill(branch, page, showEarlier = null) {
   branch.replaceChildren(showEarlier ? element("div", "more", button("", showEarlier, "Show earlier calls")) : "");
-  addPages(branch, page, { view: callNode, onClickOnly: branch !== tree });
+  /** @type {Call | undefined} */
+  let previous;
+  const view = (/** @type {Call} */ call) => {
+    const node = callNode(call, call.place === previous?.place && call.name === previous.name);
+    previous = call;
+    return node;
+  };
+  addPages(branch, page, { view, onClickOnly: branch !== tree });
 }
 
 /**
@@ -82,8 +89,11 @@ function callText({ name, isTopLevel, args, argCount }) {
   ];
 }
 
-/** @param {Call} call */
-function callNode(call) {
+/**
+ * @param {Call} call
+ * @param {boolean} isRepeat A top-level form that expands to a `do`, as `ns` does, runs as several calls.
+ */
+function callNode(call, isRepeat) {
   const { at, end } = call;
   const twisty = call.hasChildren
     ? Object.assign(button("twisty", () => toggle(row, at.index), icon("right")), {
@@ -98,6 +108,7 @@ function callNode(call) {
   // Most such forms are definitions, which should not hide the few that do the work.
   const isQuiet = call.isTopLevel && !call.hasChildren && !call.thrown;
   const row = element("div", isQuiet ? "row call quiet" : "row call", twisty, name, !isQuiet && result);
+  row.classList.toggle("repeat", isQuiet && isRepeat);
   row.dataset.key = String(at.index);
   row.addEventListener("click", () => goTo(at));
   return element("div", "", row, Object.assign(element("div", "branch"), { hidden: true }));

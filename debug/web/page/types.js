@@ -52,6 +52,7 @@
  * @property {Position} at
  * @property {"call" | "value" | "throw"} kind
  * @property {boolean} isLast It ends its call.
+ * @property {boolean} isTopLevel Its call is a top-level form.
  * @property {Value} value
  * @property {string | null} expression
  * @property {boolean} areChangesLost The log has dropped what some references held then.
@@ -70,6 +71,7 @@
  * @property {Position} at
  * @property {number | null} end
  * @property {string} name
+ * @property {string | null} place
  * @property {boolean} isTopLevel It is a top-level form, and its name is the start of its text.
  * @property {Value[]} args
  * @property {number} argCount

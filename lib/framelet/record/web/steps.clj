@@ -44,6 +44,7 @@
      :end end
      :name (or (:function call) (excerpt (:place call)))
      :isTopLevel (nil? (:function call))
+     :place (place-name (:place call))
      :args (mapv #(values/describe recording call %) (take most-arguments args))
      :argCount (count args)
      :returned (outcome :return)
