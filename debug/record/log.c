@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "debug/record/release.h"
+#include "vm/concurrent/layouts.h"
 #include "vm/error.h"
 #include "vm/member.h"
 #include "vm/past.h"
@@ -315,14 +316,23 @@ static Value *room_for_change(void)
     return &buffer->segment.values[buffer->segment.value_count - CHANGE_SIZE];
 }
 
-void log_change(Value reference, Value before, bool is_recording, bool is_first_of_era)
+static Value held_in(Value reference, const Value *cell)
+{
+    Value held = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+    return has_class(reference, CLS(Ref)) ? AS(Version, held)->value : held;
+}
+
+/* The cell is read after the clock moves. A value read any sooner could be older than one that
+ * another thread has already seen, at a step with an earlier time. */
+void log_change(Value reference, const Value *cell, bool is_recording, bool is_first_of_era)
 {
     pthread_mutex_lock(&lock);
     Value *room = is_recording ? room_for_change() : NULL;
     FirstChange *first = is_first_of_era ? GC_malloc(sizeof *first) : NULL;
-    Value change[] = {[CHANGE_TIME] = fixnum((int64_t)advance_clock()),
+    Value time = fixnum((int64_t)advance_clock());
+    Value change[] = {[CHANGE_TIME] = time,
                       [CHANGE_REFERENCE] = reference,
-                      [CHANGE_BEFORE] = before};
+                      [CHANGE_BEFORE] = held_in(reference, cell)};
     if (room != NULL)
         memcpy(room, change, sizeof change);
     else if (is_recording)

@@ -44,8 +44,8 @@ bool log_open_segment(Track *track, size_t first_bytes, bool follows_gap, void (
                       void *data);
 void log_end_track(Track *track);
 
-/* Notes what a reference holds before a change, and advances the clock. */
-void log_change(Value reference, Value before, bool is_recording, bool is_first_of_era);
+/* Notes what a reference holds in its cell before a change, and advances the clock. */
+void log_change(Value reference, const Value *cell, bool is_recording, bool is_first_of_era);
 
 /* Lets go of lazy seqs, and of the oldest steps too if the heap is nearly full. */
 void log_relieve_heap(size_t live_bytes);

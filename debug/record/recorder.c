@@ -7,10 +7,12 @@
 #include "debug/traps.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
-#include "vm/concurrent/layouts.h"
+#include "vm/concurrent/wait.h"
+#include "vm/error.h"
 #include "vm/frames.h"
 #include "vm/map.h"
 #include "vm/number.h"
+#include "vm/past.h"
 #include "vm/resume.h"
 #include "vm/symbol.h"
 
@@ -232,10 +234,8 @@ static void on_thread_end(void)
 
 static void on_change(Value reference, uint32_t *reported, const Value *own)
 {
-    Value before = __atomic_load_n(own, __ATOMIC_ACQUIRE);
     uint32_t era = eras.current;
-    log_change(reference, has_class(reference, CLS(Ref)) ? AS(Version, before)->value : before,
-               is_recording, *reported < era);
+    log_change(reference, own, is_recording, *reported < era);
     *reported = era;
 }
 

@@ -87,7 +87,12 @@
     (let [shared (atom 0)
           recording (r/record (dotimes [_ 3] (peek-at shared) @(future (swap! shared inc))))]
       (is (= [0 1 2] (seen-at-calls recording)))
-      (is (< 1 (count (query/threads recording)))))))
+      (is (< 1 (count (query/threads recording))))))
+  (testing "when threads race, a step never sees less than its own change"
+    (let [shared (atom 0)
+          recording (r/record (run! deref (vec (repeatedly 4 #(future (dotimes [_ 20000] (twice (swap! shared inc))))))))
+          behind? (fn [{[own] :args :as call}] (< (query/as-of recording call #(deref shared)) own))]
+      (is (not-any? behind? (take-nth 40 (query/calls recording `twice)))))))
 
 (deftest searching-realises-nothing
   (let [ran (atom 0)
