@@ -1,6 +1,6 @@
 ;; What `targets` runs for the figures of recordings.
 ;;
-;;   figures.clj size PROGRAM   the steps of a run, and the bytes of log that each takes
+;;   figures.clj size PROGRAM   the millions of steps of a run, those kept, and the bytes of log for each
 ;;   figures.clj queries        the milliseconds that queries take on more than 10 million steps
 (ns figures
   (:require [framelet.record :as r]
@@ -8,7 +8,7 @@
 
 (defn size [program]
   (let [{:keys [steps dropped bytes]} (query/summary (r/record (with-out-str (load-file program))))]
-    (printf "%5.1f million steps, %4.1f kept, at %4.1f bytes%n"
+    (printf "%9.1f%6.1f%14.1f%n"
             (/ (+ steps dropped) 1e6) (/ steps 1e6) (/ bytes (double steps)))))
 
 (defn timed [label f]
