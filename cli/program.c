@@ -95,11 +95,17 @@ static void call_main(Value ns_string, Value arguments)
     call_apply(main, arguments);
 }
 
+Value program_script(Value operands)
+{
+    bool is_other_main = setting_values("--main") != NIL || setting_values("--repl") != NIL;
+    return is_other_main ? NIL : seq_first(operands);
+}
+
 int program_run(Value operands)
 {
     Value main_ns = seq_first(setting_values("--main"));
     bool wants_repl = setting_values("--repl") != NIL;
-    Value script = main_ns == NIL && !wants_repl ? seq_first(operands) : NIL;
+    Value script = program_script(operands);
     Value arguments = script != NIL ? seq_next(operands) : seq_of(operands);
     var_set(CORE_VAR("*command-line-args*"), arguments);
     for (int i = 0; i < steps.count; i++)

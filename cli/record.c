@@ -1,5 +1,6 @@
 /* `framelet record` and `framelet replay`. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/io.h"
+#include "vm/text.h"
 #include "vm/vector.h"
 
 #define SMALLEST_LOG_MEGABYTES 1
@@ -51,17 +53,32 @@ static void save_at_exit(void)
     _exit(EXIT_FAILURE);
 }
 
+static bool is_source_file(const char *path)
+{
+    return access(path, F_OK) == 0 && fnmatch("*.@(clj|cljc|bb)", path, FNM_EXTMATCH) == 0;
+}
+
+static bool is_missing(Value script)
+{
+    return script != NIL && !string_equals_c(script, "-") && access(string_to_c(script), R_OK) != 0;
+}
+
 static int record(Value operands)
 {
     if (output_path() == NIL)
         usage_error("record needs -o OUT, the file to save the recording in");
+    /* Whoever forgets OUT has put the script in its place. */
+    if (is_source_file(string_to_c(output_path())))
+        usage_error("-o %s would overwrite a source file", string_to_c(output_path()));
     /* Better said now than after a long run. */
     if (access(dirname(heap_strdup(string_to_c(output_path()))), W_OK) != 0) {
         writer_format(standard_error(), "framelet: Cannot save %S: %s\n", output_path(),
                       strerror(errno));
         return EXIT_FAILURE;
     }
-    atexit(save_at_exit);
+    /* A mistyped name should not cost the recording that OUT already holds. */
+    if (!is_missing(program_script(operands)))
+        atexit(save_at_exit);
     instrument_by_default();
     recorder_start();
     return program_run(operands);
