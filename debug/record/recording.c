@@ -168,6 +168,13 @@ INTERNAL(recorded_totals, "recorded-totals", 1, 1, "([recording])",
                   KEYWORD("bytes"), fixnum(bytes));
 }
 
+INTERNAL(
+    is_recording_from_file, "recording-from-file?", 1, 1, "([recording])",
+    "Whether a recording was read from a file, and so shares no object with a running program.")
+{
+    return boolean(as_recording(args[0])->is_from_file);
+}
+
 INTERNAL(recorded_scores, "recorded-scores", 2, 2, "([recording thread])",
          "A map from the score of each arity that the thread ran to the number of its calls.")
 {

@@ -256,11 +256,13 @@
   "Given [name n], evaluates the body with name bound to each integer from 0 below n. Gives nil."
   [bindings & body]
   (check-one-binding "dotimes" bindings)
-  (let [index (nth bindings 0)]
+  (let [index (nth bindings 0)
+        ;; A copy has no place in the source, so the counting makes no steps for the debugger.
+        counter (if (symbol? index) (with-meta index (meta index)) index)]
     `(let* [limit# (long ~(nth bindings 1))]
        (loop* [~index 0]
-         (if (< ~index limit#)
-           (do ~@body (recur (unchecked-inc ~index))))))))
+         (if (< ~counter limit#)
+           (do ~@body (recur (unchecked-inc ~counter))))))))
 
 (defmacro lazy-seq
   "Gives a seq of what the body returns. The body runs once, when the seq is first looked at."

@@ -53,7 +53,9 @@
     (evaluate session request)))
 
 (defn- perform [session request]
-  (let [response (carry-out session request)
+  (let [response (if-let [around (:around @session)]
+                   (around session request #(carry-out session request))
+                   (carry-out session request))
         {:keys [past-bindings remarks]} @session]
     (cond-> response
       past-bindings (assoc :past-bindings past-bindings

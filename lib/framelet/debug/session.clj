@@ -28,6 +28,7 @@
 ;;   :recording :step
 ;;   :banner         the response that shows the step
 ;;   :past-bindings  a function that gives what to bind around a request, to be in that past
+;;   :around         a function of the session, a request and a function that carries that out
 ;;   :remarks        a function of the session, a request and its response: lines to add to that
 
 (ns framelet.debug.session

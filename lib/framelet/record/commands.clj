@@ -8,6 +8,7 @@
             [framelet.debug.context :as context]
             [framelet.debug.session :as session]
             [framelet.record.display]
+            [framelet.record.mutable :as mutable]
             [framelet.record.query :as query]))
 
 ;;; Where a session is
@@ -29,14 +30,18 @@
       (let [thread (:thread @session)]
         {:thread thread :index (inc (:index (query/last-step recording thread) -1))})))
 
+(defn- form-of
+  "A command's FORM comes as it was read, with its spans."
+  [request]
+  (:form (if (:command request) (:form request) request)))
+
 (defn- final-states
   "The names of what a response shows, or was worked out from, that is in its final state."
   [session request response]
-  (let [locals (context/local-entries (session/selected-context session))
-        named (set (filter symbol? (tree-seq coll? seq (:form request))))
+  (let [context (session/selected-context session)
         used (case (:type response)
-               :locals locals
-               (:value :inspection) (filter (comp named key) locals)
+               :locals (context/local-entries context)
+               (:value :inspection) (mutable/named-values context (form-of request))
                nil)]
     (or (seq (for [[name value] used :when (query/final-state? value)] name))
         (when (and (#{:value :inspection} (:type response)) (query/final-state? (:value response)))
@@ -45,6 +50,9 @@
 (defn- remarks [session request response]
   (for [name (final-states session request response)]
     (str name " shows the final state of a mutable object, not what that held at this step.")))
+
+(defn- call-and-undo [session request f]
+  (mutable/call-and-undo (:recording @session) (session/selected-context session) (form-of request) f))
 
 (defn- view
   "What a session has when it is at a step."
@@ -58,6 +66,7 @@
      :selected 0
      :banner banner
      :past-bindings #(merge (context/bindings context) (query/past-bindings recording step))
+     :around call-and-undo
      :remarks remarks}))
 
 (defn- show! [session state]
@@ -70,9 +79,10 @@
   "Moves a session to a step of its recording, or of this one, and returns the response."
   ([session step] (go! session (:recording @session) step))
   ([session recording step]
-   (let [own-view (when (session/live? session) {:own-view (select-keys @session [:context :live?])})]
+   (let [own-view (when (session/live? session) {:own-view (select-keys @session [:context :live?])})
+         thread-before (:thread (or (:step @session) @session))]
      (show! session (merge @session own-view (view recording step)))
-     (:banner @session))))
+     (assoc (:banner @session) :other-thread? (not= thread-before (:thread step))))))
 
 (defn- return-to-present! [session]
   (let [state (apply dissoc @session :own-view (keys (view (:recording @session) (:step @session))))]
@@ -216,7 +226,7 @@
 
 (defn- find! [session read direction]
   (let [value (session/evaluate session read)]
-    (go-in-thread! session #(query/find-value %1 %2 value direction)
+    (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)
                    "No " (if (= direction :forward) "later" "earlier") " step has that value.")))
 
 (defcommand :find

@@ -55,8 +55,9 @@
         line-end (when text (string/index-of text "\n" (or start 0)))]
     (cond-> place (and line-end end (< line-end end)) (vary-meta assoc :end line-end))))
 
-(defmethod display/text :recorded-step [{:keys [recording step context summary]} colour?]
+(defmethod display/text :recorded-step [{:keys [recording step context summary other-thread?]} colour?]
   (str (some-> summary overview)
+       (when other-thread? (str "Now in thread " (:thread step) ".\n"))
        (display/whereabouts (str "Step " (inc (:index step)))
                             (cond-> context (= :call (:kind step)) (update :place first-line-of))
                             colour?)

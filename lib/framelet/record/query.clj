@@ -20,7 +20,8 @@
 (ns framelet.record.query
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
-            [framelet.debug.program :as program]))
+            [framelet.debug.program :as program]
+            [framelet.record.mutable :as mutable]))
 
 (def ^:private first-batch 64)
 (def ^:private largest-batch 8192)
@@ -185,13 +186,25 @@
   [recording at value direction]
   (search-from recording at direction {:value value}))
 
+(defn find-value-anywhere
+  "Like find-value, but goes on through the later threads, or back through the earlier ones."
+  [recording {:keys [thread] :as at} value direction]
+  (let [starts (case direction
+                 :forward (for [{:keys [id]} (threads recording) :when (> id thread)]
+                            {:thread id :index -1})
+                 :backward (for [{:keys [id steps]} (rseq (threads recording)) :when (< id thread)]
+                             {:thread id :index steps}))]
+    (some #(find-value recording % value direction) (cons at starts))))
+
 ;;; Calls
 
 (defn- named?
-  "The methods of a multimethod, such as user/area[:circle], go by its name too."
+  "Methods such as user/area[:circle] and user/Circle.area go by the name user/area too."
   [score name]
   (when-let [function (:function (describe score))]
-    (or (= function name) (string/starts-with? function (str name "[")))))
+    (or (= function name)
+        (string/starts-with? function (str name "["))
+        (= name (string/replace-first function #"/[^/.]+\." "/")))))
 
 (defn- entries-of [scores name]
   (zipmap (filter #(named? % name) scores) (repeat [0])))
@@ -327,7 +340,7 @@
 
 (defn- turns-query [recording at]
   (let [{:keys [score expression] :as here} (step recording at)
-        {:keys [steps places loops]} (describe score)
+        {:keys [steps loops]} (describe score)
         around (filter (fn [[first last]] (<= first expression last)) loops)]
     (when-let [[first last anchor] (when (seq around) (apply max-key first around))]
       (let [call (within-call recording here)
@@ -335,7 +348,7 @@
         (assoc call
                :from (:index (search-from recording here :backward outside) (:from call))
                :to (:index (search-from recording here :forward outside) (:to call))
-               :expressions (expressions-at [score] [(get places anchor)]))))))
+               :expressions {score [anchor]})))))
 
 (defn turns
   "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop.
@@ -403,27 +416,12 @@
          selected (nth calls frame)]
      (with-bindings* (merge (context/bindings selected) (past-bindings recording at))
        framelet.rt/call-unrecorded
-       #(context/evaluate selected form spans)))))
+       (fn [] (mutable/call-and-undo recording selected form #(context/evaluate selected form spans)))))))
 
 ;;; What a recording cannot show
-
-(def ^:private most-parts-searched 1000)
-
-(defn- mutable? [value]
-  (let [type (class value)]
-    (cond
-      (or (nil? type) (coll? value)) false
-      (.isArray type) true
-      :else (or (framelet.rt/has-mutable-fields? value)
-                (some #(instance? % value)
-                      [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.IPending
-                       java.util.Collection java.util.Map java.util.Iterator java.util.Random
-                       java.util.regex.Matcher java.lang.Appendable java.io.Closeable])
-                (string/starts-with? (.getName type) "java.util.concurrent.")))))
 
 (defn final-state?
   "Whether a value is or holds a mutable object whose past is not recorded, and so shows its final
   state. Of a large value, only the first parts are looked at."
   [value]
-  (let [parts #(when-not (fn? %) (map second (framelet.rt/inert-parts %)))]
-    (boolean (some mutable? (take most-parts-searched (tree-seq any? parts value))))))
+  (boolean (seq (mutable/objects-in value))))

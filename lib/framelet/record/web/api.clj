@@ -94,6 +94,7 @@
      :frame frame
      :kind (:kind step)
      :isLast (boolean (:last? step))
+     :isTopLevel (nil? (:function step))
      :value (values/describe recording step (:value step))
      :expression (some-> (:place step) steps/excerpt)
      :name (:function selected)
@@ -132,7 +133,7 @@
   (let [wanted (if handle
                  (:value (shown/held handle))
                  (evaluation/value-of recording at frame text))]
-    (found (query/find-value recording at wanted (keyword direction)))))
+    (found (query/find-value-anywhere recording at wanted (keyword direction)))))
 
 ;;; Lists
 

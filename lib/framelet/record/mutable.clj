@@ -1,0 +1,101 @@
+;; Mutable objects other than atoms, refs and volatiles. A recording has only their final state,
+;; which it shares with the program. So they are labelled, and what a form does to them is undone.
+
+(ns ^:no-doc framelet.record.mutable
+  (:require [clojure.string :as string]
+            [framelet.debug.context :as context]))
+
+(def ^:private most-parts-searched 1000)
+
+(defn- mutable? [value]
+  (let [type (class value)]
+    (cond
+      (or (nil? type) (coll? value)) false
+      (.isArray type) true
+      :else (or (framelet.rt/has-mutable-fields? value)
+                (some #(instance? % value)
+                      [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.IPending
+                       java.util.Collection java.util.Map java.util.Iterator java.util.Random
+                       java.util.regex.Matcher java.lang.Appendable java.io.Closeable])
+                (string/starts-with? (.getName type) "java.util.concurrent.")))))
+
+(defn objects-in
+  "The mutable objects that a value is or holds. Of a large value, only the first parts are looked at."
+  [value]
+  (let [parts #(when-not (fn? %) (map second (framelet.rt/inert-parts %)))]
+    (filter mutable? (take most-parts-searched (tree-seq any? parts value)))))
+
+(defn- program-var
+  "The var that a symbol names, unless it is of clojure.core, as *out* is. Loads no class."
+  [ns sym]
+  (let [found (if-let [qualifier (some-> (namespace sym) symbol)]
+                (some-> (or (get (ns-aliases ns) qualifier) (find-ns qualifier))
+                        (.findInternedVar (symbol (name sym))))
+                (.getMapping ns sym))]
+    (when (and (var? found) (not= "clojure.core" (namespace (symbol found))))
+      found)))
+
+(defn named-values
+  "The [name value] of each local and var that a form mentions."
+  [context form]
+  (let [locals (delay (into {} (context/local-entries context)))
+        entry (fn [sym]
+                (or (find @locals sym)
+                    (when-let [found (program-var (context/namespace-of context) sym)]
+                      [sym @found])))]
+    (keep entry (distinct (filter symbol? (tree-seq coll? seq form))))))
+
+;;; Undoing
+
+(defn- refiller
+  "A function that calls refill with the items that (read) gives now, if they have changed by then."
+  [read refill]
+  (let [before (read)]
+    (fn []
+      (let [after (read)]
+        (when-not (and (= (count before) (count after)) (every? true? (map identical? before after)))
+          (try
+            (refill before)
+            ;; A read-only view follows its collection.
+            (catch UnsupportedOperationException _ nil)))))))
+
+(defn- undoer
+  "A function that gives an object its present contents again. nil for a kind that cannot be refilled."
+  [object]
+  (cond
+    (.isArray (class object))
+    (let [items (aclone object)]
+      #(System/arraycopy items 0 object 0 (alength items)))
+
+    (not (string/starts-with? (.getName (class object)) "java."))
+    nil
+
+    (or (instance? StringBuilder object) (instance? StringBuffer object))
+    (let [text (str object)]
+      #(doto object (.setLength 0) (.append text)))
+
+    (instance? java.util.Map object)
+    (refiller #(into [] (mapcat (juxt key val)) object)
+              (fn [items]
+                (.clear object)
+                (doseq [[k v] (partition 2 items)] (.put object k v))))
+
+    (instance? java.util.Collection object)
+    (refiller #(into [] object) #(doto object (.clear) (.addAll %)))))
+
+(defn- safe-to-undo?
+  "Undoing would also take back what another thread of the program does meanwhile."
+  [recording]
+  (or (framelet.rt/recording-from-file? recording)
+      (= 1 (count (framelet.rt/live-threads)))))
+
+(defn call-and-undo
+  "Calls f, which evaluates form in a context of a recording. Then refills the arrays, string builders
+  and Java collections among the values that form mentions."
+  [recording context form f]
+  (let [undoers (when (safe-to-undo? recording)
+                  (into [] (comp (map second) (mapcat objects-in) (keep undoer)) (named-values context form)))]
+    (try
+      (f)
+      (finally
+        (doseq [undo undoers] (undo))))))
