@@ -45,6 +45,14 @@ typedef enum NodeOp {
 #undef DECLARE_NODE_OP
 } NodeOp;
 
+/* How the JVM would hold a value. Arithmetic has the last of its operands' kinds in this order. */
+typedef enum StaticKind {
+    STATIC_NOT_KNOWN_YET,
+    STATIC_INTEGER, /* as a primitive long or int */
+    STATIC_BOXED,
+    STATIC_PERHAPS_DOUBLE, /* as a primitive, if it is a double */
+} StaticKind;
+
 /* A local. It is also the clojure.lang.Compiler$LocalBinding that macros find in &env. */
 typedef struct Binding {
     Object header;
@@ -59,6 +67,7 @@ typedef struct Binding {
     Value env_map;           /* &env at this binding, once a macro has needed it */
     int fn_depth;            /* set by the captures pass, as are the next two */
     const struct Node *init; /* what let or loop first binds it to, else NULL */
+    StaticKind static_kind;  /* of init, once the analyzer has needed it */
     int use_count;
     bool is_captured;
     const struct Node *constant; /* set by fold-constants: the CONST that a let binds it to */

@@ -472,6 +472,8 @@ do_MULTIPLY:
     ARITHMETIC(multiply, C);
 do_DIVIDE:
     ARITHMETIC(divide, C);
+do_DIVIDE_PRIMITIVE:
+    FAST_OR(fast_divide(B, C, &A), number_divide_primitive(B, C));
 do_QUOT:
     ARITHMETIC(quot, C);
 do_REM:

@@ -2,8 +2,10 @@
 #include "vm/member.h"
 
 #include "vm/activation.h"
+#include "vm/frames.h"
 #include "vm/heap.h"
 #include "vm/namespace.h"
+#include "vm/opcodes.h"
 #include "vm/text.h"
 
 /* A site remembers this many receiver classes before it starts afresh. */
@@ -148,6 +150,9 @@ static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int ar
     if (site->owner != NULL && class_extends(site->owner, CLS(AbsentClass)))
         THROW(ClassNotFoundException, "%s, a Java class that framelet does not have",
               site->owner->name);
+    const Class *hinted = site->hinted_class != NULL ? class_find(site->hinted_class) : NULL;
+    if (hinted != NULL && !class_extends(cls, hinted))
+        THROW(ClassCastException, "class %s cannot be cast to class %s", cls->name, hinted->name);
     if (site->kind == MEMBER_CONSTRUCTOR)
         THROW(IllegalArgumentException, "No matching ctor found for %S", class_value);
     if (site->kind == MEMBER_STATIC_FIELD)
@@ -250,6 +255,25 @@ Value member_site_new(MemberKind kind, Class *owner, const char *name)
     site->owner = owner;
     site->name = name;
     return (Value)site;
+}
+
+void reject_reflective_argument(Value v)
+{
+    const Frame *frame = this_thread->frame;
+    if (v == NIL || frame->proto == NULL || frame->pc->op != OP_CALL_CONST ||
+        !has_class(frame->pc->x.value, CLS(MemberSite)))
+        return;
+    const MemberSite *site = AS(MemberSite, frame->pc->x.value);
+    const Value *args = frame->base + frame->pc->b + 1;
+    for (int i = 1; i < frame->pc->c && site->is_reflective; i++) {
+        if (args[i] != v)
+            continue;
+        Value message = string_format("Unexpected param type for .%s, expected a number, given: %C",
+                                      site->name, v);
+        Value exception = exception_new(CLS(IllegalArgumentException), message, NIL);
+        AS(Exception, exception)->culprit = v;
+        throw_value(exception);
+    }
 }
 
 Value method_call(const char *name, const Value *args, int argc)

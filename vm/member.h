@@ -38,9 +38,16 @@ typedef struct MemberSite {
     Class *owner;
     const char *name;
     const struct MemberCache *cache;
+    /* What the JVM would know of the receiver. These only decide how a bad call fails. */
+    const char *hinted_class;
+    bool is_reflective;
 } MemberSite;
 
 Value member_site_new(MemberKind kind, Class *owner, const char *name);
+
+/* For a value that is no number where one is needed. If it is an argument of a method that the JVM
+ * would call by reflection, this throws as that does; else it returns. */
+void reject_reflective_argument(Value v);
 
 /* (.name args[0] args[1] ...), from C. */
 Value method_call(const char *name, const Value *args, int argc);

@@ -69,6 +69,8 @@ Value number_add(Value a, Value b);
 Value number_subtract(Value a, Value b);
 Value number_multiply(Value a, Value b);
 Value number_divide(Value a, Value b);
+/* Where the JVM has a primitive double, dividing by zero gives an infinity or NaN. */
+Value number_divide_primitive(Value a, Value b);
 Value number_quot(Value a, Value b);
 Value number_rem(Value a, Value b);
 Value number_mod(Value a, Value b);

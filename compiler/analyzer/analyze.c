@@ -181,6 +181,7 @@ static Node *analyze_call(Env env, Value head, Form form)
     node_add(form.node, analyze_operand(env, head));
     analyze_operands(env, form.node, form.args, form.count);
     use_unchecked_twin(form.node);
+    choose_division(env, form.node);
     return form.node;
 }
 

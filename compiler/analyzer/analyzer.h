@@ -74,6 +74,10 @@ Value constant_of(Var *var);
 
 /* overloads.c: may rewrite a HOST_CALL whose operands are analyzed. */
 void choose_overload(Env env, Node *call);
+/* Tells a HOST_CALL's site what it needs in order to fail as the JVM's would. */
+void describe_receiver(Node *call);
+/* May rewrite an INVOKE of / whose operands are analyzed. */
+void choose_division(Env env, Node *call);
 
 /* macros.c */
 Expansion expand(const Env *env, Value form);

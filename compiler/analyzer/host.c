@@ -1,7 +1,9 @@
 /* Host interop: `.`, `new`, and assignment to a field. */
 #include "compiler/analyzer/analyzer.h"
+#include "vm/host/library_classes.h"
 #include "vm/member.h"
 #include "vm/text.h"
+#include "vm/type.h"
 
 static Class *static_target(Env env, Value form)
 {
@@ -39,13 +41,28 @@ Node *analyze_dot(Env env, Form form)
     return form.node;
 }
 
+/* A record also takes its metadata and its other entries, and then its two hashes. */
+static void check_field_count(Env env, const Class *cls, int given)
+{
+    if (!(cls->flags & CLASS_DEFINED) || is_library_class(cls))
+        return;
+    const Type *type = (const Type *)cls;
+    int extra = given - type->field_count;
+    if (type->kind == TYPE_DEFTYPE
+            ? extra != 0
+            : type->kind == TYPE_RECORD && extra != 0 && extra != 2 && extra != 4)
+        REJECT_ARGUMENT(env, "No matching ctor found for class %s", cls->name);
+}
+
 /* (new Class arg...) */
 Node *analyze_new(Env env, Form form)
 {
     if (form.count == 0)
         REJECT(env, "wrong number of arguments, expecting: (new Classname args...)");
     form.node->op = NODE_HOST_CALL;
-    form.node->value = member_site_new(MEMBER_CONSTRUCTOR, require_class(env, form.args[0]), "new");
+    Class *cls = require_class(env, form.args[0]);
+    check_field_count(env, cls, form.count - 1);
+    form.node->value = member_site_new(MEMBER_CONSTRUCTOR, cls, "new");
     analyze_operands(env, form.node, form.args + 1, form.count - 1);
     return form.node;
 }

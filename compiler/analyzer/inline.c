@@ -4,6 +4,7 @@
 #include "vm/array.h"
 #include "vm/call.h"
 #include "vm/collection.h"
+#include "vm/map.h"
 #include "vm/member.h"
 #include "vm/text.h"
 #include "vm/vector.h"
@@ -44,8 +45,10 @@ static Value argument_tags(Value symbol)
  */
 static Value cast_to_tag(Value tag, Value form)
 {
-    if (!is_symbol(tag) || primitive_class_named(symbol_c_name(tag)) == NULL)
+    if (!is_symbol(tag) || is_symbol_named(tag, "_"))
         return form;
+    if (primitive_class_named(symbol_c_name(tag)) == NULL)
+        return with_meta(LIST_FORM(SYMBOL("do"), form), MAP_OF(KEYWORD("tag"), tag));
     return LIST_FORM(symbol_new(string_from_c("clojure.core"), AS(Symbol, tag)->name), form);
 }
 

@@ -124,7 +124,8 @@ Value qualified_member(Value symbol)
 void check_public(Env env, const Var *var)
 {
     if ((var->flags & VAR_PRIVATE) && var->ns != namespace_current())
-        syntax_error(env.span, CLS(IllegalStateException), "var: %S is not public", (Value)var);
+        syntax_error(env.span, CLS(IllegalStateException), "var: %S/%S is not public",
+                     var->ns->name, var->name);
 }
 
 static Node *analyze_var(Env env, Value symbol, Var *var)

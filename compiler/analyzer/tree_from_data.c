@@ -324,6 +324,7 @@ static void build_call(Env env, Node *node, Value data)
 {
     set_member(env, node, data,
                AT(data, "op") == KEYWORD("host-call") ? MEMBER_METHOD : MEMBER_STATIC);
+    describe_receiver(node);
 }
 
 static void build_field(Env env, Node *node, Value data)

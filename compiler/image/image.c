@@ -4,6 +4,7 @@
 #include "compiler/image/decode.h"
 #include "compiler/library.h"
 #include "vm/call.h"
+#include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/host/library_classes.h"
 #include "vm/map.h"
@@ -182,11 +183,50 @@ static bool load_root(const Var *var, Value *root)
     return true;
 }
 
+/* On the JVM these vars of core are made in Java: they are dynamic, but their metadata is silent.
+ */
+static const char *const silently_dynamic[] = {
+    "*agent*",
+    "*allow-unresolved-vars*",
+    "*assert*",
+    "*command-line-args*",
+    "*compile-files*",
+    "*compile-path*",
+    "*compiler-options*",
+    "*err*",
+    "*file*",
+    "*flush-on-newline*",
+    "*fn-loader*",
+    "*in*",
+    "*math-context*",
+    "*ns*",
+    "*out*",
+    "*print-dup*",
+    "*print-meta*",
+    "*print-readably*",
+    "*read-eval*",
+    "*reader-resolver*",
+    "*source-path*",
+    "*suppress-read*",
+    "*unchecked-math*",
+    "*use-context-classloader*",
+    "*warn-on-reflection*",
+};
+
+static bool is_silently_dynamic(const Var *var)
+{
+    for (size_t i = 0; i < COUNT_OF(silently_dynamic) && var->ns == namespace_core(); i++)
+        if (is_symbol_named(var->name, silently_dynamic[i]))
+            return true;
+    return false;
+}
+
 static Value load_meta(const Var *var)
 {
     ensure_loaded(var->ns);
     Definition definition = {var_record(var).meta, NULL};
-    return definition.code != 0 ? run_definition(&definition, var->ns) : NIL;
+    Value meta = definition.code != 0 ? run_definition(&definition, var->ns) : NIL;
+    return is_silently_dynamic(var) ? coll_dissoc(meta, KEYWORD("dynamic")) : meta;
 }
 
 static void load_class(const char *name)

@@ -14,7 +14,8 @@ typedef enum InlineFlag {
     WIDENS = 4,   /* it treats an Integer operand as the Long of the same value */
     WITH_ONE = 8, /* its second operand is implied, as in inc */
     WITH_ZERO = 16,
-    FOLLOWS_VAR = 32, /* its instruction notices a redefinition: vm/redefinition.h */
+    FOLLOWS_VAR = 32,  /* its instruction notices a redefinition: vm/redefinition.h */
+    INTERNAL_VAR = 64, /* it is of framelet.rt, and the analyzer put it in place of core's */
 } InlineFlag;
 
 typedef struct Inlining {
@@ -30,6 +31,7 @@ static const Inlining inlinings[] = {
     {"-", 2, OP_SUBTRACT, OP_SUBTRACT_CONST, CHAINS | WIDENS},
     {"*", 2, OP_MULTIPLY, OP_MULTIPLY_CONST, CHAINS | COMMUTES | WIDENS},
     {"/", 2, OP_DIVIDE, NO_OPCODE, CHAINS | WIDENS},
+    {"/", 2, OP_DIVIDE_PRIMITIVE, NO_OPCODE, CHAINS | WIDENS | INTERNAL_VAR},
     {"quot", 2, OP_QUOT, OP_QUOT_CONST, WIDENS},
     {"rem", 2, OP_REM, OP_REM_CONST, WIDENS},
     {"mod", 2, OP_MOD, OP_MOD_CONST, WIDENS | FOLLOWS_VAR},
@@ -67,20 +69,25 @@ static const Inlining inlinings[] = {
     {"aget", 2, OP_AGET, NO_OPCODE, WIDENS},
 };
 
-/* The name of the core builtin that node calls, or NULL. */
-static const char *core_callee(const Node *node)
+/* The builtin that node calls, or NULL. */
+static const Builtin *builtin_callee(const Node *node)
 {
     if (node->op != NODE_INVOKE || node_child(node, 0)->op != NODE_VAR)
         return NULL;
     const Var *var = AS(Var, node_child(node, 0)->value);
-    bool is_untouched = var->builtin != NULL && var->fast == (Value)var->builtin;
-    return is_untouched && var->ns == namespace_core() ? var->builtin->name : NULL;
+    return var->fast == (Value)var->builtin ? var->builtin : NULL;
+}
+
+static const char *namespace_of(const Inlining *rule)
+{
+    return rule->flags & INTERNAL_VAR ? "framelet.rt" : "clojure.core";
 }
 
 static bool calls(const Node *node, const char *name, int arg_count)
 {
-    const char *callee = core_callee(node);
-    return callee != NULL && node->children.count == arg_count + 1 && strcmp(callee, name) == 0;
+    const Builtin *callee = builtin_callee(node);
+    return callee != NULL && node->children.count == arg_count + 1 &&
+           strcmp(callee->name, name) == 0 && strcmp(callee->ns, "clojure.core") == 0;
 }
 
 static void become_primitive(Node *node, Opcode opcode, Value constant, Node *first, Node *second)
@@ -150,12 +157,13 @@ static void inline_call(Node *node, const Inlining *rule)
 
 static const Inlining *inlining_for(const Node *node)
 {
-    const char *name = core_callee(node);
+    const Builtin *callee = builtin_callee(node);
     int given = node->children.count - 1;
-    for (size_t i = 0; name != NULL && i < COUNT_OF(inlinings); i++) {
+    for (size_t i = 0; callee != NULL && i < COUNT_OF(inlinings); i++) {
         const Inlining *rule = &inlinings[i];
         bool fits = given == rule->arg_count || (given > 2 && (rule->flags & CHAINS));
-        if (fits && rule->name[0] == name[0] && strcmp(rule->name, name) == 0)
+        if (fits && rule->name[0] == callee->name[0] && strcmp(rule->name, callee->name) == 0 &&
+            strcmp(namespace_of(rule), callee->ns) == 0)
             return rule;
     }
     return NULL;
@@ -214,8 +222,8 @@ Node *primitive_as_call(const Node *primitive)
 {
     const Inlining *rule = rule_for(primitive->opcode);
     Node *head = node_derive(NODE_VAR, primitive);
-    head->value = (Value)var_named("clojure.core", rule->name);
-    head->form = symbol_from_string(string_format("clojure.core/%s", rule->name));
+    head->value = (Value)var_named(namespace_of(rule), rule->name);
+    head->form = symbol_from_string(string_format("%s/%s", namespace_of(rule), rule->name));
     Node *call = node_derive(NODE_INVOKE, primitive);
     node_add(call, head);
     for (int i = 0; i < primitive->children.count; i++)

@@ -103,6 +103,12 @@ FOLDING_BUILTIN(core_divide, "/", 1, FROM_ONE,
     return argc == 1 ? number_divide(fixnum(1), args[0]) : fold(number_divide, args, argc);
 }
 
+INTERNAL(rt_divide, "/", 2, VARIADIC, "([x y & more])",
+         "What / is where an operand is a primitive double, which may be divided by zero.")
+{
+    return fold(number_divide_primitive, args, argc);
+}
+
 BUILTIN(core_inc, "inc", 1, 1, "([x])", "Gives x plus one. Throws if a long overflows.")
 {
     return add(args[0], fixnum(1));

@@ -347,10 +347,18 @@ static void check_divisor(Value v)
         THROW(ArithmeticException, "Divide by zero");
 }
 
-Value number_divide(Value a, Value b)
+Value number_divide_primitive(Value a, Value b)
 {
     NumberKind kind = common_kind(a, b);
     if (kind != NUMBER_DOUBLE)
+        check_divisor(b);
+    return arithmetic[kind].divide(a, b);
+}
+
+Value number_divide(Value a, Value b)
+{
+    NumberKind kind = common_kind(a, b);
+    if (!is_floating(a) || !isnan(as_double(a)))
         check_divisor(b);
     return arithmetic[kind].divide(a, b);
 }

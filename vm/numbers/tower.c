@@ -243,6 +243,8 @@ int64_t as_long_slow(Value v)
 {
     if (is_char(v))
         return char_value(v);
+    if (!is_number(v))
+        reject_reflective_argument(v);
     NumberKind kind = number_kind(v);
     if (kind == NUMBER_BIG || kind == NUMBER_RATIO) {
         Big whole = number_to_big(v);

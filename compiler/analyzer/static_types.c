@@ -1,0 +1,229 @@
+/* What the JVM's compiler would know of an expression's type.
+ *
+ * Host methods have no signatures here, so this is an estimate. It errs towards the answer under
+ * which a program goes on: a double that may be primitive, and a class that may be known. */
+#include "compiler/analyzer/static_types.h"
+
+#include "vm/collection.h"
+#include "vm/namespace.h"
+#include "vm/numbers/tower.h"
+#include "vm/seq.h"
+#include "vm/text.h"
+
+static const char *const integer_functions[] = {
+    "int",     "long",          "count",          "alength",       "compare",
+    "bit-and", "unchecked-int", "unchecked-long", "unchecked-inc", NULL,
+};
+
+/* These give a primitive integer if all their arguments are. */
+static const char *const arithmetic_functions[] = {
+    "+",
+    "-",
+    "*",
+    "inc",
+    "dec",
+    "quot",
+    "rem",
+    "min",
+    "max",
+    "abs",
+    "bit-shift-right",
+    "unchecked-dec",
+    "unchecked-add",
+    "unchecked-subtract",
+    NULL,
+};
+
+static const char *const integer_members[] = {
+    "size",         "length",   "indexOf",   "lastIndexOf", "nextInt",
+    "binarySearch", "parseInt", "parseLong", "intValue",    "longValue",
+    "floorMod",     "floorDiv", "round",     "toIntExact",  NULL,
+};
+
+/* With those, the functions that give a primitive double if any argument is one. */
+static const char *const widening_functions[] = {
+    "/", "+'", "-'", "*'", "inc'", "dec'", "unchecked-multiply", "unchecked-negate", NULL,
+};
+
+static const char *const double_functions[] = {
+    "double", "float", "unchecked-double", "unchecked-float", NULL,
+};
+
+/* The functions of core that are sure not to say what class they give. */
+static const char *const untyped_functions[] = {
+    "identity", "first", "second", "last",  "peek",   "get",
+    "get-in",   "nth",   "deref",  "apply", "reduce", NULL,
+};
+
+bool is_among(const char *name, const char *const *names)
+{
+    while (*names != NULL && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
+static Value tag_of(Value form)
+{
+    return form == NONE ? NIL : coll_get(meta_of(form), KEYWORD("tag"), NIL);
+}
+
+Value hint_of(const Node *node)
+{
+    Value tag = tag_of(node->form);
+    return tag == NIL && node->op == NODE_LOCAL ? tag_of(node->binding->name) : tag;
+}
+
+/* NULL unless node calls a var. */
+static Var *var_called_by(const Node *node)
+{
+    if (node->op != NODE_INVOKE || node_child(node, 0)->op != NODE_VAR)
+        return NULL;
+    return AS(Var, node_child(node, 0)->value);
+}
+
+const char *core_function_of(const Node *node)
+{
+    const Var *var = var_called_by(node);
+    if (var == NULL || var->ns == NULL)
+        return "";
+    if ((Value)var == ONCE(var_named("framelet.rt", "/")))
+        return "/";
+    return var->ns == namespace_core() ? symbol_c_name(var->name) : "";
+}
+
+bool is_of_math(const MemberSite *site)
+{
+    return site->owner == CLS(Math) || site->owner == CLS(StrictMath);
+}
+
+/* Whether a program's var, or one of its arities, has a type hint. */
+static bool is_hinted(Var *var)
+{
+    if (var->builtin != NULL || var->image_entry != NULL)
+        return false;
+    Value meta = var_meta(var), arglists = coll_get(meta, KEYWORD("arglists"), NIL);
+    if (has_trait(arglists, TRAIT_SEQUENTIAL)) {
+        FOR_SEQ (cell, arglists)
+            if (tag_of(seq_first(cell)) != NIL)
+                return true;
+    }
+    return coll_get(meta, KEYWORD("tag"), NIL) != NIL;
+}
+
+/* Primitives */
+
+static StaticKind kind_of_hint(Value tag)
+{
+    if (is_symbol_named(tag, "long") || is_symbol_named(tag, "int"))
+        return STATIC_INTEGER;
+    bool is_floating_hint = is_symbol_named(tag, "double") || is_symbol_named(tag, "float");
+    return is_floating_hint ? STATIC_PERHAPS_DOUBLE : STATIC_BOXED;
+}
+
+static StaticKind kind_of_operands(const Node *call, int first)
+{
+    StaticKind widest = STATIC_INTEGER;
+    for (int i = first; i < call->children.count; i++) {
+        StaticKind kind = static_kind(node_child(call, i));
+        widest = kind > widest ? kind : widest;
+    }
+    return widest;
+}
+
+static bool is_integer_array(const Node *node)
+{
+    if (hint_of(node) != NIL)
+        return is_symbol_named(hint_of(node), "ints") || is_symbol_named(hint_of(node), "longs");
+    if (node->op == NODE_LOCAL)
+        return node->binding->init != NULL && is_integer_array(node->binding->init);
+    static const char *const makers[] = {"int-array", "long-array", "ints", "longs", NULL};
+    return is_among(core_function_of(node), makers);
+}
+
+static StaticKind kind_of_member(const Node *call)
+{
+    const MemberSite *site = AS(MemberSite, call->value);
+    if (is_of_math(site) && is_among(site->name, arithmetic_functions) &&
+        kind_of_operands(call, 0) == STATIC_INTEGER)
+        return STATIC_INTEGER;
+    return is_among(site->name, integer_members) ? STATIC_INTEGER : STATIC_PERHAPS_DOUBLE;
+}
+
+static bool may_return_double(Var *var)
+{
+    return is_hinted(var) || (var->ns != NULL && is_symbol_named(var->ns->name, "clojure.math"));
+}
+
+static StaticKind kind_of_call(const Node *call)
+{
+    const char *name = core_function_of(call);
+    if (strcmp(name, "aget") == 0)
+        return call->children.count == 3 && is_integer_array(node_child(call, 1))
+                   ? STATIC_INTEGER
+                   : STATIC_PERHAPS_DOUBLE;
+    if (is_among(name, arithmetic_functions))
+        return kind_of_operands(call, 1);
+    if (is_among(name, widening_functions))
+        return kind_of_operands(call, 1) == STATIC_PERHAPS_DOUBLE ? STATIC_PERHAPS_DOUBLE
+                                                                  : STATIC_BOXED;
+    if (is_among(name, integer_functions))
+        return STATIC_INTEGER;
+    Var *var = var_called_by(call);
+    if (is_among(name, double_functions) || (var != NULL && may_return_double(var)))
+        return STATIC_PERHAPS_DOUBLE;
+    return STATIC_BOXED;
+}
+
+/* Remembered, or a chain of locals that each use the last one twice would take exponential time. */
+static StaticKind kind_of_local(Binding *local)
+{
+    if (local->static_kind == STATIC_NOT_KNOWN_YET)
+        local->static_kind = local->init != NULL ? static_kind(local->init) : STATIC_BOXED;
+    return local->static_kind;
+}
+
+StaticKind static_kind(const Node *node)
+{
+    check_c_stack();
+    if (hint_of(node) != NIL)
+        return kind_of_hint(hint_of(node));
+    switch (node->op) {
+    case NODE_CONST:
+        if (is_floating(node->value))
+            return STATIC_PERHAPS_DOUBLE;
+        return is_fixed_integer(node->value) ? STATIC_INTEGER : STATIC_BOXED;
+    case NODE_LOCAL:
+        return kind_of_local(node->binding);
+    case NODE_VAR:
+        return is_hinted(AS(Var, node->value)) ? STATIC_PERHAPS_DOUBLE : STATIC_BOXED;
+    case NODE_INVOKE:
+        return kind_of_call(node);
+    case NODE_HOST_CALL:
+        return kind_of_member(node);
+    case NODE_IF:
+        return kind_of_operands(node, 1);
+    case NODE_DO:
+    case NODE_LET:
+        return static_kind(node_last(node));
+    default:
+        return STATIC_PERHAPS_DOUBLE;
+    }
+}
+
+/* Classes */
+
+bool has_static_class(const Node *node)
+{
+    while (hint_of(node) == NIL && node->op == NODE_LOCAL && node->binding->init != NULL)
+        node = node->binding->init;
+    if (hint_of(node) != NIL)
+        return true;
+    if (node->op == NODE_VAR)
+        return AS(Var, node->value)->ns == namespace_core() || is_hinted(AS(Var, node->value));
+    if (node->op != NODE_INVOKE)
+        return node->op != NODE_LOCAL;
+    Var *var = var_called_by(node);
+    if (var != NULL && (var->builtin != NULL || var->image_entry != NULL))
+        return !is_among(core_function_of(node), untyped_functions);
+    return var != NULL && is_hinted(var);
+}

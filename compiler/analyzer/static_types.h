@@ -1,0 +1,20 @@
+/* What the JVM's compiler would know of an expression's type. Private to compiler/analyzer/. */
+#ifndef FRAMELET_COMPILER_STATIC_TYPES_H
+#define FRAMELET_COMPILER_STATIC_TYPES_H
+
+#include "compiler/ast.h"
+#include "vm/member.h"
+
+StaticKind static_kind(const Node *node);
+/* False only where a method call on it is sure to be made by reflection. */
+bool has_static_class(const Node *node);
+/* The hint on an expression, or on the local that it names; else nil. */
+Value hint_of(const Node *node);
+
+/* "" unless node calls a var of clojure.core. */
+const char *core_function_of(const Node *node);
+bool is_of_math(const MemberSite *site);
+/* names ends with NULL. */
+bool is_among(const char *name, const char *const *names);
+
+#endif
