@@ -44,6 +44,7 @@
   ([root pattern {:keys [hidden follow-links max-depth recursive]}]
    (let [root (normalize root)
          wanted (glob/regex-by-syntax pattern)
+         ;; Of the root and the slash after it, if it needs one.
          prefix-length (dec (count (str (path root "x"))))
          found (volatile! [])
          consider (fn [p _]

@@ -3,7 +3,7 @@
 
   A pattern is split into pieces: strings that stand for themselves, and [letter width] pairs."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [defhost make state]])
+            [framelet.host.define :refer [change! defhost make state]])
   (:import [java.text ParseException]
            [java.util Calendar Date GregorianCalendar TimeZone]))
 
@@ -150,10 +150,6 @@
 (defn- date-format [pattern]
   (make "java.text.SimpleDateFormat"
         (atom (with-pattern {:zone (TimeZone/getDefault) :lenient? true} pattern))))
-
-(defn- change! [this f & args]
-  (apply swap! (state this) f args)
-  nil)
 
 (defhost "java.text.SimpleDateFormat" [java.text.DateFormat]
   (^:static new

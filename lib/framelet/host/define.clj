@@ -42,6 +42,12 @@
 (defn state [instance]
   (.-state instance))
 
+(defn change!
+  "Swaps the state of an instance, which is an atom. Gives nil, as a setter does."
+  [instance f & args]
+  (apply swap! (state instance) f args)
+  nil)
+
 (defn is-a? [class-name x]
   (and (some? x) (= class-name (.getName (class x)))))
 
