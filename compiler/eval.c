@@ -12,6 +12,7 @@
 #include "vm/hooks.h"
 #include "vm/io.h"
 #include "vm/map.h"
+#include "vm/member.h"
 #include "vm/seq.h"
 
 void (*on_unit_compiled)(const Unit *unit);
@@ -179,10 +180,7 @@ Value load_source(Source *source)
 
 const char *namespace_resource(Value name)
 {
-    char *path = string_to_c(to_str(name));
-    for (char *c = path; *c != '\0'; c++)
-        *c = *c == '.' ? '/' : *c == '-' ? '_' : *c;
-    return string_to_c(string_format("%s.clj", path));
+    return string_to_c(string_format("%S.clj", namespace_path(name)));
 }
 
 bool library_has_namespace(Value name)
@@ -216,17 +214,13 @@ BUILTIN(core_load_string, "load-string", 1, 1, "([s])",
 BUILTIN(core_load_file, "load-file", 1, 1, "([name])",
         "Evaluates each form in the file at this path, and gives the value of the last.")
 {
-    const char *path = string_to_c(args[0]);
-    return load_file(path);
+    return load_file(string_to_c(args[0]));
 }
 
 BUILTIN(core_load_reader, "load-reader", 1, 1, "([rdr])",
         "Evaluates each form that the reader yields, and gives the value of the last.")
 {
-    Text text = {0};
-    for (int unit; (unit = reader_read(args[0])) != END_OF_INPUT;)
-        text_add_unit(&text, (uint16_t)unit);
-    return load_source(source_new("NO_SOURCE_FILE", text_to_string(&text)));
+    return load_source(source_new("NO_SOURCE_FILE", CALL_METHOD("readAllAsString", args[0])));
 }
 
 static _Noreturn void throw_not_found(Value base)

@@ -34,7 +34,7 @@ static bool should_instrument(Value ns_name)
 {
     const char *name = symbol_c_name(ns_name);
     for (int i = 0; i < prefixes.count; i++)
-        if (strncmp(name, prefixes.items[i], strlen(prefixes.items[i])) == 0)
+        if (has_prefix(name, prefixes.items[i]))
             return true;
     return prefixes.count == 0;
 }

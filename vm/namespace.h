@@ -33,6 +33,8 @@ Value namespace_list(void);
 Namespace *namespace_core(void);
 /* The value of *ns*. */
 Namespace *namespace_current(void);
+/* Where the source of a namespace is: "my_app/main" for the symbol my-app.main. */
+Value namespace_path(Value name);
 
 /* The var or class that an unqualified symbol means in ns, or nil. */
 Value namespace_lookup(Namespace *ns, Value symbol);

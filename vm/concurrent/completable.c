@@ -87,25 +87,10 @@ static Value wrap(Class *cls, Value cause)
 
 static void attach(Stage stage, Value executor);
 
-/* Gives the target's value, or NONE if it is settled in another way. */
-static Value compute_stage(void *data)
+/* What compute_stage gives once its source is known to have a value. */
+static Value stage_on_value(const Stage *stage, Value result)
 {
-    const Stage *stage = data;
-    bool has_failed = outcome_of(stage->source) != OUTCOME_VALUE;
-    Value result = result_of(stage->source);
-    Value both[] = {has_failed ? NIL : result, has_failed ? result : NIL};
-    StageKind kind = (StageKind)fixnum_value(stage->kind);
-    if (kind == STAGE_HANDLE)
-        return call_as_interface(stage->fn, "apply", both, 2);
-    if (kind == STAGE_RECOVER && has_failed)
-        return call_as_interface(stage->fn, "apply", &result, 1);
-    if (kind == STAGE_OBSERVE)
-        call_as_interface(stage->fn, "accept", both, 2);
-    if (has_failed) {
-        complete(stage->target, OUTCOME_FAILED, wrap(CLS(CompletionException), result));
-        return NONE;
-    }
-    switch (kind) {
+    switch ((StageKind)fixnum_value(stage->kind)) {
     case STAGE_SUPPLY:
         return call_as_interface(stage->fn, "get", NULL, 0);
     case STAGE_RUN:
@@ -128,6 +113,27 @@ static Value compute_stage(void *data)
     default:
         return result;
     }
+}
+
+/* Gives the target's value, or NONE if it is settled in another way. */
+static Value compute_stage(void *data)
+{
+    const Stage *stage = data;
+    bool has_failed = outcome_of(stage->source) != OUTCOME_VALUE;
+    Value result = result_of(stage->source);
+    Value both[] = {has_failed ? NIL : result, has_failed ? result : NIL};
+    StageKind kind = (StageKind)fixnum_value(stage->kind);
+    if (kind == STAGE_HANDLE)
+        return call_as_interface(stage->fn, "apply", both, 2);
+    if (kind == STAGE_RECOVER && has_failed)
+        return call_as_interface(stage->fn, "apply", &result, 1);
+    if (kind == STAGE_OBSERVE)
+        call_as_interface(stage->fn, "accept", both, 2);
+    if (has_failed) {
+        complete(stage->target, OUTCOME_FAILED, wrap(CLS(CompletionException), result));
+        return NONE;
+    }
+    return stage_on_value(stage, result);
 }
 
 NATIVE(run_stage, "framelet.rt/run-completion-stage", 0, 0)

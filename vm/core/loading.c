@@ -46,17 +46,20 @@ static _Noreturn void throw_cycle(Value path, Value pending)
     THROW(Exception, "Cyclic load dependency: %S", text_to_string(&chain));
 }
 
-/* my-app.main gives "/my_app/main". */
-static Value path_of_lib(Value lib)
+Value namespace_path(Value name)
 {
-    const String *name = as_string(to_str(lib));
+    const String *text = as_string(to_str(name));
     Text path = {0};
-    text_add_unit(&path, '/');
-    for (int i = 0; i < name->length; i++) {
-        uint16_t unit = name->units[i];
+    for (int i = 0; i < text->length; i++) {
+        uint16_t unit = text->units[i];
         text_add_unit(&path, unit == '-' ? '_' : unit == '.' ? '/' : unit);
     }
     return text_to_string(&path);
+}
+
+static Value path_of_lib(Value lib)
+{
+    return string_format("/%S", namespace_path(lib));
 }
 
 /* A relative path starts from the folder that holds the current namespace's file. */

@@ -130,8 +130,13 @@ static Value decode(Value string, int width)
 {
     const char *text = string_to_c(string);
     const char *digits = text + (*text == '-' || *text == '+');
-    int marker = *digits == '#' ? 1 : strncasecmp(digits, "0x", 2) == 0 ? 2 : 0;
-    int radix = marker > 0 ? 16 : digits[0] == '0' && digits[1] != '\0' ? 8 : 10;
+    int marker = 0, radix = 10;
+    if (*digits == '#' || strncasecmp(digits, "0x", 2) == 0) {
+        marker = *digits == '#' ? 1 : 2;
+        radix = 16;
+    } else if (digits[0] == '0' && digits[1] != '\0') {
+        radix = 8;
+    }
     if (!isalnum((unsigned char)digits[marker]))
         throw_bad_number(string, 10);
     Value bare = string_format("%s%s", *text == '-' ? "-" : "", digits + marker);

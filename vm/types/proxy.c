@@ -56,9 +56,9 @@ static bool can_be_extended(Class *cls)
         return true;
     bool is_host_class = cls->flags == 0 || library_class_namespace(cls->name) != NULL;
     return is_host_class && member_declared(cls, MEMBER_CONSTRUCTOR, "new") != NONE &&
-           strncmp(cls->name, "clojure.lang.", strlen("clojure.lang.")) != 0 &&
-           !class_has_trait(cls, TRAIT_NUMBER) && !class_has_trait(cls, TRAIT_CHAR_SEQUENCE) &&
-           cls != CLS(Boolean) && cls != CLS(Character);
+           !has_prefix(cls->name, "clojure.lang.") && !class_has_trait(cls, TRAIT_NUMBER) &&
+           !class_has_trait(cls, TRAIT_CHAR_SEQUENCE) && cls != CLS(Boolean) &&
+           cls != CLS(Character);
 }
 
 static Value *mappings_slot(Value proxy)
