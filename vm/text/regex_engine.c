@@ -15,7 +15,6 @@
 #define CODES_PER_COLLECTION 8192
 #define MAX_JIT_STACK ((size_t)256 << 20)
 #define FIRST_STEP_LIMIT 10000000U
-#define MAX_NESTED_GROUPS 1000
 
 typedef struct RegexCode {
     pcre2_code *code;

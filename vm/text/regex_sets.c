@@ -486,7 +486,7 @@ static bool accept_intersection(RegexParser *parser)
 /* What follows an opening bracket: unions, with && between them. */
 static Value parse_class(RegexParser *parser)
 {
-    check_c_stack();
+    regex_descend(parser);
     bool is_negated = regex_accept(parser, '^');
     Text conditions = {0};
     CharSet set = {0};
@@ -506,6 +506,7 @@ static Value parse_class(RegexParser *parser)
         else
             parse_range(parser, &set);
     }
+    parser->depth--;
     if (conditions.length == 0)
         return set_to_atom(&set, is_negated);
     if (has_members)

@@ -410,9 +410,17 @@ static Extent parse_sequence(RegexParser *parser, Text *out)
     return total;
 }
 
-static Extent parse_alternatives(RegexParser *parser, Text *out)
+void regex_descend(RegexParser *parser)
 {
     check_c_stack();
+    if (parser->depth++ > MAX_NESTED_GROUPS)
+        regex_fail(parser, parser->at - 1, "Groups and classes are nested more than %d deep",
+                   MAX_NESTED_GROUPS);
+}
+
+static Extent parse_alternatives(RegexParser *parser, Text *out)
+{
+    regex_descend(parser);
     Extent all = parse_sequence(parser, out);
     while (regex_accept(parser, '|')) {
         text_add_unit(out, '|');
@@ -421,6 +429,7 @@ static Extent parse_alternatives(RegexParser *parser, Text *out)
         all.max = branch.max > all.max ? branch.max : all.max;
         all.has_fixed_branches &= branch.has_fixed_branches;
     }
+    parser->depth--;
     return all;
 }
 

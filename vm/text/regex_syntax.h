@@ -53,16 +53,21 @@ Value regex_quote(Value text);
 
 #define END_OF_PATTERN (-1)
 
+#define MAX_NESTED_GROUPS 1000
+
 typedef struct RegexParser {
     Value source;
     Units text; /* the source, with each \Q...\E turned into escapes */
     int32_t at;
     int flags;
     int highest_reference;
+    int depth; /* of groups and character classes */
     Translation result;
 } RegexParser;
 
 _Noreturn void regex_fail(const RegexParser *parser, int32_t index, const char *format, ...);
+/* Counts a level of nesting, which the caller takes off again. */
+void regex_descend(RegexParser *parser);
 /* The next code point or END_OF_PATTERN. These two skip blanks and comments under (?x). */
 int32_t regex_peek(RegexParser *parser);
 bool regex_accept(RegexParser *parser, int32_t wanted);
