@@ -8,21 +8,21 @@ CHECKED_FLAGS = -Og -g1 $(SANITIZE) -fno-sanitize=object-size,null,alignment,poi
 CHECKED_OBJECTS = $(patsubst $(BUILD)/%,$(CHECKED)/%,$(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS)) \
 	$(CHECKED)/tests/sturdy/checked_heap.o $(CHECKED)/tests/sturdy/planted_faults.o
 REPLACED_IN_COLLECTOR = GC_malloc GC_malloc_atomic GC_generic_malloc GC_free GC_size \
-	GC_set_on_collection_event memset memmove
+	GC_malloc_ignore_off_page GC_malloc_atomic_ignore_off_page GC_set_on_collection_event memset memmove
 
 $(CHECKED)/%.o: OPTIMIZE = $(CHECKED_FLAGS)
 $(CHECKED)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
-$(CHECKED)/libgc.a:
+$(CHECKED)/libgc.a: tests/sturdy.mk
 	@mkdir -p $(@D)
 	objcopy $(foreach name,$(REPLACED_IN_COLLECTOR),--redefine-sym $(name)=collector_$(name)) \
 		$(shell $(CC) -print-file-name=libgc.a) $@
 
 # The image does not depend on how the program was compiled, so the ordinary one serves.
 $(CHECKED)/framelet: $(CHECKED_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o $(LAST_OBJECT) \
-		| $(CHECKED)/libgc.a
-	$(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $^ $(LIBRARIES) -o $@
+		$(CHECKED)/libgc.a
+	$(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $(filter %.o,$^) $(LIBRARIES) -o $@
 
 -include $(CHECKED_OBJECTS:.o=.d)

@@ -206,6 +206,13 @@ static void *allocate_unless_nearly_full(void *(*allocate)(size_t), size_t size)
     return live_bytes < cap - cap / 32 ? allocate_under_cap(allocate, size) : NULL;
 }
 
+static void collect_without_dead_locals(void)
+{
+    locals_sweep_as_last_resort();
+    threads_sweep_parked();
+    GC_gcollect();
+}
+
 /* Gives up all that only the debugger wants before it gives up on the program. */
 static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
 {
@@ -218,6 +225,8 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     void *memory = allocate_unless_nearly_full(allocate, size);
     if (memory == NULL) {
         release_reserve();
+        if (live_bytes > cap / 2)
+            collect_without_dead_locals();
         collect_without_stale_heads();
         reserve = GC_malloc_atomic(RESERVE_BYTES);
         memory = allocate_unless_nearly_full(allocate, size);

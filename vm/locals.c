@@ -20,8 +20,10 @@
 #include "vm/map.h"
 #include "vm/opcodes.h"
 #include "vm/seq.h"
+#include "vm/seqs/layouts.h"
 #include "vm/text.h"
 #include "vm/type.h"
+#include "vm/var.h"
 #include "vm/vector.h"
 
 /* How far inside small collections a lazy seq is looked for. */
@@ -73,6 +75,11 @@ static bool may_hold_lazy_seq(Value v, int depth)
     if (cls == CLS(Closure)) {
         Closure *closure = AS(Closure, v);
         return any_may_hold_lazy_seq(closure->captures, closure->function->capture_count, depth);
+    }
+    if (cls == CLS(ArraySeq)) {
+        const IndexedSeq *seq = AS(IndexedSeq, v);
+        return any_may_hold_lazy_seq((Value *)seq->source + seq->index, seq->end - seq->index,
+                                     depth);
     }
     if (cls->flags & CLASS_DEFINED)
         return any_may_hold_lazy_seq(AS(Instance, v)->fields, ((Type *)cls)->field_count, depth);
@@ -146,12 +153,25 @@ static void release_if_lazy(Value *slot)
         *slot = released_marker();
 }
 
+static _Thread_local bool is_last_resort;
+
+/* Any container may hold a seq, further down than holds_lazy_seq looks. */
+static void release_dead_local(Value *slot)
+{
+    const Ops *ops = ops_of(*slot);
+    if (is_last_resort && !is_string(*slot) && !is_var(*slot) && *slot != NIL &&
+        (ops->seq != NULL || ops->deref != NULL))
+        *slot = released_marker();
+    else
+        release_if_lazy(slot);
+}
+
 /* A parameter with no name to show, such as one that is destructured, is still needed to retry. */
 static void keep_arguments(const Frame *frame, uint64_t *kept)
 {
     for (int i = 0; i < frame->proto->param_count + frame->proto->is_variadic; i++) {
         if (!bitset_has(kept, i) && heap_is_under_pressure())
-            release_if_lazy(&frame->base[i]);
+            release_dead_local(&frame->base[i]);
         bitset_add(kept, i);
     }
 }
@@ -166,7 +186,7 @@ static void keep_visible_locals(const Frame *frame, uint64_t *kept)
             if (location.is_capture || location.index < 0 || bitset_has(kept, location.index))
                 continue;
             if (is_pressed && location.field == NO_FIELD)
-                release_if_lazy(&frame->base[location.index]);
+                release_dead_local(&frame->base[location.index]);
             bitset_add(kept, location.index);
         }
     }
@@ -214,4 +234,11 @@ void locals_sweep(void)
     clear_above_top(thread);
     for (Frame *frame = frame_innermost(thread); frame != NULL; frame = frame_caller(thread, frame))
         sweep_frame(frame, thread->paused == NULL || frame > thread->paused);
+}
+
+void locals_sweep_as_last_resort(void)
+{
+    is_last_resort = true;
+    locals_sweep();
+    is_last_resort = false;
 }

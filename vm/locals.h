@@ -7,6 +7,8 @@
 
 /* Clears the dead registers of this thread's calls. Each must have saved its pc. */
 void locals_sweep(void);
+/* For a full heap: also releases each collection and reference that only the debugger wants. */
+void locals_sweep_as_last_resort(void);
 
 /* Whether v is a lazy seq, or a small collection or a closure with one near its top. */
 bool holds_lazy_seq(Value v);

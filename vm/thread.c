@@ -258,6 +258,32 @@ int64_t monotonic_nanos(void)
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+static bool change_parking(Thread *thread, Parking from, Parking to)
+{
+    return __atomic_compare_exchange_n(&thread->parking, &from, to, false, __ATOMIC_SEQ_CST,
+                                       __ATOMIC_SEQ_CST);
+}
+
+static void ask_for_sweep(Thread *thread, UNUSED void *data)
+{
+    if (change_parking(thread, PARKED, PARKED_OWING_SWEEP))
+        thread_unpark(thread);
+}
+
+static void note_owed_sweep(Thread *thread, void *is_owed)
+{
+    *(bool *)is_owed |= __atomic_load_n(&thread->parking, __ATOMIC_SEQ_CST) == PARKED_OWING_SWEEP;
+}
+
+void threads_sweep_parked(void)
+{
+    thread_each(ask_for_sweep, NULL);
+    for (bool is_owed = true; is_owed; sched_yield()) {
+        is_owed = false;
+        thread_each(note_owed_sweep, &is_owed);
+    }
+}
+
 void thread_park(int64_t deadline)
 {
     sem_t *wakeup = &this_thread->wakeup;
@@ -265,11 +291,17 @@ void thread_park(int64_t deadline)
     if (this_thread->frame - this_thread->frames < MOST_CALLS_SWEPT_BEFORE_WAITING)
         locals_sweep();
     __atomic_store_n(&this_thread->parked_until, deadline, __ATOMIC_RELAXED);
+    change_parking(this_thread, NOT_PARKED, PARKED);
     if (deadline == NO_DEADLINE) {
         sem_wait(wakeup);
     } else if (deadline > 0) {
         struct timespec until = {deadline / 1000000000, deadline % 1000000000};
         sem_clockwait(wakeup, CLOCK_MONOTONIC, &until);
+    }
+    if (!change_parking(this_thread, PARKED, NOT_PARKED)) {
+        locals_sweep_as_last_resort();
+        thread_wipe_dead_stack();
+        change_parking(this_thread, PARKED_OWING_SWEEP, NOT_PARKED);
     }
     __atomic_store_n(&this_thread->parked_until, 0, __ATOMIC_RELAXED);
     thread_poll();

@@ -44,6 +44,8 @@ typedef struct EventLog {
     int64_t steps;
 } EventLog;
 
+typedef enum Parking { NOT_PARKED, PARKED, PARKED_OWING_SWEEP } Parking;
+
 typedef struct Thread {
     Value *top; /* the first free register, whenever C code runs */
     Frame *frame;
@@ -63,6 +65,7 @@ typedef struct Thread {
     Frame
         *paused; /* the record that the debugger is holding, whose instruction may not have begun */
     sem_t wakeup;
+    Parking parking;
     int64_t id;
     pthread_t handle;
     struct Thread *next;
@@ -106,6 +109,8 @@ int64_t monotonic_nanos(void);
  * All waiting goes through here, so that Ctrl-C ends any wait. */
 void thread_park(int64_t deadline);
 void thread_unpark(Thread *thread);
+/* Has each parked thread do locals_sweep_as_last_resort, and waits for that. */
+void threads_sweep_parked(void);
 
 _Noreturn void throw_stack_overflow(void);
 

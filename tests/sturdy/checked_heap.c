@@ -18,6 +18,8 @@
 
 void *collector_GC_malloc(size_t size);
 void *collector_GC_malloc_atomic(size_t size);
+void *collector_GC_malloc_ignore_off_page(size_t size);
+void *collector_GC_malloc_atomic_ignore_off_page(size_t size);
 void *collector_GC_generic_malloc(size_t size, int kind);
 size_t collector_GC_size(const void *object);
 void collector_GC_set_on_collection_event(GC_on_collection_event_proc listener);
@@ -94,6 +96,16 @@ void *GC_malloc(size_t size)
 void *GC_malloc_atomic(size_t size)
 {
     return guard(collector_GC_malloc_atomic(padded(size)), size);
+}
+
+void *GC_malloc_ignore_off_page(size_t size)
+{
+    return guard(collector_GC_malloc_ignore_off_page(padded(size)), size);
+}
+
+void *GC_malloc_atomic_ignore_off_page(size_t size)
+{
+    return guard(collector_GC_malloc_atomic_ignore_off_page(padded(size)), size);
 }
 
 void *GC_generic_malloc(size_t size, int kind)

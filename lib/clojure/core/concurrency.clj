@@ -202,17 +202,19 @@
 
 (defn- queue-cells
   "The action of seque's agent. It offers the queue each cell of remaining, or what realising one
-  threw, or :end. Returns what did not fit, or :end when nothing is left."
+  threw, or :end. Returns what is left, or :end. The agent holds the first cell until then, so it
+  returns soon even if the consumer keeps making room."
   [remaining queue]
-  (if (= :end remaining)
-    remaining
-    (let [news (try
-                 (or (seq remaining) :end)
-                 (catch Throwable e e))]
-      (cond
-        (not (.offer queue news)) remaining
-        (seq? news) (recur (rest news) queue)
-        :else :end))))
+  (loop [remaining remaining, turns (+ 1000 (.remainingCapacity queue))]
+    (if (or (= :end remaining) (zero? turns))
+      remaining
+      (let [news (try
+                   (or (seq remaining) :end)
+                   (catch Throwable e e))]
+        (cond
+          (not (.offer queue news)) remaining
+          (seq? news) (recur (rest news) (dec turns))
+          :else :end)))))
 
 (defn seque
   "Gives a lazy seq of the items of s, which another thread realises ahead of the consumer. n-or-q is
@@ -221,7 +223,11 @@
   ([n-or-q s]
    (let [queue (if (number? n-or-q) (java.util.concurrent.LinkedBlockingQueue. n-or-q) n-or-q)
          producer (agent (lazy-seq s))
-         top-up (fn [] (send-off producer queue-cells queue) (release-pending-sends))
+         top-up (fn []
+                  ;; One action that has yet to begin is enough.
+                  (when (< (.getQueueCount producer) 2)
+                    (send-off producer queue-cells queue)
+                    (release-pending-sends)))
          consume (fn consume []
                    (lazy-seq
                     (let [news (.take queue)]
