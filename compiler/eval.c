@@ -21,7 +21,7 @@ static Var *dynamic_var(const char *ns, const char *name, Value root, const char
 {
     Var *var = var_named(ns, name);
     var_set_root(var, root);
-    var_set_meta(var, MAP_OF(KEYWORD("dynamic"), TRUE_VALUE, KEYWORD("doc"), string_from_c(doc)));
+    var_set_meta(var, MAP_OF(KEYWORD("doc"), string_from_c(doc)));
     var_set_flag(var, VAR_DYNAMIC, true);
     return var;
 }
