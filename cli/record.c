@@ -79,7 +79,6 @@ static int record(Value operands)
     /* A mistyped name should not cost the recording that OUT already holds. */
     if (!is_missing(program_script(operands)))
         atexit(save_at_exit);
-    instrument_by_default();
     recorder_start();
     return program_run(operands);
 }
@@ -106,6 +105,12 @@ static int replay(Value operands)
     process_exit(EXIT_SUCCESS);
 }
 
+/* Other options, such as --pass, load code before the subcommand runs. */
+static void instrument_early(UNUSED const char *value)
+{
+    instrument_by_default();
+}
+
 static void set_limit(const char *value)
 {
     log_set_limit(option_size("--record-limit", value, SMALLEST_LOG_MEGABYTES));
@@ -116,7 +121,7 @@ SUBCOMMAND(record, .name = "record", .usage = "-o OUT FILE [ARG...]", .takes_scr
 SUBCOMMAND(replay, .name = "replay", .usage = "FILE", .run = replay,
            .help = "Opens a recording at its first step.");
 OPTION(output, .name = "--output", .alias = "-o", .argument = "OUT", .subcommand = "record",
-       .help = "The file to save the recording in.");
+       .apply = instrument_early, .help = "The file to save the recording in.");
 OPTION(web, .name = "--web", .subcommand = "replay", .help = "Opens it in a browser.");
 OPTION(record_limit, .name = "--record-limit", .argument = "SIZE", .prepare = set_limit,
        .help = "Bounds the recorder's log. Default: 64m.");

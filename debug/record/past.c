@@ -13,7 +13,7 @@
 
 typedef struct Past {
     Object header;
-    const Recording *recording;
+    Recording *recording;
     int64_t time;
     Mutex mutex;
     IdentityTable cells;
@@ -39,19 +39,54 @@ static bool is_later_change(const Past *past, const Value *change, Value referen
     return change[CHANGE_REFERENCE] == reference && fixnum_value(change[CHANGE_TIME]) > past->time;
 }
 
+/* The changes of one reference, in order of time. The recording keeps them alive. */
+typedef LIST_OF(const Value *) History;
+
+static void add_to_history(IdentityTable *histories, const Value *change)
+{
+    Value *slot = identity_slot(histories, (void *)change[CHANGE_REFERENCE]);
+    if (*slot == NIL)
+        *slot = (Value)NEW(History);
+    LIST_PUSH(*AS(History, *slot), change);
+}
+
+static IdentityTable *gather_histories(const SegmentList *changes)
+{
+    IdentityTable *histories = NEW(IdentityTable);
+    for (int i = 0; i < changes->count; i++)
+        for (size_t j = 0; j < changes->items[i].value_count; j += CHANGE_SIZE)
+            add_to_history(histories, &changes->items[i].values[j]);
+    return histories;
+}
+
+/* NULL if the reference never changed. */
+static const History *history_of(Recording *recording, Value reference)
+{
+    static Mutex mutex;
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    if (recording->histories == NULL)
+        recording->histories = gather_histories(&recording->changes);
+    Value history = *identity_slot(recording->histories, (void *)reference);
+    mutex_leave(&cleanup);
+    return history == NIL ? NULL : AS(History, history);
+}
+
 /* NULL if the recorder saw none. */
 static const Value *next_logged_change(const Past *past, Value reference)
 {
-    const SegmentList *changes = &past->recording->changes;
-    for (int i = 0; i < changes->count; i++) {
-        const Value *first = changes->items[i].values, *end = first + changes->items[i].value_count;
-        if (first == end || fixnum_value(end[CHANGE_TIME - CHANGE_SIZE]) <= past->time)
-            continue;
-        for (const Value *change = first; change < end; change += CHANGE_SIZE)
-            if (is_later_change(past, change, reference))
-                return change;
+    const History *history = history_of(past->recording, reference);
+    if (history == NULL)
+        return NULL;
+    int low = 0, high = history->count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (is_later_change(past, history->items[middle], reference))
+            high = middle;
+        else
+            low = middle + 1;
     }
-    return NULL;
+    return low < history->count ? history->items[low] : NULL;
 }
 
 static Value held_then(const Past *past, Value reference, Value held_now)

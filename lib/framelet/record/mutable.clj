@@ -7,10 +7,13 @@
 
 (def ^:private most-parts-searched 1000)
 
+(defn- scalar? [value]
+  (or (nil? value) (int? value) (float? value) (string? value) (ident? value) (boolean? value)))
+
 (defn- mutable? [value]
   (let [type (class value)]
     (cond
-      (or (nil? type) (coll? value)) false
+      (coll? value) false
       (.isArray type) true
       :else (or (framelet.rt/has-mutable-fields? value)
                 (some #(instance? % value)
@@ -22,8 +25,9 @@
 (defn objects-in
   "The mutable objects that a value is or holds. Of a large value, only the first parts are looked at."
   [value]
-  (let [parts #(when-not (fn? %) (map second (framelet.rt/inert-parts %)))]
-    (filter mutable? (take most-parts-searched (tree-seq any? parts value)))))
+  (let [parts #(when-not (fn? %) (remove scalar? (map second (framelet.rt/inert-parts %))))]
+    (when-not (scalar? value)
+      (filter mutable? (take most-parts-searched (tree-seq any? parts value))))))
 
 (defn- program-var
   "The var that a symbol names, unless it is of clojure.core, as *out* is. Loads no class."

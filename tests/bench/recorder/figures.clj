@@ -14,11 +14,20 @@
 (defn timed [label f]
   (let [start (System/nanoTime)
         value (f)]
-    (printf "%-34s%8.1f ms%n" label (/ (- (System/nanoTime) start) 1e6))
+    (printf "%-38s%8.1f ms%n" label (/ (- (System/nanoTime) start) 1e6))
     value))
 
 (clojure.debug/defn-debug fib [n]
   (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+
+(clojure.debug/defn-debug count-up [counter n]
+  (dotimes [_ n] (swap! counter inc)))
+
+(defn past-values []
+  (let [recording (r/record (count-up (atom 0) 1000000))
+        end (query/move recording (query/last-step recording) :back)]
+    (timed "an atom of 1,000,000 changes: first" #(query/evaluate recording end '@counter))
+    (timed "and from then on" #(query/evaluate recording end '@counter))))
 
 (defn queries []
   (let [recording (r/record (fib 29))
@@ -36,4 +45,4 @@
     (.delete file)))
 
 (let [[what program] *command-line-args*]
-  (if (= what "size") (size program) (queries)))
+  (if (= what "size") (size program) (do (queries) (past-values))))
