@@ -78,7 +78,7 @@ static void add_implied_paths(Entries *entries, Value jar, Value *known)
     char *rest = jar_attribute(string_to_c(jar), "Class-Path");
     while (rest != NULL) {
         const char *name = strsep(&rest, " ");
-        if (strncmp(name, "file:", strlen("file:")) == 0)
+        if (has_prefix(name, "file:"))
             name += strlen("file:");
         if (name[0] == '\0')
             continue;

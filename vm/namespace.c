@@ -254,21 +254,19 @@ static bool forget_unmapped_core_name(Value symbol, Value target, void *data)
     return true;
 }
 
-static bool narrow_exclusions(Value symbol, void *data)
+static Value intersection(Value set, Value other)
 {
-    Value *sets = data;
-    if (!coll_contains(sets[1], symbol))
-        sets[0] = coll_disj(sets[0], symbol);
-    return true;
+    Value shared = set;
+    FOR_SEQ (cell, set)
+        if (!coll_contains(other, seq_first(cell)))
+            shared = coll_disj(shared, seq_first(cell));
+    return shared;
 }
 
 void namespace_refer_core(Namespace *ns, Value excluded)
 {
     /* Referring again takes nothing away. */
-    Value sets[] = {excluded, ns->core_exclusions};
-    if (ns->refers_core)
-        seq_each(excluded, narrow_exclusions, sets);
-    ns->core_exclusions = sets[0];
+    ns->core_exclusions = ns->refers_core ? intersection(excluded, ns->core_exclusions) : excluded;
     ns->refers_core = true;
     coll_each_entry(ns->mappings, forget_unmapped_core_name, ns);
 }

@@ -255,9 +255,10 @@ static void add_note(const Plan *plan, int expression, ValueSource source, int o
     const Site *site = &plan->proto->sites[expression];
     Score *score = plan->score;
     int start = expression == 0 ? plan->entry : site->start;
-    LIST_PUSH(score->notes, (Note){expression, scope_number(score, plan->scope_at[start]), source,
-                                   operand, score->point_at[start],
-                                   score->point_at[site->end > start ? site->end - 1 : start]});
+    int last = site->end > start ? site->end - 1 : start;
+    int scope = scope_number(score, plan->scope_at[start]);
+    LIST_PUSH(score->notes, (Note){expression, scope, source, operand, score->point_at[start],
+                                   score->point_at[last]});
 }
 
 static void note_endings(const Plan *plan, int pc)

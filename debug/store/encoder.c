@@ -137,6 +137,7 @@ static void emit_bytes(const Encoder *encoder, const void *bytes, size_t size)
 static void emit_signed(const Encoder *encoder, WireTag tag, int64_t n)
 {
     emit(encoder, tag);
+    /* Zigzag, so that a small negative number is short too. */
     emit_number(encoder, ((uint64_t)n << 1) ^ (uint64_t)(n >> 63));
 }
 

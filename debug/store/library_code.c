@@ -36,7 +36,7 @@ static Value without_digits(Value string)
     Text stem = {0};
     for (int32_t i = 0; i < AS(String, string)->length; i++) {
         uint16_t unit = AS(String, string)->units[i];
-        if (unit < '0' || unit > '9')
+        if (!is_ascii_digit(unit))
             text_add_unit(&stem, unit);
     }
     return text_to_string(&stem);

@@ -47,7 +47,7 @@ static Value order_of(Value a, Value b)
 static Value extreme(const Value *args, int side)
 {
     double a = as_double(args[0]), b = as_double(args[1]);
-    return double_new(isnan(a) || isnan(b) ? NAN : double_order(a, b) == side ? a : b);
+    return double_new(double_extreme(a, b, side));
 }
 
 #define FLOATING_MEMBERS(cls, type, LIMIT, parser)                                              \

@@ -259,7 +259,7 @@ static Value extreme(Value a, Value b, int side)
     if (is_integer(a) && is_integer(b))
         return as_long_value((as_long(a) > as_long(b)) == (side > 0) ? a : b);
     double x = as_double(a), y = as_double(b);
-    double chosen = isnan(x) || isnan(y) ? NAN : double_order(x, y) == side ? x : y;
+    double chosen = double_extreme(x, y, side);
     return is_single(a) && is_single(b) ? float_new((float)chosen) : double_new(chosen);
 }
 

@@ -144,6 +144,13 @@ int double_order(double a, double b)
     return (double_bits(a) > double_bits(b)) - (double_bits(a) < double_bits(b));
 }
 
+double double_extreme(double a, double b, int side)
+{
+    if (isnan(a) || isnan(b))
+        return NAN;
+    return double_order(a, b) == side ? a : b;
+}
+
 int64_t number_long_value(Value v)
 {
     if (is_fixnum(v))

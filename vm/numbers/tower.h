@@ -64,6 +64,8 @@ int64_t double_bits(double d);
 int32_t float_bits(float f);
 /* A total order: -0.0 is below 0.0, and NaN above everything. */
 int double_order(double a, double b);
+/* Math.max if side is 1, and Math.min if it is -1. */
+double double_extreme(double a, double b, int side);
 
 /* The whole part. */
 Big number_to_big(Value v);
