@@ -159,6 +159,16 @@ static ReadFormList items_with_bindings(Span list)
     return all;
 }
 
+/* An outline does not have the namespace that ::name stands for. */
+static bool is_outline_of(ReadForm item, Value literal)
+{
+    if (is_keyword(item.form) && is_keyword(literal) &&
+        AS(String, source_text(item.span.source))->units[item.span.start + 1] == ':')
+        return AS(Keyword, literal)->ns != NIL &&
+               string_equals(AS(Keyword, item.form)->name, AS(Keyword, literal)->name);
+    return equiv(literal, item.form);
+}
+
 bool find_literal_text(const Proto *proto, const Site *site, Span *text)
 {
     int twins = 0, twins_before = 0;
@@ -168,8 +178,9 @@ bool find_literal_text(const Proto *proto, const Site *site, Span *text)
     }
     ReadFormList items = items_with_bindings(site->span);
     int written = 0;
+    *text = site->span;
     for (int i = 0; i < items.count; i++)
-        if (equiv(site->form, items.items[i].form) && written++ == twins_before)
+        if (is_outline_of(items.items[i], site->form) && written++ == twins_before)
             *text = items.items[i].span;
     return written == twins;
 }
