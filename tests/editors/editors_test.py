@@ -377,6 +377,9 @@ def test_running_tests(binary, folder):
         assert ran("test-var-query", **{"var-query": query}) == ["throws"]
         assert "Could not locate" in joined(editor.ask("test", ns="no.such"), "err")
 
+        report = joined(editor.ask("eval", code="(clojure.test/run-tests 'cart-test)"), "out")
+        assert "Ran 3 tests" in report and "cart_test$throws" in report and "framelet." not in report
+
 
 def test_bad_input_ends_one_connection_and_evaluates_nothing(binary, folder):
     form = '(spit "evaluated" 1)'
@@ -402,9 +405,9 @@ def test_the_socket_repl_stops_and_outlives_its_clients(binary, folder):
             assert read_until(stream, b'"typed"\ndr => ').startswith(b"42\n")
         await_condition((folder / "21").exists)
         with connect(port) as client, client.makefile("rb") as stream:
-            client.sendall(b"(fn? f)")
+            client.sendall(b"(fn? f) (clojure.test/run-tests)")
             client.shutdown(socket.SHUT_WR)
-            assert b"true\n" in stream.read()
+            assert re.search(rb"(?s)true\n.*Ran 0 tests", stream.read())
 
 
 def test_a_program_serves_a_prepl_and_stops_it(binary, folder):

@@ -101,11 +101,23 @@ static bool shows_callee(const TraceEntry *entry)
            strcmp(callee->name, "ex-info") != 0;
 }
 
+/* Whether this is where a prompt hands over what was typed. */
+static bool evaluates_typed_form(const TraceEntry *entry)
+{
+    return entry->callee != NULL && strcmp(entry->callee->name, "eval-typed") == 0;
+}
+
+/* The library's calls that run a prompt are left out. They would outnumber the program's. */
 Value trace_to_elements(const Trace *trace)
 {
     ValueList elements = {0};
+    bool is_in_prompt = false;
     for (int i = 0; trace != NULL && i < trace->count; i++) {
         const TraceEntry *entry = &trace->entries[i];
+        bool is_programs = entry->proto != NULL && !entry->proto->function->is_library;
+        is_in_prompt = !is_programs && (is_in_prompt || evaluates_typed_form(entry));
+        if (is_in_prompt)
+            continue;
         if (shows_callee(entry))
             LIST_PUSH(elements, builtin_element(entry->callee));
         if (entry->proto != NULL)

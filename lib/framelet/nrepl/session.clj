@@ -13,7 +13,8 @@
 ;; changed only while it is locked, and waited on for changes.
 
 (ns ^:no-doc framelet.nrepl.session
-  (:require [framelet.debug.display :as display]
+  (:require [clojure.test :as test]
+            [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]
@@ -238,7 +239,8 @@
                     :err (framelet.rt/writer-calling #(send! {:err %})))
         ask (fn [] (flush-output! this) (send! {:status [:need-input]}))
         this (assoc this :stdin (stdin/open ask #(deserted? this)))
-        streams {#'*in* (:reader (:stdin this)) #'*out* (:out this) #'*err* (:err this)}
+        streams {#'*in* (:reader (:stdin this)) #'*out* (:out this) #'*err* (:err this)
+                 #'test/*test-out* (:out this)}
         session (session/top-level (front this) {:bindings (merge bindings streams)})]
     (change! this assoc :levels [{:session session :job (atom nil)}])
     this))

@@ -2,6 +2,7 @@
 
 (ns ^:no-doc framelet.remote.socket-repl
   (:require [clojure.main :as main]
+            [clojure.test :as test]
             [framelet.debug.console :as console]
             [framelet.debug.session :as session]
             [framelet.remote.listener :as listener])
@@ -71,7 +72,7 @@
   [connection bindings]
   (let [{:keys [in out]} (text-streams connection)]
     (session/top-level (console/on-streams {:in in :out out :err out :remote? true})
-                       {:bindings (assoc bindings #'*in* in)})))
+                       {:bindings (assoc bindings #'*in* in #'test/*test-out* out)})))
 
 (defn session-bindings
   "This thread's bindings of the vars that a REPL may set!, in a `user` with the REPL's helpers."
