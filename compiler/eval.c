@@ -5,6 +5,7 @@
 #include "compiler/library.h"
 #include "compiler/load_errors.h"
 #include "compiler/loaded.h"
+#include "compiler/syntax_error.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/collection.h"
@@ -93,6 +94,24 @@ static Value run_unit(const Unit *unit)
     return call_thunk((void *)unit->function);
 }
 
+static Value run_pipeline(void *unit)
+{
+    pipeline_run(unit);
+    return NIL;
+}
+
+/* When the compiler itself runs out of stack, no call of the program's shows where. */
+static void compile_unit(Unit *unit)
+{
+    Value outcome;
+    if (try_call(CATCH_PASS_ON, run_pipeline, unit, &outcome))
+        return;
+    if (!has_class(outcome, CLS(StackOverflowError)) || AS(Exception, outcome)->message != NIL)
+        rethrow(outcome);
+    AS(Exception, outcome)->message = string_from_c("Forms are nested too deep to compile");
+    rethrow_at(unit->input.span, outcome);
+}
+
 static Value eval_top_level(Unit unit, Value form, Span around)
 {
     check_c_stack();
@@ -101,7 +120,7 @@ static Value eval_top_level(Unit unit, Value form, Span around)
         return eval_in_turn(&unit);
 
     unit_choose_namespace(&unit);
-    pipeline_run(&unit);
+    compile_unit(&unit);
     if (on_unit_compiled != NULL)
         on_unit_compiled(&unit);
     return run_unit(&unit);

@@ -8,6 +8,13 @@
 #include "vm/var.h"
 #include "vm/vector.h"
 
+/* Some editors begin a file with one. */
+static void skip_byte_order_mark(Reader *reader)
+{
+    if (peek_char(reader) == BYTE_ORDER_MARK)
+        next_char(reader);
+}
+
 typedef struct TopLevelRead {
     Reader reader;
     int32_t start;
@@ -55,8 +62,8 @@ ReadForm read_source_form(Source *source, int32_t *offset)
                        .source = source,
                        .spans = span_table_new(),
                        .conditionals = CONDITIONALS_ALLOWED};
-    if (*offset == 0 && peek_char(reader) == BYTE_ORDER_MARK)
-        next_char(reader);
+    if (*offset == 0)
+        skip_byte_order_mark(reader);
 
     Value outcome;
     bool succeeded = try_call(CATCH_PASS_ON, read_top_level, &read, &outcome);
@@ -126,8 +133,7 @@ INTERNAL(
                      .source = source_new(string_to_c(to_str(args[0])), args[1]),
                      .conditionals = CONDITIONALS_ALLOWED,
                      .is_skipping = true};
-    if (peek_char(&reader) == BYTE_ORDER_MARK)
-        next_char(&reader);
+    skip_byte_order_mark(&reader);
     Value forms = vector_empty();
     int32_t start = 0;
     for (Value form; (form = read_next(&reader, &start)) != NONE;)
@@ -141,6 +147,7 @@ static Value read_one(void *data)
 {
     Reader *reader = data;
     int32_t start;
+    skip_byte_order_mark(reader);
     Value form = read_next(reader, &start);
     if (form != NONE)
         return form;
