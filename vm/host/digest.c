@@ -36,6 +36,7 @@ static const struct {
     {"SHA1", &nettle_sha1},         {"SHA-1", &nettle_sha1},        {"SHA-224", &nettle_sha224},
     {"SHA256", &nettle_sha256},     {"SHA-256", &nettle_sha256},    {"SHA-384", &nettle_sha384},
     {"SHA-512", &nettle_sha512},    {"SHA3-224", &nettle_sha3_224}, {"SHA3-256", &nettle_sha3_256},
+    {"SHA224", &nettle_sha224},     {"SHA384", &nettle_sha384},     {"SHA512", &nettle_sha512},
     {"SHA3-384", &nettle_sha3_384}, {"SHA3-512", &nettle_sha3_512},
 };
 

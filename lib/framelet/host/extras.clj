@@ -63,7 +63,12 @@
     (let [root (.sqrt this)]
       (into-array [root (.subtract this (.multiply root root))]))))
 
+(defhost "java.nio.charset.CharsetEncoder" []
+  (charset [this] (state this))
+  (canEncode [this text] (= (str text) (String. (.getBytes (str text) (state this)) (state this)))))
+
 (extend-host Charset
+  (newEncoder [this] (make "java.nio.charset.CharsetEncoder" this))
   (encode [this text] (ByteBuffer/wrap (.getBytes (str text) this)))
   (decode [this buffer] (String. (doto (byte-array (.remaining buffer)) (->> (.get buffer))) this)))
 
@@ -181,6 +186,10 @@
   (elements [this] (java.util.Collections/enumeration this))
   (firstElement [this] (.getFirst this))
   (lastElement [this] (.getLast this))
+  (insertElementAt [this x index] (.add this index x))
+  (setElementAt [this x index] (.set this index x) nil)
+  (removeElement [this x] (framelet.rt/remove-item this x))
+  (removeElementAt [this index] (.remove this index) nil)
   (removeAllElements [this] (.clear this)))
 
 (extend-host java.util.Properties

@@ -26,6 +26,9 @@
    (make "java.util.StringJoiner"
          (atom {:separator (str separator) :prefix prefix :suffix suffix :parts []})))
   (add [this part] (doto this (change! update :parts conj (String/valueOf part))))
+  (merge [this other]
+    (let [{:keys [separator parts]} @(state other)]
+      (cond-> this (seq parts) (.add (str/join separator parts)))))
   (setEmptyValue [this text] (doto this (change! assoc :when-empty (str text))))
   (length [this] (count (str this)))
   (toString [this]

@@ -39,6 +39,8 @@ static TableEntry *polled(MutableTable *table, TableEntry *entry)
     METHOD_RETURNING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))                \
     METHOD_RETURNING(TreeSet, poll##End, 0, 0,                                                    \
                      table_entry_part(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
+    METHOD_RETURNING(TreeSet, remove##End, 0, 0,                                                  \
+                     required_key(polled(tree_of(args[0]), tree_of(args[0])->end)))               \
     METHOD_RETURNING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))                \
     METHOD_RETURNING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))                \
     METHOD_RETURNING(TreeMap, poll##End##Entry, 0, 0,                                             \
@@ -133,6 +135,7 @@ static Value tree_between(const Value *args, int argc)
     METHOD_RETURNING(cls, tail##Kind, 1, 2,                                         \
                      tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
     METHOD_RETURNING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
+    METHOD_RETURNING(cls, reversed, 0, 0, tree_descending(CLS(cls), args[0]))       \
     METHOD_RETURNING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
 
 RANGE_MEMBERS(TreeMap, Map)

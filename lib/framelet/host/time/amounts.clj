@@ -108,6 +108,8 @@
                    SECONDS (seconds-of %1)
                    NANOS (nano-of %1)
                    (moment/unsupported "unit" (enums/unit %2)))
+           'withSeconds #(duration (+' (in-nanos %2 'SECONDS) (nano-of %1)))
+           'withNanos #(duration (+' (in-nanos (seconds-of %1) 'SECONDS) (moment/checked 'NANO_OF_SECOND %2)))
            'toDaysPart #(whole % 'DAYS)
            'toHoursPart #(rem (whole % 'HOURS) 24)
            'toMinutesPart #(rem (whole % 'MINUTES) 60)

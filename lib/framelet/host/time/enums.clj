@@ -71,10 +71,14 @@
 
 (defn- define-cycle [class-name names field methods]
   (let [value #(inc (.ordinal %))
-        nth-one (partial numbered class-name names)]
+        nth-one (partial numbered class-name names)
+        field-value (fn [this wanted]
+                      (if (= field (state wanted)) (value this) (moment/unsupported "field" (state wanted))))]
     (define-enum class-name [TemporalAdjuster] names
       (assoc methods
              'getValue value
+             'get field-value
+             'getLong field-value
              'plus #(nth-one (+ (value %1) %2))
              'minus #(nth-one (- (value %1) %2))
              'adjustInto #(moment/object (moment/with-field (moment/of %2) field (value %1)))

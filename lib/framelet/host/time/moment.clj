@@ -229,6 +229,19 @@
     ((:get (fields field)) moment)
     (unsupported "field" field)))
 
+(defn field-range
+  "The least and the most that the field can be in the moment's month and year."
+  [moment field]
+  (when-not (supports-field? moment field)
+    (unsupported "field" field))
+  (let [[year month] (calendar/date-of (:day moment 0))]
+    (case field
+      DAY_OF_MONTH [1 (calendar/month-length year month)]
+      DAY_OF_YEAR [1 (if (calendar/leap-year? year) 366 365)]
+      OFFSET_SECONDS [-64800 64800]
+      INSTANT_SECONDS [Long/MIN_VALUE Long/MAX_VALUE]
+      (:range (fields field)))))
+
 (defn checked
   "Gives the value as a long, if the field can have it."
   [field value]

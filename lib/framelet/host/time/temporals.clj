@@ -68,6 +68,13 @@
     (moment/field-value (state this) (enums/field field))
     (.getFrom field this)))
 
+(members/define "java.time.temporal.ValueRange" [java.io.Serializable]
+  {:methods (merge members/value-methods
+                   {'getMinimum #(first (state %))
+                    'getMaximum #(second (state %))
+                    'isValidValue #(<= (.getMinimum %1) %2 (.getMaximum %1))
+                    'toString #(str (.getMinimum %) " - " (.getMaximum %))})})
+
 (def ^:private common-methods
   (merge
    members/value-methods
@@ -82,6 +89,7 @@
     'isSupported #(if (instance? TemporalUnit %2)
                     (moment/supports-unit? (state %1) (enums/unit %2))
                     (moment/supports-field? (state %1) (enums/field %2)))
+    'range #(make "java.time.temporal.ValueRange" (moment/field-range (state %1) (enums/field %2)))
     'adjustInto adjust-into
     'with (fn
             ([this adjuster] (.adjustInto adjuster this))
@@ -231,6 +239,8 @@
 
 (defn- dates-until
   ([start end]
+   (when (.isBefore end start)
+     (throw (IllegalArgumentException. (str end " < " start))))
    (.stream (map #(object {:kind :date :day %}) (range (.toEpochDay start) (.toEpochDay end)))))
   ([start end step]
    (when (.isZero step)
@@ -306,6 +316,7 @@
   {:methods (merge month-methods
                    length-methods
                    {'atDay #(object (moment/date (year-of %1) (month-of %1) %2))
+                    'isValidDay #(<= 1 %2 (.lengthOfMonth %1))
                     'atEndOfMonth #(.atDay % (.lengthOfMonth %))})
    :statics {'of #(object (as :year-month (date-of %1 %2 1)))}})
 
