@@ -58,7 +58,7 @@
 (defn map-invert
   "Gives a map from each value of m to its key."
   [m]
-  (persistent! (reduce-kv (fn [inverse k v] (assoc! inverse v k)) (transient {}) m)))
+  (into {} (map (fn [[k v]] [v k])) (if (vector? m) (map-indexed vector m) m)))
 
 (defn rename-keys
   "Moves the value of each key of kmap that is in map to the key that kmap gives for it."
