@@ -94,6 +94,13 @@ test("the source lights the expression, dims what did not run, and goes where it
   await spells(".current", "(swap! sold + quantity)");
 });
 
+test("lines far from the step appear as the source scrolls", async () => {
+  await press("Home");
+  await counts('.line[data-number="41"]', 0);
+  await page.$eval("#source", (source) => source.scrollTo(0, source.scrollHeight));
+  await shows('.line[data-number="41"] .t-string', '"helper"');
+});
+
 test("a branch that is a constant is dimmed too", async () => {
   await goToCall("shop/grade", 1);
   await spells(".unexecuted", ":top:bare(> score 10):low:else:none");
