@@ -103,6 +103,27 @@
               :when (and (seq arglists) (not-any? #(= (count params) (count %)) arglists))]
         (bad-syntax "Can't define method not in interfaces: " method-name)))))
 
+(defn- void-method?
+  "Whether this is the run, close or flush of a Java interface among the bases, which gives nothing."
+  [bases method-name argument-count]
+  (when-let [owner (case (name method-name)
+                     "run" Runnable
+                     "close" java.lang.AutoCloseable
+                     "flush" java.io.Flushable
+                     nil)]
+    (and (zero? argument-count)
+         (some (fn [base] (and (class? base) (.isAssignableFrom owner base))) bases))))
+
+(defn- giving-nil
+  "The loop is for a recur in the body, which must stay in tail position."
+  [body]
+  (list `(loop* [] ~@body) nil))
+
+(defn- with-result-type [interfaces [method-name params & body :as method]]
+  (if (void-method? (map resolve interfaces) method-name (dec (count params)))
+    (with-meta (list* method-name params (giving-nil body)) (meta method))
+    method))
+
 (defn- type-body
   "The vector of interfaces and then the methods, from the options and specs of a type."
   [forms]
@@ -113,7 +134,7 @@
     (let [interfaces (mapv (fn [spec]
                              (if (class? spec) (symbol (.getName spec)) (interface-name spec)))
                            (remove seq? forms))
-          methods (mapv plain-method (filter seq? forms))
+          methods (mapv (comp (partial with-result-type interfaces) plain-method) (filter seq? forms))
           signature (fn [[method-name params]] [method-name (count params)])
           overloads (group-by signature methods)]
       (check-method-names interfaces methods)
@@ -249,9 +270,12 @@
   [proxy]
   (.__getClojureFnMappings proxy))
 
-(defn- proxy-method [[method-name & arities :as form]]
+(defn- proxy-method [bases [method-name & arities :as form]]
   [(name method-name)
-   (with-meta (cons `fn (map (fn [[params & body]] (cons (into ['this] params) body))
+   (with-meta (cons `fn (map (fn [[params & body]]
+                               (cons (into ['this] params)
+                                     (cond-> body
+                                       (void-method? bases method-name (count params)) giving-nil)))
                              (arities-of arities)))
               (meta form))])
 
@@ -270,7 +294,7 @@
                                                            ~(class-symbol super)
                                                            ~(mapv class-symbol interfaces))
                                   ~@args)
-                 ~(into {} (map proxy-method fs)))))
+                 ~(into {} (map (partial proxy-method bases) fs)))))
 
 (defmacro proxy-super
   "In a method of a proxy, calls the superclass's method meth on `this`."
