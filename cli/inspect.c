@@ -47,7 +47,7 @@ static Value save_error(void *exception)
 
 void save_uncaught_error(Value exception)
 {
-    if (setting_values("--save-contexts") != NIL)
+    if (hooks.on_uncaught == save_uncaught_error)
         try_call(CATCH_TOP, save_error, (void *)exception, &(Value){NIL});
 }
 

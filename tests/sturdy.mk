@@ -25,4 +25,31 @@ $(CHECKED)/framelet: $(CHECKED_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o $(LAST_
 		$(CHECKED)/libgc.a
 	$(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $(filter %.o,$^) $(LIBRARIES) -o $@
 
+# The sanitizers' padding keeps stale words, so tests that stream or fill a small heap do not hold
+# there. The others that are left out are slow, and spend their time outside the runtime.
+UNCHECKED_TESTS = stream heap released web/ packaging/ dap/stops
+COLLECT_OFTEN_TESTS = conformance/ clojure/types clojure/compiler acceptance/debug acceptance/contexts
+SEED ?= 1
+
+.PHONY: sturdy checked sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
+
+sturdy: sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
+
+checked: program
+	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES)) $(CHECKED)/framelet
+
+sturdy-suite: checked
+	PROJECT=$(CURDIR) tests/acceptance/run -v $(CHECKED)/framelet tests/sturdy/planted.scenarios
+	tests/run $(UNCHECKED_TESTS:%=--skip %) $(CHECKED)/framelet
+
+sturdy-collect: checked
+	FRAMELET_COLLECT_EVERY=1000 tests/run --skip stream --skip=--debug --skip seqs $(CHECKED)/framelet \
+		$(COLLECT_OFTEN_TESTS)
+
+sturdy-fuzz: checked
+	tests/sturdy/fuzz/run --seed $(SEED) --calls 10 --patience 30 $(CHECKED)/framelet
+
+sturdy-stream: program
+	tests/sturdy/streaming/run --source unchunked $(BUILD)/framelet
+
 -include $(CHECKED_OBJECTS:.o=.d)

@@ -123,6 +123,9 @@ void runtime_start(size_t max_heap)
     if (main_thread == NULL)
         panic("no memory for the main thread's stack");
     thread_adopt(main_thread, main_stack_bytes());
+    /* A class takes memory when it is first asked about, and for this one there may be none then.
+     */
+    class_ancestors(CLS(OutOfMemoryError));
 }
 
 typedef struct Launch {

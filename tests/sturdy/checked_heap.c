@@ -6,11 +6,12 @@
  * caught, and so is the use of an object that nothing visible to the collector kept alive.
  *
  * FRAMELET_COLLECT_EVERY=N collects after every N allocations. */
+#include "tests/sturdy/checked_heap.h"
+
 #include <gc.h>
 #include <gc/gc_mark.h>
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 #define PADDING 16
@@ -35,6 +36,7 @@ static size_t live_count, live_capacity;
 static pthread_mutex_t live_lock = PTHREAD_MUTEX_INITIALIZER;
 static GC_on_collection_event_proc runtime_listener;
 static size_t collect_every;
+static int64_t left_to_grant = INT64_MAX;
 
 const char *__asan_default_options(void)
 {
@@ -68,10 +70,15 @@ static void remember(Allocation allocation)
     pthread_mutex_unlock(&live_lock);
 }
 
+void checked_heap_grant(int64_t allocations)
+{
+    __atomic_store_n(&left_to_grant, allocations, __ATOMIC_SEQ_CST);
+}
+
 static void *guard(void *object, size_t size)
 {
     static _Thread_local size_t allocations;
-    if (object == NULL)
+    if (object == NULL || __atomic_fetch_sub(&left_to_grant, 1, __ATOMIC_SEQ_CST) <= 0)
         return NULL;
     size_t whole = collector_GC_size(object);
     ASAN_UNPOISON_MEMORY_REGION(object, size);

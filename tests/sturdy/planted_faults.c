@@ -1,6 +1,7 @@
 /* Faults that are linked into the checked build alone, to prove that it catches each kind. */
 #include <gc.h>
 
+#include "tests/sturdy/checked_heap.h"
 #include "vm/builtin.h"
 #include "vm/heap.h"
 #include "vm/number.h"
@@ -30,4 +31,10 @@ PLANTED(planted_use_collected, "use-collected", "Reads n objects that only hidde
 PLANTED(planted_shift, "shift", "Shifts 1 left by n, in C.")
 {
     return long_new((int64_t)((uint64_t)1 << as_long(args[0])));
+}
+
+PLANTED(planted_exhaustion, "exhaustion", "Has the heap be full after n more allocations.")
+{
+    checked_heap_grant(as_long(args[0]));
+    return NIL;
 }

@@ -73,6 +73,14 @@ void future_cancel_if_periodic(Value v)
         future_cancel(state_of(v), false);
 }
 
+bool future_fail_if_pending(Value v, Value exception)
+{
+    /* Not is_instance, which may need memory. */
+    bool is_task = has_class(v, CLS(FutureTask)) || has_class(v, CLS(CoreFuture)) ||
+                   has_class(v, CLS(ScheduledFutureTask));
+    return is_task && !is_abort(exception) && future_settle(state_of(v), OUTCOME_FAILED, exception);
+}
+
 static bool is_settled(void *future)
 {
     return future_outcome(future) != OUTCOME_PENDING;

@@ -47,5 +47,7 @@ bool future_would_lose(Value exception);
 bool future_cancel(Future *future, bool interrupts);
 /* v is any Runnable. */
 void future_cancel_if_periodic(Value v);
+/* If the Runnable v is a future that is still pending, fails it and returns true. */
+bool future_fail_if_pending(Value v, Value exception);
 
 #endif

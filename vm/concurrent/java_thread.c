@@ -183,6 +183,10 @@ void report_uncaught(Value exception)
 
 static Value call_run(void *thread)
 {
+    /* Looking a method up takes memory, and a pool's worker must begin even when there is none. */
+    Value runnable = ((JavaThread *)thread)->runnable;
+    if (has_class((Value)thread, CLS(Thread)) && has_class(runnable, CLS(NativeClosure)))
+        return call0(runnable);
     return CALL_METHOD("run", (Value)thread);
 }
 

@@ -156,7 +156,9 @@ NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
     Value no_bindings = this_thread->bindings;
     for (Job *job = take_job(pool); job != NULL; job = take_job(pool)) {
         Value outcome;
-        if (!try_call(CATCH_TOP, run_job, job, &outcome))
+        /* In a full heap a future may fail before it begins, and someone may be waiting for it. */
+        if (!try_call(CATCH_TOP, run_job, job, &outcome) &&
+            !future_fail_if_pending(job->runnable, outcome))
             report_uncaught(outcome);
         outcome = NIL;
         this_thread->bindings = no_bindings;

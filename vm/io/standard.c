@@ -201,6 +201,13 @@ static Value run_shutdown_hooks(UNUSED void *data)
     return NIL;
 }
 
+static Value delete_doomed_paths(UNUSED void *data)
+{
+    FOR_SEQ (cell, doomed_paths)
+        remove(string_to_c(seq_first(cell)));
+    return NIL;
+}
+
 static Value flush_at_exit(UNUSED void *data)
 {
     flush_standard_output();
@@ -212,8 +219,7 @@ void process_exit(int status)
     is_exiting = true;
     Value outcome;
     try_call(CATCH_TOP, run_shutdown_hooks, NULL, &outcome);
-    FOR_SEQ (cell, doomed_paths)
-        remove(string_to_c(seq_first(cell)));
+    try_call(CATCH_TOP, delete_doomed_paths, NULL, &outcome);
     try_call(CATCH_TOP, flush_at_exit, NULL, &outcome);
     if (output_error != 0 && output_error != EPIPE) {
         if (!output_error_was_thrown || status == 0)
