@@ -71,6 +71,14 @@ static Value real_paths(const Entries *entries)
     return paths;
 }
 
+/* framelet stands in for Clojure's own jar, which would take longer to index than all of start-up.
+ */
+static bool is_clojure_itself(Value path)
+{
+    const char *name = string_to_c(path_name(path));
+    return strcmp(name, "clojure.jar") == 0 || has_prefix(name, "clojure-1.");
+}
+
 /* A manifest's Class-Path names what the jar needs, relative to its folder. Debian's jars find
  * their dependencies so. As in Java, one that is absent is passed over. */
 static void add_implied_paths(Entries *entries, Value jar, Value *known)
@@ -84,7 +92,7 @@ static void add_implied_paths(Entries *entries, Value jar, Value *known)
             continue;
         Value path = string_from_c(name);
         path = real_path(name[0] == '/' ? path : path_join(path_parent(real_path(jar)), path));
-        if (path == NIL || coll_contains(*known, path))
+        if (path == NIL || coll_contains(*known, path) || is_clojure_itself(path))
             continue;
         *known = coll_conj(*known, path);
         bool is_file = S_ISREG(mode_of(path));
