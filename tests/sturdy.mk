@@ -43,7 +43,7 @@ sturdy-suite: checked
 	tests/run $(UNCHECKED_TESTS:%=--skip %) $(CHECKED)/framelet
 
 sturdy-collect: checked
-	FRAMELET_COLLECT_EVERY=1000 tests/run --skip stream --skip=--debug --skip seqs $(CHECKED)/framelet \
+	FRAMELET_COLLECT_EVERY=200 tests/run --skip stream --skip=--debug --skip seqs $(CHECKED)/framelet \
 		$(COLLECT_OFTEN_TESTS)
 
 sturdy-fuzz: checked

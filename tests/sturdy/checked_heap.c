@@ -5,7 +5,8 @@
  * poisoned padding, and is poisoned whole by the collection that finds it dead. So an overflow is
  * caught, and so is the use of an object that nothing visible to the collector kept alive.
  *
- * FRAMELET_COLLECT_EVERY=N collects after every N allocations. */
+ * FRAMELET_COLLECT_EVERY=N collects after every N allocations, and less often as more objects
+ * survive, so that building a large one does not take quadratic time. */
 #include "tests/sturdy/checked_heap.h"
 
 #include <gc.h>
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 
 #define PADDING 16
+#define SURVIVORS_PER_DELAY 16
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
 void *collector_GC_malloc(size_t size);
@@ -32,7 +34,7 @@ typedef struct Allocation {
 
 /* In malloc'ed memory, which keeps nothing alive. */
 static Allocation *live;
-static size_t live_count, live_capacity;
+static size_t live_count, live_capacity, survivors;
 static pthread_mutex_t live_lock = PTHREAD_MUTEX_INITIALIZER;
 static GC_on_collection_event_proc runtime_listener;
 static size_t collect_every;
@@ -85,8 +87,10 @@ static void *guard(void *object, size_t size)
     size_t used = (size + 7) & ~(size_t)7;
     ASAN_POISON_MEMORY_REGION((char *)object + used, whole - used);
     remember((Allocation){object, used});
-    if (collect_every != 0 && ++allocations % collect_every == 0)
+    if (collect_every != 0 && ++allocations >= collect_every + survivors / SURVIVORS_PER_DELAY) {
+        allocations = 0;
         GC_gcollect();
+    }
     return object;
 }
 
@@ -141,7 +145,7 @@ static void poison_the_dead(void)
         else
             ASAN_POISON_MEMORY_REGION(live[i].start, live[i].size);
     }
-    live_count = kept;
+    live_count = survivors = kept;
     pthread_mutex_unlock(&live_lock);
 }
 
