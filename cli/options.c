@@ -63,6 +63,10 @@ static const Option *find_option(const char *word, size_t length)
     for (const Option *row = options_begin(); row < options_end(); row++)
         if (is_spelled(row->name, word, length) || is_spelled(row->alias, word, length))
             return row;
+    if (strchr("AMTX", word[1]) != NULL && (length == 2 || word[2] == ':'))
+        usage_error("%.*s is an option of the Clojure CLI, and framelet reads no aliases. Use "
+                    "-m NS, -cp PATHS or 'framelet test'",
+                    (int)length, word);
     usage_error("unknown option %.*s", (int)length, word);
 }
 

@@ -134,6 +134,12 @@ static void add_init_file(const char *value)
     LIST_PUSH(steps, (Step){load_script, value});
 }
 
+static void check_main_namespace(const char *name)
+{
+    if (strchr(name, '/') != NULL)
+        usage_error("-m needs the name of a namespace, such as my.app, not '%s'", name);
+}
+
 SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run,
            .help = "Runs a script (- is standard input), or a REPL.");
 OPTION(eval, .name = "--eval", .alias = "-e", .argument = "EXPR", .apply = add_expression,
@@ -141,5 +147,5 @@ OPTION(eval, .name = "--eval", .alias = "-e", .argument = "EXPR", .apply = add_e
 OPTION(init, .name = "--init", .alias = "-i", .argument = "FILE", .apply = add_init_file,
        .help = "Loads a file first.");
 OPTION(main, .name = "--main", .alias = "-m", .argument = "NS", .ends_options = true,
-       .help = "Calls NS/-main with the arguments that follow.");
+       .prepare = check_main_namespace, .help = "Calls NS/-main with the arguments that follow.");
 OPTION(repl, .name = "--repl", .alias = "-r", .help = "Opens a REPL after -i and -e.");

@@ -126,11 +126,18 @@ static Value eval_top_level(Unit unit, Value form, Span around)
     return run_unit(&unit);
 }
 
-Value eval_read_form(const ReadForm *read)
+Value eval_with_spare_names(const ReadForm *read, Value spare_names)
 {
     const Source *source = read->span.source;
-    Unit unit = {.spans = read->spans, .is_library = source != NULL && source->is_library};
+    Unit unit = {.spans = read->spans,
+                 .spare_names = spare_names,
+                 .is_library = source != NULL && source->is_library};
     return eval_top_level(unit, read->form, read->span);
+}
+
+Value eval_read_form(const ReadForm *read)
+{
+    return eval_with_spare_names(read, NIL);
 }
 
 static Value eval_without_text(void *form)

@@ -11,6 +11,9 @@ void library_start(void);
 /* Compiles a top-level form in *ns* and runs it. Errors of compilation are thrown as
  * clojure.lang.Compiler$CompilerException, with Exception.span set where there is text. */
 Value eval_read_form(const ReadForm *read);
+/* The same. spare_names is nil, or a map from a symbol to the qualified name of the var that it
+ * stands for wherever it has no other meaning. Code that the form loads does not see them. */
+Value eval_with_spare_names(const ReadForm *read, Value spare_names);
 /* The same for a form with no text. */
 Value eval_form(Value form);
 

@@ -18,6 +18,7 @@ typedef struct Unit {
     Expansion input;
     const SpanTable *spans;
     Value ns_name;
+    Value spare_names; /* see eval_with_spare_names */
     bool is_library;
     bool is_instrumented; /* analysis may turn this on */
     Node *tree;           /* after :analyze, a FN of no parameters */

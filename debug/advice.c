@@ -44,23 +44,31 @@ static Value describe_function(Value fn)
     return facts;
 }
 
-static Value ask_library(void *data)
+static bool needs_no_facts(Value exception)
 {
-    Value exception = (Value)data;
-    const Exception *error = data;
+    return is_instance(exception, CLS(IllegalAccessError)) ||
+           is_instance(exception, CLS(FileNotFoundException));
+}
+
+static Value ask_library(void *reported)
+{
+    Value exception = (Value)reported;
+    while (is_syntax_wrapper(exception))
+        exception = AS(Exception, exception)->cause;
+    const Exception *error = AS(Exception, exception);
     Value facts =
         has_trait(error->detail, TRAIT_MAP) ? error->detail : operands_describe(exception);
     if (is_instance(exception, CLS(ArityException)) && error->culprit != NONE)
         facts = coll_assoc(facts, KEYWORD("miscalled"), describe_function(error->culprit));
-    if (facts == NIL && !is_instance(exception, CLS(IllegalAccessError)))
+    if (facts == NIL && !needs_no_facts(exception))
         return NIL;
+    if (coll_contains(facts, KEYWORD("unknown")))
+        facts = coll_assoc(facts, KEYWORD("place"), place_of_error((Value)reported));
     return call2(library_function("framelet.advice", "sentences"), exception, facts);
 }
 
 Value advice_for(Value exception)
 {
-    while (is_syntax_wrapper(exception))
-        exception = AS(Exception, exception)->cause;
     Value sentences;
     return try_call(CATCH_HANDLE, ask_library, (void *)exception, &sentences) ? sentences : NIL;
 }

@@ -23,6 +23,7 @@ typedef struct TypedText {
 typedef struct TypedForm {
     Object header;
     ReadForm read;
+    Value spare_names;
 } TypedForm;
 
 CLASS(TypedText, "framelet.debug.TypedText", "");
@@ -75,14 +76,24 @@ INTERNAL(is_incomplete, "incomplete-text?", 1, 1, "([text])",
     return boolean(text_is_incomplete((Value)as_string(args[0])));
 }
 
+INTERNAL(with_spare_names, "with-spare-names", 2, 2, "([spans names])",
+         "spans, such that eval-typed takes a symbol with no meaning for what the map names gives.")
+{
+    TypedForm *typed = NEW_OBJECT(TypedForm, CLS(TypedForm));
+    typed->read = ((TypedForm *)expect(args[0], CLS(TypedForm)))->read;
+    typed->spare_names = args[1];
+    return (Value)typed;
+}
+
 INTERNAL(eval_typed, "eval-typed", 2, 2, "([form spans])",
          "Evaluates form. Those of its parts that read-typed gave along with spans have places.")
 {
     if (args[1] == NIL)
         return eval_form(args[0]);
-    ReadForm read = ((TypedForm *)expect(args[1], CLS(TypedForm)))->read;
+    const TypedForm *typed = expect(args[1], CLS(TypedForm));
+    ReadForm read = typed->read;
     read.form = args[0];
-    return eval_read_form(&read);
+    return eval_with_spare_names(&read, typed->spare_names);
 }
 
 static Value call_thunk(void *thunk)

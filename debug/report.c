@@ -36,6 +36,9 @@ static void add_heading(const Report *report, const Exception *error, bool is_sy
     text_add_style(out, STYLE_ERROR, report->has_colour);
     text_add_c(out, is_syntax ? "Syntax error" : class_simple_name(error->header.cls->name));
     text_add_style(out, STYLE_PLAIN, report->has_colour);
+    /* That exception's message is the bare name, which would say nothing after "Syntax error". */
+    if (is_syntax && has_class((Value)error, CLS(ClassNotFoundException)))
+        text_add_c(out, ": Class not found");
     if (is_string(error->message))
         text_format(out, ": %S", error->message);
     else if (is_syntax)
@@ -188,6 +191,7 @@ static Value add_link(const Report *report, Value exception)
         macro_call = AS(Exception, exception)->span;
         exception = AS(Exception, exception)->cause;
     }
+    Value outermost = exception;
     Value place = place_of_error(exception);
     bool is_syntax = false;
     for (;; exception = AS(Exception, exception)->cause) {
@@ -199,7 +203,7 @@ static Value add_link(const Report *report, Value exception)
     const Exception *error = AS(Exception, exception);
     add_heading(report, error, is_syntax);
     add_place(report, place, is_syntax ? NULL : innermost_users_call(error->trace));
-    add_advice(report, exception);
+    add_advice(report, outermost);
     add_macro_call(report, macro_call);
     add_stack(report, error->trace, is_syntax);
     return error->cause;

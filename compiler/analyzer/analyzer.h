@@ -59,6 +59,9 @@ Value env_to_map(const Env *env);
 Node *analyze_symbol(Env env, Value symbol);
 /* The var that symbol names, or NULL. */
 Var *find_var(Value symbol);
+/* symbol, unless it means nothing here and is one of the unit's spare names: then what it is for.
+ */
+Value expand_spare_name(const Env *env, Value symbol);
 Class *find_class(Value symbol);
 /* Like find_class, for a form that must name one. */
 Class *require_class(Env env, Value form);

@@ -96,7 +96,7 @@ static Value expand_once(const Env *env, Value form)
         return call_macro(env, AS(Var, head), form);
     if (!is_symbol(head) || find_special_form(head) != NULL || find_local(env, head) != NULL)
         return form;
-    Var *var = find_var(head);
+    Var *var = find_var(expand_spare_name(env, head));
     if (var == NULL || !(var->flags & VAR_MACRO))
         return expand_host_sugar(env, form, AS(Symbol, head));
     check_public(*env, var);

@@ -87,6 +87,13 @@ Var *find_var(Value symbol)
     return is_var(target) ? AS(Var, target) : NULL;
 }
 
+Value expand_spare_name(const Env *env, Value symbol)
+{
+    if (env->unit->spare_names == NIL || resolve_in_code(symbol) != NIL)
+        return symbol;
+    return coll_get(env->unit->spare_names, symbol, symbol);
+}
+
 Class *find_class(Value symbol)
 {
     Value target = resolve_symbol(namespace_current(), symbol);
@@ -186,7 +193,7 @@ Node *analyze_symbol(Env env, Value symbol)
         node->binding = local;
         return node;
     }
-    Value target = resolve_in_code(symbol);
+    Value target = resolve_in_code(expand_spare_name(&env, symbol));
     if (is_var(target))
         return analyze_var(env, symbol, AS(Var, target));
     if (target == NIL)

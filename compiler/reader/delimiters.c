@@ -62,3 +62,14 @@ void check_indentation(Reader *reader, int32_t start)
             "Going by the indentation, the `%c` at %d:%d should be closed before line %d",
             unit_at(reader, bracket_of(reader, start)), opened.line, opened.column, at.line);
 }
+
+/* One missing quote turns every later string inside out, so the text runs out at the last one. */
+void check_string_indentation(Reader *reader, int32_t start)
+{
+    if (reader->misfit != NIL || peek_char(reader) != '(')
+        return;
+    Position opened = source_position(reader->source, start);
+    reader->misfit = string_format(
+        "Going by the indentation, the string at %d:%d should be closed before line %d",
+        opened.line, opened.column, source_position(reader->source, reader->offset).line);
+}

@@ -87,6 +87,8 @@ _Noreturn void fail_unclosed(Reader *reader, int32_t start, int line);
 _Noreturn void fail_mismatched(Reader *reader, int32_t start, int closer, int found);
 /* The character just taken begins an element. */
 void check_indentation(Reader *reader, int32_t start);
+/* The character just taken ends a line inside the string at start. */
+void check_string_indentation(Reader *reader, int32_t start);
 
 /* spans.c */
 SpanTable *span_table_new(void);

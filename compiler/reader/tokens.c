@@ -257,6 +257,8 @@ Value read_string_literal(Reader *reader, int32_t start)
 {
     Text text = {0};
     for (int c; (c = next_quoted_char(reader, start, "string")) != '"';) {
+        if (c == '\n' && reader->checks_indentation)
+            check_string_indentation(reader, start);
         if (c == '\\') {
             int32_t backslash = reader->offset - 1;
             c = read_escape(reader, backslash, next_quoted_char(reader, start, "string"));

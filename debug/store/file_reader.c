@@ -97,7 +97,9 @@ static FileHeader read_header(const Opening *opening)
     char name[sizeof header.format] = {0};
     strncpy(name, format->name, sizeof name - 1);
     if (memcmp(name, header.format, sizeof name) != 0)
-        REFUSE("it is not a %s file, but another kind of framelet file", format->name);
+        REFUSE("it is not a %s file, but another kind of framelet file ('framelet inspect' opens a "
+               "context, and 'framelet replay' a recording)",
+               format->name);
     if (header.version > format->version)
         REFUSE("it has format version %ld, which is newer than this framelet (%s) can read; use a "
                "later release",

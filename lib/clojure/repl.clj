@@ -120,14 +120,24 @@
     (second (read+string {:read-cond :preserve :eof nil}
                          (clojure.lang.LineNumberingPushbackReader. (java.io.StringReader. text))))))
 
+(defn- kept-text
+  "The text of the form that made v's function, for one that came from a context file, without its
+  source file. What was typed at a REPL has no source, as on the JVM."
+  [v]
+  (let [place (when (var? v) (framelet.rt/function-place (.getRawRoot v)))
+        {:keys [text start end]} (meta place)]
+    (when (and (= (:line (meta v)) (:line place)) (re-find #"\.cljc?$" (str (:file place))))
+      (subs text start end))))
+
 (defn source-fn
   "Gives the text of the form that defined the var named x. It is nil for a builtin, which is written
   in C, and for a var whose file cannot be found."
   [x]
   (let [{:keys [file line ns]} (meta (resolve x))]
-    (when-let [text (and file line (file-text file))]
+    (if-let [text (and file line (file-text file))]
       (not-empty (first-form-text (string/join "\n" (drop (dec line) (string/split-lines text)))
-                                  ns)))))
+                                  ns))
+      (kept-text (resolve x)))))
 
 (defmacro source
   "Prints the text of the form that defined the var named n."

@@ -4,6 +4,7 @@
 
 (ns framelet.advice
   (:require [clojure.string :as string]
+            [framelet.advice.files :as files]
             [framelet.advice.names :as names]
             [framelet.advice.operands :as operands]
             [framelet.advice.words :as words]
@@ -60,6 +61,7 @@
          (:missing facts) (names/for-source (:missing facts))
          (:miscalled facts) (arities (:miscalled facts))
          (instance? ClassNotFoundException e) (names/for-class *ns* (ex-message e))
+         (instance? java.io.FileNotFoundException e) (files/for-missing e)
          (instance? IllegalAccessError e) (names/for-referral e)
          :else (or (dispatch-values e facts)
                    (names/for-member e facts)

@@ -16,10 +16,12 @@
     (File. folder path)))
 
 (defn- read-deps [file]
-  (let [deps (try
-               (edn/read-string {:eof {} :default tagged-literal} (slurp file))
+  (let [in (clojure.lang.LineNumberingPushbackReader. (java.io.StringReader. (slurp file)))
+        deps (try
+               (edn/read {:eof {} :default tagged-literal} in)
                (catch Exception e
-                 (throw (RuntimeException. (str "Cannot read " file ": " (ex-message e)) e))))]
+                 (throw (RuntimeException. (str "Cannot read " file ", at line " (.getLineNumber in)
+                                                ": " (ex-message (or (ex-cause e) e)))))))]
     (when-not (and (map? deps)
                    ((some-fn nil? map?) (:deps deps))
                    ((some-fn nil? sequential?) (:paths deps)))

@@ -169,7 +169,7 @@
       choices
       (complain "no tests found"
                 (if operand
-                  (str " for " operand)
+                  (str " for " operand (some->> (discovery/why-none operand) (str ". ")))
                   ". They belong under test/, or in files named *_test.clj on the classpath.")))))
 
 ;;; The run

@@ -125,3 +125,14 @@ def test_closing_delimiters_that_were_typed_ahead_do_not_blink(binary, folder):
         terminal.expect("user=> ")
         # Half a second for each would outlast the patience of `expect`.
         terminal.enter("(inc " * 60 + "940" + ")" * 60, "\n1000\n")
+
+
+def test_a_keyword_that_is_nearly_a_command_gets_a_hint(binary, folder):
+    with Terminal(binary, folder) as terminal:
+        terminal.expect("user=> ")
+        terminal.enter(":colour", "\n:colour\nuser=> ")
+        terminal.enter(":locals", ":locals is not a command at this prompt.", "user=> ")
+        terminal.enter("(debug-repl)", "dr => ")
+        terminal.enter(":contnue", "Did you mean :continue?", "dr => ")
+        terminal.enter(":n", "Did you mean :next?", "dr => ")
+        terminal.enter(":leave", ":leave is not a command. :help lists them.", "dr => ")

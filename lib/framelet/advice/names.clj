@@ -3,46 +3,10 @@
 (ns framelet.advice.names
   (:require [clojure.java.io :as io]
             [clojure.string :as string]
+            [framelet.advice.nearness :refer [did-you-mean edit-distance nearest]]
             [framelet.advice.words :as words]
+            [framelet.text :refer [cut]]
             [framelet.values :refer [special-forms]]))
-
-;;; Nearness
-
-(defn- edit-distance
-  "How many characters must be added, dropped, changed or swapped with the next to turn a into b."
-  [a b]
-  (loop [i 0, older nil, above (vec (range (inc (count b))))]
-    (if (= i (count a))
-      (peek above)
-      (let [swapped? (fn [j]
-                       (and (pos? i) (pos? j)
-                            (= (nth a i) (nth b (dec j))) (= (nth a (dec i)) (nth b j))))
-            extend (fn [row j]
-                     (conj row (cond-> (min (inc (peek row))
-                                            (inc (above (inc j)))
-                                            (+ (above j) (if (= (nth a i) (nth b j)) 0 1)))
-                                 (swapped? j) (min (inc (older (dec j)))))))]
-        (recur (inc i) above (reduce extend [(inc i)] (range (count b))))))))
-
-(defn- folded [word]
-  (string/replace (string/lower-case word) "_" "-"))
-
-(defn- nearest
-  "Up to three of the candidates that are nearest to word, if any is near enough to be a slip."
-  [word candidates]
-  (let [wanted (folded word)
-        allowed (min 3 (quot (+ (count wanted) 1) 4))
-        scored (for [candidate (distinct (map str candidates))
-                     :when (and (not= candidate word)
-                                (<= (abs (- (count candidate) (count wanted))) allowed))
-                     :let [distance (edit-distance wanted (folded candidate))]
-                     :when (<= distance allowed)]
-                 [distance candidate])]
-    (seq (take 3 (map second (first (partition-by first (sort scored))))))))
-
-(defn- did-you-mean [names]
-  (when (seq names)
-    [(str "Did you mean " (words/listing "or" (map #(str "`" % "`") names)) "?")]))
 
 ;;; Namespaces
 
@@ -57,11 +21,14 @@
        distinct
        sort))
 
+(defn- classpath []
+  (string/split (System/getProperty "java.class.path") #":"))
+
 (defn- sources-beside
   "The namespaces of the classpath's files in the folder of this path, or in one that is near it."
   [path]
   (let [children (fn [folder]
-                   (for [root (string/split (System/getProperty "java.class.path") #":")
+                   (for [root (classpath)
                          child (.list (io/file root folder))]
                      child))
         step (fn [folders part]
@@ -71,6 +38,16 @@
                  (str folder (when (seq folder) "/") child)))]
     (reduce step [""] (string/split path #"/"))))
 
+(def ^:private longest-classpath 200)
+
+(defn- where-it-looked []
+  (let [exists? #(.exists (io/file %))
+        absent (when (framelet.rt/option-value "--classpath") (remove exists? (classpath)))]
+    (cond-> [(str "The classpath is `" (cut (string/join ":" (classpath)) longest-classpath) "`.")]
+      (seq absent) (conj (str "There is no `" (first absent) "`."))
+      (and (exists? "project.clj") (not (exists? "deps.edn")))
+      (conj "project.clj is not read: pass the paths and jars to -cp, or name them in a deps.edn."))))
+
 (defn for-source
   "For a path such as \"clojure/strng\", which no source has."
   [path]
@@ -78,7 +55,8 @@
         found (remove #{path} (sources-beside path))]
     (if-let [dashed (some #(when (= wanted (resource-namespace %)) %) found)]
       [(str "There is a `" dashed "`: rename it to `" path "`.")]
-      (did-you-mean (nearest wanted (concat (known-namespaces) (map resource-namespace found)))))))
+      (or (did-you-mean (nearest wanted (concat (known-namespaces) (map resource-namespace found))))
+          (where-it-looked)))))
 
 (def ^:private everyday-namespaces
   '[clojure.string clojure.set clojure.java.io clojure.edn clojure.walk clojure.pprint clojure.test
@@ -115,6 +93,45 @@
 
 ;;; Symbols
 
+(defn- for-odd-character
+  "For a word with a character that a word processor, a web page or another encoding put there."
+  [word]
+  (let [odd (re-find #"[\u00a0\u200b\u2013\u2018\u2019\u201c\u201d\u202f\u2212]" word)]
+    (cond
+      (string/starts-with? word "\ufffdFRAMLET")
+      ["This is a saved context or a recording: `framelet inspect` or `framelet replay` opens it."]
+
+      (string/includes? word "\ufffd") ["The file is not UTF-8. Save it as that."]
+      odd [(format "It has the character U+%04X, where a plain space, quote or dash may be meant."
+                   (int (first odd)))])))
+
+(defn- for-dotted
+  "For a namespace's name where a value belongs, or one with a dot in place of the slash."
+  [word]
+  (when-let [[_ home var-name] (re-matches #"(.+)\.([^.A-Z][^.]*)" word)]
+    (cond
+      (some #{(symbol home)} (namespaces-with (symbol var-name)))
+      (did-you-mean [(str home "/" var-name)])
+
+      (some #(framelet.rt/resource-text (str (string/replace (munge word) "." "/") %)) [".clj" ".cljc"])
+      [(str "`" word "` is a namespace. Outside an `ns` form, its name needs a quote: `(require '"
+            word ")`.")])))
+
+(defn- for-later-definition [word place]
+  (let [{:keys [text end]} (meta place)
+        definition (str "(?m)^\\(def\\S*\\s+(\\^:\\S+\\s+)*" (java.util.regex.Pattern/quote word) "\\s")]
+    (when (and (:line place) (re-find (re-pattern definition) (subs text end)))
+      [(str "`" word "` is defined further down. Move that up, or put `(declare " word ")` first.")])))
+
+(defn- for-bare-namespace [ns sym]
+  (when (and (ns-resolve 'clojure.core sym) (not-any? var? (vals (ns-refers ns))))
+    [(str "`" ns "` does not refer to clojure.core, as when `in-ns` comes before the namespace is "
+          "loaded. Try `(clojure.core/require '" ns ")` or `(clojure.core/refer-clojure)`.")]))
+
+(defn- for-prompt-word [word place]
+  (when (and (#{"exit" "quit" "help"} word) (= "REPL" (:file place)))
+    ["`:help` lists the commands, and `:quit` leaves."]))
+
 (defn- for-unqualified [ns locals sym]
   (let [word (name sym)
         near-locals (or (nearest word locals)
@@ -147,13 +164,18 @@
       :else (did-you-mean (map #(str % "/" word) near)))))
 
 (defn for-symbol
-  "For a symbol that means nothing in ns, among these locals."
-  [{sym :unknown :keys [ns locals]}]
+  "For a symbol that means nothing in ns, among these locals, at this place."
+  [{sym :unknown :keys [ns locals place]}]
   (if-let [qualifier (namespace sym)]
     (if-let [target (or (get (ns-aliases ns) (symbol qualifier)) (find-ns (symbol qualifier)))]
       (did-you-mean (map #(str qualifier "/" %) (nearest (name sym) (public-names target))))
       (for-qualifier ns qualifier (name sym)))
-    (for-unqualified ns (keys locals) sym)))
+    (or (for-odd-character (name sym))
+        (for-dotted (name sym))
+        (for-later-definition (name sym) place)
+        (for-bare-namespace ns sym)
+        (for-prompt-word (name sym) place)
+        (for-unqualified ns (keys locals) sym))))
 
 ;;; Referrals
 

@@ -20,9 +20,9 @@
   "Declares a command. body runs within the session, and returns a response. options has:
 
     :doc         one line for :help
-    :usage       its arguments, such as \"PLACE [if FORM]\". FORM is a form, N an integer, any other
-                 capitals a word, and lower case stands for itself. Brackets hold what may be left
-                 out. The request has each under its name in lower case: {:place :if :form}.
+    :usage       its arguments, such as \"PLACE [if FORM]\". FORM is a form, N an integer, FILE a path,
+                 any other capitals a word, and lower case stands for itself. Brackets hold what may
+                 be left out. The request has each under its name in lower case: {:place :if :form}.
     :aliases     its other keywords
     :available?  a predicate of the session; by default, whether that is a stop
 
@@ -46,13 +46,32 @@
   (when (keyword? form)
     (first (filter #(some #{form} (keywords %)) (available session)))))
 
+(defn all-names
+  "The name of every command, whether a session can use it or not."
+  []
+  (distinct (map :name @table)))
+
 (defn synopsis [row]
   (string/trim (str (:name row) " " (:usage row))))
+
+(defn usage
+  "What to say when a command's arguments do not fit."
+  [row]
+  (str "Usage: " (synopsis row)
+       (when (= "FILE" (:usage row)) "\nA name with spaces in it goes in double quotes.")))
 
 (defn refusal
   "The response of a command that cannot do what was asked."
   [& message]
   {:type :refusal :message (apply str message)})
+
+(defn writing-file
+  "The response that f gives, or a refusal if it cannot write. That is no error of the program's."
+  [f]
+  (try
+    (f)
+    (catch java.io.IOException e
+      (refusal (ex-message e)))))
 
 (defn unless-running
   "A refusal, unless the selected frame is a call of instrumented code that waits for the session."
@@ -72,6 +91,16 @@
 (defn- literal? [parameter]
   (= parameter (string/lower-case parameter)))
 
+(defn- take-path!
+  "Nil if more than a command follows on the line: the first word of a name with spaces in it would
+  be some other file to overwrite. No shell has seen the path, so ~/ is expanded here."
+  [input]
+  (let [path (input/take-word! input)]
+    (when (string/starts-with? (or (input/peek-word input) ":") ":")
+      (if (string/starts-with? path "~/")
+        (str (System/getProperty "user.home") (subs path 1))
+        path))))
+
 (defn- take-argument!
   "The next argument on the line, or nil if it is missing or does not fit the parameter."
   [input parameter]
@@ -79,6 +108,7 @@
     (cond
       (= parameter "FORM") (input/take-form! input)
       (= parameter "N") (parse-long (input/take-word! input))
+      (= parameter "FILE") (take-path! input)
       (literal? parameter) (when (= parameter (input/take-word! input)) true)
       :else (input/take-word! input))))
 

@@ -21,6 +21,7 @@
           (candidates-of :special-form special-forms)
           (for [[name target] (ns-map ns)]
             {:candidate (str name) :type (if (var? target) :var :class)})
+          (candidates-of :var (keys (session/spare-names session)))
           (candidates-of :namespace (map #(str % "/") (concat (keys (ns-aliases ns)) (all-ns))))))
 
 (defn candidates

@@ -22,7 +22,7 @@
             [framelet.debug.commands.breakpoints]
             [framelet.debug.commands.diff :as diff]
             [framelet.debug.commands.frames]
-            [framelet.debug.commands.help]
+            [framelet.debug.commands.help :as help]
             [framelet.debug.commands.inspect]
             [framelet.debug.commands.restarts]
             [framelet.debug.commands.save]
@@ -67,8 +67,10 @@
       (if-let [request (command/take-request! row input)]
         (perform session request)
         (do (input/discard! input)
-            (command/refusal "Usage: " (command/synopsis row))))
-      (perform session read))))
+            (command/refusal (command/usage row))))
+      (cond-> (perform session read)
+        (and (keyword? (:form read)) (:edits-lines? (:front @session)))
+        (update :remarks concat (help/on-keyword session (:form read)))))))
 
 (defn- respond
   "Calls f within the session, and turns whatever it throws into a response too."

@@ -32,7 +32,8 @@
 ;;   :remarks        a function of the session, a request and its response: lines to add to that
 
 (ns framelet.debug.session
-  (:require [framelet.debug.context :as context]))
+  (:require [framelet.debug.context :as context]
+            [framelet.values :refer [head-name]]))
 
 (def ^:dynamic *session*
   "The session that is evaluating this code. Futures and agents inherit it."
@@ -158,10 +159,30 @@
   [session]
   (boolean (:live? @session)))
 
+(def ^:private tools
+  '[clojure.repl/apropos clojure.repl/dir clojure.repl/doc clojure.repl/find-doc clojure.repl/pst
+    clojure.repl/source clojure.pprint/pp clojure.pprint/pprint clojure.debug/debug-repl])
+
+(defn spare-names
+  "What short names stand for at the session's prompt, if its namespace gives them no meaning. An
+  editor's own evaluations have none, since they are mostly the text of a file."
+  [session]
+  (when (or (stop? session) (not (:evaluate (:front @session))))
+    (zipmap (map (comp symbol name) tools) tools)))
+
+(defn definition?
+  "A definition may go into a file by :diff, so it must mean at the prompt what it would mean there."
+  [form]
+  (some->> (head-name form) (re-matches #"def.*|extend(-type|-protocol)?")))
+
 (defn evaluate
   "Evaluates {:form}, or {:form :spans}, in the selected frame. Call it `within` the session."
   [session {:keys [form spans]}]
-  (context/evaluate (selected-context session) form spans))
+  (context/evaluate (selected-context session)
+                    form
+                    (cond-> spans
+                      (and spans (not (definition? form)))
+                      (framelet.rt/with-spare-names (spare-names session)))))
 
 (defn prompt
   "The text that asks for the session's next input."

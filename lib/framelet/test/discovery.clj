@@ -130,3 +130,18 @@
 
 (defn hook-of [ns]
   (get (ns-interns ns) 'test-ns-hook))
+
+(defn why-none
+  "A sentence that may help with an operand that has loaded and has no tests; else nil."
+  [operand]
+  (let [[{:keys [ns only] :as target}] (targets operand)
+        suggest (comp first (requiring-resolve 'framelet.advice.nearness/did-you-mean))
+        nearest (requiring-resolve 'framelet.advice.nearness/nearest)]
+    (cond
+      (and (nil? target) (not (.exists (File. operand)))) "There is no such file or folder."
+      (and only (find-ns ns)) (->> (map (comp :name meta) (tests-of ns))
+                                   (nearest (name only))
+                                   (map #(str ns "/" %))
+                                   suggest)
+      (and ns (not (.isDirectory (File. operand))) (file-of (str ns "-test")))
+      (suggest [(str ns "-test")]))))

@@ -4,19 +4,18 @@
   (:require [clojure.string :as string]
             [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]
+            [framelet.debug.session :as session]
             [framelet.values :refer [head-name]]))
 
 (def ^:private typed
   "The {:ns :text} of each definition that has been evaluated at any prompt."
   (atom []))
 
-(def ^:private kept-heads #"def.*|extend(-type|-protocol)?|require|use|import")
-
 (defn note-evaluated!
   "Keeps a request that was evaluated in ns, if it was typed and may be a definition, or a
   require that one needs."
   [ns {:keys [form spans]}]
-  (when (and spans (some->> (head-name form) (re-matches kept-heads)))
+  (when (and spans (or (session/definition? form) (#{"require" "use" "import"} (head-name form))))
     (swap! typed conj {:ns (ns-name ns) :text (framelet.rt/typed-form-text spans)})))
 
 (defn- definition-name [{:keys [ns defines]}]
@@ -32,12 +31,13 @@
   (let [{:keys [text folder included left-out]}
         ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]
     (if (seq included)
-      (do (spit (java.io.File. file) text)
-          {:type :diff
-           :file file
-           :folder folder
-           :included (mapv definition-name included)
-           :left-out (mapv definition-name left-out)})
+      (command/writing-file (fn []
+                              (spit (java.io.File. file) text)
+                              {:type :diff
+                               :file file
+                               :folder folder
+                               :included (mapv definition-name included)
+                               :left-out (mapv definition-name left-out)}))
       (command/refusal "No definition of a source file has been changed at the prompt."))))
 
 (defmethod display/text :diff [{:keys [file folder included left-out]} _]

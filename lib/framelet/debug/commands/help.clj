@@ -1,4 +1,4 @@
-;; :help, from the table of commands.
+;; :help, and help with a command that was mistyped, from the table of commands.
 
 (ns framelet.debug.commands.help
   (:require [clojure.string :as string]
@@ -20,3 +20,17 @@
        (if stop?
          "Anything else is evaluated among the selected frame's locals.\n"
          "Anything else is evaluated. (clojure.debug/debug-repl) stops wherever it is put.\n")))
+
+(defn on-keyword
+  "Lines for someone who typed a keyword that is no command of the session, and may have meant one."
+  [session typed]
+  (let [word (str typed)
+        names (map (comp str :name) (command/available session))
+        meant (or (seq (filter #(string/starts-with? % word) names))
+                  ((requiring-resolve 'framelet.advice.nearness/nearest) word names))]
+    (cond
+      (some #{typed} (command/all-names))
+      [(str word " is not a command at this prompt. :help lists those that are.")]
+
+      meant [(str word " is not a command. Did you mean " (string/join " or " meant) "?")]
+      (session/stop? session) [(str word " is not a command. :help lists them.")])))

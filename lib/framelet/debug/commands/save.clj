@@ -1,7 +1,7 @@
 ;; The command that saves a stop as a context file.
 
 (ns framelet.debug.commands.save
-  (:require [framelet.debug.command :refer [defcommand]]
+  (:require [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]))
 
 (defcommand :save
@@ -9,8 +9,9 @@
   [session {:keys [file]}]
   (let [{:keys [context error]} @session
         save (requiring-resolve 'framelet.debug.context-file/save)]
-    (save (cond-> context error (assoc :error error)) file)
-    {:type :saved :path file}))
+    (command/writing-file (fn []
+                            (save (cond-> context error (assoc :error error)) file)
+                            {:type :saved :path file}))))
 
 (defmethod display/text :saved [{:keys [path]} _]
   (str "Saved " path "\n"))
