@@ -22,7 +22,7 @@
        sort))
 
 (defn- classpath []
-  (string/split (System/getProperty "java.class.path") #":"))
+  (re-seq #"[^:]+" (System/getProperty "java.class.path")))
 
 (defn- sources-beside
   "The namespaces of the classpath's files in the folder of this path, or in one that is near it."
@@ -43,7 +43,9 @@
 (defn- where-it-looked []
   (let [exists? #(.exists (io/file %))
         absent (when (framelet.rt/option-value "--classpath") (remove exists? (classpath)))]
-    (cond-> [(str "The classpath is `" (cut (string/join ":" (classpath)) longest-classpath) "`.")]
+    (cond-> [(if-let [entries (classpath)]
+               (str "The classpath is `" (cut (string/join ":" entries) longest-classpath) "`.")
+               "The classpath is empty.")]
       (seq absent) (conj (str "There is no `" (first absent) "`."))
       (and (exists? "project.clj") (not (exists? "deps.edn")))
       (conj "project.clj is not read: pass the paths and jars to -cp, or name them in a deps.edn."))))

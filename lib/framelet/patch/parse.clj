@@ -127,4 +127,6 @@
       (cond
         (< index (count lines)) (recur (add-line state path lines index))
         (seq (:changes state)) {:path path :changes (:changes state)}
+        (empty? lines) (refuse path nil "this is empty. git diff leaves out what is staged; git diff HEAD has it")
+        (some #(re-find #"^\e\[" %) lines) (refuse path nil "this has colour codes. Make it with --color=never")
         :else (refuse path nil "this is no unified diff in UTF-8, as git diff and diff -u write")))))

@@ -46,12 +46,16 @@
     {:type :deleted :id n}
     (command/refusal "There is no breakpoint " n ". :breaks lists them.")))
 
+(defn- built-in? [target]
+  (some-> (namespace (symbol target)) symbol find-ns framelet.rt/library-namespace?))
+
 (defn- breakpoint-line [{:keys [id target condition stops place]}]
   (str "Breakpoint " id " at " target
        (some->> condition (str " if "))
-       (if place
-         (str ", on " (framelet.rt/place-fragment place))
-         ", which matches no instrumented code yet")
+       (cond
+         place (str ", on " (framelet.rt/place-fragment place))
+         (built-in? target) ", which is built in and so not instrumented. Break at your call of it"
+         :else ", which matches no instrumented code yet")
        (when (pos? stops)
          (str ", stopped " (if (= 1 stops) "once" (str stops " times"))))))
 
