@@ -14,8 +14,8 @@ PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
 	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
-C_SOURCES = $(sort $(shell find vm compiler debug cli boot -name '*.c'))
-C_HEADERS = $(sort $(shell find vm compiler debug cli boot -name '*.h'))
+C_SOURCES = $(sort $(shell find vm compiler debug cli boot tests/sturdy -name '*.c'))
+C_HEADERS = $(sort $(shell find vm compiler debug cli boot tests/sturdy -name '*.h'))
 scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
@@ -64,8 +64,8 @@ lint-scripts:
 	tests/node_modules/.bin/tsc --project debug/web
 
 lint-clojure: program
-	@$(BUILD)/framelet -cp tests/clojure tools/check-clojure \
-		$(LIBRARY_SOURCES) $(wildcard tests/clojure/*_test.clj) $(C_SOURCES)
+	@$(BUILD)/framelet -cp tests/clojure:tests/sturdy tools/check-clojure \
+		$(LIBRARY_SOURCES) $(wildcard tests/clojure/*_test.clj tests/sturdy/fuzz/*.clj) $(C_SOURCES)
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects

@@ -19,9 +19,9 @@
   '[error-advice full-stack capture-context error-context root-bindings error-report set-local! takes-value?
     resume-with-value! call-of resume-with-call! break-place? covered-sites place-excerpt place-fragment
     thread-number writer-calling reader-calling survey-for-saving plain? plain-map? library-definition
-    made-by-program? made-by-file? library-namespace? own-mappings map-name! loaded-root inert-parts
-    inert-str-with builtin-data? pr-str-with soft-hold soft-read typed-text read-typed function-place
-    typed-form-text incomplete-text? with-spare-names eval-typed call-at-top inert-str lexical-frames error-place place-name
+    made-by-program? made-by-file? library-namespace? own-mappings map-name! loaded-root inert-parts inert-str-with
+    builtin-data? pr-str-with soft-hold soft-read typed-text read-typed function-place typed-form-text
+    incomplete-text? with-spare-names eval-typed call-at-top inert-str lexical-frames error-place place-name
     protocol-fn proxy-class call-super interface-methods multi-fn write-json write-json-by-kind json-parser
     read-json monitor-enter monitor-exit run-transaction print-dispatch reduce-items reduce-through!
     reduce-kv-through! lazy-seq* call-with-step-limit time-zone-name define-host-class host-instance weak-cell

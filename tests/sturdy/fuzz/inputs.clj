@@ -49,7 +49,8 @@
 
 (defn- read-code [text]
   (binding [*read-eval* false]
-    (read {:read-cond (pick [:allow :preserve]) :eof nil} (clojure.lang.LineNumberingPushbackReader. (StringReader. text)))))
+    (read {:read-cond (pick [:allow :preserve]) :eof nil}
+          (clojure.lang.LineNumberingPushbackReader. (StringReader. text)))))
 
 (defn- read-as-source [text]
   (binding [*read-eval* false]
@@ -79,15 +80,20 @@
       "reader of literals" [strings read-code exception?]
       "reader of source" [code read-as-source exception?]
       "edn" [(into code strings) edn/read-string exception?]
-      "regex" [(found-in code #"#\"((?:[^\"\\]|\\.)*)\"") match-regex (error-of PatternSyntaxException StackOverflowError)]
-      "format" [(filterv #(.contains % "%") strings) #(format % (pick [1 1.5 "a" 1M 1N nil (java.util.Date. 0)]) 2) exception?]
-      "cl-format" [(filterv #(.contains % "~") strings) #(trial/attempt (fn [] (pprint/cl-format nil % 1.5 [1 2] 3)) trial/many-steps) exception?]
-      "json" [["{\"a\": [1, -2.5e3, true, null, \"\\u00e9\\n\"], \"b\": {}}"] #(json/parse-string-strict %) (error-of IOException StackOverflowError)]
+      "regex" [(found-in code #"#\"((?:[^\"\\]|\\.)*)\"") match-regex
+               (error-of PatternSyntaxException StackOverflowError)]
+      "format" [(filterv #(.contains % "%") strings)
+                #(format % (pick [1 1.5 "a" 1M 1N nil (java.util.Date. 0)]) 2) exception?]
+      "cl-format" [(filterv #(.contains % "~") strings)
+                   #(trial/attempt (fn [] (pprint/cl-format nil % 1.5 [1 2] 3)) trial/many-steps) exception?]
+      "json" [["{\"a\": [1, -2.5e3, true, null, \"\\u00e9\\n\"], \"b\": {}}"]
+              json/parse-string-strict (error-of IOException StackOverflowError)]
       "patch" [(vec patches) (partial apply-patch patched) #(:patch (ex-data %))]
       "dap" [["Content-Length: 47\r\n\r\n{\"seq\":1,\"type\":\"request\",\"command\":\"threads\"} "]
              #(dap/read-message (input-stream %) 100000) (error-of IOException)]
       "dap content" [["{\"seq\":1,\"type\":\"request\",\"arguments\":{\"lines\":[1,2.5,null]}}"]
                      #(dap/read-message (input-stream (str "Content-Length: " (count %) "\r\n\r\n" %)) 100000)
                      (error-of IOException)]
-      "bencode" [["d2:op4:eval4:code7:(+ 1 2)2:idi-7e4:argsl1:ai1ed1:k0:eee"] #(bencode/read-message (input-stream %)) (error-of IOException)]}
+      "bencode" [["d2:op4:eval4:code7:(+ 1 2)2:idi-7e4:argsl1:ai1ed1:k0:eee"]
+                 #(bencode/read-message (input-stream %)) (error-of IOException)]}
      #(apply partial fuzz-parser %))))

@@ -8,16 +8,19 @@
   (:import java.lang.reflect.Modifier))
 
 (def ^:private packages
-  (re-pattern (str "(clojure\\.(lang|core)|framelet\\.lang|fuzz\\.\\w+|javax\\.crypto(\\.spec)?|sun\\.util\\.calendar"
+  (re-pattern (str "(clojure\\.(lang|core)|framelet\\.lang|fuzz\\.\\w+|javax\\.crypto(\\.spec)?"
+                   "|sun\\.util\\.calendar"
                    "|java\\.(io|lang(\\.ref)?|math|nio(\\.charset)?|security|sql|text|time(\\.\\w+)?"
-                   "|util(\\.(concurrent(\\.\\w+)?|function|regex|stream|zip))?))\\.[^.]+|java\\.net\\.UR(I|L..coder)")))
+                   "|util(\\.(concurrent(\\.\\w+)?|function|regex|stream|zip))?))\\.[^.]+"
+                   "|java\\.net\\.UR(I|L..coder)")))
 
 (def ^:private classes-left-out
   #"File|Process|Runtime$|System$|Loader|Reflector|Compiler$|Timer$|Scanner|\.Formatter$|Console")
 
 (def ^:private members-left-out
   "What reaches files or other classes, or leaves threads running without end."
-  (re-pattern (str "(?i)load|resource|toURL|forName|newInstance|printStackTrace|prestart|AtFixedRate|WithFixedDelay|ThreadBinding"
+  (re-pattern (str "(?i)load|resource|toURL|forName|newInstance|printStackTrace|prestart"
+                   "|AtFixedRate|WithFixedDelay|ThreadBinding"
                    "|PrintWriter/new|PrintStream/new|Namespace/(remove|all)|Agent/shutdown|Thread/getAll")))
 
 (def ^:private one-class-of-each-library
