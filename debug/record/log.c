@@ -108,7 +108,10 @@ void log_clear(void)
 
 static void enqueue(Queue *queue, Buffer *buffer)
 {
-    *(queue->oldest == NULL ? &queue->oldest : &queue->newest->next) = buffer;
+    if (queue->oldest == NULL)
+        queue->oldest = buffer;
+    else
+        queue->newest->next = buffer;
     queue->newest = buffer;
 }
 
