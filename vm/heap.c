@@ -117,17 +117,12 @@ bool heap_is_under_pressure(void)
     return is_under_pressure;
 }
 
-static void wake(Thread *thread, UNUSED void *data)
-{
-    thread_unpark(thread);
-}
-
 /* Waiting threads wake only to sweep, and so let go of what they kept for the debugger. */
 static void announce_pressure(void)
 {
     if (hooks.on_pressure != NULL)
         hooks.on_pressure(live_bytes);
-    thread_each(wake, NULL);
+    thread_unpark_all();
 }
 
 static void account(size_t size)

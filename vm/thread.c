@@ -194,6 +194,16 @@ void thread_each(void (*visit)(Thread *thread, void *data), void *data)
     pthread_mutex_unlock(&threads_lock);
 }
 
+static void unpark_visited(Thread *thread, UNUSED void *data)
+{
+    thread_unpark(thread);
+}
+
+void thread_unpark_all(void)
+{
+    thread_each(unpark_visited, NULL);
+}
+
 void thread_request(Thread *thread, Request request)
 {
     __atomic_or_fetch(&thread->requests, request, __ATOMIC_SEQ_CST);

@@ -109,6 +109,7 @@ int64_t monotonic_nanos(void);
  * All waiting goes through here, so that Ctrl-C ends any wait. */
 void thread_park(int64_t deadline);
 void thread_unpark(Thread *thread);
+void thread_unpark_all(void);
 /* Has each parked thread do locals_sweep_as_last_resort, and waits for that. */
 void threads_sweep_parked(void);
 

@@ -42,17 +42,12 @@ LAZY_STEP(forward_step, "clojure.core/lazy-seq:forward", 1)
     return STEP_AGAIN;
 }
 
-static void wake(Thread *thread, UNUSED void *data)
-{
-    thread_unpark(thread);
-}
-
 static inline void release(LazySeq *lazy, const Builtin *step)
 {
     if (likely(!threads_are_running))
         lazy->state = (uintptr_t)step;
     else if (__atomic_exchange_n(&lazy->state, (uintptr_t)step, __ATOMIC_ACQ_REL) & AWAITED)
-        thread_each(wake, NULL);
+        thread_unpark_all();
 }
 
 static void abandon_claim(void *data)
