@@ -21,6 +21,8 @@
 #define PARALLEL_MARKING_BYTES (32 * MEGABYTE)
 /* Kept back so that an OutOfMemoryError can be made and reported in a full heap. */
 #define RESERVE_BYTES (2 * MEGABYTE)
+/* In pieces, since a heap that has once been full may have no long stretch free again. */
+#define RESERVE_PIECES 64
 /* A sweep visits every call, so a deep stack is swept less often. */
 #define SWEEP_BYTES ((int64_t)MEGABYTE)
 #define SWEEP_BYTES_PER_CALL 2048
@@ -31,7 +33,7 @@ static size_t cap;
 static int link_kind;
 static size_t live_bytes;
 static bool is_under_pressure, is_pressure_news;
-static void *volatile reserve;
+static void *volatile reserve[RESERVE_PIECES];
 static bool is_cap_lifted;
 static pthread_mutex_t lifted_cap_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -104,7 +106,8 @@ void heap_start(size_t max_heap)
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
     GC_expand_hp(bytes_between_collections() + RESERVE_BYTES);
-    reserve = GC_malloc_atomic(RESERVE_BYTES);
+    /* As one piece, it touches fewer pages at start-up. */
+    reserve[RESERVE_PIECES - 1] = GC_malloc_atomic(RESERVE_BYTES);
 }
 
 size_t heap_cap(void)
@@ -125,6 +128,16 @@ static void announce_pressure(void)
     thread_unpark_all();
 }
 
+static void take_reserve(void)
+{
+    for (int i = 0; i < RESERVE_PIECES; i++) {
+        if (reserve[i] == NULL)
+            reserve[i] = GC_malloc_atomic(RESERVE_BYTES / RESERVE_PIECES);
+        if (reserve[i] == NULL)
+            return;
+    }
+}
+
 static void account(size_t size)
 {
     Thread *thread = this_thread;
@@ -136,15 +149,16 @@ static void account(size_t size)
     locals_sweep();
     if (__atomic_exchange_n(&is_pressure_news, false, __ATOMIC_RELAXED))
         announce_pressure();
-    if (reserve == NULL && live_bytes < cap / 2)
-        reserve = GC_malloc_atomic(RESERVE_BYTES);
+    if (reserve[RESERVE_PIECES - 1] == NULL && live_bytes < cap / 2)
+        take_reserve();
     if (live_bytes > PARALLEL_MARKING_BYTES)
         GC_start_mark_threads();
 }
 
 static void release_reserve(void)
 {
-    GC_free(__atomic_exchange_n(&reserve, NULL, __ATOMIC_ACQ_REL));
+    for (int i = 0; i < RESERVE_PIECES; i++)
+        GC_free(__atomic_exchange_n(&reserve[i], NULL, __ATOMIC_ACQ_REL));
 }
 
 void heap_throw_exhausted(void)
@@ -223,7 +237,7 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
         if (live_bytes > cap / 2)
             collect_without_dead_locals();
         collect_without_stale_heads();
-        reserve = GC_malloc_atomic(RESERVE_BYTES);
+        take_reserve();
         memory = allocate_unless_nearly_full(allocate, size);
     }
     if (memory == NULL)
