@@ -90,7 +90,8 @@
       (is (< 1 (count (query/threads recording))))))
   (testing "when threads race, a step never sees less than its own change"
     (let [shared (atom 0)
-          recording (r/record (run! deref (vec (repeatedly 8 #(future (dotimes [_ 15000] (twice (swap! shared inc))))))))
+          recording (r/record
+                     (run! deref (vec (repeatedly 8 #(future (dotimes [_ 15000] (twice (swap! shared inc))))))))
           behind? (fn [{[own] :args :as call}] (< (query/as-of recording call #(deref shared)) own))]
       (is (not-any? behind? (query/calls recording `twice))))))
 
