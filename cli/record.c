@@ -7,6 +7,7 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/signals.h"
 #include "debug/record/log.h"
 #include "debug/record/recorder.h"
 #include "debug/settings.h"
@@ -14,6 +15,7 @@
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/error.h"
+#include "vm/hooks.h"
 #include "vm/io.h"
 #include "vm/text.h"
 #include "vm/vector.h"
@@ -21,6 +23,12 @@
 #define SMALLEST_LOG_MEGABYTES 1
 /* Each time that memory runs out, the log drops its older half. */
 #define MOST_TRIES_AT_SAVING 8
+/* After a signal to end, what is stuck before or after the saving is given up so soon. */
+#define PATIENCE_SECONDS 10
+
+static bool has_begun_saving;
+static volatile sig_atomic_t ending_signal;
+static void (*other_attention)(void);
 
 static Value output_path(void)
 {
@@ -36,12 +44,17 @@ static void complain(Value thrown)
 static Value save(UNUSED void *data)
 {
     Value recording = recorder_stop();
+    /* The thread may have been looking at a past step. */
+    this_thread->bindings = NIL;
     return call2(library_function("framelet.record.file", "save-run"), recording, output_path());
 }
 
 /* However the program ends, System/exit included. */
-static void save_at_exit(void)
+static void save_once(void)
 {
+    if (__atomic_exchange_n(&has_begun_saving, true, __ATOMIC_SEQ_CST))
+        return;
+    alarm(0);
     Value outcome;
     for (int tries = 0; tries < MOST_TRIES_AT_SAVING; tries++) {
         if (try_call(CATCH_TOP, save, NULL, &outcome))
@@ -51,6 +64,45 @@ static void save_at_exit(void)
     }
     complain(outcome);
     _exit(EXIT_FAILURE);
+}
+
+/* Only the first signal counts: `timeout` sends two. */
+static void on_ending_signal(int signal_number)
+{
+    if (ending_signal != 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST))
+        return;
+    int saved_errno = errno;
+    Thread *main = thread_main();
+    if (pthread_equal(pthread_self(), main->handle)) {
+        ending_signal = signal_number;
+        alarm(PATIENCE_SECONDS);
+        thread_request(main, REQUEST_DEBUGGER);
+    } else {
+        /* The main thread may be in a system call, which only a signal of its own ends. */
+        pthread_kill(main->handle, signal_number);
+    }
+    errno = saved_errno;
+}
+
+/* Saving comes first, because a shutdown hook or a full pipe may hold up the exit. */
+static void end_if_signalled(void)
+{
+    if (ending_signal == 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST)) {
+        other_attention();
+        return;
+    }
+    save_once();
+    alarm(PATIENCE_SECONDS);
+    process_exit(EXIT_BY_SIGNAL + ending_signal);
+}
+
+static void save_when_ending(void)
+{
+    atexit(save_once);
+    other_attention = hooks.attention;
+    hooks.attention = end_if_signalled;
+    catch_unless_ignored(SIGTERM, on_ending_signal, 0);
+    catch_unless_ignored(SIGHUP, on_ending_signal, 0);
 }
 
 static bool is_source_file(const char *path)
@@ -78,7 +130,7 @@ static int record(Value operands)
     }
     /* A mistyped name should not cost the recording that OUT already holds. */
     if (!is_missing(program_script(operands)))
-        atexit(save_at_exit);
+        save_when_ending();
     recorder_start();
     return program_run(operands);
 }

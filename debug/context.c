@@ -132,16 +132,21 @@ static void restore_bindings(void *bindings)
     this_thread->bindings = (Value)bindings;
 }
 
-Value programs_bindings(Value thread_bindings)
+Value programs_part_of(Value bindings)
+{
+    Value kept = map_empty();
+    coll_each_entry(bindings, keep_programs_binding, &kept);
+    return kept;
+}
+
+static Value programs_bindings(Value thread_bindings)
 {
     Cleanup cleanup;
     cleanup_push(&cleanup, restore_bindings, (void *)this_thread->bindings);
     this_thread->bindings = thread_bindings;
     Value all = bindings_map();
     cleanup_finish(&cleanup);
-    Value kept = map_empty();
-    coll_each_entry(all, keep_programs_binding, &kept);
-    return kept;
+    return programs_part_of(all);
 }
 
 static Value snapshot_context(const Snapshot *snapshot)

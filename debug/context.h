@@ -21,7 +21,7 @@ Value context_of_error(Value exception);
 
 /* The frame map of a scope whose locals have these values. It keeps the order of binding. */
 Value frame_map(const Scope *scope, const Value *values);
-/* A context's :bindings, from what Thread.bindings was. */
-Value programs_bindings(Value thread_bindings);
+/* What a context's :bindings keep of a map from var to value. */
+Value programs_part_of(Value bindings);
 
 #endif

@@ -104,3 +104,11 @@ Value frame_scope_map(const Frame *frame, const Scope *scope)
         map = coll_assoc(map, scope->locals[i].name, frame_local(frame, &scope->locals[i]));
     return map;
 }
+
+bool is_loading_library(void)
+{
+    const Frame *frame = frame_innermost(this_thread);
+    while (frame != NULL && !frame->proto->function->is_top_level)
+        frame = frame_caller(this_thread, frame);
+    return frame != NULL && frame->proto->function->is_library;
+}

@@ -36,4 +36,7 @@ Value frame_scope_map(const Frame *frame, const Scope *scope);
  */
 Value released_marker(void);
 
+/* Whether the innermost top-level form that this thread runs is of the built-in library. */
+bool is_loading_library(void);
+
 #endif

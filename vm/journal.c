@@ -8,14 +8,6 @@
 /* The function that takes this thread's entries, or nil. Its caller's registers keep it alive. */
 static _Thread_local Value keeper;
 
-static bool is_loading_library(void)
-{
-    const Frame *frame = frame_innermost(this_thread);
-    while (frame != NULL && !frame->proto->function->is_top_level)
-        frame = frame_caller(this_thread, frame);
-    return frame != NULL && frame->proto->function->is_library;
-}
-
 bool journal_is_kept(void)
 {
     return keeper != NIL && !is_loading_library();

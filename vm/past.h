@@ -1,4 +1,4 @@
-/* What atoms, refs and volatiles do so that a recording can show what they held.
+/* What atoms, refs, volatiles and vars do so that a recording can show what they held.
  *
  * A new era begins whenever a recording is taken. A reference reports each change while the
  * recorder runs, and otherwise only its first in an era, which tells the recordings of earlier eras
@@ -36,12 +36,19 @@ static inline Value *reference_cell(Value reference, Stamp stamp, Value *own)
                                               : own;
 }
 
-/* The same, for a write that is about to be made. */
+/* For a change to something that has no stand-in. `reported` starts as the era of its making. */
+static inline void report_change(Value object, uint32_t *reported, const Value *before)
+{
+    if (unlikely(*reported < eras.to_report))
+        hooks.on_change(object, reported, before);
+}
+
+/* Like reference_cell, for a write that is about to be made. */
 static inline Value *reference_cell_to_change(Value reference, Stamp *stamp, Value *own)
 {
     Value *cell = reference_cell(reference, *stamp, own);
-    if (unlikely(stamp->reported < eras.to_report) && cell == own)
-        hooks.on_change(reference, &stamp->reported, own);
+    if (cell == own)
+        report_change(reference, &stamp->reported, own);
     return cell;
 }
 

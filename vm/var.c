@@ -5,6 +5,7 @@
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/error.h"
+#include "vm/frames.h"
 #include "vm/heap.h"
 #include "vm/journal.h"
 #include "vm/map.h"
@@ -12,19 +13,12 @@
 #include "vm/redefinition.h"
 #include "vm/text.h"
 
-#define SLOW_READ_FLAGS (VAR_THREAD_BOUND | VAR_COMPUTED | VAR_ROOT_PENDING)
-
-/* The place that one `binding` made for one var. */
-typedef struct Binding {
-    Object header;
-    Value value;
-    const Thread *owner;
-} Binding;
+#define SLOW_READ_FLAGS (VAR_THREAD_BOUND | VAR_COMPUTED | VAR_ROOT_PENDING | VAR_HAS_PAST)
 
 /* What Thread.bindings points to. */
 typedef struct BindingFrame {
     Object header;
-    Value bindings; /* every binding in force: a map from var to Binding */
+    Value bindings; /* every binding in force: a map from var to VarBinding */
     Value outer;
     /* The call that pushed it, for the debugger. It may have ended, so it is only compared. */
     const Thread *thread;
@@ -135,7 +129,42 @@ Value var_root(Var *var)
     Value root;
     if ((flags_of(var) & VAR_ROOT_PENDING) && library.load_root(var, &root))
         settle(var, VAR_ROOT_PENDING, &var->root, root);
-    return __atomic_load_n(&var->root, __ATOMIC_ACQUIRE);
+    const Value *cell = &var->root;
+    if (flags_of(var) & VAR_HAS_PAST)
+        cell = reference_cell((Value)var, var->stamp, &var->root);
+    return __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+}
+
+static bool has_had_root(const Var *var)
+{
+    return var->root != NONE || var->version > 0;
+}
+
+/* Each part of the library loads once, when it is first needed, which may be while a thread looks
+ * at the past. What that does must last; so the protocols and the hierarchy that it adds to, which
+ * are maps, have only a present. */
+static bool extends_library(const Var *var, Value root)
+{
+    bool are_maps = var->root != NONE && root != NONE && has_trait(var->root, TRAIT_MAP) &&
+                    has_trait(root, TRAIT_MAP);
+    return var->image_entry != NULL && (are_maps || is_loading_library());
+}
+
+bool var_is_in_past(Var *var)
+{
+    return has_had_root(var) && !extends_library(var, NONE) &&
+           reference_cell((Value)var, var->stamp, &var->root) != &var->root;
+}
+
+static Value *root_cell_to_change(Var *var, Value root)
+{
+    if (likely(eras.to_report == 0) || var->ns == NULL || extends_library(var, root))
+        return &var->root;
+    if (!has_had_root(var))
+        var->stamp = (Stamp){eras.current, eras.current};
+    else if (var->stamp.born < eras.viewed)
+        var_set_flag(var, VAR_HAS_PAST, true);
+    return reference_cell_to_change((Value)var, &var->stamp, &var->root);
 }
 
 static Value unbound_new(Var *var)
@@ -154,9 +183,10 @@ void var_set_root(Var *var, Value root)
     Value old = is_watched || is_noted ? var_root(var) : NONE;
     if (is_noted)
         journal_note((Value)var, old == NONE ? (Value)var : old, root == NONE ? (Value)var : root);
+    Value *cell = root_cell_to_change(var, root);
     pthread_mutex_lock(&update_lock);
-    __atomic_store_n(&var->root, root, __ATOMIC_RELEASE);
-    var->version++;
+    __atomic_store_n(cell, root, __ATOMIC_RELEASE);
+    var->version += cell == &var->root;
     publish_flags(var, var->flags & ~(uint32_t)VAR_ROOT_PENDING);
     pthread_mutex_unlock(&update_lock);
     if (is_watched)
@@ -202,17 +232,21 @@ void var_set_meta(Var *var, Value meta)
     pthread_mutex_unlock(&update_lock);
 }
 
-static Value bindings_in_force(void)
+Value bindings_places(Value bindings)
 {
-    Value frame = this_thread->bindings;
-    return frame == NIL ? map_empty() : AS(BindingFrame, frame)->bindings;
+    return bindings == NIL ? map_empty() : AS(BindingFrame, bindings)->bindings;
 }
 
-static Binding *binding_of(const Var *var)
+static Value bindings_in_force(void)
+{
+    return bindings_places(this_thread->bindings);
+}
+
+static VarBinding *binding_of(const Var *var)
 {
     if (!(flags_of(var) & VAR_THREAD_BOUND))
         return NULL;
-    return AS(Binding, coll_get(bindings_in_force(), (Value)var, NIL));
+    return AS(VarBinding, coll_get(bindings_in_force(), (Value)var, NIL));
 }
 
 bool var_is_thread_bound(Var *var)
@@ -222,7 +256,7 @@ bool var_is_thread_bound(Var *var)
 
 static Value value_or_none(Var *var)
 {
-    const Binding *binding = binding_of(var);
+    const VarBinding *binding = binding_of(var);
     if (binding != NULL)
         return binding->value;
     Value root = var_root(var);
@@ -243,13 +277,14 @@ Value var_get_or_nil(Var *var)
 
 void var_set(Var *var, Value value)
 {
-    Binding *binding = binding_of(var);
+    VarBinding *binding = binding_of(var);
     if (binding == NULL)
         THROW(IllegalStateException, "Can't change/establish root binding of: %S with set",
               var->name);
     if (binding->owner != this_thread)
         THROW(IllegalStateException, "Can't set!: %S from non-binding thread", var->name);
     reference_validate(&var->reference, value);
+    report_change((Value)binding, &binding->reported, &binding->value);
     binding->value = value;
 }
 
@@ -263,9 +298,10 @@ static bool add_binding(Value key, Value value, void *data)
     reference_validate(&var->reference, value);
     if (!(flags_of(var) & VAR_THREAD_BOUND))
         var_set_flag(var, VAR_THREAD_BOUND, true);
-    Binding *binding = NEW_OBJECT(Binding, CLS(Var_TBox));
+    VarBinding *binding = NEW_OBJECT(VarBinding, CLS(Var_TBox));
     binding->value = value;
     binding->owner = this_thread;
+    binding->reported = eras.current;
     frame->bindings = coll_assoc(frame->bindings, key, (Value)binding);
     return true;
 }
@@ -305,7 +341,7 @@ Value bindings_seen_by(const Thread *thread, const Frame *call, Value bindings)
 
 static bool add_bound_value(Value var, Value binding, void *map)
 {
-    *(Value *)map = coll_assoc(*(Value *)map, var, AS(Binding, binding)->value);
+    *(Value *)map = coll_assoc(*(Value *)map, var, AS(VarBinding, binding)->value);
     return true;
 }
 

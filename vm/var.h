@@ -5,6 +5,7 @@
 #ifndef FRAMELET_VM_VAR_H
 #define FRAMELET_VM_VAR_H
 
+#include "vm/past.h"
 #include "vm/reference.h"
 #include "vm/symbol.h"
 #include "vm/thread.h"
@@ -16,6 +17,7 @@ typedef enum VarFlag {
     VAR_MACRO = 2, /* this and the next two mirror the metadata */
     VAR_PRIVATE = 4,
     VAR_WANTS_FRAMES = 8,  /* :lexical-frames: a form that names it is instrumented */
+    VAR_HAS_PAST = 16,     /* a recording that is being looked into may have another root for it */
     VAR_THREAD_BOUND = 32, /* some thread has bound it */
     VAR_COMPUTED = 64,     /* its root is a function, called for the value at each read */
     VAR_ROOT_PENDING = 128,
@@ -30,9 +32,18 @@ typedef struct Var {
     Value name;          /* a symbol with no namespace */
     uint32_t flags;
     uint32_t version; /* counts changes of the root */
+    Stamp stamp;      /* it is born when it gets its first root */
     const struct Builtin *builtin;
     const void *image_entry;
 } Var;
+
+/* The place that one `binding` made for one var. */
+typedef struct VarBinding {
+    Object header;
+    Value value;
+    const Thread *owner;
+    uint32_t reported; /* see past.h */
+} VarBinding;
 
 static inline bool is_var(Value v)
 {
@@ -53,6 +64,8 @@ static inline Value var_get(Var *var)
 Value var_root(Var *var);
 /* Validates, and notifies watches. NONE unbinds. */
 void var_set_root(Var *var, Value root);
+/* Whether this thread is looking at a past in which the var has a stand-in for its root. */
+bool var_is_in_past(Var *var);
 Value var_meta(Var *var);
 /* Adds :name and :ns. */
 void var_set_meta(Var *var, Value meta);
@@ -66,6 +79,8 @@ void bindings_push(Value map);
 void bindings_pop(void);
 /* The bindings in force, as a map from var to value. */
 Value bindings_map(void);
+/* A Thread.bindings as a map from var to VarBinding. */
+Value bindings_places(Value bindings);
 /* bindings, a Thread.bindings of thread, less what the calls inside this one have pushed. */
 Value bindings_seen_by(const Thread *thread, const Frame *call, Value bindings);
 /* Thread.bindings is an immutable snapshot: assign it to convey bindings to another thread, or to

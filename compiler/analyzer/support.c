@@ -11,6 +11,9 @@ NATIVE(define_var, "clojure.core/def", 2, 3)
     Value meta = args[argc - 1];
     if (argc == 3)
         var_set_root(var, args[1]);
+    /* Metadata has no stand-in, so a change to it would outlast that of the root. */
+    if (var_is_in_past(var))
+        return (Value)var;
     var_set_meta(var, meta);
     var_set_flag(var, VAR_DYNAMIC, is_truthy(coll_get(meta, KEYWORD("dynamic"), NIL)));
     return (Value)var;

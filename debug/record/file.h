@@ -1,4 +1,4 @@
-/* What the writer and the reader of recording files agree on. docs/time-travel.md is the
+/* What the writer and the reader of recording files agree on. docs/recording-format.md is the
  * specification, and lib/framelet/record/file.clj says what the first value holds. */
 #ifndef FRAMELET_DEBUG_RECORD_FILE_H
 #define FRAMELET_DEBUG_RECORD_FILE_H

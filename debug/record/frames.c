@@ -1,6 +1,7 @@
 /* The calls that are under way at a step, with their lexical frames. */
 #include "vm/frames.h"
 #include "debug/context.h"
+#include "debug/record/past.h"
 #include "debug/record/replay.h"
 #include "vm/builtin.h"
 #include "vm/collection.h"
@@ -132,14 +133,14 @@ INTERNAL(
     "At a step, {:calls :body-frames :bindings :changes-lost?}. Each call, innermost first, is "
     "{:score :expression :call :lexical-frames}.")
 {
-    const Recording *recording = as_recording(args[0]);
+    Recording *recording = as_recording(args[0]);
     const Timeline *timeline = recording_timeline(recording, args[1]);
     Replay replay;
     Target target = {.step = as_long(args[2])};
     replay_to(&replay, timeline, &target);
     bool looks_ahead =
         replay.step.kind == STEP_CALL && replay_call(&replay)->score->body_scope != 0;
-    Value bindings = recording->is_from_file ? replay.bindings : programs_bindings(replay.bindings);
+    Value bindings = bindings_then(recording, replay.clock, replay.bindings);
     return MAP_OF(KEYWORD("calls"), describe_calls(&replay),                                    //
                   KEYWORD("body-frames"), looks_ahead ? frames_of_body(timeline, target) : NIL, //
                   KEYWORD("bindings"), bindings,                                                //

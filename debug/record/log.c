@@ -322,6 +322,8 @@ static Value *room_for_change(void)
 static Value held_in(Value reference, const Value *cell)
 {
     Value held = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+    if (held == NONE)
+        return reference;
     return has_class(reference, CLS(Ref)) ? AS(Version, held)->value : held;
 }
 

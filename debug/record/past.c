@@ -1,12 +1,20 @@
-/* Showing atoms, refs and volatiles as they were at a step.
+/* Showing atoms, refs, volatiles, vars and bindings as they were at a step.
  *
  * While the var framelet.rt/past holds a Past, each reference older than its recording has a
  * stand-in cell. That starts with what the reference held before its next change, or else with what
- * it holds now. Writes go to the stand-in, and end with the Past. */
-#include "debug/record/recording.h"
+ * it holds now. Writes go to the stand-in, and end with the Past.
+ *
+ * Reading a var makes no test for this. One whose root has changed gets VAR_HAS_PAST when a
+ * recording is first looked into, and is read the slow way from then on. */
+#include "debug/record/past.h"
+
+#include "debug/context.h"
 #include "debug/store/identity_table.h"
+#include "debug/store/values.h"
 #include "vm/builtin.h"
+#include "vm/collection.h"
 #include "vm/concurrent/layouts.h"
+#include "vm/frames.h"
 #include "vm/map.h"
 #include "vm/number.h"
 #include "vm/var.h"
@@ -34,9 +42,9 @@ static Var *past_var(void)
     return AS(Var, ONCE(make_past_var()));
 }
 
-static bool is_later_change(const Past *past, const Value *change, Value reference)
+static bool is_later_change(const Value *change, Value reference, int64_t time)
 {
-    return change[CHANGE_REFERENCE] == reference && fixnum_value(change[CHANGE_TIME]) > past->time;
+    return change[CHANGE_REFERENCE] == reference && fixnum_value(change[CHANGE_TIME]) > time;
 }
 
 /* The changes of one reference, in order of time. The recording keeps them alive. */
@@ -73,15 +81,15 @@ static const History *history_of(Recording *recording, Value reference)
 }
 
 /* NULL if the recorder saw none. */
-static const Value *next_logged_change(const Past *past, Value reference)
+static const Value *next_logged_change(Recording *recording, Value reference, int64_t time)
 {
-    const History *history = history_of(past->recording, reference);
+    const History *history = history_of(recording, reference);
     if (history == NULL)
         return NULL;
     int low = 0, high = history->count;
     while (low < high) {
         int middle = low + (high - low) / 2;
-        if (is_later_change(past, history->items[middle], reference))
+        if (is_later_change(history->items[middle], reference, time))
             high = middle;
         else
             low = middle + 1;
@@ -89,15 +97,31 @@ static const Value *next_logged_change(const Past *past, Value reference)
     return low < history->count ? history->items[low] : NULL;
 }
 
-static Value held_then(const Past *past, Value reference, Value held_now)
+/* NULL if there has been none. */
+static const Value *next_change(Recording *recording, Value reference, int64_t time)
 {
-    const Value *next = next_logged_change(past, reference);
-    const FirstChange *unlogged = past->recording->first_changes;
-    while (unlogged != NULL && !is_later_change(past, unlogged->parts, reference))
+    const Value *next = next_logged_change(recording, reference, time);
+    const FirstChange *unlogged = recording->first_changes;
+    while (unlogged != NULL && !is_later_change(unlogged->parts, reference, time))
         unlogged = __atomic_load_n(&unlogged->later, __ATOMIC_ACQUIRE);
     if (unlogged != NULL && (next == NULL || fixnum_value(unlogged->parts[CHANGE_TIME]) <
                                                  fixnum_value(next[CHANGE_TIME])))
         next = unlogged->parts;
+    return next;
+}
+
+static bool gives_var_a_root(const Value *change)
+{
+    return is_var(change[CHANGE_REFERENCE]) && change[CHANGE_BEFORE] == change[CHANGE_REFERENCE];
+}
+
+/* A var with no root yet shows the first that it gets, so that the program's functions can be
+ * called from its first step. */
+static Value held_then(Recording *recording, Value reference, int64_t time, Value held_now)
+{
+    const Value *next = next_change(recording, reference, time);
+    while (next != NULL && gives_var_a_root(next))
+        next = next_change(recording, reference, fixnum_value(next[CHANGE_TIME]));
     return next != NULL ? next[CHANGE_BEFORE] : held_now;
 }
 
@@ -107,18 +131,42 @@ static Value *stand_in(const Past *past, Value reference, const Value *own)
     Value *cell = NEW(Value);
     if (has_class(reference, CLS(Ref))) {
         Version *version = NEW(Version);
-        version->value = held_then(past, reference, AS(Version, now)->value);
+        version->value = held_then(past->recording, reference, past->time, AS(Version, now)->value);
         *cell = (Value)version;
     } else {
-        *cell = held_then(past, reference, now);
+        *cell = held_then(past->recording, reference, past->time, now);
     }
     return cell;
+}
+
+/* Whether the code that runs was called by the debugger itself, with none of the program's between.
+ */
+static bool is_debugger_running(void)
+{
+    const Frame *frame = frame_innermost(this_thread);
+    for (; frame != NULL && frame->proto->function->is_library;
+         frame = frame_caller(this_thread, frame)) {
+        const char *ns = symbol_c_name(frame->proto->function->ns_name);
+        if (strstr(ns, "framelet.") == ns)
+            return true;
+    }
+    return false;
+}
+
+/* The debugger works within the past, and must not call the program's stubs of `str` or `println`.
+ */
+static bool is_debuggers_tool(Value reference)
+{
+    const Var *var = AS(Var, reference);
+    return is_var(reference) && (var->builtin != NULL || var->image_entry != NULL) &&
+           is_debugger_running();
 }
 
 static Value *cell_in_past(Value reference, uint32_t born, Value *own)
 {
     Value bound = var_get(past_var());
-    if (!has_class(bound, CLS(Past)) || born >= AS(Past, bound)->recording->era)
+    if (!has_class(bound, CLS(Past)) || born >= AS(Past, bound)->recording->era ||
+        is_debuggers_tool(reference))
         return own;
     Past *past = AS(Past, bound);
     Cleanup cleanup;
@@ -131,6 +179,27 @@ static Value *cell_in_past(Value reference, uint32_t born, Value *own)
     return cell;
 }
 
+static void mark_var(const Value *change)
+{
+    Value reference = change[CHANGE_REFERENCE];
+    if (is_var(reference) && !gives_var_a_root(change) && reference != (Value)past_var())
+        var_set_flag(AS(Var, reference), VAR_HAS_PAST, true);
+}
+
+/* Those that change after eras.viewed is set mark themselves. */
+static void mark_changed_vars(Recording *recording)
+{
+    if (__atomic_load_n(&recording->has_marked_vars, __ATOMIC_ACQUIRE))
+        return;
+    for (int i = 0; i < recording->changes.count; i++)
+        for (size_t j = 0; j < recording->changes.items[i].value_count; j += CHANGE_SIZE)
+            mark_var(&recording->changes.items[i].values[j]);
+    for (const FirstChange *change = recording->first_changes; change != NULL;
+         change = __atomic_load_n(&change->later, __ATOMIC_ACQUIRE))
+        mark_var(change->parts);
+    __atomic_store_n(&recording->has_marked_vars, true, __ATOMIC_RELEASE);
+}
+
 INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
          "A map of what to bind so that references are as they were at that time.")
 {
@@ -141,5 +210,52 @@ INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
     hooks.cell_in_past = cell_in_past;
     if (eras.viewed < past->recording->era)
         __atomic_store_n(&eras.viewed, past->recording->era, __ATOMIC_SEQ_CST);
+    mark_changed_vars(past->recording);
     return bindings;
+}
+
+INTERNAL(
+    is_ahead_of_past, "ahead-of-past?", 1, 1, "([x])",
+    "Whether x is a var that has no root yet, or a multimethod whose methods are yet to change, "
+    "in the past that this thread looks at.")
+{
+    Value bound = var_get(past_var());
+    if (!has_class(bound, CLS(Past)) || !(is_var(args[0]) || has_class(args[0], CLS(MultiFn))))
+        return FALSE_VALUE;
+    const Value *next = next_change(AS(Past, bound)->recording, args[0], AS(Past, bound)->time);
+    return boolean(next != NULL && next[CHANGE_BEFORE] == args[0]);
+}
+
+INTERNAL(is_var_in_past, "var-in-past?", 1, 1, "([v])",
+         "Whether a change to the root of v would end with the past that this thread looks at.")
+{
+    return boolean(var_is_in_past(expect(args[0], CLS(Var))));
+}
+
+typedef struct Rebinding {
+    Recording *recording;
+    int64_t time;
+    Value values;
+} Rebinding;
+
+/* A place is a VarBinding, or the volatile that a file has for one. A file may have anything. */
+static bool add_value_then(Value var, Value place, void *data)
+{
+    Rebinding *rebinding = data;
+    bool is_binding = has_class(place, CLS(Var_TBox));
+    if (is_var(var) && (is_binding || has_class(place, CLS(Volatile)))) {
+        Value now = is_binding ? AS(VarBinding, place)->value : AS(Volatile, place)->value;
+        Value then = held_then(rebinding->recording, place, rebinding->time, now);
+        rebinding->values = coll_assoc(rebinding->values, var, then);
+    }
+    return true;
+}
+
+Value bindings_then(Recording *recording, int64_t time, Value logged)
+{
+    Rebinding rebinding = {recording, time, map_empty()};
+    Value places = recording->is_from_file ? logged : bindings_places(logged);
+    if (is_plain_map(places))
+        coll_each_entry(places, add_value_then, &rebinding);
+    return programs_part_of(rebinding.values);
 }

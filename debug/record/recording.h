@@ -4,7 +4,8 @@
 
 #include "debug/record/score.h"
 
-/* A change of an atom, ref or volatile is these values. */
+/* A change of an atom, a ref, a volatile, a var's root or a VarBinding is these values. A var that
+ * had no root has itself as CHANGE_BEFORE; so has a multimethod, whose methods are not kept. */
 typedef enum ChangePart { CHANGE_TIME, CHANGE_REFERENCE, CHANGE_BEFORE, CHANGE_SIZE } ChangePart;
 
 typedef struct Tally {
@@ -54,7 +55,7 @@ typedef struct Recording {
     const FirstChange *first_changes; /* goes on growing; the first link is empty */
     int64_t changes_known_from;       /* those up to this time may have been dropped */
     uint32_t era;
-    bool is_indexed, is_from_file;
+    bool is_indexed, is_from_file, has_marked_vars;
 } Recording;
 
 /* Reads the whole recording, once, to number its steps. False if some events make no sense. */

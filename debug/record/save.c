@@ -2,12 +2,14 @@
 #include "debug/context.h"
 #include "debug/record/file.h"
 #include "debug/record/progress.h"
+#include "debug/store/code.h"
 #include "debug/store/identity_table.h"
 #include "vm/builtin.h"
 #include "vm/call.h"
 #include "vm/collection.h"
 #include "vm/error.h"
 #include "vm/locals.h"
+#include "vm/namespace.h"
 #include "vm/seq.h"
 #include "vm/text.h"
 
@@ -87,7 +89,7 @@ static Value portable_bindings(Saving *saving, Value bindings)
         return bindings;
     Value *saved = identity_slot(&saving->saved_bindings, (void *)bindings);
     if (*saved == NIL)
-        *saved = call1(saving->keep_bindings, programs_bindings(bindings));
+        *saved = call1(saving->keep_bindings, programs_part_of(bindings_places(bindings)));
     return *saved;
 }
 
@@ -139,15 +141,46 @@ static void write_timeline(Saving *saving, const Timeline *timeline)
     }
 }
 
+/* A mere definition, or a set! that no step sees, is no reason to save what it changed. */
+static bool is_worth_saving(const Saving *saving, const Value *change)
+{
+    Value reference = change[CHANGE_REFERENCE];
+    bool is_minor = change[CHANGE_BEFORE] == reference || has_class(reference, CLS(Var_TBox));
+    return !is_minor || is_encoded(saving->encoder, reference);
+}
+
 static void write_change(const Saving *saving, const Value *change)
 {
+    if (!is_worth_saving(saving, change))
+        return;
     put_number(saving->writer, fixnum_value(change[CHANGE_TIME]));
     encode_value(saving->encoder, change[CHANGE_REFERENCE]);
     encode_value(saving->encoder, change[CHANGE_BEFORE]);
 }
 
+static bool write_last_root(UNUSED Value name, Value target, void *data)
+{
+    const Saving *saving = data;
+    if (!is_var(target) || !is_encoded(saving->encoder, target))
+        return true;
+    const Var *var = AS(Var, target);
+    if (var->root != NONE && var->ns != NULL && !is_library_namespace(var->ns->name))
+        write_change(saving, (Value[]){[CHANGE_TIME] = fixnum(FIXNUM_MAX),
+                                       [CHANGE_REFERENCE] = target,
+                                       [CHANGE_BEFORE] = var->root});
+    return true;
+}
+
+/* The process that opens the file may have roots of its own for the same vars, and keeps them. So
+ * each var gets a last change, at the end of time, from the root that it has here. */
+static void write_last_roots(Saving *saving)
+{
+    FOR_SEQ (cell, namespace_list())
+        coll_each_entry(AS(Namespace, seq_first(cell))->mappings, write_last_root, saving);
+}
+
 /* Each list ends with the time 0. */
-static void write_changes(const Saving *saving)
+static void write_changes(Saving *saving)
 {
     const Recording *recording = saving->recording;
     put_number(saving->writer, recording->changes_known_from);
@@ -159,6 +192,7 @@ static void write_changes(const Saving *saving)
          change = change->later)
         if (change->parts[CHANGE_REFERENCE] != NIL)
             write_change(saving, change->parts);
+    write_last_roots(saving);
     put_number(saving->writer, 0);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/call.h"
 #include "vm/concurrent/future.h"
 #include "vm/concurrent/layouts.h"
+#include "vm/var.h"
 
 static Value new_by_core(const char *name)
 {
@@ -116,6 +117,16 @@ static const Kind *describe_volatile(Encoder *encoder, Value v)
 }
 
 DESCRIBER(Volatile, describe_volatile);
+
+/* Only a recording holds these, and all that it needs of one is a place with a past. */
+static const Kind *describe_binding(Encoder *encoder, Value v)
+{
+    begin_contents(encoder);
+    add_data(encoder, NIL, AS(VarBinding, v)->value);
+    return &volatile_box_kind;
+}
+
+DESCRIBER(Var_TBox, describe_binding);
 
 /* What is computed once. Its contents are a state, and then the value, exception or function. */
 

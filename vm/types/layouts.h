@@ -19,6 +19,7 @@ typedef struct MultiFn {
     Value default_value;
     Value hierarchy_ref;
     const Tables *tables;
+    uint32_t reported; /* see vm/past.h */
 } MultiFn;
 
 typedef struct ProtocolFn {

@@ -10,6 +10,7 @@
 #include "vm/journal.h"
 #include "vm/map.h"
 #include "vm/member.h"
+#include "vm/past.h"
 #include "vm/seq.h"
 #include "vm/text.h"
 #include "vm/types/layouts.h"
@@ -190,6 +191,7 @@ static Value multi_fn_new(Value name, Value dispatch_fn, Value default_value, Va
     multi->default_value = default_value;
     multi->hierarchy_ref = (Value)expect(hierarchy_ref, CLS(IRef));
     multi->tables = tables;
+    multi->reported = eras.current;
     return (Value)multi;
 }
 
@@ -219,6 +221,8 @@ static bool redefine(Value multi, const Tables *before, Value methods, Value pre
     Tables after = {.methods = methods, .preferences = preferences};
     if (!replace_tables(multi, before, after))
         return false;
+    /* A recording keeps only the time of it. */
+    report_change(multi, &AS(MultiFn, multi)->reported, &(Value){NONE});
     if (journal_is_kept())
         journal_note(multi, definitions(before), definitions(&after));
     return true;

@@ -170,7 +170,7 @@ Value protocol_fn_target(Value protocol_fn, Value receiver)
 {
     ProtocolFn *fn = AS(ProtocolFn, protocol_fn);
     const ChoiceTable *table = __atomic_load_n(&fn->table, __ATOMIC_ACQUIRE);
-    if (likely(table->protocol == fn->protocol_var->root && table->epoch == method_epoch &&
+    if (likely(table->protocol == fn->protocol_var->fast && table->epoch == method_epoch &&
                table->count > 0)) {
         const Choice *choice = find_slot(table, class_of(receiver));
         if (likely(choice->is_final))

@@ -48,8 +48,10 @@
           ["This value"]))))
 
 (defn- remarks [session request response]
-  (for [name (final-states session request response)]
-    (str name " shows the final state of a mutable object, not what that held at this step.")))
+  (concat (for [name (final-states session request response)]
+            (str name " shows the final state of a mutable object, not what that held at this step."))
+          (when (#{:value :inspection} (:type response))
+            (mutable/remarks-on-vars (session/selected-context session) (form-of request) (:value response)))))
 
 (defn- call-and-undo [session request f]
   (mutable/call-and-undo (:recording @session) (session/selected-context session) (form-of request) f))
@@ -65,7 +67,7 @@
      :live? false
      :selected 0
      :banner banner
-     :past-bindings #(merge (context/bindings context) (query/past-bindings recording step))
+     :past-bindings #(query/bindings-at recording step context)
      :around call-and-undo
      :remarks remarks}))
 
@@ -279,13 +281,13 @@
                        ". Give FILE:LINE or FILE:LINE:COLUMN."))))
 
 (defn- with-turns [session f]
-  (let [{:keys [recording step]} @session]
-    (if-let [turns (seq (query/turns recording step))]
+  (let [{:keys [recording step selected]} @session]
+    (if-let [turns (some->> (query/frame-step recording step selected) (query/turns recording) seq)]
       (f recording turns)
-      (command/refusal "This step is not inside a loop."))))
+      (command/refusal (if (zero? selected) "This step" "The selected frame") " is not inside a loop."))))
 
 (defcommand :loop
-  {:available? in-recording? :usage "[N]" :doc "Lists the turns of this step's loop, from the Nth."}
+  {:available? in-recording? :usage "[N]" :doc "Lists the turns of this frame's loop, from the Nth."}
   [session {:keys [n] :or {n 1}}]
   (let [start (max 1 n)]
     (with-turns session

@@ -1,4 +1,4 @@
-;; Mutable objects other than atoms, refs and volatiles. A recording has only their final state,
+;; Mutable objects other than atoms, refs, volatiles and vars. A recording has only their final state,
 ;; which it shares with the program. So they are labelled, and what a form does to them is undone.
 
 (ns ^:no-doc framelet.record.mutable
@@ -15,6 +15,8 @@
     (cond
       (coll? value) false
       (.isArray type) true
+      (instance? clojure.lang.MultiFn value) (framelet.rt/ahead-of-past? value)
+      (fn? value) (string/starts-with? (.getName type) "clojure.core$memoize$")
       :else (or (framelet.rt/has-mutable-fields? value)
                 (some #(instance? % value)
                       [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.IPending
@@ -39,15 +41,35 @@
     (when (and (var? found) (not= "clojure.core" (namespace (symbol found))))
       found)))
 
+(defn- names-in [form]
+  (distinct (filter symbol? (tree-seq coll? seq form))))
+
+(defn- named-vars
+  "The [name var] of each var that a form mentions."
+  [context form]
+  (let [locals (into {} (context/local-entries context))]
+    (for [sym (names-in form)
+          :let [found (when-not (contains? locals sym)
+                        (program-var (context/namespace-of context) sym))]
+          :when found]
+      [sym found])))
+
 (defn named-values
   "The [name value] of each local and var that a form mentions."
   [context form]
-  (let [locals (delay (into {} (context/local-entries context)))
-        entry (fn [sym]
-                (or (find @locals sym)
-                    (when-let [found (program-var (context/namespace-of context) sym)]
-                      [sym @found])))]
-    (keep entry (distinct (filter symbol? (tree-seq coll? seq form))))))
+  (concat (keep (partial find (into {} (context/local-entries context))) (names-in form))
+          (for [[sym found] (named-vars context form)] [sym @found])))
+
+(defn remarks-on-vars
+  "What to say of the vars in a form that gave this value. Call it in the same past."
+  [context form value]
+  (if (and (var? value) (seq? form) (symbol? (first form))
+           (string/starts-with? (name (first form)) "def"))
+    (when (framelet.rt/var-in-past? value)
+      [(str (symbol value) " is part of the recording, so this definition has not lasted. One of a new name does.")])
+    (vec (for [[sym found] (named-vars context form)
+               :when (framelet.rt/ahead-of-past? found)]
+           (str sym " had no value yet at this step, and shows the first that it got.")))))
 
 ;;; Undoing
 

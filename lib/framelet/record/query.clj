@@ -366,10 +366,9 @@
 ;;; Contexts
 
 (defn- usable-bindings
-  "They may come from a file, and a var may be dynamic no longer."
+  "A var may be dynamic no longer."
   [bindings]
-  (when (framelet.rt/plain-map? bindings)
-    (into {} (filter (fn [[v]] (and (var? v) (.isDynamic v) (program/travels? v)))) bindings)))
+  (into {} (filter (fn [[v]] (and (.isDynamic v) (program/travels? v)))) bindings))
 
 (defn context
   "The context of a step, with its callers. Each also has its :call. :changes-lost? says that the
@@ -396,15 +395,21 @@
     (update (add context) :callers (partial mapv add))))
 
 (defn past-bindings
-  "What to bind so that atoms, refs and volatiles are as they were at a step. What is written to them
-  lasts as long as these bindings do."
+  "What to bind so that atoms, refs, volatiles and the roots of vars are as they were at a step. What is
+  written to them lasts as long as these bindings do."
   [recording at]
   (framelet.rt/past-bindings recording (or (:time at) (:time (step recording at)))))
 
 (defn as-of
-  "Calls f with atoms, refs and volatiles as they were at a step."
+  "Calls f with atoms, refs, volatiles and the roots of vars as they were at a step."
   [recording at f]
   (with-bindings* (past-bindings recording at) f))
+
+(defn bindings-at
+  "Like past-bindings, with *ns* and the dynamic bindings of a context of that step."
+  [recording at context]
+  (let [past (past-bindings recording at)]
+    (merge (with-bindings* past context/bindings context) past)))
 
 (defn evaluate
   "The value of form at a step, in the call that is `frame` frames out. spans is as for
@@ -414,7 +419,7 @@
   ([recording at form frame spans]
    (let [calls (context/calls (with-value (context recording at) (step recording at)))
          selected (nth calls frame)]
-     (with-bindings* (merge (context/bindings selected) (past-bindings recording at))
+     (with-bindings* (bindings-at recording at selected)
        framelet.rt/call-unrecorded
        (fn [] (mutable/call-and-undo recording selected form #(context/evaluate selected form spans)))))))
 

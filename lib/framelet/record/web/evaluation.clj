@@ -4,6 +4,7 @@
 (ns ^:no-doc framelet.record.web.evaluation
   (:require [framelet.debug.context :as context]
             [framelet.debug.input :as input]
+            [framelet.record.mutable :as mutable]
             [framelet.record.query :as query]
             [framelet.record.web.steps :as steps]
             [framelet.record.web.values :as values]
@@ -31,6 +32,11 @@
                                 (framelet.rt/call-unrecorded f)
                                 (finally (deliver ended true))))))
 
+(defn- evaluate-at [recording at frame scope {:keys [form spans]}]
+  (let [value (query/evaluate recording at form frame spans)]
+    (run! println (mutable/remarks-on-vars scope form value))
+    value))
+
 (defn- evaluate-forms
   "The value of the last form of text. With no step to stand at, that is in `user`."
   [recording at frame text]
@@ -38,9 +44,9 @@
         scope (when at (nth (steps/frames recording at) frame))]
     (binding [*ns* (if scope (context/namespace-of scope) (create-ns 'user))]
       (loop [value nil]
-        (if-let [{:keys [form spans]} (input/take-form! input)]
+        (if-let [{:keys [form spans] :as read} (input/take-form! input)]
           (recur (if at
-                   (query/evaluate recording at form frame spans)
+                   (evaluate-at recording at frame scope read)
                    (context/evaluate nil form spans)))
           value)))))
 
