@@ -17,8 +17,16 @@
 (def ^:private entry-number (atom nil))
 
 (def pausing
-  "An atom of the set of threads that the editor wants paused."
-  (atom #{}))
+  "An atom of a map from each thread that the editor has asked to pause to :wanted or :begun."
+  (atom {}))
+
+(defn begin-pause!
+  "Tells whether this thread is to stop for a pause. It says so once, since another attempt may come
+  while the first is on its way to the stop."
+  []
+  (let [thread (framelet.rt/thread-number)
+        [before] (swap-vals! pausing #(cond-> % (contains? % thread) (assoc thread :begun)))]
+    (= :wanted (before thread))))
 
 (defn- debugging? []
   (some? (framelet.rt/option-values "--debug")))
@@ -85,8 +93,7 @@
   [test]
   (fn [context]
     (and (not (link/busy?))
-         (or (link/while-busy #(test context))
-             (contains? @pausing (framelet.rt/thread-number))))))
+         (or (link/while-busy #(test context)) (begin-pause!)))))
 
 ;;; The table
 

@@ -96,7 +96,7 @@
     (swap! session merge (.get news))
     (.remove news)
     (swap! stopped assoc thread inbox)
-    (let [[pausing] (swap-vals! breakpoints/pausing disj thread)]
+    (let [[pausing] (swap-vals! breakpoints/pausing dissoc thread)]
       (report-failed-condition! session)
       (announce! session (reason session (contains? pausing thread))))
     (serve session inbox)))
@@ -155,13 +155,13 @@
   (run! (fn [thread] (abandon-evaluation! thread #(= request-seq (:seq %)))) (keys @stopped)))
 
 (defn- pause-here []
-  (when (and (contains? @breakpoints/pausing (framelet.rt/thread-number)) (not (link/busy?)))
+  (when (and (not (link/busy?)) (breakpoints/begin-pause!))
     (stop/stop {:reason :interrupt
                 :live? true
                 :context (or (framelet.rt/capture-context) (context/without-locals nil))})))
 
 (defn- keep-asking [thread]
-  (let [still-wanted? #(and (contains? @breakpoints/pausing thread) (not (contains? @stopped thread)))]
+  (let [still-wanted? #(and (= :wanted (@breakpoints/pausing thread)) (not (contains? @stopped thread)))]
     (while (and (still-wanted?) (framelet.rt/call-on-thread thread pause-here))
       (Thread/sleep pause-retry-ms)
       (when (still-wanted?)
@@ -173,7 +173,7 @@
   (let [thread (if (some #(= id (:id %)) (threads)) id threads/main-thread)]
     (if (contains? @stopped thread)
       (abandon-evaluation! thread any?)
-      (do (swap! breakpoints/pausing conj thread)
+      (do (swap! breakpoints/pausing assoc thread :wanted)
           (listener/spawn "pause" #(keep-asking thread))))))
 
 (defn pass-all!
