@@ -15,6 +15,7 @@
 #include "vm/heap.h"
 #include "vm/hooks.h"
 #include "vm/locals.h"
+#include "vm/seqs/stale_heads.h"
 #include "vm/step_limit.h"
 
 #define REGISTER_COUNT ((size_t)2 << 20)
@@ -314,6 +315,7 @@ void thread_park(int64_t deadline)
     if (!change_parking(this_thread, PARKED, NOT_PARKED)) {
         locals_sweep_as_last_resort();
         thread_wipe_dead_stack();
+        collect_without_stale_heads();
         change_parking(this_thread, PARKED_OWING_SWEEP, NOT_PARKED);
     }
     __atomic_store_n(&this_thread->parked_until, 0, __ATOMIC_RELAXED);

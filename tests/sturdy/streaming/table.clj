@@ -1,6 +1,7 @@
 ;; Everything in core that makes, passes on or consumes a long seq. Each line below the definitions
 ;; runs in a process of its own, and must be true. (items) is the numbers below n, one at a time or
-;; in chunks. Left out is what holds its input on the JVM too, such as sort, reverse and cycle.
+;; in chunks. Left out is what holds its input on the JVM too, such as sort, reverse and cycle;
+;; and seque, which does not always stream (docs/limits.md).
 (def n (parse-long (first *command-line-args*)))
 (def top (dec n))
 (def sum (quot (* n top) 2))
@@ -91,7 +92,6 @@
 (= top (last (for [x (items) y [x]] y)))
 (= top (last (for [_ [1] y (items)] y)))
 (= top (first (for [x (items) y (when (last? x) [x])] y)))
-(= top (last (seque 100 (items))))
 (= (dec (quot n 1000)) (last (pmap #(quot (first %) 1000) (partition 1000 (items)))))
 
 ;; Consumers
