@@ -31,7 +31,7 @@
 
 static size_t cap;
 static int link_kind;
-static size_t live_bytes;
+static size_t live_bytes, longer_interval;
 static bool is_under_pressure, is_pressure_news;
 static void *volatile reserve[RESERVE_PIECES];
 static bool is_cap_lifted;
@@ -69,7 +69,13 @@ static size_t bytes_between_collections(void)
     size_t wanted = threads_are_running ? MOST_BYTES_BETWEEN_COLLECTIONS
                                         : FEWEST_BYTES_BETWEEN_COLLECTIONS +
                                               BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE * live_bytes;
-    return smaller(smaller(wanted, MOST_BYTES_BETWEEN_COLLECTIONS), cap / 8);
+    size_t most = longer_interval != 0 ? longer_interval : MOST_BYTES_BETWEEN_COLLECTIONS;
+    return smaller(smaller(wanted, most), cap / 8);
+}
+
+void heap_allow_longer_interval(size_t bytes)
+{
+    longer_interval = bytes;
 }
 
 static void on_collection_event(GC_EventType event)

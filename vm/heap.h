@@ -10,6 +10,8 @@
 
 void heap_start(size_t max_heap);
 size_t heap_cap(void);
+/* Where much is live, lets up to so much be allocated between collections. 0 ends that. */
+void heap_allow_longer_interval(size_t bytes);
 /* Whether so much is live that seqs which only the debugger wants are to be let go. */
 bool heap_is_under_pressure(void);
 

@@ -162,8 +162,9 @@ static bool has_room_for(size_t size)
 }
 
 /* A heap that grew with the log would be collected over and over, and faulted in a page at a time.
- * So once a log proves large, the heap gets room for all of it at once, in huge pages. The longer
- * interval between collections lasts only until the next one. */
+ * So once a log proves large, the heap gets room for all of it at once, in huge pages. Each
+ * collection marks all the old values that the log keeps, so where those are many they come still
+ * less often. */
 static void make_room_in_heap(void)
 {
     static bool has_grown;
@@ -171,8 +172,11 @@ static void make_room_in_heap(void)
         return;
     size_t log_size = log_limit() < DEFAULT_LOG_BYTES ? log_limit() : DEFAULT_LOG_BYTES;
     size_t size = (1 + KEPT_PER_BYTE_OF_LIMIT) * log_size;
+    heap_allow_longer_interval(2 * size);
+    if (has_grown)
+        return;
     GC_set_min_bytes_allocd(size < heap_cap() / SHARE_OF_HEAP ? size : heap_cap() / SHARE_OF_HEAP);
-    char *room = has_grown ? NULL : GC_malloc_atomic_ignore_off_page(size);
+    char *room = GC_malloc_atomic_ignore_off_page(size);
     has_grown = true;
     if (room != NULL)
         madvise(room, size / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);

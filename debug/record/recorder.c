@@ -307,6 +307,7 @@ static void turn_off(void)
     __atomic_store_n(&is_recording, false, __ATOMIC_SEQ_CST);
     call_threads_in();
     eras.to_report = eras.current;
+    heap_allow_longer_interval(0);
     if (has_made_code_instrumented)
         hooks.should_instrument = NULL;
     __atomic_store_n(&wants_traps, false, __ATOMIC_SEQ_CST);
