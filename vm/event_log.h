@@ -41,20 +41,24 @@ static inline bool log_is_current(const Thread *thread)
            likely(thread->log.bindings == thread->bindings);
 }
 
-/* Another thread may be reading: once it sees the code, the values must be there. */
-static inline void log_add(EventLog *log, const Probe *probe, const Value *base)
+/* The probe and the log are read before anything is written, since a load may wait for the stores
+ * before it. Another thread may be reading: once it sees the code, the values must be there. */
+static inline void log_add(EventLog *log, const Probe *shared_probe, const Value *base)
 {
+    Probe probe = *shared_probe;
     Value *to = log->values;
-    const volatile Value *from =
-        base + probe->first; /* volatile keeps the loop from being a call */
-    int32_t count = probe->count;
-    to[0] = from[0];
-    for (int32_t i = 1; i < count; i++)
-        to[i] = from[i];
-    log->steps += probe->steps;
     uint16_t *code = log->codes - 1;
-    *code = (uint16_t)probe->code;
-    __atomic_store_n(&log->values, to + count, __ATOMIC_RELEASE);
+    int64_t steps = log->steps + probe.steps;
+    const volatile Value *from = base + probe.first; /* volatile keeps the loop from being a call */
+    to[0] = from[0];
+    if (probe.count > 1)
+        to[1] = from[1];
+    for (int32_t i = 2; unlikely(i < probe.count); i++)
+        to[i] = from[i];
+
+    *code = (uint16_t)probe.code;
+    log->steps = steps;
+    __atomic_store_n(&log->values, to + probe.count, __ATOMIC_RELEASE);
     __atomic_store_n(&log->codes, code, __ATOMIC_RELEASE);
 }
 

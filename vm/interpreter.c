@@ -407,7 +407,13 @@ do_JUMP:
 do_RECUR : {
     Value *to = &A;
     const volatile Value *from = &B; /* volatile keeps this short loop from becoming a call */
-    for (unsigned i = 0, count = pc->c; i < count; i++)
+    /* The first two have moves of their own, which the processor learns to forward apart. */
+    unsigned count = pc->c;
+    if (count > 0)
+        to[0] = from[0];
+    if (count > 1)
+        to[1] = from[1];
+    for (unsigned i = 2; i < count; i++)
         to[i] = from[i];
     GO_ROUND();
 }
