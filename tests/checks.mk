@@ -4,7 +4,8 @@ BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistri
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev libmicrohttpd-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = python3 nodejs chromium lcov zstd clojure libnrepl-clojure $(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
+TEST_PACKAGES = python3 nodejs git chromium lcov zstd clojure libnrepl-clojure \
+	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
 

@@ -200,21 +200,39 @@
     (await a))
   a)
 
-(defn- queue-cells
-  "The action of seque's agent. It offers the queue each cell of remaining, or what realising one
-  threw, or :end. Returns what is left, or :end. The agent holds the first cell until then, so it
-  returns soon even if the consumer keeps making room."
-  [remaining queue]
-  (loop [remaining remaining, turns (+ 1000 (.remainingCapacity queue))]
-    (if (or (= :end remaining) (zero? turns))
-      remaining
-      (let [news (try
-                   (or (seq remaining) :end)
-                   (catch Throwable e e))]
-        (cond
-          (not (.offer queue news)) remaining
-          (seq? news) (recur (rest news) (dec turns))
-          :else :end)))))
+(def ^:private seque-patience-ms 100)
+
+(defn- fill-queue
+  "Offers the queue each item of remaining in a vector, then :end or what realising an item threw. If
+  the consumer makes no room in time, gives what is left."
+  [queue remaining]
+  (let [news (try
+               (if (seq remaining) [(first remaining)] :end)
+               (catch Throwable e e))]
+    (cond
+      (not (.offer queue news seque-patience-ms java.util.concurrent.TimeUnit/MILLISECONDS)) remaining
+      (vector? news) (recur queue (rest remaining)))))
+
+(defn- resume-filling
+  "source holds the rest of a seque's input, except while a thread is working on that. The thread is
+  not a pool's, whose idle stack could keep a cell, and so all later ones."
+  [queue source]
+  (when-let [remaining (and @source (first (reset-vals! source nil)))]
+    (let [handed-over (atom remaining)
+          fill #(reset! source (fill-queue queue (first (reset-vals! handed-over nil))))]
+      (doto (Thread. (bound-fn* fill) "seque")
+        (.setDaemon true)
+        (.start)))))
+
+(defn- drain-queue [queue source]
+  (lazy-seq
+   (resume-filling queue source)
+   (let [news (.poll queue seque-patience-ms java.util.concurrent.TimeUnit/MILLISECONDS)]
+     (cond
+       (vector? news) (cons (first news) (drain-queue queue source))
+       (nil? news) (drain-queue queue source)
+       (not= :end news) (do (.offer queue news) ; for the next reader
+                            (throw news))))))
 
 (defn seque
   "Gives a lazy seq of the items of s, which another thread realises ahead of the consumer. n-or-q is
@@ -222,20 +240,9 @@
   ([s] (seque 100 s))
   ([n-or-q s]
    (let [queue (if (number? n-or-q) (java.util.concurrent.LinkedBlockingQueue. n-or-q) n-or-q)
-         producer (agent (lazy-seq s))
-         top-up (fn []
-                  ;; One action that has yet to begin is enough.
-                  (when (< (.getQueueCount producer) 2)
-                    (send-off producer queue-cells queue)
-                    (release-pending-sends)))
-         consume (fn consume []
-                   (lazy-seq
-                    (let [news (.take queue)]
-                      (cond
-                        (seq? news) (do (top-up) (cons (first news) (consume)))
-                        (not= :end news) (throw news)))))]
-     (top-up)
-     (consume))))
+         source (atom (lazy-seq s))]
+     (resume-filling queue source)
+     (drain-queue queue source))))
 
 ;; Taps
 

@@ -1,7 +1,6 @@
 ;; Everything in core that makes, passes on or consumes a long seq. Each line below the definitions
 ;; runs in a process of its own, and must be true. (items) is the numbers below n, one at a time or
-;; in chunks. Left out is what holds its input on the JVM too, such as sort, reverse and cycle;
-;; and seque, which does not always stream (docs/limits.md).
+;; in chunks. Left out is what holds its input on the JVM too, such as sort, reverse and cycle.
 (def n (parse-long (first *command-line-args*)))
 (def top (dec n))
 (def sum (quot (* n top) 2))
@@ -51,6 +50,7 @@
 (= top (last (concat [1] (items))))
 (= (* 3 n) (count (concat (items) (items) (items))))
 (= top (last (apply concat (map list (items)))))
+(= top (last (seque (items))))
 (= top (last (lazy-cat [1] (items))))
 (= top (last (cons 1 (items))))
 (= top (last (list* 1 2 (items))))
