@@ -24,6 +24,9 @@ _Noreturn void heap_throw_exhausted(void);
 /* The cell from link_alloc that holds this address, or nil. Any word may be asked about. */
 Value heap_link_around(uintptr_t address);
 
+/* The collector gives each block of this size to objects of one size and kind. */
+#define HEAP_BLOCK_BYTES 4096
+
 void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
 
@@ -64,10 +67,15 @@ static inline void *object_alloc(Class *cls, size_t size)
 
 /* For a cell of a seq that may be lazy, where one false pointer would keep every later cell. The C
  * stack is full of words that point just beside some object: the end of an array, or a pointer
- * whose low byte a bool has overwritten. In a pool of their own, cells are beside nothing else. */
+ * whose low byte a bool has overwritten. In a pool of their own, cells are beside nothing else.
+ * The first place of each block stays empty: its address is also the end of a buffer in the block
+ * before, and the collector leaves it on the stack as that of the block. */
 static inline void *link_alloc(Class *cls, size_t size)
 {
-    Object *object = pool_alloc(POOL_LINKS, size);
+    Object *object;
+    do {
+        object = pool_alloc(POOL_LINKS, size);
+    } while (unlikely((uintptr_t)object % HEAP_BLOCK_BYTES == 0));
     object->cls = cls;
     return object;
 }

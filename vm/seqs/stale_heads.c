@@ -71,12 +71,6 @@ static bool hide(Suspect *suspect, uintptr_t *word, Value cell)
     return true;
 }
 
-/* The end of a buffer is also the address of whatever lies next, and must never be moved. */
-static bool may_end_a_buffer(uintptr_t address)
-{
-    return GC_base((void *)(address - 1)) != NULL && heap_link_around(address - 1) == NIL;
-}
-
 static NOINLINE __attribute__((no_sanitize_address)) void hide_all(Suspects *suspects,
                                                                    uintptr_t *from)
 {
@@ -84,7 +78,7 @@ static NOINLINE __attribute__((no_sanitize_address)) void hide_all(Suspects *sus
     GC_get_my_stackbottom(&stack);
     for (uintptr_t *word = from; word < (uintptr_t *)stack.mem_base; word++) {
         Value cell = heap_link_around(*word);
-        if (suspects->count < MOST_SUSPECTS && heads_long_seq(cell) && !may_end_a_buffer(*word))
+        if (suspects->count < MOST_SUSPECTS && heads_long_seq(cell))
             suspects->count += hide(&suspects->items[suspects->count], word, cell);
     }
 }
