@@ -288,6 +288,9 @@ static bool node_each(const TrieNode *node, int shift, VisitEntry visit, void *d
     }
     const Value *child = node->cells;
     const Value *entry = child + count_bits(node->child_slots);
+    /* A large table's nodes lie all over the heap, so it pays to wait for them all at once. */
+    for (const Value *later = child; later < entry; later++)
+        __builtin_prefetch(AS(TrieNode, *later));
     for (uint32_t slots = node->entry_slots | node->child_slots; slots != 0; slots &= slots - 1) {
         if (node->child_slots & slots & -slots) {
             if (!node_each(AS(TrieNode, *child++), shift + LEVEL_BITS, visit, data))
