@@ -7,7 +7,7 @@ BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistri
 TEST_PACKAGES = python3 nodejs git chromium lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
-LINT_PACKAGES = clang-format clang-tidy flake8 shellcheck
+LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 shellcheck
 
 # `make deps demo` should not wait for the Java that the tests' jars depend on.
 ONLY_DEMO = $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,yes))
