@@ -173,7 +173,6 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 /* The general case is the builtin of clojure.core that has this name. */
 #define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(CORE(name), &B, &C))
 
-/* Jumps unless `A operator right` holds. Tagged fixnums order as their numbers do. */
 /* Hashes and random numbers use all 64 bits, so half of their operands are boxed. */
 #define ON_WORDS(fast, name, word_of_x_and_y)             \
     do {                                                  \
@@ -189,6 +188,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         NEXT();                                           \
     } while (0)
 
+/* Jumps unless `A operator right` holds. Tagged fixnums order as their numbers do. */
 #define UNLESS_COMPARES(right, operator, general)                     \
     do {                                                              \
         if (likely(both_fixnums(A, right)))                           \

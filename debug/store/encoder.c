@@ -180,7 +180,7 @@ static void emit_immediate(const Encoder *encoder, Value v)
 /* Returns false for a value that has an identity. */
 static bool emit_scalar(const Encoder *encoder, Value v)
 {
-    if (is_fixnum(v) || has_class(v, CLS(Long))) {
+    if (is_long(v)) {
         emit_signed(encoder, WIRE_LONG, as_long(v));
     } else if (is_double(v)) {
         emit(encoder, WIRE_DOUBLE);

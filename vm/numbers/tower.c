@@ -74,7 +74,7 @@ static bool is_narrow_integer(Value v)
 
 bool is_fixed_integer(Value v)
 {
-    return is_fixnum(v) || is_narrow_integer(v) || has_class(v, CLS(Long));
+    return is_long(v) || is_narrow_integer(v);
 }
 
 bool is_integer(Value v)
