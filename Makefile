@@ -13,13 +13,14 @@ STATIC_LIBRARIES = -lgc -lpcre2-16 -lgmp -lunistring -lminizip -lz -lnettle -lzs
 LIBRARIES = -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm
 
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
-BOOT_OBJECTS = $(call objects_in,boot)
-IMAGE_OBJECTS = $(call objects_in,compiler/image)
-LAST_OBJECT = $(BUILD)/vm/statics_end.o
-RUNTIME_OBJECTS = $(filter-out $(IMAGE_OBJECTS) $(LAST_OBJECT),$(call objects_in,vm compiler debug))
+BOOT_OBJECTS = $(call objects_in,boot) $(BUILD)/compiler/image/encode.o
+IMAGE_OBJECTS = $(filter-out $(BOOT_OBJECTS),$(call objects_in,compiler/image))
+LAST_OBJECT = $(BUILD)/vm/memory/statics_end.o
+RUNTIME_OBJECTS = $(filter-out $(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(LAST_OBJECT),\
+	$(call objects_in,vm host compiler debug))
 CLI_OBJECTS = $(call objects_in,cli)
 LIBRARY_SOURCES = $(sort $(shell find lib -name '*.clj'))
-PAGE_FILES = $(sort $(wildcard debug/web/page/*))
+PAGE_FILES = $(sort $(wildcard debug/fronts/web/page/*))
 
 .PHONY: all objects clean
 all: $(BUILD)/framelet
@@ -38,7 +39,7 @@ $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES)
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@.new && mv $@.new $@
 
-$(BUILD)/page.o: debug/web/assets.S debug/web/page $(PAGE_FILES)
+$(BUILD)/page.o: debug/fronts/web/assets.S debug/fronts/web/page $(PAGE_FILES)
 	@mkdir -p $(@D)
 	$(CC) -DPAGE_FILES='$(notdir $(PAGE_FILES))' -c $< -o $@.new && mv $@.new $@
 

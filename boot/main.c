@@ -7,18 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "boot/encode.h"
-#include "compiler/eval.h"
-#include "compiler/library.h"
-#include "debug/report.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/host/library_classes.h"
-#include "vm/io.h"
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/type.h"
-#include "vm/vector.h"
+#include "compiler/image/encode.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/library.h"
+#include "debug/report/report.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/type.h"
+#include "vm/seqs/seq.h"
 
 #define LIBRARY_FOLDER "lib/"
 #define STORED_FLAGS (VAR_DYNAMIC | VAR_MACRO | VAR_PRIVATE | VAR_WANTS_FRAMES)

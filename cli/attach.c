@@ -1,8 +1,8 @@
 /* `framelet attach PID`: both ends.
  *
  * A process listens to nothing until it gets ATTACH_SIGNAL. Its main thread then starts the server
- * (lib/framelet/remote/attach.clj) at its next poll, because only there is it safe for a program
- * that has had one thread to gain a second. */
+ * (lib/framelet/fronts/socket/attach.clj) at its next poll, because only there is it safe for a
+ * program that has had one thread to gain a second. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -16,15 +16,15 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/servers.h"
-#include "debug/remote/sockets.h"
-#include "debug/report.h"
-#include "vm/call.h"
-#include "vm/clock.h"
-#include "vm/collection.h"
-#include "vm/hooks.h"
+#include "debug/fronts/remote/sockets.h"
+#include "debug/report/report.h"
+#include "vm/base/clock.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
 #include "vm/io/streams.h"
-#include "vm/seq.h"
-#include "vm/var.h"
+#include "vm/object/var.h"
+#include "vm/observe/hooks.h"
+#include "vm/seqs/seq.h"
 
 #define ATTACH_SIGNAL (SIGRTMIN + 9)
 #define PATIENCE_SECONDS 10
@@ -52,7 +52,7 @@ static void on_attach_signal(int signal_number)
 static Value serve(UNUSED void *data)
 {
     bindings_push(program_bindings());
-    return call0(library_function("framelet.remote.attach", "serve"));
+    return call0(library_function("framelet.fronts.socket.attach", "serve"));
 }
 
 static void run_server(UNUSED Value argument)

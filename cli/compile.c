@@ -4,10 +4,10 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 static void check_usage(Value complaint)
 {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "cli/describe.h"
-#include "vm/collection.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/text/text.h"
 
 static void print_words(void)
 {

@@ -1,18 +1,18 @@
 /* `framelet dap`, and the option that ties a program to the adapter that launched it. Both ends are
- * in lib/framelet/dap/. */
+ * in lib/framelet/fronts/dap/. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/options.h"
 #include "cli/program.h"
-#include "debug/remote/sockets.h"
-#include "debug/settings.h"
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "debug/context/settings.h"
+#include "debug/fronts/remote/sockets.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
 #include "vm/io/streams.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 /* The adapter */
 
@@ -32,7 +32,7 @@ static Value given_options(void)
 
 static Value serve_editor(UNUSED void *data)
 {
-    return call1(library_function("framelet.dap.adapter", "serve"), given_options());
+    return call1(library_function("framelet.fronts.dap.adapter", "serve"), given_options());
 }
 
 static int run_adapter(Value operands)
@@ -61,7 +61,7 @@ static void join_adapter(void)
         usage_error("no debug adapter with the process id %s is waiting for a program", pid);
     /* The user watches this output, as on a terminal. */
     AS(Stream, standard_stream(STDOUT_FILENO))->flushes_lines = true;
-    call1(library_function("framelet.dap.program", "start"), connection_on(descriptor));
+    call1(library_function("framelet.fronts.dap.program", "start"), connection_on(descriptor));
 }
 
 OPTION(dap_adapter, .name = "--dap-adapter", .argument = "PID", .start = join_adapter,

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
-#include "debug/breakpoints.h"
-#include "debug/stops.h"
-#include "debug/unasked.h"
-#include "vm/map.h"
+#include "debug/control/breakpoints.h"
+#include "debug/control/stops.h"
+#include "debug/report/lost_errors.h"
+#include "vm/collections/map.h"
 
 static void debug_everything(UNUSED const char *value)
 {

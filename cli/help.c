@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/describe.h"
-#include "debug/settings.h"
+#include "debug/context/settings.h"
 
 #define HELP_COLUMN 30
 

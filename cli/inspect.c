@@ -5,14 +5,14 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
-#include "debug/settings.h"
-#include "debug/stops.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/hooks.h"
-#include "vm/io.h"
-#include "vm/vector.h"
+#include "debug/context/settings.h"
+#include "debug/control/stops.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/observe/hooks.h"
 
 static Value open_context(void *path)
 {
@@ -28,7 +28,7 @@ static int inspect(Value operands)
         writer_format(standard_error(), "framelet: %S\n", AS(Exception, outcome)->message);
         return EXIT_FAILURE;
     }
-    call1(library_function("framelet.debug.repl", "run-in-context"), outcome);
+    call1(library_function("framelet.fronts.console.repl", "run-in-context"), outcome);
     /* Whoever leaves a REPL does not mean to wait for its threads. */
     process_exit(EXIT_SUCCESS);
 }

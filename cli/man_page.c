@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "cli/describe.h"
-#include "debug/settings.h"
-#include "vm/collection.h"
+#include "debug/context/settings.h"
+#include "vm/collections/collection.h"
 
 static const char description[] =
     ".SH DESCRIPTION\n"

@@ -8,8 +8,8 @@
 
 #define EXIT_USAGE 2
 
-/* Every option that is given is also noted in debug/settings.h, so one that only lib/ reads needs
- * no code. */
+/* Every option that is given is also noted in debug/context/settings.h, so one that only lib/ reads
+ * needs no code. */
 typedef struct Option {
     const char *name;
     const char *alias;

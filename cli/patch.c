@@ -4,9 +4,9 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/io.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
 
 #define STARTUP "framelet.patch.startup"
 

@@ -5,18 +5,18 @@
 
 #include "cli/options.h"
 #include "cli/servers.h"
-#include "compiler/eval.h"
-#include "compiler/loaded.h"
-#include "debug/settings.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/host/library_classes.h"
-#include "vm/io.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/seq.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/loaded.h"
+#include "debug/context/settings.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/memory/heap.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 
 /* An -i or an -e. They run in the order given. */
 typedef struct Step {
@@ -117,7 +117,7 @@ int program_run(Value operands)
     } else if (!wants_repl && servers_are_running()) {
         servers_await();
     } else if (wants_repl || steps.count == 0) {
-        call0(library_function("framelet.debug.repl", "run"));
+        call0(library_function("framelet.fronts.console.repl", "run"));
         /* Whoever leaves a REPL does not mean to wait for its threads. */
         process_exit(EXIT_SUCCESS);
     }

@@ -2,7 +2,7 @@
 #ifndef FRAMELET_CLI_PROGRAM_H
 #define FRAMELET_CLI_PROGRAM_H
 
-#include "compiler/eval.h"
+#include "compiler/loader/eval.h"
 #include "vm/value.h"
 
 /* The bindings under which a script or a REPL runs, as a map from var to value. */

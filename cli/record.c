@@ -8,17 +8,17 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/signals.h"
+#include "debug/context/settings.h"
+#include "debug/control/stops.h"
 #include "debug/record/log.h"
 #include "debug/record/recorder.h"
-#include "debug/settings.h"
-#include "debug/stops.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/hooks.h"
-#include "vm/io.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/observe/hooks.h"
+#include "vm/text/text.h"
 
 #define SMALLEST_LOG_MEGABYTES 1
 /* Each time that memory runs out, the log drops its older half. */
@@ -150,9 +150,9 @@ static int replay(Value operands)
         return EXIT_FAILURE;
     }
     if (setting_values("--web") != NIL)
-        call1(library_function("framelet.record.web", "serve"), outcome);
+        call1(library_function("framelet.fronts.web", "serve"), outcome);
     else
-        call1(library_function("framelet.debug.repl", "run-in-recording"), outcome);
+        call1(library_function("framelet.fronts.console.repl", "run-in-recording"), outcome);
     /* Whoever leaves a REPL does not mean to wait for its threads. */
     process_exit(EXIT_SUCCESS);
 }

@@ -7,11 +7,11 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/signals.h"
-#include "debug/settings.h"
-#include "vm/call.h"
-#include "vm/io.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "debug/context/settings.h"
+#include "vm/exec/call.h"
+#include "vm/io/io.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 static bool is_serving;
 static volatile sig_atomic_t ending_signal;
@@ -40,8 +40,8 @@ static void start_each(const char *option, const char *ns)
 
 static void start_servers(void)
 {
-    start_each("--socket-repl", "framelet.remote.socket-repl");
-    start_each("--nrepl", "framelet.nrepl");
+    start_each("--socket-repl", "framelet.fronts.socket.repl");
+    start_each("--nrepl", "framelet.fronts.nrepl");
 }
 
 OPTION(nrepl, .name = "--nrepl", .argument = "PORT", .prepare = check_port, .start = start_servers,

@@ -17,17 +17,17 @@
 #include <readline/history.h>
 #include <readline/readline.h>
 
-#include "compiler/reader.h"
-#include "debug/excerpt.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/io.h"
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/symbol.h"
+#include "compiler/reader/reader.h"
+#include "debug/report/excerpt.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 #define HISTORY_ENTRIES 1000
 #define POLL_MILLISECONDS 50
@@ -275,10 +275,11 @@ NATIVE(terminal_read, "framelet.rt/terminal-read", 3, 3)
 }
 
 /* Only the program has this builtin, and not what compiles lib/, which finds it by name. */
-INTERNAL(terminal_open, "open-terminal", 0, 0, "([])",
-         "Opens the controlling terminal, once, as {:out :colour? :read}; nil if there is none. "
-         "(read prompt complete wanted?) gives whole forms as text, nil for Ctrl-D, or \"\" for "
-         "Ctrl-C and as soon as (wanted?) is false. (complete prefix) gives words.")
+DEBUG_INTERNAL(
+    terminal_open, "open-terminal", 0, 0, "([])",
+    "Opens the controlling terminal, once, as {:out :colour? :read}; nil if there is none. "
+    "(read prompt complete wanted?) gives whole forms as text, nil for Ctrl-D, or \"\" for "
+    "Ctrl-C and as soon as (wanted?) is false. (complete prefix) gives words.")
 {
     FILE *in = fopen("/dev/tty", "re");
     if (in == NULL)

@@ -1,9 +1,9 @@
 /* `framelet test`. The runner itself is lib/framelet/test.clj. */
 #include "cli/options.h"
 #include "cli/program.h"
-#include "compiler/classpath.h"
-#include "vm/call.h"
-#include "vm/io.h"
+#include "compiler/loader/classpath.h"
+#include "vm/exec/call.h"
+#include "vm/io/io.h"
 
 static int run_tests(Value operands)
 {

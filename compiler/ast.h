@@ -5,8 +5,8 @@
 #ifndef FRAMELET_COMPILER_AST_H
 #define FRAMELET_COMPILER_AST_H
 
-#include "vm/heap.h"
-#include "vm/opcodes.h"
+#include "vm/code/opcodes.h"
+#include "vm/memory/heap.h"
 
 /* X(op, name): value; children */
 #define EACH_NODE_OP(X)                                                                   \

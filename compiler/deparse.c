@@ -8,17 +8,17 @@
 
 #include <ctype.h>
 
-#include "compiler/reader.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/map.h"
-#include "vm/namespace.h"
-#include "vm/opcodes.h"
-#include "vm/print.h"
-#include "vm/seq.h"
-#include "vm/vector.h"
+#include "compiler/reader/reader.h"
+#include "vm/code/opcodes.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/object/namespace.h"
+#include "vm/print/print.h"
+#include "vm/seqs/seq.h"
 
 /* Noncharacters, which bracket the marked form while the form around it is printed. */
 #define MARK_START 0xfdd0
@@ -353,13 +353,14 @@ static Value deparse_function(Value fn)
     return with_captures(AS(Closure, fn), form);
 }
 
-INTERNAL(rt_deparse, "deparse", 1, 1, "([f])",
-         "Gives f as a form again, inside a let* of the values that it captured.")
+COMPILER_INTERNAL(rt_deparse, "deparse", 1, 1, "([f])",
+                  "Gives f as a form again, inside a let* of the values that it captured.")
 {
     return deparse_function(is_var(args[0]) ? var_get(AS(Var, args[0])) : args[0]);
 }
 
-INTERNAL(rt_code_str, "code-str", 1, 1, "([form])", "Prints form as a programmer would write it.")
+COMPILER_INTERNAL(rt_code_str, "code-str", 1, 1, "([form])",
+                  "Prints form as a programmer would write it.")
 {
     Text text = {0};
     deparse_form(&text, args[0]);

@@ -2,8 +2,8 @@
 #ifndef FRAMELET_COMPILER_DEPARSE_H
 #define FRAMELET_COMPILER_DEPARSE_H
 
-#include "vm/code.h"
-#include "vm/text.h"
+#include "vm/code/code.h"
+#include "vm/text/text.h"
 
 /* A form that was compiled, printed inside the form around it. */
 typedef struct Deparsed {

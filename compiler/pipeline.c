@@ -2,8 +2,8 @@
  * made into Clojure data. lib/framelet/compiler/driver.clj runs every other pipeline. */
 #include "compiler/pipeline.h"
 
-#include "compiler/passes.h"
-#include "vm/error.h"
+#include "compiler/passes/passes.h"
+#include "vm/exec/error.h"
 
 const Pass pass_table[] = {
     {"analyze", pass_analyze, 0, NULL, "Expands macros, resolves names and builds the tree."},

@@ -1,13 +1,13 @@
 /* Making CompilerExceptions, with the message and the data that tools read on the JVM. */
 #include "compiler/syntax_error.h"
 
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/host/exceptions.h"
-#include "vm/map.h"
-#include "vm/namespace.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/exceptions.h"
+#include "vm/object/namespace.h"
+#include "vm/text/text.h"
 
 static void blame(Exception *error, Span span)
 {

@@ -2,7 +2,7 @@
 #ifndef FRAMELET_COMPILER_SYNTAX_ERROR_H
 #define FRAMELET_COMPILER_SYNTAX_ERROR_H
 
-#include "vm/source.h"
+#include "vm/code/source.h"
 
 /* The cause is a `cls` with a message made by text_format. */
 _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...);

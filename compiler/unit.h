@@ -3,8 +3,8 @@
 #define FRAMELET_COMPILER_UNIT_H
 
 #include "compiler/ast.h"
-#include "compiler/reader.h"
-#include "vm/namespace.h"
+#include "compiler/reader/reader.h"
+#include "vm/object/namespace.h"
 
 /* A form, before and after its macros have been expanded as far as its head. */
 typedef struct Expansion {

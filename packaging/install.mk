@@ -1,10 +1,10 @@
 # Installing, and making the source tarball and the Debian package.
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/.*FRAMELET_VERSION "\(.*\)"/\1/p' debug/settings.h)
+VERSION := $(shell sed -n 's/.*FRAMELET_VERSION "\(.*\)"/\1/p' debug/context/settings.h)
 DIST ?= $(BUILD)/dist
 DISTRIBUTED = .ci .clang-format .clang-tidy .flake8 .gitignore Makefile NEWS README.md \
-	boot cli compiler debug docs lib packaging patches tests tools vm
+	boot cli compiler debug docs host lib packaging patches tests tools vm
 
 root = $(DESTDIR)$(PREFIX)
 program_file = $(root)/bin/framelet

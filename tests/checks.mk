@@ -15,13 +15,15 @@ PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
 	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
-C_SOURCES = $(sort $(shell find vm compiler debug cli boot tests/sturdy -name '*.c'))
-C_HEADERS = $(sort $(shell find vm compiler debug cli boot tests/sturdy -name '*.h'))
+C_SOURCES = $(sort $(shell find vm host compiler debug cli boot tests/sturdy -name '*.c'))
+C_HEADERS = $(sort $(shell find vm host compiler debug cli boot tests/sturdy -name '*.h'))
 scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
+CLOJURE_TESTS = $(sort $(shell find tests -name '*_test.clj' -not -path '*/node_modules/*'))
+CLOJURE_TEST_PATH = $(shell echo $(sort $(dir $(CLOJURE_TESTS))) tests/sturdy | tr ' ' :)
 CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
-LINTERS = lint-format lint-includes lint-scripts lint-clojure lint-warnings lint-tidy
+LINTERS = lint-format lint-layers lint-scripts lint-clojure lint-warnings lint-tidy
 
 .PHONY: deps program demo test bench lint $(LINTERS)
 
@@ -55,22 +57,22 @@ $(LINTERS): $(filter deps,$(MAKECMDGOALS))
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 
-lint-includes:
+lint-layers:
 	@tools/check-includes
 
 lint-scripts:
-	flake8 $(sort $(call scripts_for,python3) $(wildcard tests/*.py tests/*/*.py))
+	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py' -not -path '*/node_modules/*'))
 	shellcheck $(call scripts_for,bash)
 	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
-	tests/node_modules/.bin/tsc --project debug/web
+	tests/node_modules/.bin/tsc --project debug/fronts/web
 
 lint-clojure: program
-	@$(BUILD)/framelet -cp tests/clojure:tests/sturdy tools/check-clojure \
-		$(LIBRARY_SOURCES) $(wildcard tests/clojure/*_test.clj tests/sturdy/fuzz/*.clj) $(C_SOURCES)
+	@$(BUILD)/framelet -cp $(CLOJURE_TEST_PATH) tools/check-clojure \
+		$(LIBRARY_SOURCES) $(CLOJURE_TESTS) $(wildcard tests/sturdy/fuzz/*.clj) $(C_SOURCES)
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects
 
-# `make lint-tidy C_SOURCES=vm/heap.c` checks one file.
+# `make lint-tidy C_SOURCES=vm/memory/heap.c` checks one file.
 lint-tidy:
 	@printf '%s\n' $(C_SOURCES) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- $(C_FLAGS)

@@ -7,5 +7,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
-  { files: ["debug/web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["debug/fronts/web/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -27,8 +27,8 @@ $(CHECKED)/framelet: $(CHECKED_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o $(LAST_
 
 # The sanitizers' padding keeps stale words, so tests that stream or fill a small heap do not hold
 # there. The others that are left out are slow, and spend their time outside the runtime.
-UNCHECKED_TESTS = stream heap released web/ packaging/ dap/stops
-COLLECT_OFTEN_TESTS = conformance/ clojure/types clojure/compiler acceptance/debug acceptance/contexts
+UNCHECKED_TESTS = stream heap released web/ install_test dap/stops
+COLLECT_OFTEN_TESTS = .cases types_test compiler_test debug-repl.scenarios stops.scenarios contexts.scenarios
 SEED ?= 1
 
 .PHONY: sturdy checked sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
@@ -39,7 +39,7 @@ checked: program
 	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES)) $(CHECKED)/framelet
 
 sturdy-suite: checked
-	PROJECT=$(CURDIR) tests/acceptance/run -v $(CHECKED)/framelet tests/sturdy/planted.scenarios
+	PROJECT=$(CURDIR) tests/harness/scenarios.py -v $(CHECKED)/framelet tests/sturdy/planted.scenarios
 	tests/run $(UNCHECKED_TESTS:%=--skip %) $(CHECKED)/framelet
 
 sturdy-collect: checked

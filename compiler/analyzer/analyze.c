@@ -1,10 +1,10 @@
 /* The analyzer's core: takes any form to a node, by way of macro expansion. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/text/intern_table.h"
-#include "vm/vector.h"
+#include "vm/text/text.h"
 
 Env env_at(Env env, Value form)
 {

@@ -1,11 +1,11 @@
 /* What the parts of the analyzer share. Private to compiler/analyzer/. */
-#ifndef FRAMELET_COMPILER_ANALYZER_H
-#define FRAMELET_COMPILER_ANALYZER_H
+#ifndef FRAMELET_COMPILER_ANALYZER_ANALYZER_H
+#define FRAMELET_COMPILER_ANALYZER_ANALYZER_H
 
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 #include "compiler/syntax_error.h"
-#include "vm/seq.h"
-#include "vm/value_list.h"
+#include "vm/base/value_list.h"
+#include "vm/seqs/seq.h"
 
 /* Where a form stands. It is passed by value, so a callee's changes stay its own. */
 typedef struct Env {

@@ -2,9 +2,9 @@
  *
  * Each puts a call of framelet.rt/break-here before a form, in a DO that has that form's text. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/collection.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 static Node *with_stop_before(Env env, Node *node, Value condition)
 {

@@ -1,10 +1,10 @@
 /* (def name doc? init?) */
 #include "compiler/analyzer/analyzer.h"
-#include "compiler/eval.h"
-#include "vm/collection.h"
-#include "vm/io.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "compiler/loader/eval.h"
+#include "vm/collections/collection.h"
+#include "vm/io/io.h"
+#include "vm/numbers/number.h"
+#include "vm/text/text.h"
 
 static Var *intern_for_def(Env env, Value symbol)
 {

@@ -1,7 +1,7 @@
 /* Functions: fn*, and the arities that it shares with the methods of types. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/collection.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/text/text.h"
 
 static bool has_meta_flag(Value form, Value key)
 {

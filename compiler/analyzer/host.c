@@ -1,9 +1,9 @@
 /* Host interop: `.`, `new`, and assignment to a field. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/host/library_classes.h"
-#include "vm/member.h"
-#include "vm/text.h"
-#include "vm/type.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/member.h"
+#include "vm/object/type.h"
+#include "vm/text/text.h"
 
 static Class *static_target(Env env, Value form)
 {

@@ -1,13 +1,13 @@
 /* Forms that stand for others because of metadata: a var marked :const or :inline, and a host
  * method whose overload is named by :param-tags. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/array.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 /* No var of the built-in library is inlined, so its metadata can stay undecoded. */
 static Value var_hint(Var *var, Value key)

@@ -1,9 +1,9 @@
 /* Locals: the forms that bind them, finding one by name, and showing them to macros. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/member.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
 
 CLASS(Compiler_LocalBinding, "clojure.lang.Compiler$LocalBinding", "");
 
@@ -17,8 +17,8 @@ METHOD(Compiler_LocalBinding, tag, 0, 0)
     return coll_get(meta_of(AS(Binding, args[0])->name), KEYWORD("tag"), NIL);
 }
 
-INTERNAL(rt_local_constructs, "local-constructs", 1, 1, "([local])",
-         "Gives the class of which a local of &env is bound to a new instance, or nil.")
+HOST_INTERNAL(rt_local_constructs, "local-constructs", 1, 1, "([local])",
+              "Gives the class of which a local of &env is bound to a new instance, or nil.")
 {
     const Node *init = ((Binding *)expect(args[0], CLS(Compiler_LocalBinding)))->init;
     bool constructs = init != NULL && has_class(init->value, CLS(MemberSite)) &&

@@ -1,11 +1,11 @@
 /* Macro expansion, and the sugar for host calls that expands in the same way. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 /* Where the macro that this thread is running was called, or NULL. */
 static _Thread_local const Env *expanding;
@@ -149,8 +149,8 @@ BUILTIN(core_macroexpand_1, "macroexpand-1", 1, 1, "([form])",
     return expand_once(expanding != NULL ? expanding : &(Env){.unit = NEW(Unit)}, args[0]);
 }
 
-INTERNAL(rt_expand_among, "expand-among", 2, 2, "([locals form])",
-         "Like macroexpand, where the symbols in locals are in scope.")
+COMPILER_INTERNAL(rt_expand_among, "expand-among", 2, 2, "([locals form])",
+                  "Like macroexpand, where the symbols in locals are in scope.")
 {
     Env env = {.unit = NEW(Unit)};
     FOR_SEQ (cell, args[0])

@@ -4,11 +4,11 @@
  * can be divided by zero. For the others, a type hint on an argument becomes a conversion. */
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/analyzer/static_types.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 /* Besides those of Math, the methods that have an overload for each primitive type. */
 static const char *const members_by_primitive[] = {

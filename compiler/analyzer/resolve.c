@@ -1,14 +1,14 @@
 /* What a symbol means: a local, a var, a class or a member of one. */
 #include "compiler/analyzer/analyzer.h"
-#include "compiler/eval.h"
-#include "compiler/imports.h"
-#include "compiler/library.h"
-#include "vm/array.h"
-#include "vm/collection.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/imports.h"
+#include "compiler/loader/library.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
 #include "vm/core/namespaces.h"
-#include "vm/error.h"
-#include "vm/member.h"
-#include "vm/text.h"
+#include "vm/exec/error.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 static Value qualifier_of(Value symbol)
 {
@@ -75,9 +75,8 @@ Value resolve_symbol(Namespace *ns, Value symbol)
 static Value resolve_in_code(Value symbol)
 {
     Namespace *ns = namespace_current();
-    if (AS(Symbol, symbol)->ns != NIL && namespace_for(ns, qualifier_of(symbol)) == NULL &&
-        library_has_namespace(qualifier_of(symbol)))
-        require_namespace(qualifier_of(symbol));
+    if (AS(Symbol, symbol)->ns != NIL && namespace_for(ns, qualifier_of(symbol)) == NULL)
+        load_if_built_in(qualifier_of(symbol));
     return resolve_symbol(ns, symbol);
 }
 

@@ -1,10 +1,10 @@
 /* The table of special forms, and the small ones among them. */
 #include "compiler/analyzer/analyzer.h"
-#include "compiler/eval.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/text.h"
+#include "compiler/loader/eval.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 static void check_count(Env env, Form form, int min, int max)
 {

@@ -4,11 +4,11 @@
  * which a program goes on: a double that may be primitive, and a class that may be known. */
 #include "compiler/analyzer/static_types.h"
 
-#include "vm/collection.h"
-#include "vm/namespace.h"
+#include "vm/collections/collection.h"
 #include "vm/numbers/tower.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/object/namespace.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 static const char *const integer_functions[] = {
     "int",     "long",          "count",          "alength",       "compare",

@@ -1,9 +1,9 @@
 /* What the JVM's compiler would know of an expression's type. Private to compiler/analyzer/. */
-#ifndef FRAMELET_COMPILER_STATIC_TYPES_H
-#define FRAMELET_COMPILER_STATIC_TYPES_H
+#ifndef FRAMELET_COMPILER_ANALYZER_STATIC_TYPES_H
+#define FRAMELET_COMPILER_ANALYZER_STATIC_TYPES_H
 
 #include "compiler/ast.h"
-#include "vm/member.h"
+#include "vm/object/member.h"
 
 StaticKind static_kind(const Node *node);
 /* False only where a method call on it is sure to be made by reflection. */

@@ -1,12 +1,12 @@
 /* deftype* and reify*. The type is made during analysis, so that its methods and the rest of the
  * form can name it. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/collection.h"
-#include "vm/equality.h"
-#include "vm/member.h"
-#include "vm/text.h"
-#include "vm/type.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/collections/vector.h"
+#include "vm/object/member.h"
+#include "vm/object/type.h"
+#include "vm/text/text.h"
 
 static Value vector_argument(Env env, Value form)
 {

@@ -13,7 +13,7 @@
  *
  * The calls go into the tree and not into the forms, so every macro sees just what was written. */
 #include "compiler/analyzer/analyzer.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 
 #define NO_PART (-1)
 

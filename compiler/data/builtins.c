@@ -2,16 +2,16 @@
  * time, and the conversions of their stages. */
 #include "compiler/data/data.h"
 #include "compiler/deparse.h"
-#include "compiler/library.h"
+#include "compiler/loader/library.h"
 #include "compiler/pipeline.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
 
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 typedef struct UnitObject {
     Object header;
@@ -75,7 +75,7 @@ static Value built_in_passes(void)
     return ONCE(describe_passes());
 }
 
-INTERNAL(rt_passes, "built-in-passes", 0, 0, "([])", "Gives the table of passes, as maps.")
+COMPILER_INTERNAL(rt_passes, "built-in-passes", 0, 0, "([])", "Gives the table of passes, as maps.")
 {
     return built_in_passes();
 }
@@ -97,8 +97,8 @@ static bool run_custom_pipeline(Unit *unit)
     return true;
 }
 
-INTERNAL(rt_use_passes, "use-passes!", 2, 2, "([var run])",
-         "Has eval and load call (run unit passes) whenever var holds passes of its own.")
+COMPILER_INTERNAL(rt_use_passes, "use-passes!", 2, 2, "([var run])",
+                  "Has eval and load call (run unit passes) whenever var holds passes of its own.")
 {
     passes_var = expect(args[0], CLS(Var));
     driver = args[1];
@@ -106,7 +106,8 @@ INTERNAL(rt_use_passes, "use-passes!", 2, 2, "([var run])",
     return NIL;
 }
 
-INTERNAL(rt_run_pass, "run-pass!", 2, 2, "([unit name])", "Runs the built-in pass of this name.")
+COMPILER_INTERNAL(rt_run_pass, "run-pass!", 2, 2, "([unit name])",
+                  "Runs the built-in pass of this name.")
 {
     for (int row = 0; row < pass_count; row++) {
         if (args[1] == coll_get(vector_at(built_in_passes(), row), KEYWORD("name"), NIL)) {
@@ -127,8 +128,8 @@ static Value unit_new(Unit unit, Value form, Span around)
     return (Value)object;
 }
 
-INTERNAL(rt_unit, "unit", 1, 1, "([form])",
-         "Starts to compile form in *ns*, by expanding its head.")
+COMPILER_INTERNAL(rt_unit, "unit", 1, 1, "([form])",
+                  "Starts to compile form in *ns*, by expanding its head.")
 {
     return unit_new((Unit){0}, args[0], (Span){0});
 }
@@ -160,24 +161,26 @@ NATIVE(read_next, "framelet.compiler/read-next", 0, 0)
                : top_level_form_new((Unit){.spans = read.spans}, read.form, read.span);
 }
 
-INTERNAL(rt_form_reader, "form-reader", 2, 2, "([name text])",
-         "Gives a function that reads the next top-level form of a source as {:form :text}, and "
-         "gives nil at the end.")
+COMPILER_INTERNAL(
+    rt_form_reader, "form-reader", 2, 2, "([name text])",
+    "Gives a function that reads the next top-level form of a source as {:form :text}, and "
+    "gives nil at the end.")
 {
     TopLevelForm *whole = NEW_OBJECT(TopLevelForm, CLS(TopLevelForm));
     whole->span.source = source_new(string_to_c(args[0]), (Value)as_string(args[1]));
     return native_closure_new(&read_next, 2, (Value[]){(Value)whole, fixnum(0)});
 }
 
-INTERNAL(rt_text_unit, "text-unit", 1, 1, "([text])",
-         "Like unit, for the :text of a form that was read.")
+COMPILER_INTERNAL(rt_text_unit, "text-unit", 1, 1, "([text])",
+                  "Like unit, for the :text of a form that was read.")
 {
     const TopLevelForm *read = expect(args[0], CLS(TopLevelForm));
     return unit_new(read->unit, read->form, read->span);
 }
 
-INTERNAL(rt_unit_parts, "unit-parts", 1, 1, "([unit])",
-         "Gives the forms of a top-level do, each as {:form :text}, or nil for any other unit.")
+COMPILER_INTERNAL(
+    rt_unit_parts, "unit-parts", 1, 1, "([unit])",
+    "Gives the forms of a top-level do, each as {:form :text}, or nil for any other unit.")
 {
     Unit *unit = as_unit(args[0]);
     if (!unit_runs_in_turn(unit))
@@ -189,12 +192,13 @@ INTERNAL(rt_unit_parts, "unit-parts", 1, 1, "([unit])",
     return parts;
 }
 
-INTERNAL(rt_unit_form, "unit-form", 1, 1, "([unit])", "Gives its form, with the head expanded.")
+COMPILER_INTERNAL(rt_unit_form, "unit-form", 1, 1, "([unit])",
+                  "Gives its form, with the head expanded.")
 {
     return as_unit(args[0])->input.form;
 }
 
-INTERNAL(rt_unit_place, "unit-place", 1, 1, "([unit])", "Gives FILE:LINE, or nil.")
+COMPILER_INTERNAL(rt_unit_place, "unit-place", 1, 1, "([unit])", "Gives FILE:LINE, or nil.")
 {
     Span span = as_unit(args[0])->input.written_span;
     if (span.source == NULL)
@@ -202,8 +206,8 @@ INTERNAL(rt_unit_place, "unit-place", 1, 1, "([unit])", "Gives FILE:LINE, or nil
     return string_format("%s:%d", span.source->name, source_position(span.source, span.start).line);
 }
 
-INTERNAL(rt_unit_macro_nanos, "unit-macro-nanos", 1, 1, "([unit])",
-         "Gives the time that its macros have taken.")
+COMPILER_INTERNAL(rt_unit_macro_nanos, "unit-macro-nanos", 1, 1, "([unit])",
+                  "Gives the time that its macros have taken.")
 {
     return fixnum(*as_unit(args[0])->macro_nanos);
 }
@@ -222,29 +226,29 @@ static int instruction_count(const Function *function)
     return count;
 }
 
-INTERNAL(rt_unit_size, "unit-size", 1, 1, "([unit])",
-         "Counts its instructions, or before :emit its nodes.")
+COMPILER_INTERNAL(rt_unit_size, "unit-size", 1, 1, "([unit])",
+                  "Counts its instructions, or before :emit its nodes.")
 {
     if (as_unit(args[0])->function != NULL)
         return fixnum(instruction_count(function_of(args[0])));
     return fixnum(node_count(node_last(node_child(unit_with_tree(args[0])->tree, 0))));
 }
 
-INTERNAL(rt_unit_tree, "unit-tree", 1, 1, "([unit])", "Gives its tree as maps.")
+COMPILER_INTERNAL(rt_unit_tree, "unit-tree", 1, 1, "([unit])", "Gives its tree as maps.")
 {
     return tree_to_data(unit_with_tree(args[0]));
 }
 
-INTERNAL(rt_set_unit_tree, "set-unit-tree!", 2, 2, "([unit ast])",
-         "Checks ast, and makes it the unit's tree.")
+COMPILER_INTERNAL(rt_set_unit_tree, "set-unit-tree!", 2, 2, "([unit ast])",
+                  "Checks ast, and makes it the unit's tree.")
 {
     Unit *unit = unit_with_tree(args[0]);
     pipeline_replace_tree(unit, tree_from_data(unit, args[1]));
     return NIL;
 }
 
-INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])",
-         "Gives the function that runs a compiled unit.")
+COMPILER_INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])",
+                  "Gives the function that runs a compiled unit.")
 {
     pipeline_require_before(as_unit(args[0]), pass_count);
     if (on_unit_compiled != NULL)
@@ -254,7 +258,7 @@ INTERNAL(rt_unit_thunk, "unit-thunk", 1, 1, "([unit])",
 
 /* Code */
 
-INTERNAL(rt_assembly, "assembly", 1, 1, "([unit-or-fn])", "Gives its code as EDN.")
+COMPILER_INTERNAL(rt_assembly, "assembly", 1, 1, "([unit-or-fn])", "Gives its code as EDN.")
 {
     return function_to_data(function_of(args[0]));
 }
@@ -288,26 +292,28 @@ static Value fragments_of(const Function *function)
     return arities;
 }
 
-INTERNAL(rt_fragments, "fragments", 1, 1, "([unit-or-fn])",
-         "Gives {:text :line :column :inner} for each instruction of each arity.")
+COMPILER_INTERNAL(rt_fragments, "fragments", 1, 1, "([unit-or-fn])",
+                  "Gives {:text :line :column :inner} for each instruction of each arity.")
 {
     return fragments_of(function_of(args[0]));
 }
 
-INTERNAL(rt_assemble, "assemble", 1, 1, "([asm])", "Validates asm, and gives it as a function.")
+COMPILER_INTERNAL(rt_assemble, "assemble", 1, 1, "([asm])",
+                  "Validates asm, and gives it as a function.")
 {
     Function *function = function_from_data(args[0]);
     function->is_top_level = function->arity_count == 1 && function->direct[0] != NULL;
     return (Value)closure_new(function);
 }
 
-INTERNAL(rt_operand, "operand", 1, 1, "([value])", "Gives value as an operand of assembly.")
+COMPILER_INTERNAL(rt_operand, "operand", 1, 1, "([value])",
+                  "Gives value as an operand of assembly.")
 {
     return operand_of(args[0]);
 }
 
-INTERNAL(rt_set_computed, "set-computed!", 2, 2, "([var computed?])",
-         "While computed? holds, each read of var calls its root, and gives the result.")
+COMPILER_INTERNAL(rt_set_computed, "set-computed!", 2, 2, "([var computed?])",
+                  "While computed? holds, each read of var calls its root, and gives the result.")
 {
     var_set_flag(expect(args[0], CLS(Var)), VAR_COMPUTED, is_truthy(args[1]));
     return NIL;

@@ -1,12 +1,12 @@
 /* The assembler: makes functions of assembly. It checks only that the data has the right shape and
  * fits the fields; the validator then checks what it means. */
 #include "compiler/data/data.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 /* What is being read, for errors. */
 typedef struct Assembler {

@@ -2,10 +2,10 @@
 #include <ctype.h>
 
 #include "compiler/data/data.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/text/text.h"
 
 typedef LIST_OF(const Scope *) ScopeList;
 

@@ -1,9 +1,9 @@
 /* The compiler's stages as Clojure data, and back. docs/compiler.md gives the formats. */
-#ifndef FRAMELET_COMPILER_DATA_H
-#define FRAMELET_COMPILER_DATA_H
+#ifndef FRAMELET_COMPILER_DATA_DATA_H
+#define FRAMELET_COMPILER_DATA_DATA_H
 
-#include "compiler/passes.h"
-#include "vm/member.h"
+#include "compiler/passes/passes.h"
+#include "vm/object/member.h"
 
 /* What a map has under the keyword of this name, or nil. */
 #define AT(data, key) coll_get((data), KEYWORD(key), NIL)

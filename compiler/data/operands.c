@@ -1,18 +1,18 @@
 /* The values that instructions hold, as plain EDN. Data is [:const data]. What EDN has no notation
  * for, such as a var or a regex, is a vector that says how to find or make it. */
 #include "compiler/data/data.h"
-#include "compiler/eval.h"
-#include "compiler/library.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/regex.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/type.h"
-#include "vm/vector.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/library.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/type.h"
+#include "vm/regex/regex.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 static const char *const member_kinds[] = {
     [MEMBER_METHOD] = "method",       [MEMBER_FIELD] = "field",
@@ -124,8 +124,8 @@ static int kind_in(Value operand, int index, const char *const *kinds, int count
 /* As in source, a built-in namespace loads when it is first named. */
 static Namespace *namespace_named(Value name)
 {
-    if (namespace_find(name) == NULL && library_has_namespace(name))
-        require_namespace(name);
+    if (namespace_find(name) == NULL)
+        load_if_built_in(name);
     return namespace_ensure(name);
 }
 

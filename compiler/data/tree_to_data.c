@@ -2,12 +2,12 @@
  * captures and inlining show as extra keys, so a walker needs to know none of them. */
 #include "compiler/data/data.h"
 
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/numbers/number.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 CLASS(Origin, "framelet.compiler.Origin", "");
 

@@ -1,11 +1,11 @@
 /* Emitting functions: where their locals live, the descriptors of their lexical frames, and the
  * instructions that make closures. */
 #include "compiler/emitter/emitter.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 /* The register below a call's first holds the function itself. */
 #define SELF_REGISTER (-1)
@@ -73,8 +73,9 @@ static Value looked_up_key(Value form)
     return is_keyword(key) || is_string(key) ? key : NIL;
 }
 
-INTERNAL(rt_looked_up_key, "looked-up-key", 1, 1, "([form])",
-         "The keyword or string that a form such as (:k m) or (get m :k) looks up, or nil.")
+COMPILER_INTERNAL(
+    rt_looked_up_key, "looked-up-key", 1, 1, "([form])",
+    "The keyword or string that a form such as (:k m) or (get m :k) looks up, or nil.")
 {
     return looked_up_key(args[0]);
 }

@@ -2,10 +2,10 @@
  *
  * Registers are taken like a stack: parameters, then locals and temporaries as they nest. A call's
  * function and arguments are the topmost, and become the start of the callee's own registers. */
-#ifndef FRAMELET_COMPILER_EMITTER_H
-#define FRAMELET_COMPILER_EMITTER_H
+#ifndef FRAMELET_COMPILER_EMITTER_EMITTER_H
+#define FRAMELET_COMPILER_EMITTER_EMITTER_H
 
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 /* In place of a destination register: the value is the function's result. */
 #define TO_CALLER (-1)

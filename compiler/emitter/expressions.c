@@ -1,7 +1,7 @@
 /* Emitting any node, and the nodes that compute a value without a choice. */
 #include "compiler/emitter/emitter.h"
-#include "vm/collection.h"
-#include "vm/map.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
 
 /* A recording has a step for each name that is read, so it gets a site, if often an empty one. */
 static int emit_local_operand(Emitter *emitter, const Node *node)

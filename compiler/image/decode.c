@@ -1,21 +1,22 @@
-/* Decoding values and compiled functions from the library image. boot/encode.c is the mirror of it.
+/* Decoding values and compiled functions from the library image. compiler/image/encode.c is the
+ * mirror of it.
  */
 #include "compiler/image/decode.h"
 
 #include <stdio.h>
 
-#include "compiler/library.h"
-#include "vm/array.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/name_index.h"
-#include "vm/number.h"
-#include "vm/regex.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/type.h"
-#include "vm/vector.h"
+#include "compiler/loader/library.h"
+#include "vm/base/name_index.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/object/type.h"
+#include "vm/regex/regex.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 #define MAX_KEY 256
 

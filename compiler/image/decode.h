@@ -3,7 +3,7 @@
 #define FRAMELET_COMPILER_IMAGE_DECODE_H
 
 #include "compiler/image/format.h"
-#include "vm/code.h"
+#include "vm/code/code.h"
 
 typedef struct Cursor {
     const uint8_t *next;

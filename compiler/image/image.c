@@ -1,14 +1,14 @@
 /* The built-in library, served from the image: its vars appear as they are looked up, and each
  * definition is decoded and run when its value is first needed. */
-#include "compiler/eval.h"
 #include "compiler/image/decode.h"
-#include "compiler/library.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/host/library_classes.h"
-#include "vm/map.h"
-#include "vm/text.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/library.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/class_loading.h"
+#include "vm/text/text.h"
 
 typedef struct Resource {
     Source *source;

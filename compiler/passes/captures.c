@@ -2,7 +2,7 @@
  *
  * Locals are immutable, so a capture is a copy. An instrumented fn also keeps every other local
  * that is visible where it is made, for the debugger alone. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 typedef struct Nesting {
     FnInfo *fn;

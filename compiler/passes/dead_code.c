@@ -2,7 +2,7 @@
  * nothing reads, such as the nil of a `when` that is there for its effect.
  *
  * Instrumented code is left alone: the debugger reads all of those. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 /* The `if` stays, as a `do`, so that it keeps its place in the source. */
 static void drop_branch(Node *node)

@@ -3,11 +3,11 @@
  *
  * A call that fails is left to fail when it runs. Instrumented code is left alone, because there
  * every form can be stepped to and every local can be set. */
-#include "compiler/passes.h"
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "compiler/passes/passes.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
+#include "vm/text/text.h"
 
 static const Node *constant_of(const Node *node)
 {

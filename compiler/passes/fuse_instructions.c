@@ -2,7 +2,7 @@
  *
  * The second of a pair never fails, so the first one's site serves for both and locations stay
  * exact. Instrumented code is left alone, because the debugger can stop between the two. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static bool is_small_int(Value v)
 {

@@ -1,10 +1,10 @@
 /* Inlining of core arithmetic, comparisons and accessors: a call of one of these vars becomes an
  * instruction. Where the JVM inlines too, redefining the var does not reach code compiled before.
  */
-#include "compiler/passes.h"
-#include "vm/builtin.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "compiler/passes/passes.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 #define NO_OPCODE OPCODE_COUNT
 
@@ -14,7 +14,7 @@ typedef enum InlineFlag {
     WIDENS = 4,   /* it treats an Integer operand as the Long of the same value */
     WITH_ONE = 8, /* its second operand is implied, as in inc */
     WITH_ZERO = 16,
-    FOLLOWS_VAR = 32,  /* its instruction notices a redefinition: vm/redefinition.h */
+    FOLLOWS_VAR = 32,  /* its instruction notices a redefinition: vm/exec/redefinition.h */
     INTERNAL_VAR = 64, /* it is of framelet.rt, and the analyzer put it in place of core's */
 } InlineFlag;
 

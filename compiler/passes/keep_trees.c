@@ -2,7 +2,7 @@
  *
  * A context file stores a function from that copy: its macros are expanded and its names resolved,
  * but nothing in it depends on the instruction set. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static Node *copy_tree(const Node *node)
 {

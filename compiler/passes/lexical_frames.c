@@ -3,7 +3,7 @@
  * A function's parameters make one frame, as do a letfn's names and a type's fields. Each binding
  * of a let, loop or catch makes its own, so the scope is exact in the middle of a binding vector.
  * A function also notes the frames around it, all of whose locals its closures then keep. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static void add_frames(Node *node, LexicalFrame *top);
 

@@ -4,7 +4,7 @@
  *   (let [x a] (if x x b))  becomes  (if a true b)
  *
  * The emitter turns such an `if` into jumps, with no value made at all. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static bool reads(const Node *node, const Binding *binding)
 {

@@ -1,7 +1,7 @@
 /* Frames by table: which lexical frame is on top depends only on where a call is in its code. So
  * the instructions that push and pop frames can go, and leave a table of the top one at each
  * offset. Entering a scope then costs nothing. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static bool moves_frames(const Instruction *instruction)
 {

@@ -2,7 +2,7 @@
  * turned round, and a jump that nothing reaches or that goes to the next instruction is dropped.
  *
  * Instrumented code is left alone, because the debugger watches control leave each form. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 /* Returns whether the code has any JUMP. */
 static bool shorten_chains(Proto *proto)

@@ -3,7 +3,7 @@
  *
  * In instrumented code only two hidden locals may share, since the debugger can set a visible one
  * and can stop at a name that the user wrote. */
-#include "compiler/passes.h"
+#include "compiler/passes/passes.h"
 
 static bool is_hidden(const Binding *binding)
 {

@@ -4,10 +4,10 @@
  * It checks each instruction's operands, and then follows every path to see that registers are
  * written before they are read and that lexical frames are pushed and popped in balance. */
 #include "compiler/data/data.h"
-#include "vm/bitset.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/text.h"
+#include "vm/base/bitset.h"
+#include "vm/collections/map.h"
+#include "vm/exec/error.h"
+#include "vm/text/text.h"
 
 /* What holds on every path to an instruction. */
 typedef struct State {

@@ -1,9 +1,9 @@
 /* Reader conditionals. The first branch whose feature is present is taken, except that a :framelet
  * branch wins over a :clj one wherever it stands. */
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 #include "vm/core/literals.h"
-#include "vm/seq.h"
+#include "vm/seqs/seq.h"
 
 static bool has_feature(Reader *reader, int32_t start, Value feature)
 {

@@ -1,6 +1,6 @@
 /* Errors of delimiters. In source text they are placed at the one that was left open. */
 #include "compiler/reader/state.h"
-#include "vm/map.h"
+#include "vm/collections/map.h"
 
 static int unit_at(const Reader *reader, int32_t offset)
 {

@@ -3,12 +3,12 @@
 #include <unictype.h>
 
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/namespace.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/numbers/number.h"
+#include "vm/object/namespace.h"
+#include "vm/seqs/seq.h"
 
 /* #{a b c} */
 static Value read_set(Reader *reader, int32_t start)

@@ -1,10 +1,10 @@
 /* The main loop of the reader, and the forms made of other forms: collections, prefixes and
  * metadata. */
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/seq.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/seqs/seq.h"
 
 Value read_comment(Reader *reader)
 {

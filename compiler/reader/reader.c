@@ -1,12 +1,12 @@
 /* The ways into the reader: for source text, for strings and streams, and for EDN. */
 #include "compiler/reader/state.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/io/streams.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/var.h"
-#include "vm/vector.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
+#include "vm/object/var.h"
 
 /* Some editors begin a file with one. */
 static void skip_byte_order_mark(Reader *reader)
@@ -261,14 +261,14 @@ BUILTIN(core_read_plus_string, "read+string", 0, 4, READ_ARGLISTS,
     return VECTOR_OF(form, text == NIL ? NIL : CALL_METHOD("trim", text));
 }
 
-INTERNAL(rt_read_edn, "read-edn", 2, 2, "([opts stream])",
-         "Reads one EDN value from a PushbackReader.")
+HOST_INTERNAL(rt_read_edn, "read-edn", 2, 2, "([opts stream])",
+              "Reads one EDN value from a PushbackReader.")
 {
     return read_stream((Reader){.is_edn = true, .options = args[0]}, args[1]);
 }
 
-INTERNAL(rt_read_edn_string, "read-edn-string", 2, 2, "([opts s])",
-         "Reads one EDN value from a string.")
+HOST_INTERNAL(rt_read_edn_string, "read-edn-string", 2, 2, "([opts s])",
+              "Reads one EDN value from a string.")
 {
     return read_text((Reader){.is_edn = true, .options = args[0]}, args[1]);
 }

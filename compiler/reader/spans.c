@@ -1,6 +1,6 @@
 /* The table from the forms of one top-level form to their spans: open addressing on identity. */
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 
 #define INITIAL_CAPACITY 32
 

@@ -6,11 +6,11 @@
 #ifndef FRAMELET_COMPILER_READER_STATE_H
 #define FRAMELET_COMPILER_READER_STATE_H
 
-#include "compiler/reader.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/io.h"
-#include "vm/symbol.h"
+#include "compiler/reader/reader.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/memory/heap.h"
+#include "vm/text/symbol.h"
 
 #define MAX_NESTING 10000
 #define MAX_SHORT_ARGS 20

@@ -1,12 +1,12 @@
 /* Syntax-quote: turns a template into the code that builds it.
  *
  * The code calls only builtins, so that the first macros of the library can use templates. */
-#include "compiler/eval.h"
+#include "compiler/loader/eval.h"
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/seq.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/numbers/number.h"
+#include "vm/seqs/seq.h"
 
 /* Each syntax quote around another multiplies the size of what it builds. */
 #define MAX_TEMPLATE_FORMS 200000

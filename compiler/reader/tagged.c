@@ -1,14 +1,14 @@
 /* The forms whose value comes from running code: tagged literals, record literals and #=. */
-#include "compiler/eval.h"
+#include "compiler/loader/eval.h"
 #include "compiler/reader/state.h"
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "vm/base/value_list.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/core/literals.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/seq.h"
-#include "vm/value_list.h"
-#include "vm/vector.h"
+#include "vm/exec/call.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 
 static Class *class_named(Reader *reader, int32_t start, Value name)
 {

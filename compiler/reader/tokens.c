@@ -1,9 +1,9 @@
 /* The forms that have no parts: symbols, keywords, numbers, strings, regexes and characters. */
 #include "compiler/reader/state.h"
-#include "vm/collection.h"
-#include "vm/namespace.h"
-#include "vm/number.h"
-#include "vm/regex.h"
+#include "vm/collections/collection.h"
+#include "vm/numbers/number.h"
+#include "vm/object/namespace.h"
+#include "vm/regex/regex.h"
 #include "vm/text/intern_table.h"
 
 #define MAX_OCTAL_ESCAPE 0377

@@ -1,15 +1,15 @@
 /* What lib/framelet/record/ knows of a score: its function, and the places of its expressions. */
-#include "debug/place.h"
+#include "debug/context/place.h"
+#include "debug/context/sites.h"
 #include "debug/record/score.h"
-#include "debug/sites.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/opcodes.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/code/opcodes.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 /* The innermost site that holds the whole loop, with what leads into it. */
 static const Site *site_of_loop(const Proto *proto, int recur, int head)
@@ -86,8 +86,8 @@ Value score_description(const Score *score)
     return score->description;
 }
 
-INTERNAL(rt_score_description, "score-description", 1, 1, "([score])",
-         "What there is to know of a recorded function: see debug/record/score.h.")
+RECORD_INTERNAL(rt_score_description, "score-description", 1, 1, "([score])",
+                "What there is to know of a recorded function: see debug/record/score.h.")
 {
     return score_description(expect(args[0], CLS(Score)));
 }

@@ -1,16 +1,16 @@
 /* The calls that are under way at a step, with their lexical frames. */
-#include "vm/frames.h"
-#include "debug/context.h"
+#include "vm/exec/frames.h"
+#include "debug/context/context.h"
 #include "debug/record/past.h"
 #include "debug/record/replay.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/locals.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/symbol.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/memory/sweep.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/text/symbol.h"
 
 #define MOST_CALLS 10000
 

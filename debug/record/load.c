@@ -2,15 +2,15 @@
 #include "debug/record/file.h"
 #include "debug/record/progress.h"
 #include "debug/record/recorder.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/past.h"
-#include "vm/seq.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/observe/eras.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 #define BYTES_OF_LARGE_RECORDING ((uint64_t)1 << 20)
 #define PERCENT_FOR_EXPANDING 10
@@ -161,8 +161,9 @@ static void show_expanding(uint64_t done, uint64_t total, void *data)
     meter_show(meter, (int)(PERCENT_FOR_EXPANDING * done / (total + 1)));
 }
 
-INTERNAL(read_recording_file, "read-recording-file", 2, 2, "([path check])",
-         "Gives [header recording]. (check header) must give the header's :functions, or throw.")
+RECORD_INTERNAL(
+    read_recording_file, "read-recording-file", 2, 2, "([path check])",
+    "Gives [header recording]. (check header) must give the header's :functions, or throw.")
 {
     static const FileFormat format = RECORDING_FORMAT;
     const char *path = string_to_c((Value)as_string(args[0]));

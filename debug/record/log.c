@@ -6,10 +6,10 @@
 
 #include "debug/record/release.h"
 #include "vm/concurrent/layouts.h"
-#include "vm/error.h"
-#include "vm/member.h"
-#include "vm/past.h"
-#include "vm/text.h"
+#include "vm/exec/error.h"
+#include "vm/object/member.h"
+#include "vm/observe/eras.h"
+#include "vm/text/text.h"
 
 /* Reaching a step means reading up to one segment. */
 #define SEGMENT_BYTES ((size_t)128 << 10)

@@ -8,16 +8,16 @@
  * recording is first looked into, and is read the slow way from then on. */
 #include "debug/record/past.h"
 
-#include "debug/context.h"
+#include "debug/context/context.h"
 #include "debug/store/identity_table.h"
 #include "debug/store/values.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/layouts.h"
-#include "vm/frames.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/var.h"
+#include "vm/exec/frames.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 typedef struct Past {
     Object header;
@@ -200,8 +200,8 @@ static void mark_changed_vars(Recording *recording)
     __atomic_store_n(&recording->has_marked_vars, true, __ATOMIC_RELEASE);
 }
 
-INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
-         "A map of what to bind so that references are as they were at that time.")
+RECORD_INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
+                "A map of what to bind so that references are as they were at that time.")
 {
     Past *past = NEW_OBJECT(Past, CLS(Past));
     past->recording = as_recording(args[0]);
@@ -226,8 +226,9 @@ INTERNAL(
     return boolean(next != NULL && next[CHANGE_BEFORE] == args[0]);
 }
 
-INTERNAL(is_var_in_past, "var-in-past?", 1, 1, "([v])",
-         "Whether a change to the root of v would end with the past that this thread looks at.")
+RECORD_INTERNAL(
+    is_var_in_past, "var-in-past?", 1, 1, "([v])",
+    "Whether a change to the root of v would end with the past that this thread looks at.")
 {
     return boolean(var_is_in_past(expect(args[0], CLS(Var))));
 }

@@ -2,19 +2,19 @@
  * segment, a change of the clock or the bindings, and a throw. */
 #include "debug/record/recorder.h"
 
+#include "debug/control/stops.h"
+#include "debug/control/traps.h"
 #include "debug/record/log.h"
-#include "debug/stops.h"
-#include "debug/traps.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/wait.h"
-#include "vm/error.h"
-#include "vm/frames.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/past.h"
-#include "vm/resume.h"
-#include "vm/symbol.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/exec/frames.h"
+#include "vm/exec/resume.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/observe/eras.h"
+#include "vm/text/symbol.h"
 
 /* With no memory for a segment, a thread goes unrecorded for so long before it tries again. */
 #define EVENTS_BETWEEN_TRIES 1000000
@@ -369,19 +369,19 @@ Value recorder_stop(void)
     return take_recording(0);
 }
 
-INTERNAL(start_recorder, "start-recorder!", 0, 0, "([])", "Starts the recorder.")
+RECORD_INTERNAL(start_recorder, "start-recorder!", 0, 0, "([])", "Starts the recorder.")
 {
     recorder_start();
     return NIL;
 }
 
-INTERNAL(stop_recorder, "stop-recorder!", 0, 0, "([])",
-         "Stops the recorder, and returns the recording.")
+RECORD_INTERNAL(stop_recorder, "stop-recorder!", 0, 0, "([])",
+                "Stops the recorder, and returns the recording.")
 {
     return recorder_stop();
 }
 
-INTERNAL(clear_recorder, "clear-recorder!", 0, 0, "([])", "Empties the log.")
+RECORD_INTERNAL(clear_recorder, "clear-recorder!", 0, 0, "([])", "Empties the log.")
 {
     Cleanup cleanup;
     mutex_enter(&control_mutex, &cleanup);
@@ -391,8 +391,9 @@ INTERNAL(clear_recorder, "clear-recorder!", 0, 0, "([])", "Empties the log.")
     return NIL;
 }
 
-INTERNAL(begin_body, "begin-recorded-body!", 0, 0, "([])",
-         "Has the recorder run until end-recorded-body!. Returns a mark for current-recording.")
+RECORD_INTERNAL(
+    begin_body, "begin-recorded-body!", 0, 0, "([])",
+    "Has the recorder run until end-recorded-body!. Returns a mark for current-recording.")
 {
     Cleanup cleanup;
     mutex_enter(&control_mutex, &cleanup);
@@ -408,7 +409,7 @@ INTERNAL(begin_body, "begin-recorded-body!", 0, 0, "([])",
     return mark;
 }
 
-INTERNAL(end_body, "end-recorded-body!", 0, 0, "([])", "See begin-recorded-body!.")
+RECORD_INTERNAL(end_body, "end-recorded-body!", 0, 0, "([])", "See begin-recorded-body!.")
 {
     Cleanup cleanup;
     mutex_enter(&control_mutex, &cleanup);
@@ -418,14 +419,14 @@ INTERNAL(end_body, "end-recorded-body!", 0, 0, "([])", "See begin-recorded-body!
     return NIL;
 }
 
-INTERNAL(current_recording, "current-recording", 0, 1, "([] [mark])",
-         "A recording of what the log holds, or of what it has gained since the mark.")
+RECORD_INTERNAL(current_recording, "current-recording", 0, 1, "([] [mark])",
+                "A recording of what the log holds, or of what it has gained since the mark.")
 {
     return take_recording(argc > 0 ? (uint64_t)as_long(args[0]) : 0);
 }
 
-INTERNAL(recorder_status, "recorder-status", 0, 0, "([])",
-         "The recorder's {:recording? :steps :bytes :limit}.")
+RECORD_INTERNAL(recorder_status, "recorder-status", 0, 0, "([])",
+                "The recorder's {:recording? :steps :bytes :limit}.")
 {
     return MAP_OF(KEYWORD("recording?"), boolean(is_recording),   //
                   KEYWORD("steps"), fixnum(log_step_count()),     //
@@ -439,8 +440,8 @@ static void leave_unrecorded_by_throw(void *was_unrecorded)
     recorder_resynchronise();
 }
 
-INTERNAL(call_unrecorded, "call-unrecorded", 1, 1, "([f])",
-         "Calls f, and records nothing of what this thread does meanwhile.")
+DEBUG_INTERNAL(call_unrecorded, "call-unrecorded", 1, 1, "([f])",
+               "Calls f, and records nothing of what this thread does meanwhile.")
 {
     Thread *thread = this_thread;
     bool was_unrecorded = thread->is_unrecorded;

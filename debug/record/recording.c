@@ -3,14 +3,14 @@
 
 #include "debug/record/replay.h"
 #include "debug/store/identity_table.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/wait.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 static void recording_to_string(UNUSED Value self, Text *out)
 {
@@ -140,8 +140,8 @@ static int64_t bytes_of(const SegmentList *segments)
     return (int64_t)bytes;
 }
 
-INTERNAL(recorded_threads, "recorded-threads", 1, 1, "([recording])",
-         "Each thread of a recording as {:id :name :steps :dropped}.")
+RECORD_INTERNAL(recorded_threads, "recorded-threads", 1, 1, "([recording])",
+                "Each thread of a recording as {:id :name :steps :dropped}.")
 {
     const Recording *recording = as_recording(args[0]);
     Value threads = vector_empty();
@@ -155,8 +155,8 @@ INTERNAL(recorded_threads, "recorded-threads", 1, 1, "([recording])",
     return threads;
 }
 
-INTERNAL(recorded_totals, "recorded-totals", 1, 1, "([recording])",
-         "A recording's {:steps :dropped :bytes}.")
+RECORD_INTERNAL(recorded_totals, "recorded-totals", 1, 1, "([recording])",
+                "A recording's {:steps :dropped :bytes}.")
 {
     const Recording *recording = as_recording(args[0]);
     int64_t steps = 0, bytes = bytes_of(&recording->changes);
@@ -175,8 +175,9 @@ INTERNAL(
     return boolean(as_recording(args[0])->is_from_file);
 }
 
-INTERNAL(recorded_scores, "recorded-scores", 2, 2, "([recording thread])",
-         "A map from the score of each arity that the thread ran to the number of its calls.")
+RECORD_INTERNAL(
+    recorded_scores, "recorded-scores", 2, 2, "([recording thread])",
+    "A map from the score of each arity that the thread ran to the number of its calls.")
 {
     const Timeline *timeline = recording_timeline(as_recording(args[0]), args[1]);
     Value counts = map_empty();

@@ -40,7 +40,7 @@ typedef struct Timeline {
     int deepest_root;   /* of the calls whose caller has no entry here */
 } Timeline;
 
-/* The first change of a reference in some era (vm/past.h). */
+/* The first change of a reference in some era (vm/observe/eras.h). */
 typedef struct FirstChange {
     Value parts[CHANGE_SIZE];
     struct FirstChange *later;

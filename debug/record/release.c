@@ -3,11 +3,11 @@
 
 #include <gc.h>
 
-#include "vm/code.h"
-#include "vm/frames.h"
-#include "vm/locals.h"
-#include "vm/seq.h"
+#include "vm/code/code.h"
+#include "vm/exec/frames.h"
+#include "vm/memory/sweep.h"
 #include "vm/seqs/lazy.h"
+#include "vm/seqs/seq.h"
 
 /* A lazy seq that has ended within so many links cannot grow, and is kept. */
 #define SHORT_SEQ 64

@@ -1,9 +1,9 @@
 /* Turning events back into steps. They may come from a file, so none is trusted. */
 #include "debug/record/replay.h"
 
-#include "vm/map.h"
-#include "vm/symbol.h"
-#include "vm/vector.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/text/symbol.h"
 
 CLASS(Callee, "framelet.record.Callee", "");
 

@@ -1,13 +1,13 @@
 /* Equality that realises no lazy seq. */
 #include "debug/record/same.h"
 
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/equality.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/var.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
+#include "vm/object/var.h"
+#include "vm/seqs/seq.h"
 
 static bool has_same_items(Value wanted, Value recorded)
 {

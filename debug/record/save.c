@@ -1,17 +1,17 @@
 /* Writing a recording file. */
-#include "debug/context.h"
+#include "debug/context/context.h"
 #include "debug/record/file.h"
 #include "debug/record/progress.h"
 #include "debug/store/code.h"
 #include "debug/store/identity_table.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/locals.h"
-#include "vm/namespace.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/memory/sweep.h"
+#include "vm/object/builtin.h"
+#include "vm/object/namespace.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 #define STEPS_OF_LARGE_RECORDING 1000000
 

@@ -1,9 +1,9 @@
 /* Making a score: choosing the points of an arity, and what each must log. */
 #include "debug/record/score.h"
 
-#include "compiler/passes.h"
-#include "debug/sites.h"
-#include "vm/symbol.h"
+#include "compiler/passes/passes.h"
+#include "debug/context/sites.h"
+#include "vm/text/symbol.h"
 
 #define MOST_POINTS (UINT16_MAX - EVENT_POINT)
 #define FUNCTION_REGISTER (-1)

@@ -10,8 +10,8 @@
 #ifndef FRAMELET_DEBUG_RECORD_SCORE_H
 #define FRAMELET_DEBUG_RECORD_SCORE_H
 
-#include "vm/event_log.h"
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
+#include "vm/observe/event_log.h"
 
 #define NO_POINT (-1)
 

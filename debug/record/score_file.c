@@ -1,7 +1,7 @@
 /* Scores in a recording file. */
 #include "debug/record/file.h"
 #include "debug/store/identity_table.h"
-#include "vm/symbol.h"
+#include "vm/text/symbol.h"
 
 #define MOST_SLOTS (MAX_REGISTERS + 1)
 

@@ -3,14 +3,14 @@
 
 #include "debug/record/replay.h"
 #include "debug/record/same.h"
-#include "vm/builtin.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/symbol.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 #define ANY_PARENT (-2)
 
@@ -239,17 +239,17 @@ static Search parse_query(Value query, const Timeline *timeline)
     return search;
 }
 
-INTERNAL(recorded_steps, "recorded-steps", 3, 3, "([recording thread query])",
-         "A vector of the thread's steps that fit a map of these, all optional:\n"
-         "  :from :to     the range of indexes, whose end is exclusive\n"
-         "  :skip :limit  how many to pass over, and to give; the limit is 1 by default\n"
-         "  :backward?    gives only the last\n"
-         "  :deepest      the greatest depth\n"
-         "  :value        what their value equals\n"
-         "  :expressions  a map from scores to their expressions, where 0 is the entry\n"
-         "  :once?        gives one step for each of those\n"
-         "  :calls?       gives only entries, with their :exit step and :children?\n"
-         "  :parent       the entry of their call's caller, or :none")
+RECORD_INTERNAL(recorded_steps, "recorded-steps", 3, 3, "([recording thread query])",
+                "A vector of the thread's steps that fit a map of these, all optional:\n"
+                "  :from :to     the range of indexes, whose end is exclusive\n"
+                "  :skip :limit  how many to pass over, and to give; the limit is 1 by default\n"
+                "  :backward?    gives only the last\n"
+                "  :deepest      the greatest depth\n"
+                "  :value        what their value equals\n"
+                "  :expressions  a map from scores to their expressions, where 0 is the entry\n"
+                "  :once?        gives one step for each of those\n"
+                "  :calls?       gives only entries, with their :exit step and :children?\n"
+                "  :parent       the entry of their call's caller, or :none")
 {
     const Timeline *timeline = recording_timeline(as_recording(args[0]), args[1]);
     Search search = parse_query(args[2], timeline);

@@ -1,6 +1,6 @@
 /* The kinds of Java arrays, but for byte arrays, which are an instruction of their own. */
 #include "debug/store/kind.h"
-#include "vm/array.h"
+#include "vm/collections/array.h"
 
 static const size_t element_sizes[] = {
     [ELEMENT_BOOLEAN] = 1, [ELEMENT_BYTE] = 1, [ELEMENT_CHAR] = 2,  [ELEMENT_SHORT] = 2,

@@ -2,10 +2,10 @@
  * captures.
  */
 #include "debug/store/code.h"
-#include "vm/collection.h"
-#include "vm/locals.h"
-#include "vm/member.h"
-#include "vm/namespace.h"
+#include "vm/collections/collection.h"
+#include "vm/memory/sweep.h"
+#include "vm/object/member.h"
+#include "vm/object/namespace.h"
 #include "vm/seqs/lazy.h"
 
 CLASS(Code, "framelet.store.Code", "");

@@ -6,9 +6,9 @@
 #define FRAMELET_DEBUG_STORE_CODE_H
 
 #include "debug/store/kind.h"
-#include "vm/builtin.h"
-#include "vm/code.h"
-#include "vm/var.h"
+#include "vm/code/code.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 #define NO_SLOT (-1)
 

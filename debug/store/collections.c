@@ -1,10 +1,10 @@
 /* The kinds of persistent collections. Each starts with its metadata. */
 #include "debug/store/versions.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
 #include "vm/collections/layouts.h"
 #include "vm/collections/sorted.h"
-#include "vm/member.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
 
 static const Kind *describe_items(Encoder *encoder, Value coll, const Kind *kind)
 {

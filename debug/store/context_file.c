@@ -1,9 +1,9 @@
 /* Context files: one value in a container. lib/framelet/debug/context_file.clj says what is in it.
  */
 #include "debug/store/values.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/text.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 static const FileFormat context_format = {"context", 1, (uint64_t)1 << 30};
 
@@ -26,8 +26,8 @@ INTERNAL(
     return NIL;
 }
 
-INTERNAL(survey, "survey-for-saving", 2, 2, "([value substitute])",
-         "Calls substitute just as saving value would, but writes nothing.")
+DEBUG_INTERNAL(survey, "survey-for-saving", 2, 2, "([value substitute])",
+               "Calls substitute just as saving value would, but writes nothing.")
 {
     write_value(NULL, &(Saving){args[0], args[1]});
     return NIL;
@@ -42,9 +42,9 @@ static Value read_value(FileReader *reader, void *check)
     return checked;
 }
 
-INTERNAL(read_context, "read-context-file", 2, 2, "([path check])",
-         "Gives (check value) for the value in a context file. If check throws, the file is "
-         "refused, and none of its vars gets a value.")
+DEBUG_INTERNAL(read_context, "read-context-file", 2, 2, "([path check])",
+               "Gives (check value) for the value in a context file. If check throws, the file is "
+               "refused, and none of its vars gets a value.")
 {
     return file_open(string_to_c(args[0]), &context_format, NULL, read_value, (void *)args[1]);
 }

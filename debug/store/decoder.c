@@ -2,8 +2,8 @@
 #include "debug/store/identity_table.h"
 #include "debug/store/kind.h"
 #include "debug/store/wire.h"
-#include "vm/array.h"
-#include "vm/number.h"
+#include "vm/collections/array.h"
+#include "vm/numbers/number.h"
 #include "vm/numbers/tower.h"
 
 extern const Kind __start_framelet_kinds[], __stop_framelet_kinds[];

@@ -4,9 +4,9 @@
 #include "debug/store/kind.h"
 #include "debug/store/numbering.h"
 #include "debug/store/wire.h"
-#include "vm/array.h"
-#include "vm/call.h"
-#include "vm/number.h"
+#include "vm/collections/array.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
 #include "vm/numbers/tower.h"
 
 /* What the place of an object's number holds: these, or the number plus FIRST_NUMBER. */

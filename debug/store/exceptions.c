@@ -1,9 +1,9 @@
 /* The kind of exceptions. A stack trace travels as names and lines. */
-#include "vm/host/exceptions.h"
+#include "vm/object/exceptions.h"
 #include "debug/store/kind.h"
-#include "vm/array.h"
-#include "vm/seq.h"
-#include "vm/vector.h"
+#include "vm/collections/array.h"
+#include "vm/collections/vector.h"
+#include "vm/seqs/seq.h"
 
 static bool is_exception_class(Value v)
 {

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <zstd.h>
 
-#include "debug/settings.h"
+#include "debug/context/settings.h"
 #include "debug/store/container.h"
 #include "debug/store/header.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/text.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/text/text.h"
 
 #define BUFFER_BYTES (128 << 10)
 

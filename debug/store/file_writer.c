@@ -10,9 +10,9 @@
 
 #include "debug/store/container.h"
 #include "debug/store/header.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/text.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/text/text.h"
 
 #define BUFFER_BYTES (128 << 10)
 #define COMPRESSION_LEVEL 1

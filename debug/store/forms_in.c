@@ -1,8 +1,8 @@
 /* From an expanded form to a tree. It takes the analyzer's place, so it checks all that the later
  * passes take for granted. forms_out.c is the mirror of it. */
 #include "debug/store/forms.h"
-#include "vm/builtin.h"
-#include "vm/var.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 typedef struct Builder {
     Source *source;

@@ -1,6 +1,6 @@
 /* From a function's tree to its expanded form. forms_in.c is the mirror of it. */
 #include "debug/store/forms.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 
 static const Operator operators[] = {
     {"quote", NODE_CONST, 0, 0},

@@ -4,8 +4,8 @@
  * unhashed until it is used. */
 #include "debug/store/kind.h"
 #include "vm/collections/layouts.h"
-#include "vm/number.h"
-#include "vm/type.h"
+#include "vm/numbers/number.h"
+#include "vm/object/type.h"
 
 /* A key with more parts than this is not looked through. */
 #define MOST_PLAIN_PARTS 256

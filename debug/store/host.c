@@ -1,12 +1,12 @@
 /* The kinds of host objects. They are taken apart and made again through their public members, so
  * nothing in a file depends on how one is laid out. Only the classes listed here can be named. */
 #include "debug/store/kind.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/seq.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 
 #define MOST_GETTERS 4
 

@@ -1,7 +1,7 @@
 /* Open addressing on identity. */
 #include "debug/store/identity_table.h"
 
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
 
 #define FIRST_CAPACITY 64
 

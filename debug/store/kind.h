@@ -8,9 +8,9 @@
 #define FRAMELET_DEBUG_STORE_KIND_H
 
 #include "debug/store/values.h"
-#include "vm/heap.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
+#include "vm/memory/heap.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 /* The parts or contents of one object, as read from a file. They may be anything at all, and a
  * shell among them may be empty still. */

@@ -6,13 +6,13 @@
  * So a definition can move, and gain other functions, without changing a name. */
 #include <stdlib.h>
 
-#include "compiler/eval.h"
-#include "compiler/library.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/library.h"
 #include "debug/store/code.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
 
 typedef LIST_OF(Function *) FunctionList;
 
@@ -169,7 +169,7 @@ const Kind *describe_library_function(Encoder *encoder, const Function *function
     return NULL;
 }
 
-/* What tests/contexts/stable_names.clj needs in order to list the promised names */
+/* What tests/formats/contexts/stable_names.clj needs in order to list the promised names */
 
 /* The vars that function uses, and the symbols that it holds, which a macro puts in expansions. */
 static Value add_mentions(Value mentions, const Function *function)
@@ -184,15 +184,17 @@ static Value add_mentions(Value mentions, const Function *function)
     return mentions;
 }
 
-INTERNAL(stable_natives, "stable-natives", 0, 0, "([])",
-         "The names by which saved files refer to closures and lazy steps that are written in C.")
+DEBUG_INTERNAL(
+    stable_natives, "stable-natives", 0, 0, "([])",
+    "The names by which saved files refer to closures and lazy steps that are written in C.")
 {
     return native_signatures();
 }
 
-INTERNAL(library_definition_of, "library-definition", 1, 1, "([var])",
-         "For a var of the library: the stable :names of the functions inside its definition, and "
-         "the vars and symbols that it :mentions.")
+DEBUG_INTERNAL(
+    library_definition_of, "library-definition", 1, 1, "([var])",
+    "For a var of the library: the stable :names of the functions inside its definition, and "
+    "the vars and symbols that it :mentions.")
 {
     Definition definition = definition_of(expect(args[0], CLS(Var)));
     Value names = vector_empty(), mentions = vector_empty();

@@ -4,7 +4,7 @@
  * reorder its captures, as long as its row does too. A test fails for a native that is in neither
  * table, and for a row that does not fit its native. */
 #include "debug/store/code.h"
-#include "vm/vector.h"
+#include "vm/collections/vector.h"
 
 typedef struct StableNative {
     const char *name;
@@ -193,8 +193,9 @@ static bool is_meant_to_stay(const char *name)
     return has_prefix(name, "framelet.");
 }
 
-INTERNAL(unlisted_natives, "unlisted-natives", 0, 0, "([])",
-         "The names on which the natives of this build and the tables of context files disagree.")
+DEBUG_INTERNAL(
+    unlisted_natives, "unlisted-natives", 0, 0, "([])",
+    "The names on which the natives of this build and the tables of context files disagree.")
 {
     Value names = vector_empty();
     for (const Builtin *native = builtins_begin(); native < builtins_end(); native++)

@@ -1,7 +1,7 @@
 /* Numbers by address. See numbering.h. */
 #include "debug/store/numbering.h"
 
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
 
 #define PAGE_BYTES 4096
 #define GRANULE_BYTES 16

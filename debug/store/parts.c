@@ -1,6 +1,6 @@
 /* Checked access to the parts that a file gives an object, and the tuples that group parts. */
 #include "debug/store/kind.h"
-#include "vm/number.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/lazy.h"
 
 static _Noreturn void reject(Value v, const char *wanted)

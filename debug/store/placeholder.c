@@ -1,9 +1,9 @@
 /* Placeholders: what stands for a value that could not be saved, or that this release lacks. */
 #include "debug/store/kind.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/frames.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/exec/frames.h"
+#include "vm/object/builtin.h"
 
 typedef struct Placeholder {
     Object header;

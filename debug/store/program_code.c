@@ -1,10 +1,10 @@
 /* The kinds of the program's own code: functions, as expanded forms (forms.h), and their sources.
  */
 #include "compiler/unit.h"
+#include "debug/control/traps.h"
 #include "debug/store/code.h"
 #include "debug/store/forms.h"
-#include "debug/traps.h"
-#include "vm/call.h"
+#include "vm/exec/call.h"
 
 /* Sources */
 

@@ -1,11 +1,11 @@
 /* The kinds of atoms and their kin. All are shells, since what they hold may lead back to them.
  * Filling one consults no validator and tells no watch. */
 #include "debug/store/kind.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
 #include "vm/concurrent/future.h"
 #include "vm/concurrent/layouts.h"
-#include "vm/var.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 static Value new_by_core(const char *name)
 {

@@ -2,7 +2,7 @@
 #include "debug/store/kind.h"
 #include "vm/core/literals.h"
 #include "vm/numbers/tower.h"
-#include "vm/seq.h"
+#include "vm/seqs/seq.h"
 
 #define DIGITS_RADIX 16
 

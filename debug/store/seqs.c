@@ -2,10 +2,10 @@
  * Lists and conses go cell by cell, so that their tails stay shared. */
 #include "debug/store/kind.h"
 #include "vm/collections/layouts.h"
-#include "vm/number.h"
+#include "vm/collections/vector.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
-#include "vm/vector.h"
 
 #define NEW_SEQ(type, cls, parts) ((type *)seq_alloc(cls, sizeof(type), parts))
 

@@ -1,7 +1,7 @@
 /* Large sorted collections, queues, and tables that cannot be hashed on opening, saved in the
  * pieces that their versions share. See versions.h. */
 #include "debug/store/versions.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 #include "vm/collections/layouts.h"
 #include "vm/collections/sorted.h"
 

@@ -2,17 +2,17 @@
  *
  * Where this process has itself defined a type of the same name and fields, the file's instances
  * get that one, and so equal the process's own. */
-#include "compiler/library.h"
+#include "compiler/loader/library.h"
 #include "debug/store/kind.h"
-#include "vm/array.h"
-#include "vm/call.h"
-#include "vm/code.h"
-#include "vm/collection.h"
-#include "vm/equality.h"
-#include "vm/host/library_classes.h"
-#include "vm/map.h"
-#include "vm/types/defined.h"
-#include "vm/vector.h"
+#include "vm/code/code.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/defined.h"
 
 static const char *const type_kind_names[] = {[TYPE_DEFTYPE] = "deftype",
                                               [TYPE_RECORD] = "record",
@@ -297,16 +297,16 @@ const Kind *describe_instance(Encoder *encoder, Value v)
     return &instance_kind;
 }
 
-INTERNAL(made_by_program, "made-by-program?", 1, 1, "([x])",
-         "Whether x is a type or a closure that the program defined, not the library.")
+DEBUG_INTERNAL(made_by_program, "made-by-program?", 1, 1, "([x])",
+               "Whether x is a type or a closure that the program defined, not the library.")
 {
     if (is_closure(args[0]))
         return boolean(!AS(Closure, args[0])->function->is_library);
     return boolean(is_class(args[0]) && is_programs_class(AS(Class, args[0])));
 }
 
-INTERNAL(made_by_file, "made-by-file?", 1, 1, "([x])",
-         "Whether x is a type that opening a file made.")
+DEBUG_INTERNAL(made_by_file, "made-by-file?", 1, 1, "([x])",
+               "Whether x is a type that opening a file made.")
 {
     return boolean(is_class(args[0]) && is_from_file(args[0]));
 }

@@ -4,7 +4,7 @@
 #define FRAMELET_DEBUG_STORE_VALUES_H
 
 #include "debug/store/container.h"
-#include "vm/source.h"
+#include "vm/code/source.h"
 
 typedef struct Encoder Encoder;
 typedef struct Decoder Decoder;

@@ -3,16 +3,16 @@
  * A var of the library is only a name. One of the program's brings its value, which it gets only if
  * it has none of this process's own making: opening a file never undoes the work of a live program.
  */
-#include "compiler/eval.h"
-#include "compiler/library.h"
+#include "compiler/loader/eval.h"
+#include "compiler/loader/library.h"
 #include "debug/store/code.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/types/layouts.h"
-#include "vm/vector.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/layouts.h"
+#include "vm/object/member.h"
 
 /* From each var that a file has given a value, to its version just after. */
 static Value installed;
@@ -24,8 +24,8 @@ bool is_library_namespace(Value name)
     return builtins_exist_in(symbol_c_name(name)) || library_has_namespace(name);
 }
 
-INTERNAL(rt_is_library_namespace, "library-namespace?", 1, 1, "([ns])",
-         "Whether this namespace is built into framelet.")
+DEBUG_INTERNAL(rt_is_library_namespace, "library-namespace?", 1, 1, "([ns])",
+               "Whether this namespace is built into framelet.")
 {
     const Namespace *ns = expect(args[0], CLS(Namespace));
     return boolean(is_library_namespace(ns->name));
@@ -56,15 +56,15 @@ static const Kind *describe_namespace(Encoder *encoder, Value v)
 
 DESCRIBER(Namespace, describe_namespace);
 
-INTERNAL(own_mappings, "own-mappings", 1, 1, "([ns])",
-         "Like ns-map, without what every namespace sees of clojure.core and java.lang.")
+DEBUG_INTERNAL(own_mappings, "own-mappings", 1, 1, "([ns])",
+               "Like ns-map, without what every namespace sees of clojure.core and java.lang.")
 {
     const Namespace *ns = expect(args[0], CLS(Namespace));
     return ns->mappings;
 }
 
-INTERNAL(map_name, "map-name!", 3, 3, "([ns sym target])",
-         "Makes sym mean a var or a class in ns, in place of what it meant, with no warning.")
+DEBUG_INTERNAL(map_name, "map-name!", 3, 3, "([ns sym target])",
+               "Makes sym mean a var or a class in ns, in place of what it meant, with no warning.")
 {
     Namespace *ns = expect(args[0], CLS(Namespace));
     namespace_unmap(ns, args[1]);
@@ -74,8 +74,9 @@ INTERNAL(map_name, "map-name!", 3, 3, "([ns sym target])",
 
 /* Vars */
 
-INTERNAL(loaded_root, "loaded-root", 1, 1, "([var])",
-         "The root of var; nil if it has none, or is of the library and has not been used yet.")
+DEBUG_INTERNAL(
+    loaded_root, "loaded-root", 1, 1, "([var])",
+    "The root of var; nil if it has none, or is of the library and has not been used yet.")
 {
     const Var *var = expect(args[0], CLS(Var));
     return var->root == NONE ? NIL : var->root;

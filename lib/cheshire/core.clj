@@ -1,4 +1,4 @@
-;; The work is done by vm/json/parser.c and generator.c.
+;; The work is done by host/json/parser.c and generator.c.
 (ns cheshire.core
   "Reads and writes JSON, with the interface of the cheshire library."
   (:require [cheshire.generate :as generate]
@@ -39,7 +39,7 @@
                          (str "Cannot JSON encode object of class: " (class x) ": " x))))))
 
 (defn- write-json [x writer {:keys [pretty] :as options}]
-  (framelet.rt/write-json x
+  (framelet.rt.host/write-json x
                           writer
                           (cond-> options
                             pretty (assoc :pretty (create-pretty-printer (when (map? pretty) pretty))))
@@ -67,7 +67,7 @@
 ;;; Reading
 
 (defn- parser [source key-fn array-coerce-fn]
-  (framelet.rt/json-parser source
+  (framelet.rt.host/json-parser source
                            (or (identical? key-fn keyword) key-fn)
                            array-coerce-fn
                            parse/*use-bigdecimals?*))
@@ -79,7 +79,7 @@
      ([~source ~'key-fn] (~fn-name ~source ~'key-fn nil))
      ([~source ~'key-fn ~'array-coerce-fn]
       (when ~source
-        (framelet.rt/read-json (parser ~source ~'key-fn ~'array-coerce-fn) nil ~array-as-seq?)))))
+        (framelet.rt.host/read-json (parser ~source ~'key-fn ~'array-coerce-fn) nil ~array-as-seq?)))))
 
 (defparser parse-string
   "Gives the first JSON value in string, or nil if there is none. An outermost array becomes a seq,
@@ -104,7 +104,7 @@
    (when reader
      (let [source (parser reader key-fn array-coerce-fn)]
        (take-while #(not (identical? % source))
-                   (repeatedly #(framelet.rt/read-json source source false)))))))
+                   (repeatedly #(framelet.rt.host/read-json source source false)))))))
 
 (def ^{:arglists '([obj] [obj opt-map])} encode "The same as generate-string." generate-string)
 

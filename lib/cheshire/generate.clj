@@ -32,14 +32,14 @@
 (defn encode-seq
   "An encoder that writes the items of anything seqable as an array."
   [items jg]
-  (framelet.rt/write-json-by-kind jg (lazy-seq items)))
+  (framelet.rt.host/write-json-by-kind jg (lazy-seq items)))
 
 (defmacro ^:private defencoders [& names]
   `(do ~@(for [encoder names]
            `(defn ~encoder
               "An encoder that writes x in the usual way, even if its class has an encoder."
               [~'x ~'jg]
-              (framelet.rt/write-json-by-kind ~'jg ~'x)))))
+              (framelet.rt.host/write-json-by-kind ~'jg ~'x)))))
 
 (defencoders encode-map encode-number encode-int encode-long encode-ratio encode-bool encode-named
   encode-symbol encode-date)

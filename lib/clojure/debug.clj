@@ -8,7 +8,7 @@
   "The lexical frames that instrumented code has pushed on this thread, innermost first. Each is a
   map from symbol to value. Those of callers are here too, though they are not in scope.")
 
-(framelet.rt/compute-lexical-frames! #'*lexical-frames*)
+(framelet.rt.debug/compute-lexical-frames! #'*lexical-frames*)
 
 (defmacro with-lexical-frames
   "Like do, but the top-level form that it stands in is instrumented: it keeps every local where
@@ -72,14 +72,14 @@
 (defn error-context
   "Gives the context in which e was thrown, or nil if no instrumented code was running then."
   [e]
-  (framelet.rt/error-context e))
+  (framelet.rt.debug/error-context e))
 
 (defn error-location
   "Gives {:file :line :column :end-line :end-column :form} for the expression of the program that
   failed with e, instrumented or not; nil if there is none. Lines and columns count from 1, and the
   end is exclusive. Code that was never text has only :form."
   [e]
-  (framelet.rt/error-place e))
+  (framelet.rt.debug/error-place e))
 
 (defn- stop [reason]
   ((requiring-resolve 'framelet.debug.stop/stop) reason)

@@ -11,7 +11,7 @@
   :default  a function of a tag and a value, for tags that have no reader"
   ([] (read *in*))
   ([stream] (read {} stream))
-  ([opts stream] (framelet.rt/read-edn opts stream)))
+  ([opts stream] (framelet.rt.host/read-edn opts stream)))
 
 (defn read-string
   "Reads the first value of the string s. opts are as for read; without them, an s that is nil or
@@ -19,4 +19,4 @@
   ([s] (read-string {:eof nil} s))
   ([opts s]
    (when s
-     (framelet.rt/read-edn-string opts s))))
+     (framelet.rt.host/read-edn-string opts s))))

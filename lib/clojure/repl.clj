@@ -109,7 +109,7 @@
 ;;; Source
 
 (defn- file-text [path]
-  (or (framelet.rt/resource-text path)
+  (or (framelet.rt.host/resource-text path)
       (when (.isFile (java.io.File. path))
         (slurp path))))
 
@@ -124,7 +124,7 @@
   "The text of the form that made v's function, for one that came from a context file, without its
   source file. What was typed at a REPL has no source, as on the JVM."
   [v]
-  (let [place (when (var? v) (framelet.rt/function-place (.getRawRoot v)))
+  (let [place (when (var? v) (framelet.rt.host/function-place (.getRawRoot v)))
         {:keys [text start end]} (meta place)]
     (when (and (= (:line (meta v)) (:line place)) (re-find #"\.cljc?$" (str (:file place))))
       (subs text start end))))

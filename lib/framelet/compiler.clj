@@ -10,9 +10,9 @@
 
 (def ^:dynamic *passes*
   "The pipeline that eval, load and compile use."
-  (framelet.rt/built-in-passes))
+  (framelet.rt.compiler/built-in-passes))
 
-(framelet.rt/use-passes! #'*passes* driver/run)
+(framelet.rt.compiler/use-passes! #'*passes* driver/run)
 
 ;; Pipelines
 
@@ -83,7 +83,7 @@
 ;; Compiling
 
 (defn- expanded [unit]
-  (expand/expand-all [] (framelet.rt/unit-form unit)))
+  (expand/expand-all [] (framelet.rt.compiler/unit-form unit)))
 
 (defn- stage-of [unit passes to]
   (let [state (driver/run unit passes {:to to})]
@@ -92,10 +92,10 @@
     (driver/stage state)))
 
 (defn- function-of [unit passes]
-  (if-let [parts (framelet.rt/unit-parts unit)]
-    (vary-meta (file/compile-in-turn parts passes) assoc ::form (framelet.rt/unit-form unit))
+  (if-let [parts (framelet.rt.compiler/unit-parts unit)]
+    (vary-meta (file/compile-in-turn parts passes) assoc ::form (framelet.rt.compiler/unit-form unit))
     (do (driver/run unit passes)
-        (framelet.rt/unit-thunk unit))))
+        (framelet.rt.compiler/unit-thunk unit))))
 
 (defn compile
   "Compiles form in *ns*, and gives a function of no arguments that evaluates it. Options:
@@ -110,7 +110,7 @@
    (case to
      :read form
      :expanded (expand/expand-all [] form)
-     (let [unit (framelet.rt/unit form)]
+     (let [unit (framelet.rt.compiler/unit form)]
        (if (or to emitter)
          ((or emitter identity) (stage-of unit passes (or to :ast)))
          (function-of unit passes))))))
@@ -123,7 +123,7 @@
   nil."
   [to emitter add]
   (let [add-stage #(add ((or emitter identity) (driver/stage %)))
-        add-function #(add (framelet.rt/unit-thunk (:unit %)))
+        add-function #(add (framelet.rt.compiler/unit-thunk (:unit %)))
         after (fn [pass? f] {:watch (fn [path _] (when (pass? path) f))})]
     (case to
       :read {:on-read (fn [form _] (add form)) :lenient? any?}
@@ -155,7 +155,7 @@
   ([form env]
    (let [wrapper (list 'fn* (vec (keys (:locals env))) form)
          tree (binding [*ns* (or (some-> (:ns env) find-ns) *ns*)]
-                (compile wrapper {:to :analyze :passes (framelet.rt/built-in-passes)}))
+                (compile wrapper {:to :analyze :passes (framelet.rt.compiler/built-in-passes)}))
          body (-> tree :methods first :body)]
      (if (seq (:statements body)) (dissoc body :body?) (:ret body)))))
 
@@ -185,7 +185,7 @@
   "Validates assembly, and gives it as a function. A fault is an ex-info whose data has the
   :function, :offset, :instruction and :error."
   [asm]
-  (framelet.rt/assemble asm))
+  (framelet.rt.compiler/assemble asm))
 
 (defn call-with-step-limit
   "Calls f, and abandons it with an IllegalStateException once it has taken so many steps on this
@@ -205,4 +205,4 @@
   (let [f (if (var? f) @f f)]
     (if-let [form (::form (meta f))]
       (list 'fn* [] form)
-      (framelet.rt/deparse f))))
+      (framelet.rt.compiler/deparse f))))

@@ -9,39 +9,39 @@
   any thread. If body throws, the exception goes on, and (current) has the recording."
   [& body]
   `(framelet.rt/with-frames*
-    (let [mark# (framelet.rt/begin-recorded-body!)]
+    (let [mark# (framelet.rt.record/begin-recorded-body!)]
       (try
         ~@body
         (finally
-          (framelet.rt/end-recorded-body!)))
-      (framelet.rt/current-recording mark#))))
+          (framelet.rt.record/end-recorded-body!)))
+      (framelet.rt.record/current-recording mark#))))
 
 (defn start!
   "Starts the recorder, which adds to what it has recorded since the last clear!. While it runs,
   code is instrumented as it is loaded."
   []
-  (framelet.rt/start-recorder!))
+  (framelet.rt.record/start-recorder!))
 
 (defn stop!
   "Stops the recorder, and returns the recording."
   []
-  (framelet.rt/stop-recorder!))
+  (framelet.rt.record/stop-recorder!))
 
 (defn clear!
   "Forgets what has been recorded. Recordings that have been taken stay as they are."
   []
-  (framelet.rt/clear-recorder!))
+  (framelet.rt.record/clear-recorder!))
 
 (defn current
   "Returns a recording of what has been recorded so far, and leaves the recorder as it is."
   []
-  (framelet.rt/current-recording))
+  (framelet.rt.record/current-recording))
 
 (defn status
   "Returns {:recording? :steps :bytes :limit}: whether the recorder runs, how many steps it has
   taken since the last clear!, and how full its log is."
   []
-  (framelet.rt/recorder-status))
+  (framelet.rt.record/recorder-status))
 
 (defn replay
   "Opens a debug REPL at the first step of a recording. Returns nil."

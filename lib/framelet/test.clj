@@ -11,7 +11,7 @@
             [framelet.test.discovery :as discovery]
             [framelet.test.junit :as junit]
             [framelet.test.report :as report]
-            [framelet.text :refer [complain]]))
+            [framelet.base.text :refer [complain]]))
 
 (def ^:private counters (ref test/*initial-report-counters*))
 (def ^:private finished-cases (atom []))
@@ -28,9 +28,9 @@
 (defn- save-context!
   "Under --save-contexts, saves the scope of a case's first problem."
   [{:keys [suite name problems]} {:keys [type actual]} here]
-  (when (and (framelet.rt/option-value "--save-contexts") (= 1 (count problems)))
+  (when (and (framelet.rt.compiler/option-value "--save-contexts") (= 1 (count problems)))
     (let [error (when (and (= :error type) (instance? Throwable actual)) actual)
-          context (or (some-> error framelet.rt/error-context) here)
+          context (or (some-> error framelet.rt.debug/error-context) here)
           save (requiring-resolve 'framelet.debug.context-file/save-failure)]
       (when-let [path (save (str suite "." name) context error)]
         (test/with-test-out (println "context saved:" path))))))
@@ -181,8 +181,8 @@
   (spit path ""))
 
 (defn- prepare! []
-  (run! create-output! (keep framelet.rt/option-value ["--junit" "--coverage"]))
-  (when (framelet.rt/option-value "--coverage") (framelet.rt/start-coverage!))
+  (run! create-output! (keep framelet.rt.compiler/option-value ["--junit" "--coverage"]))
+  (when (framelet.rt.compiler/option-value "--coverage") (framelet.rt/start-coverage!))
   (alter-var-root #'framelet.rt/instrument? (constantly true))
   (reset! @#'test/assertion-wrapper calls/watched)
   (take-over-reports!))
@@ -200,6 +200,6 @@
       (run-choices (apply concat chosen))
       (when (some some? chosen)
         (test/do-report (assoc @counters :type :summary)))
-      (some-> (framelet.rt/option-value "--junit") (spit (junit/xml @finished-cases)))
-      (some-> (framelet.rt/option-value "--coverage") coverage/finish)
+      (some-> (framelet.rt.compiler/option-value "--junit") (spit (junit/xml @finished-cases)))
+      (some-> (framelet.rt.compiler/option-value "--coverage") coverage/finish)
       (and (every? some? chosen) (test/successful? @counters)))))

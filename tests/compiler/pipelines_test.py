@@ -1,10 +1,10 @@
 """The conformance cases must give the same results whatever the pipeline. tests/run runs this."""
 
-from support import TESTS, evaluate_cases, read_cases
+from harness.support import evaluate_cases, files_named, read_cases
 
-CASES = TESTS / "conformance"
+CASES = files_named("*.cases")
 # These wait or start threads, which takes long and asks nothing more of the compiler.
-SLOW = ("concurrency", "io")
+SLOW = ("concurren", "io")
 
 
 def assert_same_results(binary, options, paths):
@@ -23,10 +23,10 @@ def assert_same_results(binary, options, paths):
 
 
 def test_results_are_the_same_with_no_optional_pass(binary, folder):
-    assert_same_results(binary, ["--no-pass", "all"], sorted(CASES.glob("*.cases")))
+    assert_same_results(binary, ["--no-pass", "all"], CASES)
 
 
 def test_results_are_the_same_when_trees_go_through_data(binary, folder):
     (folder / "same.clj").write_text("(ns same) (defn early [ast] ast) (defn ^{:before :emit} late [ast] ast)")
-    paths = [path for path in sorted(CASES.glob("*.cases")) if not path.name.startswith(SLOW)]
+    paths = [path for path in CASES if not path.name.startswith(SLOW)]
     assert_same_results(binary, ["-cp", str(folder), "--pass", "same/early", "--pass", "same/late"], paths)

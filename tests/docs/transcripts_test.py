@@ -8,7 +8,7 @@ each `dr =>` is typed at the prompt.
 import re
 import shlex
 
-from support import PROJECT, run
+from harness.support import PROJECT, run
 
 DOCS = PROJECT / "docs"
 

@@ -5,12 +5,9 @@ FUZZ_FILES=N and FUZZ_SEED=N make a longer or another search of it.
 
 import os
 import random
-import runpy
-from pathlib import Path
 
-from support import run
-
-contexts = runpy.run_path(str(Path(__file__).resolve().parents[1] / "contexts" / "contexts_test.py"))
+from formats.contexts import contexts_test as contexts
+from harness.support import run
 COUNT = int(os.environ.get("FUZZ_FILES", 150))
 SEED = int(os.environ.get("FUZZ_SEED", 1))
 EXTREMES = [b"\x00", b"\x01", b"\x7f", b"\xff\xff\xff\xff\x07", b"\xff\xff\xff\xff\x0f", b"\xff" * 9 + b"\x01"]
@@ -54,17 +51,17 @@ def damage(content, chance):
 
 
 def try_damaged_copies(binary, folder, good, load, use):
-    _, name, version, _ = contexts["HEADER"].unpack_from(good)
-    content, chance = contexts["expand"](good), random.Random(SEED)
+    _, name, version, _ = contexts.HEADER.unpack_from(good)
+    content, chance = contexts.expand(good), random.Random(SEED)
     for index in range(COUNT):
-        (folder / f"{index:05}.bad").write_bytes(contexts["pack"](damage(content, chance), name, version))
+        (folder / f"{index:05}.bad").write_bytes(contexts.pack(damage(content, chance), name, version))
     result = run([binary, "--max-heap", "256m", "-e", TRY_EACH % (load, use)], folder)
     assert result.returncode == 0, result.stdout[result.stdout.rfind(".bad ") - 5:][:3000]
     assert 0 < result.stdout.count("opened\n") < COUNT
 
 
 def test_damaged_contexts_are_opened_or_refused(binary, folder):
-    good = (contexts["HERE"] / "version-1.ctx").read_bytes()
+    good = (contexts.HERE / "version-1.ctx").read_bytes()
     try_damaged_copies(binary, folder, good, "clojure.debug/load-context", USE_CONTEXT)
 
 

@@ -2,9 +2,9 @@
 #include <gc.h>
 
 #include "tests/sturdy/checked_heap.h"
-#include "vm/builtin.h"
-#include "vm/heap.h"
-#include "vm/number.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 
 #define PLANTED(id, name, doc) INTERNAL(id, "planted-" name, 1, 1, "([n])", doc)
 

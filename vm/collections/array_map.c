@@ -1,7 +1,7 @@
 /* Array maps, persistent and transient: keys and values side by side in one allocation, in the
  * order they came. Adding a key to one that is full gives a hash map. */
-#include "vm/chunk.h"
 #include "vm/collections/internal.h"
+#include "vm/seqs/chunk.h"
 
 /* The index of key among size keys and values, or -1. */
 static inline int index_of_key(const Value *pairs, int size, Value key)

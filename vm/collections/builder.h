@@ -3,8 +3,8 @@
 #ifndef FRAMELET_VM_COLLECTIONS_BUILDER_H
 #define FRAMELET_VM_COLLECTIONS_BUILDER_H
 
-#include "vm/map.h"
-#include "vm/vector.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 
 /* The entries that an array map holds before assoc makes it a hash map. */
 #define ARRAY_MAP_LIMIT 8

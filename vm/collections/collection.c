@@ -1,11 +1,11 @@
 /* The generic operations on collections. Each uses the class's op where there is one, and otherwise
  * knows what to do with nil, strings, arrays and the java.util interfaces, or which error to give.
  */
-#include "vm/array.h"
+#include "vm/collections/array.h"
 #include "vm/collections/internal.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 int64_t collection_count(Value coll)
 {

@@ -1,9 +1,9 @@
 /* Equality and ordering of any values: the generic entry points, and sequential collections. */
-#include "vm/call.h"
 #include "vm/collections/internal.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 bool java_equals(Value a, Value b)
 {

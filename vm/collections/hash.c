@@ -1,7 +1,7 @@
 /* Hashing: `hash`, which is built on 32-bit MurmurHash3 with seed 0, and Java's hashCode. */
 #include "vm/collections/internal.h"
 #include "vm/seqs/endless.h"
-#include "vm/text.h"
+#include "vm/text/text.h"
 
 static uint32_t rotate_left(uint32_t bits, int distance)
 {

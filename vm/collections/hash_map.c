@@ -1,9 +1,9 @@
 /* Hash maps and hash sets, persistent and transient. All four are a count and a hash trie; a set
  * stores each item as both key and value. */
-#include "vm/chunk.h"
 #include "vm/collections/hash_trie.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
+#include "vm/seqs/chunk.h"
 
 typedef struct TransientTable {
     Object header;

@@ -7,7 +7,7 @@
 #ifndef FRAMELET_VM_COLLECTIONS_HASH_TRIE_H
 #define FRAMELET_VM_COLLECTIONS_HASH_TRIE_H
 
-#include "vm/class.h"
+#include "vm/object/class.h"
 
 /* Of nodes with slots. Below them are the buckets. */
 #define TRIE_LEVELS 7

@@ -3,17 +3,17 @@
 #ifndef FRAMELET_VM_COLLECTIONS_INTERNAL_H
 #define FRAMELET_VM_COLLECTIONS_INTERNAL_H
 
-#include "vm/collection.h"
 #include "vm/collections/builder.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/collections/map.h"
 #include "vm/collections/map_ops.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/map.h"
-#include "vm/print.h"
-#include "vm/seq.h"
-#include "vm/symbol.h"
-#include "vm/vector.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/print/print.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 /* How every persistent collection here starts; Vector and ArrayMap spell it out. */
 typedef struct Collection {

@@ -1,11 +1,12 @@
-/* The layouts of the collections that have none in vm/map.h or vm/vector.h, and of their seqs. Only
- * the file that implements one, and the code that saves it (debug/store/), look inside. */
+/* The layouts of the collections that have none in vm/collections/map.h or vm/collections/vector.h,
+ * and of their seqs. Only the file that implements one, and the code that saves it (debug/store/),
+ * look inside. */
 #ifndef FRAMELET_VM_COLLECTIONS_LAYOUTS_H
 #define FRAMELET_VM_COLLECTIONS_LAYOUTS_H
 
-#include "vm/chunk.h"
 #include "vm/collections/hash_trie.h"
 #include "vm/collections/internal.h"
+#include "vm/seqs/chunk.h"
 
 typedef struct Table {
     Collection collection;

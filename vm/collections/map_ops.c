@@ -1,9 +1,9 @@
 /* What all maps, and all sets, do in the same way; entries; and the seqs of keys and of values. */
-#include "vm/call.h"
-#include "vm/chunk.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
-#include "vm/member.h"
+#include "vm/exec/call.h"
+#include "vm/object/member.h"
+#include "vm/seqs/chunk.h"
 
 void check_pairs(const Value *pairs, size_t count)
 {

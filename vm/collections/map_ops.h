@@ -2,7 +2,7 @@
 #ifndef FRAMELET_VM_COLLECTIONS_MAP_OPS_H
 #define FRAMELET_VM_COLLECTIONS_MAP_OPS_H
 
-#include "vm/class.h"
+#include "vm/object/class.h"
 
 /* conj of an entry, a pair, a map or a seq of entries. It serves transient maps too. */
 Value map_conj(Value map, Value item);

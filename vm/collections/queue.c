@@ -1,8 +1,8 @@
 /* Persistent queues. Items leave from a seq and arrive in a vector, which takes the seq's place
  * when that runs out. So the seq is nil only in an empty queue. */
-#include "vm/builtin.h"
-#include "vm/chunk.h"
 #include "vm/collections/layouts.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/chunk.h"
 
 typedef struct QueueSeq {
     Seq seq;

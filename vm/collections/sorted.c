@@ -1,10 +1,10 @@
 /* Sorted maps and sets: persistent AVL trees. A set stores each item as both key and value. */
 #include "vm/collections/sorted.h"
 
-#include "vm/builtin.h"
-#include "vm/chunk.h"
 #include "vm/collections/layouts.h"
-#include "vm/number.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/chunk.h"
 
 typedef enum Side { LOWER, HIGHER } Side;
 

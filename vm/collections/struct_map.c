@@ -1,7 +1,7 @@
 /* Struct maps: maps that always have the keys of their basis, first and in its order. */
-#include "vm/builtin.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
+#include "vm/object/builtin.h"
 
 static Value struct_map_new(const Basis *basis, Value fixed, Value extra, Value meta)
 {

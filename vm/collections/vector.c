@@ -3,9 +3,9 @@
  * The last 1 to 32 items, the tail, lie in the vector object. The others fill whole leaves of a
  * trie that is as shallow as it can be, so its depth follows from the count and a trie of 32 items
  * is a bare leaf. An edit copies the nodes on its path, unless they carry the editor's mark. */
+#include "vm/base/spin_lock.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/vector_trie.h"
-#include "vm/spin_lock.h"
 
 #define LEVEL_BITS 5
 #define SLOT_MASK (VECTOR_WIDTH - 1)

@@ -1,7 +1,7 @@
 /* What every kind of vector does in the same way, given its count and nth ops. */
-#include "vm/call.h"
 #include "vm/collections/internal.h"
-#include "vm/number.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
 
 void throw_out_of_bounds(void)
 {

@@ -1,8 +1,8 @@
 /* Seqs over vectors: chunked for plain vectors, item by item for the others and in reverse. */
-#include "vm/chunk.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
 #include "vm/collections/vector_trie.h"
+#include "vm/seqs/chunk.h"
 
 static Value chunked_seq_at(Value vector, int64_t index)
 {

@@ -2,8 +2,8 @@
 #ifndef FRAMELET_VM_COLLECTIONS_VECTOR_TRIE_H
 #define FRAMELET_VM_COLLECTIONS_VECTOR_TRIE_H
 
-#include "vm/class.h"
-#include "vm/vector.h"
+#include "vm/collections/vector.h"
+#include "vm/object/class.h"
 
 typedef struct VectorNode {
     Value slots[VECTOR_WIDTH]; /* items in a leaf, nodes above */

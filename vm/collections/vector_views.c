@@ -1,10 +1,10 @@
 /* Vectors that keep their items in another vector: the slices that subvec makes, and the vectors of
  * vector-of, which convert each item to a primitive type on its way in. */
-#include "vm/builtin.h"
-#include "vm/call.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
 #include "vm/collections/vector_trie.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
 
 static Value view_new(Class *cls, Value base, int64_t start, int64_t count)
 {

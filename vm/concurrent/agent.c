@@ -2,17 +2,17 @@
  *
  * The action at the head of an agent's queue is the one that is running, or is with an executor,
  * unless the agent has failed. Whoever puts an action at the head starts it. */
-#include "vm/call.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/layouts.h"
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/transaction.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/var.h"
+#include "vm/exec/call.h"
+#include "vm/memory/heap.h"
+#include "vm/object/member.h"
+#include "vm/object/var.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 /* The sends that an action has made. They wait until it has changed its agent's state. */
 typedef LIST_OF(Action *) HeldSends;

@@ -1,12 +1,12 @@
 /* Atoms and volatiles: references that change at once, on the calling thread. */
-#include "vm/call.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/layouts.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/member.h"
-#include "vm/reference.h"
-#include "vm/seq.h"
-#include "vm/vector.h"
+#include "vm/concurrent/reference.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 
 /* The method `swap` takes this many arguments singly, the receiver included; then a seq of more. */
 #define SWAP_FIXED_ARGS 4

@@ -1,10 +1,10 @@
 /* Delays: a computation that runs when it is first needed, once, on one thread. */
-#include "vm/builtin.h"
-#include "vm/call.h"
 #include "vm/concurrent/layouts.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/text.h"
+#include "vm/exec/call.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 static bool delay_is_realized(Value delay)
 {

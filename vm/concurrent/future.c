@@ -1,17 +1,17 @@
 /* FutureTask, and core's futures and promises. */
 #include "vm/concurrent/future.h"
 
-#include "vm/activation.h"
-#include "vm/call.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/time_unit.h"
-#include "vm/heap.h"
-#include "vm/hooks.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
+#include "vm/exec/activation.h"
+#include "vm/exec/call.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/observe/hooks.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 #define MILLIS_TO_AWAIT_HEIR 250
 

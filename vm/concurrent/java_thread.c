@@ -4,19 +4,19 @@
  * nothing to do with Ctrl-C. */
 #include "vm/concurrent/java_thread.h"
 
-#include "vm/array.h"
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/hooks.h"
-#include "vm/host/enum.h"
-#include "vm/io.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/var.h"
+#include "vm/exec/call.h"
+#include "vm/io/io.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/enum.h"
+#include "vm/object/member.h"
+#include "vm/object/var.h"
+#include "vm/observe/hooks.h"
 
 #define MIN_PRIORITY_VALUE 1
 #define NORMAL_PRIORITY_VALUE 5

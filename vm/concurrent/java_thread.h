@@ -2,8 +2,8 @@
 #ifndef FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
 #define FRAMELET_VM_CONCURRENT_JAVA_THREAD_H
 
-#include "vm/member.h"
-#include "vm/thread.h"
+#include "vm/exec/thread.h"
+#include "vm/object/member.h"
 
 /* The object of the calling thread. */
 Value java_thread_current(void);

@@ -3,9 +3,9 @@
 #ifndef FRAMELET_VM_CONCURRENT_LAYOUTS_H
 #define FRAMELET_VM_CONCURRENT_LAYOUTS_H
 
+#include "vm/concurrent/reference.h"
 #include "vm/concurrent/wait.h"
-#include "vm/past.h"
-#include "vm/reference.h"
+#include "vm/observe/eras.h"
 
 typedef struct Atom {
     Reference reference;

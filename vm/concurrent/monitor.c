@@ -4,10 +4,10 @@
  * locked or is waiting to lock, and only for that long. */
 #include "vm/concurrent/monitor.h"
 
-#include "vm/builtin.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/number.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 
 #define BUCKET_COUNT 127
 

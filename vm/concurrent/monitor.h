@@ -2,7 +2,7 @@
 #ifndef FRAMELET_VM_CONCURRENT_MONITOR_H
 #define FRAMELET_VM_CONCURRENT_MONITOR_H
 
-#include "vm/error.h"
+#include "vm/exec/error.h"
 
 /* Locks an object so that a throw unlocks it. */
 void monitor_enter(Value object, Cleanup *cleanup);

@@ -4,19 +4,19 @@
  */
 #include "vm/concurrent/pool.h"
 
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/future.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/concurrent/time_unit.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/vector.h"
+#include "vm/exec/call.h"
+#include "vm/memory/heap.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 #define IDLE_MILLIS 60000
 

@@ -1,16 +1,16 @@
 /* What all references share: deref, metadata, validators and watches. */
-#include "vm/reference.h"
+#include "vm/concurrent/reference.h"
 
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/monitor.h"
 #include "vm/concurrent/time_unit.h"
-#include "vm/map.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/text.h"
-#include "vm/var.h"
+#include "vm/exec/call.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/object/var.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 INTERFACE(BooleanSupplier, "java.util.function.BooleanSupplier", "");
 INTERFACE(IntSupplier, "java.util.function.IntSupplier", "");

@@ -1,13 +1,13 @@
 /* java.util.concurrent.TimeUnit. */
 #include "vm/concurrent/time_unit.h"
 
-#include "vm/clock.h"
+#include "vm/base/clock.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/wait.h"
-#include "vm/host/enum.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/text.h"
+#include "vm/numbers/number.h"
+#include "vm/object/enum.h"
+#include "vm/object/member.h"
+#include "vm/text/text.h"
 
 #define EACH_UNIT(X)                             \
     X(NANOSECONDS, toNanos, 1)                   \

@@ -6,16 +6,16 @@
  * ref that it set or ensured has changed meanwhile; then it runs again. */
 #include "vm/concurrent/transaction.h"
 
-#include "vm/call.h"
-#include "vm/collection.h"
+#include "vm/collections/collection.h"
 #include "vm/concurrent/layouts.h"
+#include "vm/concurrent/reference.h"
 #include "vm/concurrent/wait.h"
-#include "vm/heap.h"
-#include "vm/member.h"
-#include "vm/number.h"
-#include "vm/reference.h"
-#include "vm/seq.h"
-#include "vm/symbol.h"
+#include "vm/exec/call.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 /* After this many conflicts a transaction holds the commit lock throughout, and so cannot starve.
  */

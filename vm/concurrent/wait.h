@@ -7,8 +7,8 @@
 
 #include <sched.h>
 
-#include "vm/clock.h"
-#include "vm/error.h"
+#include "vm/base/clock.h"
+#include "vm/exec/error.h"
 
 /* Guards a few instructions that neither allocate nor throw. */
 typedef struct SpinLock {

@@ -1,9 +1,9 @@
 /* The arithmetic, comparisons and numeric predicates of clojure.core. */
 #include <math.h>
 
-#include "vm/builtin.h"
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/builtin.h"
 
 #define FROM_NONE "([] [x] [x y] [x y & more])"
 #define FROM_ONE "([x] [x y] [x y & more])"

@@ -1,10 +1,10 @@
 /* The array functions of clojure.core. */
-#include "vm/numbers/arrays.h"
+#include "vm/collections/arrays.h"
 
-#include "vm/builtin.h"
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/tower.h"
-#include "vm/seq.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
 
 static inline int64_t as_index(Value v)
 {

@@ -1,8 +1,8 @@
 /* The functions of clojure.core that treat integers as fixed-width words: bit operations, and
  * arithmetic that wraps round. */
-#include "vm/builtin.h"
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/builtin.h"
 
 static int64_t bits_of_other(Value v)
 {

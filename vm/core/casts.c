@@ -1,9 +1,9 @@
 /* The functions of clojure.core that turn numbers and text into numbers of a given type. */
-#include "vm/builtin.h"
-#include "vm/error.h"
-#include "vm/member.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
 
 #define CAST(id, name, result, doc)       \
     BUILTIN(id, name, 1, 1, "([x])", doc) \

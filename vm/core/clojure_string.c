@@ -1,14 +1,14 @@
 /* The functions of clojure.string. */
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/number.h"
-#include "vm/seq.h"
-#include "vm/seqs/consumer.h"
-#include "vm/symbol.h"
-#include "vm/text/locale.h"
-#include "vm/text/matcher.h"
-#include "vm/vector.h"
+#include "host/text/locale.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/regex/matcher.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 #define STRING_FUNCTION(...) BUILTIN_IN("clojure.string", __VA_ARGS__)
 

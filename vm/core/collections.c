@@ -1,12 +1,12 @@
 /* The builtins that make, read and update any collection, persistent or transient, and that tell
  * the kinds apart. */
-#include "vm/array.h"
-#include "vm/builtin.h"
-#include "vm/call.h"
+#include "vm/collections/array.h"
 #include "vm/collections/internal.h"
-#include "vm/number.h"
-#include "vm/seqs/consumer.h"
-#include "vm/text.h"
+#include "vm/exec/call.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 /* Reading */
 

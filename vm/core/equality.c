@@ -1,10 +1,10 @@
 /* The builtins of equality, ordering and hashing. */
-#include "vm/equality.h"
+#include "vm/collections/equality.h"
 
-#include "vm/builtin.h"
-#include "vm/error.h"
-#include "vm/number.h"
-#include "vm/seqs/consumer.h"
+#include "vm/exec/error.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 
 static bool all_equal(Value *values, int count)
 {

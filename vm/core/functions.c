@@ -1,13 +1,13 @@
 /* The functions that make functions, where speed matters: comp, partial, juxt and the like. */
 #include "vm/core/functions.h"
 
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/seq.h"
-#include "vm/seqs/consumer.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/object/builtin.h"
 #include "vm/seqs/joining.h"
-#include "vm/symbol.h"
-#include "vm/vector.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 
 static int capture_count(const Value *args)
 {

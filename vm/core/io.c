@@ -1,7 +1,7 @@
 /* The builtins of clojure.core that work on *in* and *out*, and what its other I/O stands on. */
-#include "vm/builtin.h"
 #include "vm/io/streams.h"
-#include "vm/var.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 BUILTIN(core_flush, "flush", 0, 0, "([])", "Sends on whatever *out* is holding back.")
 {

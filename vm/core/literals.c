@@ -1,10 +1,10 @@
 /* The classes of tagged literals and reader conditionals, and their functions in clojure.core. */
 #include "vm/core/literals.h"
-#include "vm/builtin.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/symbol.h"
+#include "vm/collections/equality.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/text/symbol.h"
 
 static Value literal_new(Class *cls, Value form, Value marker)
 {

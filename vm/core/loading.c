@@ -2,13 +2,13 @@
  *
  * A path here is a string like "/my_app/main". Each path has a lock of its own, so code that waits
  * for another thread while it loads does not keep that thread from loading something else. */
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/namespace.h"
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/object/namespace.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 #define RETRY_NANOS 2000000
 

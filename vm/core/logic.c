@@ -1,5 +1,5 @@
 /* Truth, nil, and telling functions from other values. */
-#include "vm/builtin.h"
+#include "vm/object/builtin.h"
 
 BUILTIN(core_is_nil, "nil?", 1, 1, "([x])", "Tells whether x is nil.")
 {

@@ -1,11 +1,11 @@
 /* The builtins that make maps and work on their keys, their values and nested paths. */
-#include "vm/builtin.h"
-#include "vm/call.h"
+#include "vm/base/value_list.h"
 #include "vm/collections/internal.h"
-#include "vm/member.h"
-#include "vm/seqs/consumer.h"
+#include "vm/exec/call.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
 #include "vm/seqs/reduce.h"
-#include "vm/value_list.h"
 
 /* Making */
 

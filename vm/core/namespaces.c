@@ -1,14 +1,14 @@
 /* The functions of clojure.core that find, list and change namespaces. */
 #include "vm/core/namespaces.h"
 
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
 
-#include "vm/seq.h"
-#include "vm/text.h"
+#include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 static Value as_symbol(Value v)
 {

@@ -2,7 +2,7 @@
 #ifndef FRAMELET_VM_CORE_NAMESPACES_H
 #define FRAMELET_VM_CORE_NAMESPACES_H
 
-#include "vm/namespace.h"
+#include "vm/object/namespace.h"
 
 /* Like namespace_find, but first loads the namespace if it is one that a JVM loads as it starts. */
 Namespace *namespace_find_standard(Value name);

@@ -1,10 +1,10 @@
 /* The functions of clojure.core that print to *out* or to a string. */
-#include "vm/builtin.h"
-#include "vm/error.h"
-#include "vm/io.h"
-#include "vm/seqs/consumer.h"
-#include "vm/text/printer.h"
-#include "vm/var.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
+#include "vm/print/printer.h"
 
 typedef enum Audience { FOR_READER, FOR_PEOPLE } Audience;
 

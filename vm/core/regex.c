@@ -1,8 +1,8 @@
 /* The functions of clojure.core on regular expressions. */
-#include "vm/builtin.h"
-#include "vm/error.h"
-#include "vm/seq.h"
-#include "vm/text/matcher.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/regex/matcher.h"
+#include "vm/seqs/seq.h"
 
 BUILTIN(
     core_re_pattern, "re-pattern", 1, 1, "([s])",

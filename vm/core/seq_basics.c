@@ -1,8 +1,8 @@
 /* The core functions that make a seq or take one apart at its front. */
-#include "vm/array.h"
-#include "vm/collection.h"
+#include "vm/collections/array.h"
+#include "vm/collections/collection.h"
+#include "vm/memory/clean_stack.h"
 #include "vm/seqs/cells.h"
-#include "vm/seqs/consumer.h"
 #include "vm/seqs/walk.h"
 
 /* These take the seq out of its register first, since realising it may walk a long way. */

@@ -1,11 +1,11 @@
 /* The functions that walk a seq for an answer or for its effects. All but doall stream. */
-#include "vm/collection.h"
-#include "vm/number.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/cells.h"
-#include "vm/seqs/consumer.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
-#include "vm/vector.h"
 
 typedef struct Search {
     Value predicate;

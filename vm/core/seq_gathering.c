@@ -1,13 +1,13 @@
 /* The functions that reduce items into a collection: into, mapv, filterv, group-by and
  * frequencies. Each builds on a transient where it can. */
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/number.h"
-#include "vm/seqs/consumer.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/reduce.h"
-#include "vm/vector.h"
 
 /* A reducing function may be handed anything by a program's transducer or collection. */
 static const Ops *transient_ops(Value v)

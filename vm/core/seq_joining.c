@@ -1,8 +1,8 @@
 /* The functions that join collections: concat, mapcat, cat, interleave and interpose. */
+#include "vm/collections/vector.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
-#include "vm/vector.h"
 
 /* How many colls `apply` realises on the JVM before concat is even called. */
 #define CONCAT_LOOKAHEAD 4

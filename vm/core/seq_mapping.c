@@ -1,9 +1,9 @@
 /* map, filter and their kin: the functions that make one item, or none, of each item. They keep the
  * chunks of their input, and each is a lazy seq and a transducer over the same Transform. */
+#include "vm/collections/vector.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
-#include "vm/vector.h"
 
 /* What becomes of the item at index: another item, or NONE. */
 typedef Value (*Transform)(Value fn, int64_t index, Value item);

@@ -1,11 +1,11 @@
 /* The functions that cut a seq into groups of neighbouring items. */
-#include "vm/number.h"
+#include "vm/collections/vector.h"
+#include "vm/numbers/number.h"
+#include "vm/object/var.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
-#include "vm/symbol.h"
-#include "vm/var.h"
-#include "vm/vector.h"
+#include "vm/text/symbol.h"
 
 /* What becomes of a last group that is too short. Saved lazy seqs hold these. */
 #define REMAINDER_DROPPED KEYWORD("dropped")

@@ -1,7 +1,7 @@
 /* The functions that keep part of a seq: take, drop and their kin, distinct and dedupe. */
-#include "vm/collection.h"
-#include "vm/map.h"
-#include "vm/number.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/iterator.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"

@@ -1,10 +1,10 @@
 /* sort and sort-by: a stable merge sort of items by their keys, each of which is computed once. */
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/walk.h"
-#include "vm/symbol.h"
+#include "vm/text/symbol.h"
 
 /* A stretch of up to this many items is sorted by insertion. The comparisons are then those that
  * the JVM makes, so that a comparator such as <=, which has no ties, gives the same order. */

@@ -1,8 +1,8 @@
 /* The functions of clojure.core on strings and characters. */
-#include "vm/builtin.h"
-#include "vm/number.h"
-#include "vm/symbol.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 #include "vm/text/strings.h"
+#include "vm/text/symbol.h"
 
 BUILTIN(core_str, "str", 0, VARIADIC, "([] [x] [x & ys])",
         "Joins the text of its arguments, each as .toString gives it. nil adds nothing.")

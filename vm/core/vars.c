@@ -1,10 +1,10 @@
 /* The functions of clojure.core on vars and their thread bindings. */
-#include "vm/builtin.h"
-#include "vm/call.h"
+#include "vm/collections/map.h"
 #include "vm/concurrent/monitor.h"
-#include "vm/error.h"
-#include "vm/map.h"
-#include "vm/var.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/builtin.h"
+#include "vm/object/var.h"
 
 static Var *as_var(Value v)
 {

@@ -6,8 +6,8 @@
 #include <strings.h>
 #include <unistr.h>
 
-#include "vm/heap.h"
 #include "vm/io/streams.h"
+#include "vm/memory/heap.h"
 
 #define REPLACEMENT 0xfffd
 #define LONGEST_SEQUENCE 8

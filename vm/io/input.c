@@ -1,9 +1,9 @@
 /* Reading from streams of bytes and of text: buffering, marks, pushback and lines. */
-#include "vm/array.h"
-#include "vm/heap.h"
+#include "vm/collections/array.h"
 #include "vm/io/streams.h"
-#include "vm/member.h"
-#include "vm/number.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
 
 static const Class *input_class(Width width)
 {

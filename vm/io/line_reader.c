@@ -2,10 +2,10 @@
  *
  * Read a unit at a time, it gives \n for every kind of line ending, and knows its line and column.
  * A line is counted when its ending first arrives, and stays counted if that is pushed back. */
-#include "vm/builtin.h"
-#include "vm/heap.h"
 #include "vm/io/streams.h"
-#include "vm/number.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 
 typedef struct LineReader {
     Stream stream; /* its inner stream is always a buffered Stream */

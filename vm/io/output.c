@@ -1,6 +1,6 @@
 /* Writing to streams of bytes and of text: buffering, flushing, and collecting in memory. */
 #include "vm/io/streams.h"
-#include "vm/member.h"
+#include "vm/object/member.h"
 
 static const Class *output_class(Width width)
 {

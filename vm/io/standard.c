@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "vm/heap.h"
 #include "vm/io/streams.h"
-#include "vm/member.h"
-#include "vm/seq.h"
+#include "vm/memory/heap.h"
+#include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 
 /* What a shell reports for a process that a closed pipe has ended. */
 #define BROKEN_PIPE_STATUS (128 + SIGPIPE)

@@ -1,9 +1,9 @@
 /* What all streams share: making, locking and closing them, and telling them from proxies. */
-#include "vm/array.h"
-#include "vm/heap.h"
+#include "vm/collections/array.h"
 #include "vm/io/streams.h"
-#include "vm/member.h"
-#include "vm/number.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
 
 Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width, Value inner)
 {

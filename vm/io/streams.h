@@ -10,8 +10,8 @@
 #ifndef FRAMELET_VM_IO_STREAMS_H
 #define FRAMELET_VM_IO_STREAMS_H
 
-#include "vm/error.h"
-#include "vm/io.h"
+#include "vm/exec/error.h"
+#include "vm/io/io.h"
 
 #define STREAM_BUFFER_ITEMS 8192
 #define NEW_FILE_MODE 0666

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/tower.h"
 
 typedef Value (*Operation)(Value a, Value b);

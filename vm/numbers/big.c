@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "vm/error.h"
-#include "vm/heap.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
 
 #define LARGEST_BIT_LENGTH INT32_MAX
 /* Below this no result can be a burden, so the limits need no look. */

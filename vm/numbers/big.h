@@ -8,7 +8,7 @@
 
 #include <gmp.h>
 
-#include "vm/text.h"
+#include "vm/text/text.h"
 
 typedef struct BigObject {
     Object header;

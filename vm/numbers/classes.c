@@ -1,8 +1,8 @@
 /* The classes of numbers and booleans: how their instances compare, hash and print. */
 #include <math.h>
 
-#include "vm/equality.h"
-#include "vm/error.h"
+#include "vm/collections/equality.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/tower.h"
 

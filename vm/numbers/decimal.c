@@ -1,9 +1,9 @@
 /* Arithmetic and rounding of BigDecimals, with the scales that Java specifies for the results. */
 #include "vm/numbers/decimal.h"
 
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/var.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/var.h"
 
 Precision as_precision(Value v)
 {

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "vm/error.h"
-#include "vm/heap.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
 #include "vm/numbers/decimal.h"
 #include "vm/numbers/digits.h"
 

@@ -5,7 +5,7 @@
 #ifndef FRAMELET_VM_NUMBERS_DIGITS_H
 #define FRAMELET_VM_NUMBERS_DIGITS_H
 
-#include "vm/text.h"
+#include "vm/text/text.h"
 
 /* The magnitude 0.DIGITS times ten to the power of point. */
 typedef struct Digits {

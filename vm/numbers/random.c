@@ -7,11 +7,11 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "vm/builtin.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/numbers/arrays.h"
+#include "vm/collections/arrays.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/builtin.h"
 
 #define STATE_BITS 48
 #define STATE_MASK (((uint64_t)1 << STATE_BITS) - 1)

@@ -1,7 +1,7 @@
 /* Number literals: what a token of the reader means. */
 #include <stdlib.h>
 
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/tower.h"
 

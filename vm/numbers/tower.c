@@ -4,9 +4,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/member.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/member.h"
 
 /* The JVM takes a ratio to a double by way of this many decimal digits. */
 #define RATIO_PRECISION ((Precision){16, ROUND_HALF_EVEN})

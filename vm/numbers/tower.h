@@ -2,8 +2,8 @@
 #ifndef FRAMELET_VM_NUMBERS_TOWER_H
 #define FRAMELET_VM_NUMBERS_TOWER_H
 
-#include "vm/number.h"
 #include "vm/numbers/decimal.h"
+#include "vm/numbers/number.h"
 
 /* An operation on two numbers is done in the later of their kinds. */
 typedef enum NumberKind {

@@ -3,9 +3,9 @@
 #ifndef FRAMELET_VM_SEQS_CELLS_H
 #define FRAMELET_VM_SEQS_CELLS_H
 
-#include "vm/builtin.h"
-#include "vm/chunk.h"
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/chunk.h"
 
 typedef struct Cons {
     Seq seq;

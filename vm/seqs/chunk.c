@@ -1,10 +1,10 @@
 /* Chunks, the seqs made of them, and the core functions through which macros and libraries use
  * both. */
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/error.h"
-#include "vm/member.h"
-#include "vm/number.h"
+#include "vm/collections/collection.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
 #include "vm/seqs/cells.h"
 
 /* Its chunk's count is that of the items added so far. The chunk is NULL once it is handed out. */

@@ -1,9 +1,9 @@
 /* repeat, cycle, iterate and repeatedly. */
 #include "vm/seqs/endless.h"
 
-#include "vm/call.h"
-#include "vm/error.h"
-#include "vm/number.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/walk.h"

@@ -2,7 +2,7 @@
 #ifndef FRAMELET_VM_SEQS_ENDLESS_H
 #define FRAMELET_VM_SEQS_ENDLESS_H
 
-#include "vm/class.h"
+#include "vm/object/class.h"
 
 bool is_endless(Value coll);
 Value repeat_forever(Value item);

@@ -1,6 +1,6 @@
 /* Seqs that step an index through something: a function's rest arguments, an array or a string. */
-#include "vm/array.h"
-#include "vm/error.h"
+#include "vm/collections/array.h"
+#include "vm/exec/error.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/layouts.h"
 

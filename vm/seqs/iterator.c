@@ -2,13 +2,13 @@
  * `sequence` and `eduction` do. */
 #include "vm/seqs/iterator.h"
 
-#include "vm/error.h"
-#include "vm/member.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/object/member.h"
 #include "vm/seqs/layouts.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
 #include "vm/seqs/walk.h"
-#include "vm/vector.h"
 
 static bool transformer_has_next(Transformer *transformer);
 

@@ -3,7 +3,7 @@
 #ifndef FRAMELET_VM_SEQS_LAYOUTS_H
 #define FRAMELET_VM_SEQS_LAYOUTS_H
 
-#include "vm/chunk.h"
+#include "vm/seqs/chunk.h"
 
 #define REPEAT_FOREVER (-1)
 

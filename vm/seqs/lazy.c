@@ -5,9 +5,9 @@
  * passes is pointed back at it, not on at the next, so a long run of them leaves no chain. */
 #include "vm/seqs/lazy.h"
 
-#include "vm/activation.h"
-#include "vm/error.h"
-#include "vm/heap.h"
+#include "vm/exec/activation.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
 
 #define CACHED_ORIGINS 256
 

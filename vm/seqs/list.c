@@ -1,5 +1,5 @@
 /* Lists, which know their length, and cons cells, which may lead to any seq. */
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/seqs/cells.h"
 
 extern Class class_EmptyList;

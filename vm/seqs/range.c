@@ -1,10 +1,10 @@
 /* Ranges: of longs, which know their length, and of any other numbers, which add as they go. */
-#include "vm/number.h"
+#include "vm/numbers/number.h"
+#include "vm/object/var.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/endless.h"
 #include "vm/seqs/layouts.h"
 #include "vm/seqs/walk.h"
-#include "vm/var.h"
 
 static Value long_range_new(int64_t start, int64_t step, int64_t count)
 {

@@ -1,13 +1,13 @@
 /* reduce and transduce, and who does the reducing: the runtime, or the collection's own code. */
 #include "vm/seqs/reduce.h"
 
-#include "vm/error.h"
-#include "vm/member.h"
+#include "vm/exec/error.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/object/member.h"
+#include "vm/object/type.h"
+#include "vm/object/var.h"
 #include "vm/seqs/cells.h"
-#include "vm/seqs/consumer.h"
 #include "vm/seqs/walk.h"
-#include "vm/type.h"
-#include "vm/var.h"
 
 /* A protocol function, and what it does for a value that no program has extended it to. */
 typedef struct Extensible {

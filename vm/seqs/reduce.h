@@ -5,9 +5,9 @@
 #ifndef FRAMELET_VM_SEQS_REDUCE_H
 #define FRAMELET_VM_SEQS_REDUCE_H
 
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/seq.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
 
 typedef struct Stage {
     Value next; /* the reducing function that it feeds */

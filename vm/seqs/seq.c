@@ -2,9 +2,9 @@
  * without realising it. */
 #include <gc.h>
 
-#include "vm/array.h"
-#include "vm/error.h"
-#include "vm/member.h"
+#include "vm/collections/array.h"
+#include "vm/exec/error.h"
+#include "vm/object/member.h"
 #include "vm/seqs/iterator.h"
 #include "vm/seqs/lazy.h"
 

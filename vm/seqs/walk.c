@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "vm/error.h"
-#include "vm/number.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/endless.h"
 #include "vm/seqs/reduce.h"

@@ -2,8 +2,8 @@
 #ifndef FRAMELET_VM_SEQS_WALK_H
 #define FRAMELET_VM_SEQS_WALK_H
 
-#include "vm/seq.h"
-#include "vm/thread.h"
+#include "vm/exec/thread.h"
+#include "vm/seqs/seq.h"
 
 /* For a loop that numbers its steps from 1. */
 static inline void checkpoint_at(int64_t step)

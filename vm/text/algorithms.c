@@ -4,7 +4,7 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#include "vm/error.h"
+#include "vm/exec/error.h"
 #include "vm/text/strings.h"
 
 bool units_occur_at(Units haystack, Units needle, int64_t offset)

@@ -1,9 +1,9 @@
 /* Text: the growable buffer in which all strings are built, and the messages made with it. */
 #include <unistr.h>
 
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/print.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/print/print.h"
 #include "vm/text/strings.h"
 
 #define FIRST_CAPACITY 32

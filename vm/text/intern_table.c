@@ -7,9 +7,9 @@
 #include <gc/gc.h>
 #include <stdlib.h>
 
-#include "vm/error.h"
-#include "vm/symbol.h"
-#include "vm/text.h"
+#include "vm/exec/error.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 #define FIRST_BUCKET_COUNT 512
 

@@ -1,13 +1,13 @@
 /* Strings: making them, converting to and from UTF-8, and reading any CharSequence. */
 #include <unistr.h>
 
-#include "vm/array.h"
-#include "vm/call.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/member.h"
-#include "vm/number.h"
+#include "vm/collections/array.h"
+#include "vm/collections/equality.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
+#include "vm/object/member.h"
 #include "vm/text/strings.h"
 
 /* Up to this size, the speed of the thread's free lists outweighs having the units scanned. */

@@ -2,7 +2,7 @@
 #ifndef FRAMELET_VM_TEXT_STRINGS_H
 #define FRAMELET_VM_TEXT_STRINGS_H
 
-#include "vm/text.h"
+#include "vm/text/text.h"
 
 #define NOT_FOUND (-1)
 #define LAST_CODE_POINT 0x10ffff

@@ -1,14 +1,14 @@
 /* Symbols and keywords: making them, their classes, and the core functions on them. */
-#include "vm/symbol.h"
+#include "vm/text/symbol.h"
 
-#include "vm/builtin.h"
-#include "vm/call.h"
-#include "vm/collection.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/heap.h"
-#include "vm/member.h"
-#include "vm/namespace.h"
+#include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/memory/heap.h"
+#include "vm/object/builtin.h"
+#include "vm/object/member.h"
+#include "vm/object/namespace.h"
 #include "vm/text/intern_table.h"
 #include "vm/text/strings.h"
 

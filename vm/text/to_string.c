@@ -1,13 +1,13 @@
 /* Any value as text, the way `str` and .toString give it. */
 #include <stdio.h>
 
-#include "vm/call.h"
-#include "vm/class.h"
-#include "vm/equality.h"
-#include "vm/error.h"
-#include "vm/munge.h"
-#include "vm/symbol.h"
+#include "vm/collections/equality.h"
+#include "vm/exec/call.h"
+#include "vm/exec/error.h"
+#include "vm/object/class.h"
+#include "vm/text/munge.h"
 #include "vm/text/strings.h"
+#include "vm/text/symbol.h"
 
 /* Appends a name with each character that Java names lack spelled out, as `munge` does. */
 static void text_add_munged(Text *text, Units name)

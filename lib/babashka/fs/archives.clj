@@ -16,7 +16,7 @@
                       [(cond-> text (directory? p) (str "/")) (str p)]))]
      (when-let [[text] (first (filter #(absolute? (first %)) named))]
        (throw (IllegalArgumentException. (str "The name of a zip entry must be relative: " text))))
-     (framelet.rt/write-zip (str (path zip-file)) named)
+     (framelet.rt.host/write-zip (str (path zip-file)) named)
      (path zip-file))))
 
 (defn- place-within [folder entry]

@@ -1,5 +1,5 @@
 ;; The vars that steer the printer, and the multimethods through which programs extend it.
-;; The printer itself is C: see vm/text/printer.c.
+;; The printer itself is C: see vm/print/printer.c.
 (in-ns 'clojure.core)
 
 (def ^:dynamic *print-readably*

@@ -2,8 +2,8 @@
 (ns clojure.core.server
   "REPLs for people and for programs, over streams or on ports of 127.0.0.1."
   (:require [clojure.main :as main]
-            [framelet.remote.listener :as listener]
-            [framelet.remote.socket-repl :as socket-repl]))
+            [framelet.fronts.listener :as listener]
+            [framelet.fronts.socket.repl :as socket-repl]))
 
 (def ^:dynamic *session* "Within a server's connection, {:server name :client id}." nil)
 

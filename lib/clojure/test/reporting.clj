@@ -59,7 +59,7 @@
 (defn- stop-at-failure
   "Under --debug, opens a prompt at the assertion that has just failed."
   []
-  (when-let [context (and (framelet.rt/option-values "--debug") (framelet.rt/capture-context))]
+  (when-let [context (and (framelet.rt.host/option-values "--debug") (framelet.rt/capture-context))]
     ((requiring-resolve 'framelet.debug.stop/stop) {:reason :failure :live? true :context context})))
 
 (defmethod report :fail [event]

@@ -47,8 +47,8 @@
   []
   (complaint
    (fn []
-     (let [added (mapv user-pass (framelet.rt/option-values "--pass"))
-           removed (distinct (map pass-name (framelet.rt/option-values "--no-pass")))]
+     (let [added (mapv user-pass (framelet.rt.host/option-values "--pass"))
+           removed (distinct (map pass-name (framelet.rt.host/option-values "--no-pass")))]
        (as-usage #(alter-var-root #'compiler/*passes*
                                   (fn [passes]
                                     (reduce compiler/remove-pass
@@ -68,7 +68,7 @@
   (let [stage (cond
                 emitted? (driver/stage state)
                 analyzed? (compiler/postwalk (driver/ast state) #(dissoc % :env :form))
-                :else (framelet.rt/unit-form unit))]
+                :else (framelet.rt.compiler/unit-form unit))]
     (string/join (map #(str % "\n") (listing/edn-lines stage)))))
 
 (defn- print-diff [path word]
@@ -78,8 +78,8 @@
                        (fn [{:keys [unit] :as state}]
                          (when-let [hunks (not-empty (unified/changes before (text-to-compare state)))]
                            (vreset! changed? true)
-                           (println "---" (framelet.rt/unit-place unit) "before" word)
-                           (println "+++" (framelet.rt/unit-place unit) "after" word)
+                           (println "---" (framelet.rt.compiler/unit-place unit) "before" word)
+                           (println "+++" (framelet.rt.compiler/unit-place unit) "after" word)
                            (print hunks))))]
     (when (#{:read :expanded :ast :asm} name)
       (misuse (str "--diff needs a pass, and " word " is a stage")))
@@ -133,10 +133,10 @@
   [path]
   (complaint
    (fn []
-     (let [asked (filter framelet.rt/option-value (keys actions))]
-       (when (and (framelet.rt/option-value "--from") (next asked))
+     (let [asked (filter framelet.rt.compiler/option-value (keys actions))]
+       (when (and (framelet.rt.compiler/option-value "--from") (next asked))
          (misuse "--from runs assembly, and so goes with none of --passes, --to, --diff and --emit"))
        (doseq [name asked]
-         ((actions name) path (framelet.rt/option-value name)))
+         ((actions name) path (framelet.rt.compiler/option-value name)))
        (when (empty? asked)
          (print-listing path))))))

@@ -18,18 +18,18 @@
 (defn ast
   "The tree at this state of a run. One pass written in Clojure gets just what the last returned."
   [state]
-  (or (:ast state) (framelet.rt/unit-tree (:unit state))))
+  (or (:ast state) (framelet.rt.compiler/unit-tree (:unit state))))
 
 (defn stage
   "The program at this state of a run: a tree, or once there is code, assembly."
   [state]
-  (if (:emitted? state) (framelet.rt/assembly (:unit state)) (ast state)))
+  (if (:emitted? state) (framelet.rt.compiler/assembly (:unit state)) (ast state)))
 
 (defn- blaming
   "Calls f for a pass of the user's, whose own code is compiled the ordinary way if it loads any."
   [pass doing f]
   (try
-    (with-bindings* {(find-var 'framelet.compiler/*passes*) (framelet.rt/built-in-passes)} f)
+    (with-bindings* {(find-var 'framelet.compiler/*passes*) (framelet.rt.compiler/built-in-passes)} f)
     (catch framelet.lang.Uncaught e
       (let [cause (if (instance? clojure.lang.Compiler$CompilerException e) (ex-cause e) e)]
         (throw (ex-info (str "The pass " (:name pass) " " doing ": " (or (ex-message cause) cause))
@@ -42,14 +42,14 @@
                     {:pass (:name pass)}))))
 
 (defn- run-built-in [state {:keys [name]}]
-  (framelet.rt/run-pass! (:unit state) name)
+  (framelet.rt.compiler/run-pass! (:unit state) name)
   (cond-> (assoc state :ast nil :analyzed? true)
     (= name :emit) (assoc :emitted? true)))
 
 (defn- run-function [state pass]
   (require-tree state pass)
   (let [result (blaming pass "failed" #((:run pass) (ast state)))]
-    (blaming pass "returned a malformed tree" #(framelet.rt/set-unit-tree! (:unit state) result))
+    (blaming pass "returned a malformed tree" #(framelet.rt.compiler/set-unit-tree! (:unit state) result))
     (assoc state :ast result)))
 
 (defn- choose-branch [state pass]

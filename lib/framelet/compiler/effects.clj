@@ -75,10 +75,10 @@
       {:op :const :val nil})))
 
 (defn- run-tree [ast]
-  (let [unit (framelet.rt/unit nil)
-        [analyze & later] (framelet.rt/built-in-passes)]
+  (let [unit (framelet.rt.compiler/unit nil)
+        [analyze & later] (framelet.rt.compiler/built-in-passes)]
     (driver/run unit (list* analyze {:name :setting-up :run (constantly ast)} later))
-    ((framelet.rt/unit-thunk unit))))
+    ((framelet.rt.compiler/unit-thunk unit))))
 
 (defn- changed-var
   "The var whose value a form such as (swap! registry ...) or a defmethod changes."
@@ -94,7 +94,7 @@
   [file var]
   (when-let [{:keys [root runs]} (get-in @file [:put-off var])]
     (swap! file update :put-off dissoc var)
-    (framelet.rt/set-computed! var false)
+    (framelet.rt.compiler/set-computed! var false)
     (if root (.bindRoot var (first root)) (.unbindRoot var))
     runs))
 
@@ -111,7 +111,7 @@
       (when-not (get-in @file [:put-off var])
         (swap! file assoc-in [:put-off var] {:root (when (.hasRoot var) [(.getRawRoot var)]) :runs []})
         (.bindRoot var (fn [] (catch-up! file var) @var))
-        (framelet.rt/set-computed! var true))
+        (framelet.rt.compiler/set-computed! var true))
       (swap! file update-in [:put-off var :runs] conj run))))
 
 (defn evaluator

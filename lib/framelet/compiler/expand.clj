@@ -59,7 +59,7 @@
 (defn expand-all
   "form with every macro call in it expanded. locals are the names in scope, which hide macros."
   [locals form]
-  (let [form (if (seq? form) (framelet.rt/expand-among locals form) form)]
+  (let [form (if (seq? form) (framelet.rt.compiler/expand-among locals form) form)]
     (cond
       (and (seq? form) (seq form)) (with-meta (apply list (expand-list locals form)) (meta form))
       (or (record? form) (not (coll? form)) (empty? form)) form

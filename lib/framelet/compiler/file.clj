@@ -13,7 +13,7 @@
                               (when (= path [:analyze])
                                 (vreset! analyzed (driver/ast after)))
                               (when finish (finish after)))))})
-    (evaluate @analyzed (framelet.rt/unit-thunk unit))))
+    (evaluate @analyzed (framelet.rt.compiler/unit-thunk unit))))
 
 (defn- compile-parts
   "Gives a function for each of the first parts of a `do`, and the parts that must wait for those."
@@ -21,8 +21,8 @@
   (loop [thunks [] [part & later] parts]
     (if-not part
       [thunks nil]
-      (let [unit (framelet.rt/text-unit (:text part))]
-        (if-let [inner (framelet.rt/unit-parts unit)]
+      (let [unit (framelet.rt.compiler/text-unit (:text part))]
+        (if-let [inner (framelet.rt.compiler/unit-parts unit)]
           (recur thunks (concat inner later))
           (let [[ast thunk] (compile-unit unit {:passes passes :evaluate vector})]
             (if (effects/shapes-later-code? ast)
@@ -46,8 +46,8 @@
 
 (defn- compile-form [{:keys [text]} {:keys [on-unit lenient?] :as options}]
   (try
-    (let [unit (framelet.rt/text-unit text)]
-      (if-let [parts (framelet.rt/unit-parts unit)]
+    (let [unit (framelet.rt.compiler/text-unit text)]
+      (if-let [parts (framelet.rt.compiler/unit-parts unit)]
         (do (when on-unit (on-unit unit false))
             (run! #(compile-form % options) parts))
         (do (when on-unit (on-unit unit true))
@@ -63,7 +63,7 @@
   (on-read form nanos) sees each form. (on-unit unit compiled?) sees each unit once its head is
   expanded. A form that fails to compile with e is passed over if (lenient? e)."
   [path {:keys [on-read] :as options}]
-  (let [read-next (framelet.rt/form-reader (str path) (slurp path))
+  (let [read-next (framelet.rt.compiler/form-reader (str path) (slurp path))
         options (assoc options :evaluate (effects/evaluator))]
     (binding [*ns* *ns*
               *file* (str path)

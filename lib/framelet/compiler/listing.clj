@@ -2,7 +2,7 @@
 
 (ns framelet.compiler.listing
   (:require [clojure.string :as string]
-            [framelet.text :refer [repeated]]))
+            [framelet.base.text :refer [repeated]]))
 
 (def ^:private line-width 100)
 (def ^:private longest-fragment 50)
@@ -18,7 +18,7 @@
     (vector? data) (mapv plain data)
     (set? data) (into #{} (map plain) data)
     ((some-fn nil? boolean? number? string? char? ident? inst? uuid?) data) data
-    :else (let [operand (framelet.rt/operand data)]
+    :else (let [operand (framelet.rt.compiler/operand data)]
             (if (= :const (first operand)) [:object (str data)] operand))))
 
 (defn- entries
@@ -111,4 +111,4 @@
 (defn disassemble
   "Prints the instructions of a function or a unit, and of the functions inside it."
   [code]
-  (disassemble-function (framelet.rt/assembly code) (framelet.rt/fragments code)))
+  (disassemble-function (framelet.rt.compiler/assembly code) (framelet.rt.compiler/fragments code)))

@@ -3,7 +3,7 @@
 
 (ns framelet.compiler.tape
   (:require [framelet.compiler.file :as file]
-            [framelet.text :refer [repeated]]))
+            [framelet.base.text :refer [repeated]]))
 
 (defn- place-after
   "order with path in it. A pass that only some forms meet goes after the pass that ran before it."
@@ -23,14 +23,14 @@
 (defn- watch-pass [tape path before]
   (start! tape path)
   (let [unit (:unit before)
-        head-nanos (framelet.rt/unit-macro-nanos unit)]
+        head-nanos (framelet.rt.compiler/unit-macro-nanos unit)]
     (fn [after]
-      (let [size (framelet.rt/unit-size unit)]
+      (let [size (framelet.rt.compiler/unit-size unit)]
         (add! tape path (- (:nanos after) (:nanos before)) size
               (if (:emitted? after) "instructions" "nodes"))
         (when (= path [:analyze])
           (start! tape [:analyze :expand-macros])
-          (add! tape [:analyze :expand-macros] (- (framelet.rt/unit-macro-nanos unit) head-nanos)
+          (add! tape [:analyze :expand-macros] (- (framelet.rt.compiler/unit-macro-nanos unit) head-nanos)
                 size "nodes"))))))
 
 (defn- record [path passes]
@@ -45,8 +45,8 @@
                  (add! tape [:read] nanos (forms form) "forms"))
       :on-unit (fn [unit compiled?]
                  (start! tape [:expand-top-level])
-                 (add! tape [:expand-top-level] (framelet.rt/unit-macro-nanos unit)
-                       (if compiled? (forms (framelet.rt/unit-form unit)) 0) "forms"))})
+                 (add! tape [:expand-top-level] (framelet.rt.compiler/unit-macro-nanos unit)
+                       (if compiled? (forms (framelet.rt.compiler/unit-form unit)) 0) "forms"))})
     @tape))
 
 (defn print-tape [path passes]

@@ -5,7 +5,7 @@
             [framelet.debug.command :as command]
             [framelet.debug.context :as context]
             [framelet.debug.session :as session]
-            [framelet.values :refer [special-forms]]))
+            [framelet.base.values :refer [special-forms]]))
 
 (defn- candidates-of [type words]
   (for [word words]

@@ -5,7 +5,7 @@
 ;;   :lexical-frames  the frame maps in scope (symbol to value), outermost first
 ;;   :ns              the symbol of its namespace
 ;;   :function        a name such as "user/price"; nil for a top-level form
-;;   :place           where it stands: see debug/place.h
+;;   :place           where it stands: see debug/context/place.h
 ;;   :instrumented?   false if its code kept no locals
 ;;   :bindings        the program's dynamic bindings, from var to value
 ;;   :depth           the index of its call record in the stack that it was copied from
@@ -48,7 +48,7 @@
   "The {:context :error} to show for an error thrown in context. If it came from another thread, they
   are its cause and the calls that threw that, with those of context as their callers."
   [context error]
-  (if-let [thrown-in (when (relayed? error) (some-> (ex-cause error) framelet.rt/error-context))]
+  (if-let [thrown-in (when (relayed? error) (some-> (ex-cause error) framelet.rt.debug/error-context))]
     (let [[innermost & callers] (map #(-> % (dissoc :depth) (assoc :ended? true)) (calls thrown-in))
           waiting (map #(dissoc % :callers) (some-> context calls))]
       (recur (assoc innermost :callers (vec (concat callers waiting))) (ex-cause error)))
@@ -71,7 +71,7 @@
 (defn bindings
   "What to bind so that *ns* and the program's dynamic vars are as they were in the context."
   [context]
-  (merge (when (:bindings context) (framelet.rt/root-bindings))
+  (merge (when (:bindings context) (framelet.rt.debug/root-bindings))
          (:bindings context)
          {#'*ns* (namespace-of context)}))
 
@@ -97,16 +97,16 @@
   ;; As at top level, each form of a `do` is compiled only after the one before it has run.
   (if (and (seq? form) (= 'do (first form)))
     (reduce (fn [_ part] (evaluate-in-let pairs part spans)) nil (rest form))
-    (framelet.rt/eval-typed (with-meta (list 'let* pairs form) {:framelet/synthesized true})
+    (framelet.rt.debug/eval-typed (with-meta (list 'let* pairs form) {:framelet/synthesized true})
                             spans)))
 
 (defn evaluate
   "Evaluates form in *ns*, inside a `let*` that binds each of the context's locals to its object.
-  spans is what framelet.rt/read-typed gave with form, or nil."
+  spans is what framelet.rt.debug/read-typed gave with form, or nil."
   [context form spans]
   (let [pairs (let-bindings context)]
     (if (empty? pairs)
-      (framelet.rt/eval-typed form spans)
+      (framelet.rt.debug/eval-typed form spans)
       (evaluate-in-let pairs form spans))))
 
 (defn- compile-over
@@ -115,7 +115,7 @@
   (let [values (gensym)
         pairs (mapcat (fn [name index] (binding-pairs name `(nth ~values ~index))) names (range))]
     (binding [*ns* ns]
-      (framelet.rt/eval-typed `(fn* [~values] (let* [~@pairs] ~form)) spans))))
+      (framelet.rt.debug/eval-typed `(fn* [~values] (let* [~@pairs] ~form)) spans))))
 
 (defn evaluator
   "A function that evaluates form in a context, and compiles it only once for each scope."

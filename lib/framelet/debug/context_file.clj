@@ -8,7 +8,7 @@
             [framelet.debug.context :as context]
             [framelet.debug.masking :as masking]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
-            [framelet.text :refer [complain]]))
+            [framelet.base.text :refer [complain]]))
 
 ;;; Saving
 
@@ -77,7 +77,7 @@
   (and (.isDynamic v)
        (program/travels? v)
        (not (and (instance? framelet.lang.Placeholder value)
-                 (some-> (.ns v) framelet.rt/library-namespace?)))))
+                 (some-> (.ns v) framelet.rt.debug/library-namespace?)))))
 
 (defn- without-stale-bindings [call]
   (cond-> call
@@ -87,7 +87,7 @@
 (defn open
   "The context in a file."
   [path]
-  (let [{:keys [context program]} (framelet.rt/read-context-file (str path) check-content)]
+  (let [{:keys [context program]} (framelet.rt.debug/read-context-file (str path) check-content)]
     (program/install! program)
     (without-stale-bindings context)))
 
@@ -109,12 +109,12 @@
   "For --save-contexts: saves context, or else that of error, with its secrets masked. Returns the
   path; or says why it could not, since the failure itself must still be reported."
   [name context error]
-  (let [folder (java.io.File. (framelet.rt/option-value "--save-contexts"))
+  (let [folder (java.io.File. (framelet.rt.compiler/option-value "--save-contexts"))
         path (str (java.io.File. folder (file-name name)))]
     (try
       (let [here (or context
-                     (some-> error framelet.rt/error-context)
-                     (context/without-locals (some-> error framelet.rt/error-place)))
+                     (some-> error framelet.rt.debug/error-context)
+                     (context/without-locals (some-> error framelet.rt.debug/error-place)))
             {:keys [context error]} (context/where-it-began here error)
             content (content (cond-> context error (assoc :error error)))
             sources (keep (comp :text meta :place) (context/calls context))]

@@ -2,7 +2,7 @@
 
 (ns framelet.debug.display
   (:require [clojure.string :as string]
-            [framelet.text :refer [cut]]))
+            [framelet.base.text :refer [cut]]))
 
 (defmulti text
   "A response as whole lines, each with its ending."
@@ -39,15 +39,15 @@
   [heading {:keys [function place]} colour?]
   (str heading
        (when function (str " in " function))
-       (when place (str " at " (framelet.rt/place-name place)))
+       (when place (str " at " (framelet.rt.debug/place-name place)))
        "\n"
-       (framelet.rt/place-excerpt place colour?)))
+       (framelet.rt.debug/place-excerpt place colour?)))
 
 (defmethod text :value [{:keys [printed]} _]
   (str printed "\n"))
 
 (defmethod text :error [{:keys [error]} colour?]
-  (framelet.rt/error-report error colour?))
+  (framelet.rt.debug/error-report error colour?))
 
 (defmethod text :aborted [{:keys [reason]} _]
   (if (= reason :interrupt) "Interrupted.\n" "Abandoned.\n"))
@@ -78,7 +78,7 @@
     (if breakpoint (str "Breakpoint " breakpoint) "Stopped")))
 
 (defn- rethrown? [error context]
-  (when-let [first-thrown (some-> error framelet.rt/error-context :place)]
+  (when-let [first-thrown (some-> error framelet.rt.debug/error-context :place)]
     (not= (dissoc first-thrown :form) (dissoc (:place context) :form))))
 
 (defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
@@ -87,12 +87,12 @@
          (some->> (ex-data error) summary (format "  data: %s\n")))
        (some->> condition-error headline (str "The condition failed. "))
        (whereabouts (heading stop) context colour?)
-       (some-> error framelet.rt/error-advice lines)
+       (some-> error framelet.rt.debug/error-advice lines)
        (when (and (= :interrupt reason) (nil? (:place context)))
          "This thread is running none of the program's code. :threads lists the others.\n")
        (when (and live? (rethrown? error context))
          "(clojure.debug/debug-repl *e) opens where it was first thrown.\n")
-       (when (some-> error ex-cause framelet.rt/error-context)
+       (when (some-> error ex-cause framelet.rt.debug/error-context)
          "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
        (when (and live? (= :error reason))
          (if (:ended? context)

@@ -77,7 +77,7 @@
   [session f]
   (session/within session
                   (fn []
-                    (let [{:keys [value error aborted]} (framelet.rt/call-at-top f)]
+                    (let [{:keys [value error aborted]} (framelet.rt.debug/call-at-top f)]
                       (cond
                         error {:type :error :error (set! *e error)}
                         aborted {:type :aborted :reason aborted}

@@ -1,6 +1,6 @@
 ;; What the reader makes of #dbg! and #break!: a prompt where an error is thrown in the form.
 ;;
-;; For a client of CIDER's debugger, framelet.nrepl.tags takes these out before they expand.
+;; For a client of CIDER's debugger, framelet.fronts.nrepl.tags takes these out before they expand.
 
 (ns ^:no-doc framelet.debug.error-tags
   (:require [clojure.debug :as debug]))

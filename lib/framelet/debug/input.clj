@@ -10,7 +10,7 @@
 (defn fill!
   "Gives input a new text. Places in it are counted from first-line of the source with this name."
   [input source-name text first-line]
-  (reset! input {:text text :source (framelet.rt/typed-text source-name text first-line) :offset 0})
+  (reset! input {:text text :source (framelet.rt.debug/typed-text source-name text first-line) :offset 0})
   input)
 
 (defn pending?
@@ -25,7 +25,7 @@
   "Takes the next form as {:form :spans}; nil if there is none. An error discards the rest."
   [input]
   (when-let [{:keys [source offset] :as cursor} (first (reset-vals! input nil))]
-    (when-let [read (framelet.rt/read-typed source offset)]
+    (when-let [read (framelet.rt.debug/read-typed source offset)]
       (reset! input (assoc cursor :offset (:end read)))
       (dissoc read :end))))
 

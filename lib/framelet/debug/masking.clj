@@ -1,8 +1,8 @@
-;; Masking the secrets in a file that is being saved, by the rule of framelet.secrets.
+;; Masking the secrets in a file that is being saved, by the rule of framelet.debug.secrets.
 
 (ns framelet.debug.masking
   (:require [clojure.string :as string]
-            [framelet.secrets :as secrets :refer [definition?]])
+            [framelet.debug.secrets :as secrets :refer [definition?]])
   (:import [java.util ArrayList IdentityHashMap]))
 
 ;; Masking every 1 because some token is 1 would ruin the file, and hide nothing.
@@ -75,7 +75,7 @@
           found (ArrayList.)
           blotted (IdentityHashMap.)]
       ;; In the code {:password password}, what stands under the key is only a name.
-      (framelet.rt/survey-for-saving content (fn [key part]
+      (framelet.rt.debug/survey-for-saving content (fn [key part]
                                                (when (and (secret? key part) (not (symbol? part)))
                                                  (.add found {:secret part}))
                                                part))

@@ -6,7 +6,7 @@
 
 (ns framelet.debug.program
   (:require [clojure.string :as string]
-            [framelet.values :refer [protocol?]]))
+            [framelet.base.values :refer [protocol?]]))
 
 (defn travels?
   "Whether a var means anything in another process: those of framelet's own tools do not."
@@ -23,27 +23,27 @@
   [target]
   (or (class? target)
       (and (var? target)
-           (or (framelet.rt/library-namespace? (.ns target))
-               ((some-fn fn? multimethod? protocol?) (framelet.rt/loaded-root target))))))
+           (or (framelet.rt.debug/library-namespace? (.ns target))
+               ((some-fn fn? multimethod? protocol?) (framelet.rt.debug/loaded-root target))))))
 
 (defn- describe-namespace [ns]
   {:ns ns
    :aliases (into {} (ns-aliases ns))
-   :mappings (into {} (filter (comp code? val)) (framelet.rt/own-mappings ns))})
+   :mappings (into {} (filter (comp code? val)) (framelet.rt.debug/own-mappings ns))})
 
 (defn- library-roots
   "The [var root] of each var of the library that is in use."
   []
   (for [ns (all-ns)
-        :when (framelet.rt/library-namespace? ns)
-        v (vals (framelet.rt/own-mappings ns))
+        :when (framelet.rt.debug/library-namespace? ns)
+        v (vals (framelet.rt.debug/own-mappings ns))
         :when (and (var? v) (identical? ns (.ns v)) (travels? v))]
-    [v (framelet.rt/loaded-root v)]))
+    [v (framelet.rt.debug/loaded-root v)]))
 
 (defn- own-key?
   "Whether extending the library for this key leaves what it does for its own types alone."
   [key]
-  (or (keyword? key) (framelet.rt/made-by-program? key)))
+  (or (keyword? key) (framelet.rt.debug/made-by-program? key)))
 
 (defn describe
   "What to save for the namespaces of these names."
@@ -52,13 +52,13 @@
     {:namespaces (into []
                        (comp (distinct)
                              (keep find-ns)
-                             (remove framelet.rt/library-namespace?)
+                             (remove framelet.rt.debug/library-namespace?)
                              (map describe-namespace))
                        ns-names)
      :methods (vec (for [[v root] roots
                          :when (multimethod? root)
                          [key method] (methods root)
-                         :when (and (own-key? key) (some framelet.rt/made-by-program? [key method]))]
+                         :when (and (own-key? key) (some framelet.rt.debug/made-by-program? [key method]))]
                      [v key method]))
      :implementations (vec (for [[v root] roots
                                  :when (protocol? root)
@@ -99,19 +99,19 @@
           :when (and (namespace? target) (not (contains? (ns-aliases ns) name)))]
     (binding [*ns* ns] (alias name target)))
   (doseq [[name target] mappings
-          :let [known (get (framelet.rt/own-mappings ns) name)]
+          :let [known (get (framelet.rt.debug/own-mappings ns) name)]
           :when (and (or (var? target) (class? target))
-                     (or (nil? known) (framelet.rt/made-by-file? known)))]
-    (framelet.rt/map-name! ns name target)))
+                     (or (nil? known) (framelet.rt.debug/made-by-file? known)))]
+    (framelet.rt.debug/map-name! ns name target)))
 
 (defn- library-root [v]
-  (when (and (var? v) (some-> (.ns v) framelet.rt/library-namespace?) (travels? v))
+  (when (and (var? v) (some-> (.ns v) framelet.rt.debug/library-namespace?) (travels? v))
     @v))
 
 (defn install!
   "Adds to this process what it lacks of a saved program, and replaces nothing of its own."
   [program]
-  (run! install-namespace! (remove (comp framelet.rt/library-namespace? :ns) (:namespaces program)))
+  (run! install-namespace! (remove (comp framelet.rt.debug/library-namespace? :ns) (:namespaces program)))
   (doseq [[v key method] (:methods program)
           :let [multi (library-root v)]
           :when (and (multimethod? multi) (own-key? key) (ifn? method)

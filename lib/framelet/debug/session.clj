@@ -33,7 +33,7 @@
 
 (ns framelet.debug.session
   (:require [framelet.debug.context :as context]
-            [framelet.values :refer [head-name]]))
+            [framelet.base.values :refer [head-name]]))
 
 (def ^:dynamic *session*
   "The session that is evaluating this code. Futures and agents inherit it."
@@ -84,7 +84,7 @@
                  :level (inc (if parent (:level @parent) 0))
                  :open? true
                  :selected 0
-                 :thread (framelet.rt/thread-number)
+                 :thread (framelet.rt.debug/thread-number)
                  :print-length stop-print-length
                  :bindings (merge (when-not (or live? (:past-bindings stop))
                                     (context/bindings context))
@@ -104,7 +104,7 @@
       (when live?
         (swap! live-stops assoc thread session))
       (if (:context @session)
-        (framelet.rt/call-unrecorded #((:attend front) session))
+        (framelet.rt.debug/call-unrecorded #((:attend front) session))
         ((:attend front) session))
       (finally
         (swap! live-stops #(if outer (assoc % thread outer) (dissoc % thread)))
@@ -182,7 +182,7 @@
                     form
                     (cond-> spans
                       (and spans (not (definition? form)))
-                      (framelet.rt/with-spare-names (spare-names session)))))
+                      (framelet.rt.debug/with-spare-names (spare-names session)))))
 
 (defn prompt
   "The text that asks for the session's next input."

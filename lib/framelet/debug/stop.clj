@@ -1,10 +1,10 @@
 ;; Stops: finding the user, and holding the thread until they let it go.
 
 (ns framelet.debug.stop
-  (:require [framelet.debug.console :as console]
+  (:require [framelet.fronts.console :as console]
             [framelet.debug.context :as context]
             [framelet.debug.session :as session]
-            [framelet.text :refer [complain]]))
+            [framelet.base.text :refer [complain]]))
 
 (def main-repl
   "An atom of the session of the process's own REPL, for threads that inherit no session."
@@ -25,7 +25,7 @@
 
 (defn- pass-over [{:keys [place]}]
   (complain "going on past the breakpoint"
-            (when place (str " at " (framelet.rt/place-name place)))
+            (when place (str " at " (framelet.rt.debug/place-name place)))
             ", as there is no terminal to read from. --commands FILE gives it input.")
   {:type :resume :action :continue})
 
@@ -35,10 +35,10 @@
   "Sets the thread going as a :resume response says."
   [front {:keys [action context value function arguments]}]
   (case action
-    :quit (framelet.rt/abandon (nil? (enclosing-session)))
-    :return (framelet.rt/resume-with-value! context value)
-    :retry (framelet.rt/resume-with-call! context function arguments)
-    (:step :next :out) (framelet.rt/step! action
+    :quit (framelet.rt.debug/abandon (nil? (enclosing-session)))
+    :return (framelet.rt.debug/resume-with-value! context value)
+    :retry (framelet.rt.debug/resume-with-call! context function arguments)
+    (:step :next :out) (framelet.rt.debug/step! action
                                           context
                                           #(when-let [notify (:notify front)]
                                              (notify {:type :stepped :value %})))
@@ -49,7 +49,7 @@
   :resume response that ended it. After :quit, :return or :retry it does not return."
   [details]
   (when (:live? details)
-    (framelet.rt/cancel-step!))
+    (framelet.rt.debug/cancel-step!))
   (let [front (find-front)
         response (if front
                    (binding [*stopped?* true]
@@ -69,12 +69,12 @@
   (or *stopped?* (and @main-repl (nil? (session/current)))))
 
 (defn stop-here
-  "Like stop, for the stops that the runtime finds: see debug/stops.c."
+  "Like stop, for the stops that the runtime finds: see debug/control/stops.c."
   [{:keys [reason context error] :as details}]
   (case reason
     :error (when (and (not (typed-at-stop? context)) (find-front))
              (stop (merge details (context/where-it-began context error))))
     :interrupt (if (and (not (at-prompt?)) (find-front))
                  (stop (assoc details :context (or context (context/without-locals nil))))
-                 (framelet.rt/abort-interrupted))
+                 (framelet.rt.debug/abort-interrupted))
     (stop details)))

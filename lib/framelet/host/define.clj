@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.define
   "How the library writes a host class in Clojure.
 
-  The table in vm/host/library_classes.c leads from a class's name to the namespace that defines
+  The table in vm/object/class_loading.c leads from a class's name to the namespace that defines
   it. That namespace must spell its own classes' names as strings, since they do not exist yet while
   it loads. The namespace is also loaded when a class that is written in C lacks a member, which it
   may then add.")

@@ -50,14 +50,14 @@
   [ns]
   (let [path (subs (framelet.rt/lib-path ns) 1)
         built-in (filter #(or (= % (str path ".clj")) (string/starts-with? % (str path "/")))
-                         (framelet.rt/library-resources))
+                         (framelet.rt.compiler/library-resources))
         may-enter? #(or (= ns (:ns %)) (string/includes? (:text %) (str ns)))
-        loaded (filter #(and (:text %) (may-enter? %)) (vals (framelet.rt/loaded-sources)))
+        loaded (filter #(and (:text %) (may-enter? %)) (vals (framelet.rt.compiler/loaded-sources)))
         ;; A source's ns form is itself read in the namespace that required it.
         holds-ns? (fn [source]
                     (some #(and (= ns (:ns %)) (not (#{"ns" "in-ns"} (forms/kind %))))
                           (:forms source)))]
-    (->> (concat loaded (map framelet.rt/find-source built-in))
+    (->> (concat loaded (map framelet.rt.compiler/find-source built-in))
          (map as-it-is-now)
          (filter holds-ns?)
          (sort-by #(not (string/starts-with? (:resource %) (str path ".clj")))))))

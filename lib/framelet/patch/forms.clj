@@ -2,7 +2,7 @@
 
 (ns framelet.patch.forms
   (:require [clojure.string :as string]
-            [framelet.values :refer [head-name]]))
+            [framelet.base.values :refer [head-name]]))
 
 (def token-pattern
   #"(?s)\"(?:[^\"\\]++|\\.)*+\"|;[^\n\r]*|\\.[^\s,;\"\\()\[\]{}]*|[()\[\]{}]|[^\s,;\"\\()\[\]{}]+")

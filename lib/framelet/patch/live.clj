@@ -51,16 +51,16 @@
             *warn-on-reflection* *warn-on-reflection*
             *unchecked-math* *unchecked-math*
             *data-readers* *data-readers*]
-    (f (framelet.rt/read-typed typed (:start form)))))
+    (f (framelet.rt.debug/read-typed typed (:start form)))))
 
 (defn- evaluate! [{:keys [source after evaluate]}]
-  (let [typed (framelet.rt/typed-text (:name source) after 1)]
-    (mapv (fn [form] (in-source source typed form #(framelet.rt/eval-typed (:form %) (:spans %))))
+  (let [typed (framelet.rt.debug/typed-text (:name source) after 1)]
+    (mapv (fn [form] (in-source source typed form #(framelet.rt.debug/eval-typed (:form %) (:spans %))))
           evaluate)))
 
 (defn- remove-methods! [{:keys [source before removed]}]
   (doseq [form removed :when (contains? (:defines form) :dispatch)]
-    (in-source source (framelet.rt/typed-text (:name source) before 1) form
+    (in-source source (framelet.rt.debug/typed-text (:name source) before 1) form
                (fn [{[_ multi dispatch] :form}] (remove-method (eval multi) (eval dispatch))))))
 
 (defn- defined-var [{:keys [ns defines]}]

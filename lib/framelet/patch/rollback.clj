@@ -33,7 +33,7 @@
   (doseq [[sym target] (ns-map ns) :when (not (identical? target (mappings sym)))]
     (ns-unmap ns sym))
   (doseq [[sym target] mappings :when (not (identical? target (.getMapping ns sym)))]
-    (framelet.rt/restore-mapping ns sym target))
+    (framelet.rt.compiler/restore-mapping ns sym target))
   (doseq [alias (keys (ns-aliases ns)) :when (not (contains? aliases alias))]
     (ns-unalias ns alias))
   (doseq [[v state] vars]
@@ -59,18 +59,14 @@
     (framelet.rt/restore-root! target (undone (framelet.rt/saved-root target) before after))
     (framelet.rt/update-multi-fn! target #(mapv undone % before after))))
 
-(defn- built-in-predicate []
-  (let [resources (set (framelet.rt/library-resources))]
-    (fn [ns-sym]
-      (or (= ns-sym 'framelet.rt)
-          (resources (str (subs (framelet.rt/lib-path ns-sym) 1) ".clj"))))))
+(defn- built-in? [ns-sym]
+  (some-> (find-ns ns-sym) framelet.rt.debug/library-namespace?))
 
 (defn all-or-nothing
   "Calls f. Unless it returns, restores every var and multimethod, and the referrals and aliases of
   the program's namespaces and of the built-in ones named."
   [built-in-targets f]
-  (let [built-in? (built-in-predicate)
-        kept? #(or (built-in-targets %) (not (built-in? %)))
+  (let [kept? #(or (built-in-targets %) (not (built-in? %)))
         states (mapv namespace-state (filter (comp kept? ns-name) (all-ns)))
         loaded (loaded-libs)
         journal (volatile! ())

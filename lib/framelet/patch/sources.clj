@@ -1,6 +1,6 @@
 ;; Which sources a patch applies to, and what it makes of their text.
 ;;
-;; A source is a map as framelet.rt/find-source gives it. A path in a patch matches by its ending:
+;; A source is a map as framelet.rt.compiler/find-source gives it. A path in a patch matches by its ending:
 ;; src/acme/tax.clj is the resource acme/tax.clj, in whichever folder or jar that is found.
 
 (ns framelet.patch.sources
@@ -36,7 +36,7 @@
 (defn- means-another?
   "Whether path leads to a namespace of its own: src/report/util.clj is not the resource util.clj."
   [path resource]
-  (some #(some-> (framelet.rt/find-source %) :text (in-own-place? %))
+  (some #(some-> (framelet.rt.compiler/find-source %) :text (in-own-place? %))
         (take-while #(> (count %) (count resource)) (endings path))))
 
 (defn- path-matches? [path {:keys [name resource library? text]}]
@@ -57,7 +57,7 @@
 
 (defn- sources-at [path]
   (when (clojure-path? path)
-    (keep framelet.rt/find-source (endings path))))
+    (keep framelet.rt.compiler/find-source (endings path))))
 
 (defn- change-text
   "The text of source after a change; nil if there is then no such file, and ::untouched if the
@@ -112,7 +112,7 @@
         file-names (set (map (comp peek parts) named))]
     (or (some (comp seq sources-at) named)
         (some #(and (clojure-path? (:new %)) (creates? %)) (:changes patch))
-        (some #(touches? patch %) (vals (framelet.rt/loaded-sources)))
+        (some #(touches? patch %) (vals (framelet.rt.compiler/loaded-sources)))
         (some #(touches? patch (file-source %)) paths)
         (some #(and (clojure-path? %) (.isFile (io/file %))) named)
         (some #(and (file-names (.getName %)) (touches? patch (file-source %))) files)

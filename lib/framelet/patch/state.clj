@@ -34,7 +34,7 @@
 (defn- loaded-sources
   "Those that the patch is for, each once though it was loaded by several paths."
   [patch]
-  (->> (vals (framelet.rt/loaded-sources))
+  (->> (vals (framelet.rt.compiler/loaded-sources))
        (filter #(sources/touches? patch %))
        (group-by (comp canonical :name))
        (sort-by key)
@@ -51,9 +51,9 @@
                      {:source source :before (:text (sources/patched source before)) :after after}))
         switched? (volatile! false)]
     ;; A misfit in a source that has yet to load is better found now.
-    (doseq [source findable :when (not (contains? (framelet.rt/loaded-sources) (:name source)))]
+    (doseq [source findable :when (not (contains? (framelet.rt.compiler/loaded-sources) (:name source)))]
       (sources/patched source wanted))
-    (framelet.rt/filter-sources! text-to-load)
+    (framelet.rt.compiler/filter-sources! text-to-load)
     (reset! patches wanted)
     (try
       (let [defined (if (seq steps) (live/update! steps) [])]

@@ -18,10 +18,10 @@
 
 (defn- has-past? [session]
   (or (in-recording? session)
-      (and (session/live? session) (:recording? (framelet.rt/recorder-status)))))
+      (and (session/live? session) (:recording? (framelet.rt.record/recorder-status)))))
 
 (defn- recording-of [session]
-  (or (:recording @session) (framelet.rt/current-recording)))
+  (or (:recording @session) (framelet.rt.record/current-recording)))
 
 (defn- position
   "The session's step. A live stop stands just after its thread's last."
@@ -319,4 +319,4 @@
 (defcommand :dbg
   {:available? any? :doc "Opens the recorder's web page."}
   [_ _]
-  {:type :web-page :url ((requiring-resolve 'framelet.record.web/open))})
+  {:type :web-page :url ((requiring-resolve 'framelet.fronts.web/open))})

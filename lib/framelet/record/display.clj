@@ -5,7 +5,7 @@
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.record.query :as query]
-            [framelet.text :refer [cut repeated]]))
+            [framelet.base.text :refer [cut repeated]]))
 
 (def ^:private longest-listing 10000)
 (def ^:private longest-brief 80)
@@ -33,12 +33,12 @@
 
 (defn- call-form [recording {:keys [function args place] :as call}]
   (if function
-    (let [parts (map second (framelet.rt/inert-parts args))]
+    (let [parts (map second (framelet.rt.debug/inert-parts args))]
       (str "(" (string/join " " (cons (string/replace function #"^[^/]*/" "")
                                       (map #(shown recording call in-brief %) parts)))
            (when-not (vector? args) " ...")
            ")"))
-    (framelet.rt/place-fragment place)))
+    (framelet.rt.debug/place-fragment place)))
 
 (defn- call-line [recording {:keys [exit] :as call}]
   (str (call-form recording call) " " (if exit (outcome recording display/summary exit) "did not end")))

@@ -7,14 +7,14 @@
   (:require [framelet.debug.context-file :refer [optional? place?]]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
             [framelet.record.query :as query]
-            [framelet.text :refer [complain]]))
+            [framelet.base.text :refer [complain]]))
 
 (defn save
   "Saves a recording."
   [recording path]
   (let [scores (vec (query/scores recording))
-        functions (mapv framelet.rt/score-description scores)]
-    (framelet.rt/call-unrecorded
+        functions (mapv framelet.rt.record/score-description scores)]
+    (framelet.rt.debug/call-unrecorded
      #(framelet.rt/write-recording-file (str path)
                                         recording
                                         {:functions functions
@@ -51,6 +51,6 @@
 (defn open
   "The recording in a file."
   [path]
-  (let [[header recording] (framelet.rt/read-recording-file (str path) checked-functions)]
+  (let [[header recording] (framelet.rt.record/read-recording-file (str path) checked-functions)]
     (program/install! (:program header))
     recording))

@@ -27,7 +27,7 @@
 (defn objects-in
   "The mutable objects that a value is or holds. Of a large value, only the first parts are looked at."
   [value]
-  (let [parts #(when-not (fn? %) (remove scalar? (map second (framelet.rt/inert-parts %))))]
+  (let [parts #(when-not (fn? %) (remove scalar? (map second (framelet.rt.debug/inert-parts %))))]
     (when-not (scalar? value)
       (filter mutable? (take most-parts-searched (tree-seq any? parts value))))))
 
@@ -65,7 +65,7 @@
   [context form value]
   (if (and (var? value) (seq? form) (symbol? (first form))
            (string/starts-with? (name (first form)) "def"))
-    (when (framelet.rt/var-in-past? value)
+    (when (framelet.rt.record/var-in-past? value)
       [(str (symbol value) " is part of the recording, so this definition has not lasted. One of a new name does.")])
     (vec (for [[sym found] (named-vars context form)
                :when (framelet.rt/ahead-of-past? found)]
@@ -113,7 +113,7 @@
   "Undoing would also take back what another thread of the program does meanwhile."
   [recording]
   (or (framelet.rt/recording-from-file? recording)
-      (= 1 (count (framelet.rt/live-threads)))))
+      (= 1 (count (framelet.rt.debug/live-threads)))))
 
 (defn call-and-undo
   "Calls f, which evaluates form in a context of a recording. Then refills the arrays, string builders

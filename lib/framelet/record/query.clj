@@ -9,7 +9,7 @@
 ;;   :last?          whether it ends its call
 ;;   :depth :call    of its call: how many are around it, and the index of its entry if that is kept
 ;;   :function       nil in a top-level form
-;;   :place          see debug/place.h
+;;   :place          see debug/context/place.h
 ;;
 ;; A call is its entry, with :args and :children?, and if it ended :end (the index of its last
 ;; step), :exit (that step), and :return or :thrown.
@@ -31,21 +31,21 @@
 (defn threads
   "Each thread that has steps, as {:id :name :steps :dropped}."
   [recording]
-  (vec (sort-by :id (filter (comp pos? :steps) (framelet.rt/recorded-threads recording)))))
+  (vec (sort-by :id (filter (comp pos? :steps) (framelet.rt.record/recorded-threads recording)))))
 
 (defn summary
   "{:steps :dropped :bytes}, for all threads together."
   [recording]
-  (framelet.rt/recorded-totals recording))
+  (framelet.rt.record/recorded-totals recording))
 
 (defn- describe [score]
-  (framelet.rt/score-description score))
+  (framelet.rt.record/score-description score))
 
 (defn- call-counts
   "A map from each score to the number of its calls."
   [recording]
-  (apply merge-with + {} (for [{:keys [id]} (framelet.rt/recorded-threads recording)]
-                           (framelet.rt/recorded-scores recording id))))
+  (apply merge-with + {} (for [{:keys [id]} (framelet.rt.record/recorded-threads recording)]
+                           (framelet.rt.record/recorded-scores recording id))))
 
 (defn scores
   "What the recording has for each arity that ran: see debug/record/score.h."
@@ -72,7 +72,7 @@
     (cond
       (not (and variadic? (seq given))) given
       (and (some? more) (not (seq? more))) given
-      (or (nil? more) (and (counted? more) (framelet.rt/builtin-data? more))) (into (pop given) more)
+      (or (nil? more) (and (counted? more) (framelet.rt.debug/builtin-data? more))) (into (pop given) more)
       :else (reduce #(cons %2 %1) more (rseq (pop given))))))
 
 (defn- complete [thread {:keys [score expression kind value exit] :as step}]
@@ -89,7 +89,7 @@
                   (if (= :throw (:kind exit)) :thrown :return) (:value exit)))))
 
 (defn- search [recording thread query]
-  (mapv #(complete thread %) (framelet.rt/recorded-steps recording thread query)))
+  (mapv #(complete thread %) (framelet.rt.record/recorded-steps recording thread query)))
 
 (defn- search-one [recording {:keys [thread]} query]
   (first (search recording thread query)))
@@ -221,7 +221,7 @@
 (defn- calls-in-threads [recording [thread & more] name skip]
   (when thread
     (lazy-seq
-     (let [counts (framelet.rt/recorded-scores recording thread)
+     (let [counts (framelet.rt.record/recorded-scores recording thread)
            entries (entries-of (keys counts) name)
            total (reduce + (map counts (keys entries)))]
        (concat (when (< skip total)
@@ -398,7 +398,7 @@
   "What to bind so that atoms, refs, volatiles and the roots of vars are as they were at a step. What is
   written to them lasts as long as these bindings do."
   [recording at]
-  (framelet.rt/past-bindings recording (or (:time at) (:time (step recording at)))))
+  (framelet.rt.record/past-bindings recording (or (:time at) (:time (step recording at)))))
 
 (defn as-of
   "Calls f with atoms, refs, volatiles and the roots of vars as they were at a step."
@@ -420,7 +420,7 @@
    (let [calls (context/calls (with-value (context recording at) (step recording at)))
          selected (nth calls frame)]
      (with-bindings* (bindings-at recording at selected)
-       framelet.rt/call-unrecorded
+       framelet.rt.debug/call-unrecorded
        (fn [] (mutable/call-and-undo recording selected form #(context/evaluate selected form spans)))))))
 
 ;;; What a recording cannot show

@@ -10,7 +10,7 @@
   "The observer of framelet.rt/watch*."
   [index form value]
   (when *noted*
-    (let [held (framelet.rt/soft-hold value)]
+    (let [held (framelet.rt.debug/soft-hold value)]
       (swap! *noted* (fn [noted]
                        (let [earlier (noted index)]
                          (assoc noted index {:form form
@@ -33,4 +33,4 @@
   "The {:form :value :times} of the running assertion's calls, in the order that they first ended."
   []
   (for [{:keys [form held times]} (sort-by :order (vals (some-> *noted* deref)))]
-    {:form form :value (framelet.rt/soft-read held) :times times}))
+    {:form form :value (framelet.rt.debug/soft-read held) :times times}))

@@ -4,9 +4,9 @@
 
 (ns ^:no-doc framelet.test.coverage
   (:require [clojure.string :as string]
-            [framelet.secrets :as secrets]
+            [framelet.debug.secrets :as secrets]
             [framelet.test.discovery :as discovery]
-            [framelet.text :refer [cut]])
+            [framelet.base.text :refer [cut]])
   (:import [java.io File]))
 
 (def ^:private longest-fragment 70)
@@ -22,11 +22,11 @@
 (defn- list-items
   "The {:form :start :end} of each item of the list whose text starts at this offset."
   [text start ns]
-  (let [source (framelet.rt/typed-text "" text 1)]
+  (let [source (framelet.rt.debug/typed-text "" text 1)]
     (binding [*ns* (or (find-ns ns) *ns*) *read-eval* false]
       (loop [items [], offset (inc start)]
         ;; The closing parenthesis is what ends this.
-        (if-let [{:keys [form place end]} (try (framelet.rt/read-typed source offset)
+        (if-let [{:keys [form place end]} (try (framelet.rt.debug/read-typed source offset)
                                                (catch Exception _ nil))]
           (recur (conj items {:form form :start (:start (meta place)) :end end}) end)
           items)))))
@@ -88,7 +88,7 @@
   (.getCanonicalPath (File. (str path))))
 
 (defn- measured-files []
-  (let [loaded (for [[path sites] (group-by (comp :file :place) (framelet.rt/covered-sites))
+  (let [loaded (for [[path sites] (group-by (comp :file :place) (framelet.rt.debug/covered-sites))
                      :when (discovery/project-source? (File. path))]
                  (loaded-file path sites))
         loaded? (set (map (comp canonical :path) loaded))]

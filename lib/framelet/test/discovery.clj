@@ -135,8 +135,8 @@
   "A sentence that may help with an operand that has loaded and has no tests; else nil."
   [operand]
   (let [[{:keys [ns only] :as target}] (targets operand)
-        suggest (comp first (requiring-resolve 'framelet.advice.nearness/did-you-mean))
-        nearest (requiring-resolve 'framelet.advice.nearness/nearest)]
+        suggest (comp first (requiring-resolve 'framelet.debug.advice.nearness/did-you-mean))
+        nearest (requiring-resolve 'framelet.debug.advice.nearness/nearest)]
     (cond
       (and (nil? target) (not (.exists (File. operand)))) "There is no such file or folder."
       (and only (find-ns ns)) (->> (map (comp :name meta) (tests-of ns))

@@ -4,11 +4,11 @@
   (:require [clojure.string :as string]
             [clojure.test :as test]
             [framelet.debug.context :as context]
-            [framelet.secrets :as secrets]
+            [framelet.debug.secrets :as secrets]
             [framelet.test.calls :as calls]
             [framelet.test.diff :as diff]
-            [framelet.text :refer [cut]]
-            [framelet.values :refer [causes head-name]]))
+            [framelet.base.text :refer [cut]]
+            [framelet.base.values :refer [causes head-name]]))
 
 (def ^:private most-differences 20)
 (def ^:private most-causes 8)
@@ -28,7 +28,7 @@
   (let [{text :value} (when-not (instance? Throwable value)
                         (try
                           (binding [*print-length* 100 *print-level* 12 *print-readably* true]
-                            {:value (framelet.rt/pr-str-with value (partial secrets/conceal secrets))})
+                            {:value (framelet.rt.debug/pr-str-with value (partial secrets/conceal secrets))})
                           (catch Throwable _ nil)))]
     (cut (if text (secrets/mask-text secrets text) (secrets/show secrets value 100 12))
          longest-value)))
@@ -78,7 +78,7 @@
 (defn- call-lines [secrets noted]
   (section "calls"
            (distinct (for [{:keys [form value times]} noted]
-                       (str (cut (secrets/mask-text secrets (framelet.rt/code-str form)) longest-summary)
+                       (str (cut (secrets/mask-text secrets (framelet.rt.compiler/code-str form)) longest-summary)
                             (if (symbol? form) " = " " => ")
                             (summary secrets (when (symbol? form) form) value)
                             (when (> times 1) (str "  (the last of " times ")")))))))
@@ -90,7 +90,7 @@
 (defn- thrown-local-lines [secrets thrown-in]
   (mapcat (fn [{:keys [function place] :as context}]
             (local-lines secrets
-                         (str "locals" (some->> function (str " in ")) " at " (framelet.rt/place-name place))
+                         (str "locals" (some->> function (str " in ")) " at " (framelet.rt.debug/place-name place))
                          context))
           thrown-in))
 
@@ -101,14 +101,14 @@
   (run! #(printed nil %) [expected actual])
   (secrets/gather (concat [expected actual message (secrets/in-vars)]
                           (for [{:keys [form value]} noted]
-                            {(or (framelet.rt/looked-up-key form) form) value})
+                            {(or (framelet.rt.compiler/looked-up-key form) form) value})
                           (for [call (mapcat context/calls contexts)]
                             [(:lexical-frames call) (:bindings call)]))))
 
 (defn- outcome-lines [secrets {:keys [expected actual] :as event} error]
   (if error
     (concat (when (some? expected) [(str "expected: " (printed secrets expected))])
-            [(string/trimr (secrets/mask-text secrets (framelet.rt/error-report error false)))])
+            [(string/trimr (secrets/mask-text secrets (framelet.rt.debug/error-report error false)))])
     (concat [(str "expected: " (printed secrets expected))
              (str "  actual: " (printed secrets actual))]
             (diff-lines secrets event))))
@@ -130,7 +130,7 @@
   of the assertion, or nil. subject is what the heading says that it happened in."
   [{:keys [type actual] :as event} here subject]
   (let [error (when (and (= :error type) (instance? Throwable actual)) actual)
-        thrown-in (keep framelet.rt/error-context (causes error most-causes))
+        thrown-in (keep framelet.rt.debug/error-context (causes error most-causes))
         noted (when here (calls/noted))
         secrets (find-secrets event (remove nil? (cons here thrown-in)) noted)
         labels (when (seq test/*testing-contexts*) (test/testing-contexts-str))

@@ -18,7 +18,7 @@
   "A map from the name of each file of cases to the texts of its harmless forms."
   []
   (into {}
-        (for [file (.listFiles (io/file project "tests/conformance"))
+        (for [file (mapcat #(file-seq (io/file project "tests" %)) ["language" "host" "compiler" "libraries"])
               :when (re-find #"(?<!io)\.cases$" (.getName file))
               :let [texts (filterv #(and (string/starts-with? % "(") (not (re-find unsafe %)))
                                    (string/split-lines (slurp file)))]

@@ -51,6 +51,8 @@
         (for [function (concat (for [space namespaces, [name function] (ns-publics space)
                                      :when (not (left-out name))]
                                  function)
-                               (keep #(ns-resolve 'framelet.rt %) internals))
+                               (for [space '[framelet.rt framelet.rt.host framelet.rt.compiler framelet.rt.debug]
+                                     function (keep #(ns-resolve (create-ns space) %) internals)]
+                                 function))
               :when (fn? @function)]
           [(str (symbol function)) (partial fuzz-function function)])))

@@ -4,8 +4,8 @@
             [clojure.edn :as edn]
             [clojure.java.io :as io]
             [clojure.pprint :as pprint]
-            [framelet.dap.wire :as dap]
-            [framelet.nrepl.bencode :as bencode]
+            [framelet.fronts.dap.wire :as dap]
+            [framelet.fronts.nrepl.bencode :as bencode]
             [framelet.patch.hunks :as hunks]
             [framelet.patch.parse :as patch]
             [fuzz.chance :refer [below pick]]
@@ -54,7 +54,7 @@
 
 (defn- read-as-source [text]
   (binding [*read-eval* false]
-    (framelet.rt/incomplete-text? text)))
+    (framelet.rt.debug/incomplete-text? text)))
 
 (defn- match-regex [text]
   (re-find (re-pattern text) "abc ABC 123 é\n"))

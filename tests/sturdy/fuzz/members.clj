@@ -102,7 +102,7 @@
 (defn subjects []
   (run! resolve one-class-of-each-library)
   (into {}
-        (concat (for [class-name (framelet.rt/class-names)
+        (concat (for [class-name (framelet.rt.debug/class-names)
                       :when (and (re-matches packages class-name) (not (re-find classes-left-out class-name)))]
                   [class-name #(fuzz-class (Class/forName class-name) %)])
                 (for [sample (concat values/ordinary values/awkward)]

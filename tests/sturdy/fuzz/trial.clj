@@ -44,7 +44,7 @@
     value))
 
 (defn use-result [{:keys [value error]}]
-  (cond error (when (one-in? 40) (attempt #(framelet.rt/error-advice error)))
+  (cond error (when (one-in? 40) (attempt #(framelet.rt.debug/error-advice error)))
         (not (or (nil? value) (boolean? value)))
         (dotimes [_ 2]
           (let [index (below (count uses)), value (shortened value)]

@@ -1,4 +1,4 @@
-;; The commands that set, list and delete breakpoints. debug/breakpoints.c keeps the table.
+;; The commands that set, list and delete breakpoints. debug/control/breakpoints.c keeps the table.
 
 (ns framelet.debug.commands.breakpoints
   (:require [framelet.debug.command :as command :refer [defcommand]]
@@ -29,31 +29,31 @@
    :doc "Sets a breakpoint at ns/fn, FILE:LINE or FILE:LINE:COLUMN."}
   [session {:keys [place form]}]
   (let [in-full (target session (str place))]
-    (if (some-> in-full framelet.rt/break-place?)
+    (if (some-> in-full framelet.rt.debug/break-place?)
       {:type :breakpoints
-       :breakpoints [(framelet.rt/add-breakpoint! in-full (or (condition form) {}))]}
+       :breakpoints [(framelet.rt.debug/add-breakpoint! in-full (or (condition form) {}))]}
       (command/refusal place " is not a function, FILE:LINE or FILE:LINE:COLUMN."))))
 
 (defcommand :breaks
   {:available? any? :doc "Lists the breakpoints."}
   [_ _]
-  {:type :breakpoints :breakpoints (framelet.rt/breakpoints)})
+  {:type :breakpoints :breakpoints (framelet.rt.debug/breakpoints)})
 
 (defcommand :delete
   {:available? any? :usage "N" :doc "Deletes a breakpoint by its number."}
   [_ {:keys [n]}]
-  (if (framelet.rt/delete-breakpoint! n)
+  (if (framelet.rt.debug/delete-breakpoint! n)
     {:type :deleted :id n}
     (command/refusal "There is no breakpoint " n ". :breaks lists them.")))
 
 (defn- built-in? [target]
-  (some-> (namespace (symbol target)) symbol find-ns framelet.rt/library-namespace?))
+  (some-> (namespace (symbol target)) symbol find-ns framelet.rt.debug/library-namespace?))
 
 (defn- breakpoint-line [{:keys [id target condition stops place]}]
   (str "Breakpoint " id " at " target
        (some->> condition (str " if "))
        (cond
-         place (str ", on " (framelet.rt/place-fragment place))
+         place (str ", on " (framelet.rt.debug/place-fragment place))
          (built-in? target) ", which is built in and so not instrumented. Break at your call of it"
          :else ", which matches no instrumented code yet")
        (when (pos? stops)

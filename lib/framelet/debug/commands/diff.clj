@@ -5,7 +5,7 @@
             [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
-            [framelet.values :refer [head-name]]))
+            [framelet.base.values :refer [head-name]]))
 
 (def ^:private typed
   "The {:ns :text} of each definition that has been evaluated at any prompt."
@@ -16,7 +16,7 @@
   require that one needs."
   [ns {:keys [form spans]}]
   (when (and spans (or (session/definition? form) (#{"require" "use" "import"} (head-name form))))
-    (swap! typed conj {:ns (ns-name ns) :text (framelet.rt/typed-form-text spans)})))
+    (swap! typed conj {:ns (ns-name ns) :text (framelet.rt.debug/typed-form-text spans)})))
 
 (defn- definition-name [{:keys [ns defines]}]
   (or (:label defines)

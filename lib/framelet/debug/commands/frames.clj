@@ -40,7 +40,7 @@
 (defn- programs-stack
   "This thread's frames of every kind, without those of the stop that is looking at context."
   [{:keys [depth] :or {depth 0}}]
-  (let [frames (framelet.rt/full-stack)
+  (let [frames (framelet.rt.debug/full-stack)
         [inner outer] (split-with #(or (> (:depth %) depth) (and (:c %) (= (:depth %) depth)))
                                   frames)
         below-hook (reverse (take-while (comp not hook-names :c) (reverse inner)))]
@@ -87,8 +87,8 @@
           (if selected? ">" " ")
           index
           (display/function-name context)
-          (framelet.rt/place-name place)
-          (framelet.rt/place-fragment place)))
+          (framelet.rt.debug/place-name place)
+          (framelet.rt.debug/place-fragment place)))
 
 (defmethod display/text :stack [{:keys [calls selected]} _]
   (let [start (max 0 (- selected (quot longest-backtrace 2)))
@@ -112,5 +112,5 @@
                  c (str "      [C] " c)
                  index (call-line index (calls index) (= index selected))
                  :else (str "      " (display/function-name frame) "  "
-                            (framelet.rt/place-name place))))
+                            (framelet.rt.debug/place-name place))))
              (when (pos? left-out) [(str "      and " left-out " frames further out")])))))

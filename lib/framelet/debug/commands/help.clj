@@ -27,7 +27,7 @@
   (let [word (str typed)
         names (map (comp str :name) (command/available session))
         meant (or (seq (filter #(string/starts-with? % word) names))
-                  ((requiring-resolve 'framelet.advice.nearness/nearest) word names))]
+                  ((requiring-resolve 'framelet.debug.advice.nearness/nearest) word names))]
     (cond
       (some #{typed} (command/all-names))
       [(str word " is not a command at this prompt. :help lists those that are.")]

@@ -8,7 +8,7 @@
             [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
-            [framelet.values :refer [array?]]))
+            [framelet.base.values :refer [array?]]))
 
 (def ^:private page-size 20)
 (def ^:private characters-in-piece 72)
@@ -31,7 +31,7 @@
     (instance? java.util.Map value) (map (juxt key val) value)
     (instance? Throwable value) (error-entries value)
     (seqable? value) (unkeyed value)
-    :else (filter first (framelet.rt/inert-parts value))))
+    :else (filter first (framelet.rt.debug/inert-parts value))))
 
 (defn- turn-page [view start entries]
   (assoc view :start start :page (vec (take page-size entries)) :later (drop page-size entries)))

@@ -12,7 +12,7 @@
 
 (defn- set-local [session context name read]
   (let [value (session/evaluate session read)]
-    (if (framelet.rt/set-local! context name value)
+    (if (framelet.rt.debug/set-local! context name value)
       (do (note-local! session name value)
           {:type :locals :locals [[name value]]})
       (command/refusal name " is a field or the function's own name, which :set cannot change."))))
@@ -32,7 +32,7 @@
   [session {:keys [form]}]
   (let [context (session/selected-context session)]
     (or (command/unless-running session)
-        (if (framelet.rt/takes-value? context)
+        (if (framelet.rt.debug/takes-value? context)
           {:type :resume :action :return :context context :value (session/evaluate session form)}
           (command/refusal "The marked form gives no value: it only goes round a loop.")))))
 
@@ -49,7 +49,7 @@
   [session _]
   (or (command/unless-running session)
       (let [context (session/selected-context session)
-            call (framelet.rt/call-of context)]
+            call (framelet.rt.debug/call-of context)]
         (if (:released? call)
           (command/refusal "This call cannot be made again: a lazy seq that it was given has been "
                            "released, to keep memory bounded.")

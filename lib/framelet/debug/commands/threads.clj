@@ -15,13 +15,13 @@
   "A promise of the thread's context, which is nil if it is running none of the program's code."
   [id]
   (let [answer (promise)]
-    (when-not (framelet.rt/call-on-thread id #(deliver answer (framelet.rt/capture-context)))
+    (when-not (framelet.rt.debug/call-on-thread id #(deliver answer (framelet.rt/capture-context)))
       (deliver answer nil))
     answer))
 
 (defn- await-context [id answer]
   (when (= ::late (deref answer millis-before-nudging ::late))
-    (framelet.rt/nudge-thread id))
+    (framelet.rt.debug/nudge-thread id))
   (deref answer millis-for-answer nil))
 
 (defn- stopped-context [session]
@@ -32,14 +32,14 @@
   [id]
   (if-let [stop (@session/live-stops id)]
     (stopped-context stop)
-    (when (not= id (framelet.rt/thread-number))
+    (when (not= id (framelet.rt.debug/thread-number))
       (await-context id (ask-for-context id)))))
 
 (defn names
   "A map from each live thread's number to its name, in the order of starting."
   []
   (into (sorted-map)
-        (for [[id thread] (framelet.rt/live-threads)]
+        (for [[id thread] (framelet.rt.debug/live-threads)]
           [id (cond
                 thread (.getName thread)
                 (= main-thread id) "main"
@@ -57,7 +57,7 @@
   [session _]
   {:type :threads
    :threads (threads)
-   :selected (:viewed-thread @session (framelet.rt/thread-number))})
+   :selected (:viewed-thread @session (framelet.rt.debug/thread-number))})
 
 (defn- view!
   "Has the session look at {:context :live?}, which is of this thread."
@@ -77,7 +77,7 @@
   (if (session/stop? session)
     (view! session id {:context context :live? false})
     (do ((requiring-resolve 'framelet.debug.stop/stop) {:reason :thread :context context})
-        {:type :thread :id (framelet.rt/thread-number)})))
+        {:type :thread :id (framelet.rt.debug/thread-number)})))
 
 (defn- waiting-stop
   "The thread's stop, if that shares the session's console."
@@ -98,7 +98,7 @@
   (cond
     (= id (:thread @session)) (view-own! session)
     (waiting-stop session id) (hand-over session id)
-    (not (contains? (framelet.rt/live-threads) id)) (command/refusal "There is no thread " id ".")
+    (not (contains? (framelet.rt.debug/live-threads) id)) (command/refusal "There is no thread " id ".")
     :else (if-let [context (thread-context id)]
             (view-copy! session id context)
             (command/refusal "Thread " id " is running none of the program's code."))))
@@ -111,7 +111,7 @@
           (cond
             (:place context) (str (if stopped? "stopped" "running")
                                   " in " (display/function-name context)
-                                  " at " (framelet.rt/place-name (:place context)))
+                                  " at " (framelet.rt.debug/place-name (:place context)))
             stopped? "stopped"
             :else "outside the program's code")))
 

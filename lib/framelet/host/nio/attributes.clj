@@ -82,7 +82,7 @@
   (lastModifiedTime [this] (file-time (:modified (state this)))))
 
 (defn owner [status]
-  (constant "java.nio.file.attribute.UserPrincipal" (framelet.rt/user-name (:owner status))))
+  (constant "java.nio.file.attribute.UserPrincipal" (framelet.rt.host/user-name (:owner status))))
 
 (defhost "java.nio.file.attribute.UserPrincipal" []
   (getName [this] (state this))

@@ -58,7 +58,7 @@
   (set (map str options)))
 
 (defn status [p options]
-  (framelet.rt/file-status (on-disk p) (not ((option-names options) "NOFOLLOW_LINKS"))))
+  (framelet.rt.host/file-status (on-disk p) (not ((option-names options) "NOFOLLOW_LINKS"))))
 
 (defn own-status [p]
   (status p ["NOFOLLOW_LINKS"]))

@@ -11,7 +11,7 @@
 (defn children [folder]
   (if-let [names (.list (File. (on-disk folder)))]
     (mapv #(.resolve folder %) (sort names))
-    (throw (case (:type (framelet.rt/file-status (on-disk folder) true))
+    (throw (case (:type (framelet.rt.host/file-status (on-disk folder) true))
              nil (NoSuchFileException. (str folder))
              :folder (AccessDeniedException. (str folder))
              (NotDirectoryException. (str folder))))))
@@ -36,8 +36,8 @@
 
 (defn- visit [p ancestors {:keys [follow-links follow-start max-depth file failed] :as visitor}]
   (let [status (or (when (or follow-links (and follow-start (empty? ancestors)))
-                     (framelet.rt/file-status (on-disk p) true))
-                   (framelet.rt/file-status (on-disk p) false))]
+                     (framelet.rt.host/file-status (on-disk p) true))
+                   (framelet.rt.host/file-status (on-disk p) false))]
     (cond
       (nil? status) (failed p (NoSuchFileException. (str p)))
       (and (= :folder (:type status)) (< (count ancestors) (or max-depth Long/MAX_VALUE)))

@@ -17,7 +17,7 @@
   (make "java.time.Clock" {:zone (zones/checked zone) :instant instant}))
 
 (defn- read-clock [{:keys [instant]}]
-  (if instant (epoch-nanos (moment/of instant)) (* 1000 (framelet.rt/epoch-micros))))
+  (if instant (epoch-nanos (moment/of instant)) (* 1000 (framelet.rt.host/epoch-micros))))
 
 (members/define "java.time.Clock" []
   {:methods {'instant #(object (moment/instant (read-clock (state %))))

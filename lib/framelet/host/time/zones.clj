@@ -66,7 +66,7 @@
 
 (defn short-name [zone epoch-second]
   (let [rules (rules-of zone)]
-    (if (number? rules) (str zone) (framelet.rt/time-zone-name rules (* 1000 epoch-second)))))
+    (if (number? rules) (str zone) (framelet.rt.host/time-zone-name rules (* 1000 epoch-second)))))
 
 (defn- available-names []
   (for [line (str/split-lines (slurp "/usr/share/zoneinfo/tzdata.zi"))

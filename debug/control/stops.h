@@ -1,0 +1,32 @@
+/* Stops: deciding that a thread stops, at a trap, an error or Ctrl-C.
+ *
+ * The stop itself is held by lib/framelet/debug/stop.clj, which loads only then. */
+#ifndef FRAMELET_DEBUG_CONTROL_STOPS_H
+#define FRAMELET_DEBUG_CONTROL_STOPS_H
+
+#include "vm/exec/thread.h"
+
+/* Instruments the namespaces whose names begin so, from now on. "" is every one. */
+void instrument_prefix(const char *prefix);
+/* Instruments every namespace, unless prefixes say which. */
+void instrument_by_default(void);
+
+typedef enum ErrorStops { STOP_ON_NO_ERROR, STOP_ON_UNCAUGHT, STOP_ON_EVERY_ERROR } ErrorStops;
+
+void stop_on_errors(ErrorStops which);
+void stop_on_interrupts(void);
+/* From now on, breakpoints and steps take hold in new code, and their traps stop. */
+void stops_watch_traps(void);
+
+/* What Thread.debug_state points at. */
+typedef struct StopState {
+    struct Step *step; /* NULL unless it is stepping */
+    Value last_error;  /* which it stopped at, and so does not stop at again as it is passed on */
+    bool is_testing;   /* it is evaluating a breakpoint's condition, which nothing stops */
+} StopState;
+
+StopState *stop_state(void);
+/* Calls body(data) as an evaluation of its own: no step crosses its ends. */
+Value as_own_evaluation(Value (*body)(void *data), void *data);
+
+#endif

@@ -1,0 +1,238 @@
+/* The storage of java.util's maps and sets: chained buckets or a sorted map to find entries, and a
+ * doubly linked list for the orders that buckets do not give. */
+#include "host/util/table.h"
+
+#include "host/util/util.h"
+#include "vm/collections/sorted.h"
+
+#define MOST_BUCKETS (1 << 30)
+
+/* The size lies with the chains, so that no race between threads can reach outside them. */
+typedef struct Buckets {
+    uint32_t mask;
+    TableEntry *chains[];
+} Buckets;
+
+static Buckets *buckets_new(size_t count)
+{
+    Buckets *buckets = heap_alloc(sizeof(Buckets) + count * sizeof(TableEntry *));
+    buckets->mask = (uint32_t)count - 1;
+    return buckets;
+}
+
+MutableTable *table_new(Class *cls, TableOrder order, int64_t capacity)
+{
+    int64_t count = 1;
+    while (count < capacity && count < MOST_BUCKETS)
+        count *= 2;
+    MutableTable *table = NEW_OBJECT(MutableTable, cls);
+    table->order = order;
+    table->buckets = buckets_new((size_t)count);
+    return table;
+}
+
+MutableTable *sorted_table_new(Class *cls, Value comparator)
+{
+    MutableTable *table = NEW_OBJECT(MutableTable, cls);
+    table->order = ORDER_SORTED;
+    table->tree = sorted_map_empty(comparator);
+    return table;
+}
+
+static void check_not_frozen(const MutableTable *table)
+{
+    if (table->is_frozen)
+        THROW(UnsupportedOperationException,
+              "A range or reversal of a TreeMap or TreeSet is a read-only copy in framelet");
+}
+
+void table_clear(MutableTable *table)
+{
+    check_not_frozen(table);
+    if (table->order == ORDER_SORTED)
+        table->tree = coll_empty(table->tree);
+    else
+        table->buckets = buckets_new((size_t)table->buckets->mask + 1);
+    table->first = table->last = NULL;
+    table->count = 0;
+    table->changes++;
+}
+
+static bool is_linked(const MutableTable *table)
+{
+    return table->order != ORDER_HASH && table->order != ORDER_IDENTITY;
+}
+
+/* Buckets */
+
+/* The high half is folded in, as the JVM does; iteration order depends on it. */
+static uint32_t key_hash(const MutableTable *table, Value key)
+{
+    uint32_t hash =
+        (uint32_t)(table->order == ORDER_IDENTITY ? identity_hash(key) : java_hash_code(key));
+    return hash ^ (hash >> 16);
+}
+
+/* The link in the hash's chain that points to entry, or the one at its end. */
+static TableEntry **link_to(Buckets *buckets, uint32_t hash, const TableEntry *entry)
+{
+    TableEntry **link = &buckets->chains[hash & buckets->mask];
+    for (TableEntry *at = *link; at != NULL && at != entry; at = *link)
+        link = &at->in_bucket;
+    return link;
+}
+
+static TableEntry *find_in_chain(const MutableTable *table, Value key, uint32_t hash)
+{
+    const Buckets *buckets = table->buckets;
+    TableEntry *entry = buckets->chains[hash & buckets->mask];
+    for (; entry != NULL; entry = entry->in_bucket) {
+        if (entry->key == key ||
+            (entry->hash == hash && table->order != ORDER_IDENTITY && java_equals(key, entry->key)))
+            break;
+    }
+    return entry;
+}
+
+static void grow_if_crowded(MutableTable *table)
+{
+    const Buckets *old = table->buckets;
+    size_t count = (size_t)old->mask + 1;
+    if ((size_t)table->count <= count * 3 / 4 || count >= MOST_BUCKETS)
+        return;
+    Buckets *larger = buckets_new(2 * count);
+    for (size_t i = 0; i < count; i++) {
+        for (TableEntry *entry = old->chains[i], *next; entry != NULL; entry = next) {
+            next = entry->in_bucket;
+            entry->in_bucket = NULL;
+            *link_to(larger, entry->hash, NULL) = entry;
+        }
+    }
+    table->buckets = larger;
+}
+
+static TableEntry *first_from_bucket(const Buckets *buckets, size_t index)
+{
+    for (; index <= buckets->mask; index++) {
+        if (buckets->chains[index] != NULL)
+            return buckets->chains[index];
+    }
+    return NULL;
+}
+
+/* The linked order */
+
+/* Either may be NULL, for an end of the order. */
+static void make_neighbours(MutableTable *table, TableEntry *earlier, TableEntry *later)
+{
+    if (earlier != NULL)
+        earlier->later = later;
+    else
+        table->first = later;
+    if (later != NULL)
+        later->earlier = earlier;
+    else
+        table->last = earlier;
+}
+
+static void link_before(MutableTable *table, TableEntry *entry, TableEntry *later)
+{
+    make_neighbours(table, later != NULL ? later->earlier : table->last, entry);
+    make_neighbours(table, entry, later);
+}
+
+static void unlink_entry(MutableTable *table, const TableEntry *entry)
+{
+    make_neighbours(table, entry->earlier, entry->later);
+}
+
+/* Reading */
+
+static Value sortable(const MutableTable *table, Value key)
+{
+    return sorted_comparator(table->tree) == NIL ? non_null(key) : key;
+}
+
+TableEntry *table_find(const MutableTable *table, Value key)
+{
+    if (table->order == ORDER_SORTED)
+        return AS(TableEntry, coll_get(table->tree, sortable(table, key), NIL));
+    return find_in_chain(table, key, key_hash(table, key));
+}
+
+TableEntry *table_first(const MutableTable *table)
+{
+    return is_linked(table) ? table->first : first_from_bucket(table->buckets, 0);
+}
+
+TableEntry *table_after(const MutableTable *table, const TableEntry *entry)
+{
+    if (is_linked(table))
+        return entry->later;
+    if (entry->in_bucket != NULL)
+        return entry->in_bucket;
+    const Buckets *buckets = table->buckets;
+    return first_from_bucket(buckets, (size_t)(entry->hash & buckets->mask) + 1);
+}
+
+TableEntry *table_nearest(const MutableTable *table, Value key, bool ascending, bool may_equal)
+{
+    Value from = sorted_seq_from(table->tree, sortable(table, key), ascending);
+    if (from == NIL)
+        return NULL;
+    TableEntry *entry = AS(TableEntry, entry_value(seq_first(from)));
+    if (may_equal || compare_using(sorted_comparator(table->tree), key, entry->key) != 0)
+        return entry;
+    return ascending ? entry->later : entry->earlier;
+}
+
+/* Changing */
+
+TableEntry *table_intern(MutableTable *table, Value key)
+{
+    check_not_frozen(table);
+    bool is_sorted = table->order == ORDER_SORTED;
+    uint32_t hash = is_sorted ? 0 : key_hash(table, key);
+    TableEntry *entry = is_sorted ? table_find(table, key) : find_in_chain(table, key, hash);
+    if (entry != NULL) {
+        table_touch(table, entry);
+        return entry;
+    }
+    entry = NEW_OBJECT(TableEntry, CLS(HashMap_Node));
+    entry->key = key;
+    entry->hash = hash;
+    TableEntry *later = is_sorted ? table_nearest(table, key, true, true) : NULL;
+    if (is_sorted)
+        table->tree = coll_assoc(table->tree, key, (Value)entry);
+    else
+        *link_to(table->buckets, hash, NULL) = entry;
+    if (is_linked(table))
+        link_before(table, entry, later);
+    table->count++;
+    table->changes++;
+    if (!is_sorted)
+        grow_if_crowded(table);
+    return entry;
+}
+
+void table_remove(MutableTable *table, TableEntry *entry)
+{
+    check_not_frozen(table);
+    if (table->order == ORDER_SORTED)
+        table->tree = coll_dissoc(table->tree, entry->key);
+    else
+        *link_to(table->buckets, entry->hash, entry) = entry->in_bucket;
+    if (is_linked(table))
+        unlink_entry(table, entry);
+    table->count--;
+    table->changes++;
+}
+
+void table_touch(MutableTable *table, TableEntry *entry)
+{
+    if (table->order != ORDER_ACCESS || entry == table->last)
+        return;
+    unlink_entry(table, entry);
+    link_before(table, entry, NULL);
+    table->changes++;
+}

@@ -1,0 +1,66 @@
+;; Places as the protocol's sources and ranges.
+;;
+;; Code keeps the text that it was compiled from. The editor is sent to a file only if that holds the
+;; same text. Otherwise it gets a reference, and asks for the text: so for a jar's entry, for patched
+;; or typed code, and for a context file from elsewhere.
+
+(ns ^:no-doc framelet.fronts.dap.program.sources
+  (:require [clojure.string :as string]
+            [framelet.fronts.dap.wire :as wire]
+            [framelet.base.text :refer [repeated]])
+  (:import [java.io File IOException]))
+
+(def ^:private most-bytes-a-unit 3)
+
+(def ^:private references "From {:file :text} to its number." (atom {}))
+
+(defn- on-disk? [{:keys [file text]}]
+  (let [without-mark #(string/replace-first % #"^\uFEFF" "")]
+    (try
+      (and (.isFile (File. file))
+           (<= (.length (File. file)) (* most-bytes-a-unit (inc (count text))))
+           (= (without-mark text) (without-mark (slurp (File. file)))))
+      (catch IOException _ false))))
+
+(defn- reference-to [origin]
+  (get (swap! references #(update % origin (fn [id] (or id (inc (count %)))))) origin))
+
+(defn- origin-of [place]
+  (let [{:keys [text first-line]} (meta place)]
+    (when (and (:file place) (:line place) text)
+      {:file (:file place)
+       :text (str (repeated (dec (or first-line 1)) "\n") text)})))
+
+(defn- source [{:keys [file] :as origin}]
+  (let [name (.getName (File. file))]
+    (if (on-disk? origin)
+      {:name name :path (str (.normalize (.toPath (.getAbsoluteFile (File. file)))))}
+      {:name name :origin file :sourceReference (reference-to origin)})))
+
+(defn range-of [{:keys [line column end-line end-column]}]
+  {:line line :column column :endLine end-line :endColumn end-column})
+
+(defn locator
+  "A function from a place to its :source and range, or to nil. It reads each file once."
+  []
+  (let [source (memoize source)]
+    (fn [place]
+      (when-let [origin (origin-of place)]
+        (assoc (range-of place) :source (source origin))))))
+
+(defn- referred-to [id]
+  (or (some (fn [[origin number]] (when (= id number) origin)) @references)
+      (wire/refuse "There is no source with the reference " id ".")))
+
+(defn file-of
+  "The name by which code knows one of the protocol's Sources."
+  [{:keys [sourceReference] :as source}]
+  (if (pos-int? sourceReference)
+    (:file (referred-to sourceReference))
+    (wire/required source :path :string)))
+
+(defn content
+  "Answers a source request."
+  [{:keys [source sourceReference]}]
+  {:content (:text (referred-to (or (:sourceReference source) sourceReference)))
+   :mimeType "text/x-clojure"})

@@ -1,0 +1,71 @@
+;; Exceptions and stacks in the shapes that editors read.
+
+(ns ^:no-doc framelet.fronts.nrepl.errors
+  (:require [clojure.string :as string]
+            [framelet.debug.display :as display]
+            [framelet.fronts.nrepl.client :as client]
+            [framelet.base.values :as values]))
+
+(def ^:private most-causes 20)
+
+(defn file-url
+  "The URL of a source on disk, by its path or its name on the classpath; else nil."
+  [path]
+  (when (string? path)
+    (let [candidates (cons (java.io.File. path)
+                           (map #(java.io.File. % path) (framelet.rt.host/resource-holders path)))]
+      (some-> (first (filter #(.isFile %) candidates)) .getCanonicalFile .toURI str))))
+
+(defn- frame [function file line flags]
+  (let [[ns name] (string/split function #"/" 2)]
+    {:name function :var function :ns ns :fn (or name "top-level") :type "clj"
+     :file (or file "NO_SOURCE_FILE") :file-url (file-url file) :line (or line 0) :flags (cons :clj flags)}))
+
+(defn context-frame [{:keys [function ns place]}]
+  (frame (or function (str ns)) (:file place) (:line place) [:project]))
+
+(defn- trace-frames [error]
+  (for [element (.getStackTrace error)
+        :let [function (clojure.lang.Compiler/demunge (.getClassName element))]
+        :while (not (string/starts-with? function "framelet.debug.engine"))
+        :when (not (string/starts-with? function "framelet."))]
+    (frame function (.getFileName element) (max 0 (.getLineNumber element))
+           (when-not (string/starts-with? function "clojure.") [:project]))))
+
+(defn- chain [error]
+  (values/causes error most-causes))
+
+(defn- phase [error]
+  (some-> (ex-data error) :clojure.error/phase name))
+
+(defn- compile-place
+  "CIDER shows this in place of a CompilerException's message, and fails without it."
+  [error]
+  (when (instance? clojure.lang.Compiler$CompilerException error)
+    (let [{:keys [file line column]} (framelet.rt.debug/error-place error)
+          path (or file "NO_SOURCE_FILE")]
+      {:file (or (file-url file) path) :path path :line (or line 0) :column (or column 0)})))
+
+(defn causes
+  "One map for the error and for each of its causes."
+  [error]
+  (for [cause (chain error)]
+    (assoc (compile-place cause)
+           :class (.getName (class cause))
+           :message (str (ex-message cause))
+           :data (some-> (ex-data cause) display/summary)
+           :phase (phase cause)
+           :stacktrace (trace-frames cause))))
+
+(defn- syntax-error-line
+  "The wording that editors search for, to mark the place in the buffer."
+  [error]
+  (let [{:keys [file line column]} (framelet.rt.debug/error-place error)]
+    (when (and file (instance? clojure.lang.Compiler$CompilerException error))
+      (str "Syntax error compiling at (" file ":" line ":" column ").\n"))))
+
+(defn send-error! [request error]
+  (client/reply! request {:err (str (syntax-error-line error) (framelet.rt.debug/error-report error false))})
+  (client/reply! request {:ex (str (class error))
+                          :root-ex (str (class (last (chain error))))
+                          :status [:eval-error]}))

@@ -1,0 +1,118 @@
+(ns ^:no-doc framelet.host.lang.class-loader
+  "Class loaders and the rest of reflection. There is one classpath, so every loader is alike: it
+  finds the resources on it, and the classes that exist already."
+  (:require [framelet.host.lang.thread-builder]
+            [clojure.string :as str]
+            [framelet.host.define :refer [constant defhost extend-host make]])
+  (:import [clojure.lang Reflector]
+           [java.io File]
+           [java.lang.reflect AccessibleObject Constructor Field Method Modifier]
+           [java.net URI URL]
+           [java.util Collections]))
+
+(defn- resource-urls
+  "The URL of each file on the classpath that has this relative path."
+  [path]
+  (for [holder (framelet.rt.host/resource-holders path)
+        :let [home (.getCanonicalFile holder)]]
+    (if (.isDirectory holder)
+      (.toURL (.toURI (File. home path)))
+      (URL. (str "jar:" (.toURI home) "!" (.getRawPath (URI. nil nil (str "/" path) nil)))))))
+
+(defn- open-resource [path]
+  (some-> (first (resource-urls path)) .openStream))
+
+(defn- system-loader []
+  (constant "clojure.lang.DynamicClassLoader" "app"))
+
+(defhost "java.lang.ClassLoader" []
+  (^:static new [& _parent] (make "java.lang.ClassLoader" "app"))
+  (^:static getSystemClassLoader [] (system-loader))
+  (^:static getSystemResource [path] (first (resource-urls path)))
+  (^:static getSystemResources [path] (Collections/enumeration (vec (resource-urls path))))
+  (^:static getSystemResourceAsStream [path] (open-resource path))
+  (getName [_] "app")
+  (getParent [_] nil)
+  (loadClass [_ class-name] (Class/forName class-name))
+  (getResource [_ path] (first (resource-urls path)))
+  (getResources [_ path] (Collections/enumeration (vec (resource-urls path))))
+  (getResourceAsStream [_ path] (open-resource path)))
+
+(defhost "java.net.URLClassLoader" ["java.lang.ClassLoader" java.io.Closeable]
+  (getURLs [_]
+    (into-array URL
+                (for [path (str/split (System/getProperty "java.class.path") #":")]
+                  (.toURL (.toURI (.getCanonicalFile (File. path)))))))
+  (close [_] nil))
+
+(defhost "clojure.lang.DynamicClassLoader" ["java.net.URLClassLoader"]
+  (^:static new [& _parent] (make "clojure.lang.DynamicClassLoader" "app")))
+
+(extend-host Thread
+  (getContextClassLoader [_] (system-loader))
+  (setContextClassLoader [_ _loader] nil)
+  (isVirtual [_] false))
+
+(defn- path-beside [c path]
+  (if (str/starts-with? path "/")
+    (subs path 1)
+    (str (str/replace (.getPackageName c) "." "/") "/" path)))
+
+(defn- member-named [members member-name parameter-types]
+  (first (filter #(and (= member-name (.getName %))
+                       (or (instance? Field %)
+                           (.isVarArgs %)
+                           (= (count parameter-types) (.getParameterCount %))))
+                 members)))
+
+(defn- find-method [c methods method-name parameter-types]
+  (or (member-named methods method-name parameter-types)
+      (throw (NoSuchMethodException. (str (.getName c) "." method-name)))))
+
+(defn- find-field [fields field-name]
+  (or (member-named fields field-name nil)
+      (throw (NoSuchFieldException. field-name))))
+
+(defn- enum? [c]
+  (= Enum (.getSuperclass c)))
+
+(extend-host Class
+  (getClassLoader [_] (system-loader))
+  (getResource [this path] (first (resource-urls (path-beside this path))))
+  (getResourceAsStream [this path] (open-resource (path-beside this path)))
+  (getMethod [this method-name & [types]] (find-method this (.getMethods this) method-name types))
+  (getDeclaredMethod [this method-name & [types]]
+    (find-method this (.getDeclaredMethods this) method-name types))
+  (getConstructor [this & [types]] (find-method this (.getConstructors this) (.getName this) types))
+  (getDeclaredConstructor [this & [types]] (.getConstructor this types))
+  (getField [this field-name] (find-field (.getFields this) field-name))
+  (getDeclaredField [this field-name] (find-field (.getDeclaredFields this) field-name))
+  (isEnum [this] (enum? this))
+  (getEnumConstants [this] (when (enum? this) (Reflector/invokeStaticMethod this "values" nil)))
+  (isAnnotation [_] false)
+  (isAnonymousClass [_] false)
+  (isSynthetic [_] false)
+  (getAnnotations [_] (object-array 0))
+  (asSubclass [this parent]
+    (if (.isAssignableFrom parent this) this (throw (ClassCastException. (str this))))))
+
+(extend-host AccessibleObject
+  (setAccessible [_ _flag] nil)
+  (trySetAccessible [_] true)
+  (isAccessible [_] true)
+  (isSynthetic [_] false))
+
+(extend-host Method
+  (isBridge [_] false)
+  (getExceptionTypes [_] (make-array Class 0)))
+
+(extend-host Constructor
+  (getExceptionTypes [_] (make-array Class 0)))
+
+(extend-host Modifier
+  (^:static isPrivate [flags] (bit-test flags 1))
+  (^:static isProtected [flags] (bit-test flags 2))
+  (^:static isFinal [flags] (bit-test flags 4))
+  (^:static isVolatile [flags] (bit-test flags 6))
+  (^:static isTransient [flags] (bit-test flags 7))
+  (^:static isInterface [flags] (bit-test flags 9)))

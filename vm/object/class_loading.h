@@ -1,0 +1,16 @@
+/* Host classes that are written in Clojure, under lib/framelet/host/. Such a class comes into being
+ * when its name is first looked up, so C code reaches it by name. */
+#ifndef FRAMELET_VM_OBJECT_CLASS_LOADING_H
+#define FRAMELET_VM_OBJECT_CLASS_LOADING_H
+
+#include "vm/value.h"
+
+/* The namespace that may define the class of this name, or NULL. */
+const char *library_class_namespace(const char *class_name);
+/* Throws ClassNotFoundException. */
+Class *host_class(const char *name);
+Value call_host_static(const char *class_name, const char *method, const Value *args, int argc);
+/* Whether it is a host class that is written in Clojure. */
+bool is_library_class(const Class *cls);
+
+#endif

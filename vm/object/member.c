@@ -1,0 +1,311 @@
+/* The members of classes, and the call sites that find them. */
+#include "vm/object/member.h"
+
+#include "vm/code/opcodes.h"
+#include "vm/exec/activation.h"
+#include "vm/exec/frames.h"
+#include "vm/memory/heap.h"
+#include "vm/object/namespace.h"
+#include "vm/text/text.h"
+
+/* A site remembers this many receiver classes before it starts afresh. */
+#define MAX_CACHED_CLASSES 6
+
+/* An immutable list, newest first. Its last cell has no name, and marks the table as loaded. */
+typedef struct MemberTable {
+    MemberKind kind;
+    const char *name;
+    Value fn;
+    struct MemberTable *next;
+} MemberTable;
+
+typedef struct MemberCache {
+    const Class *cls;
+    Value fn;
+    int argc, length;
+    const struct MemberCache *next;
+} MemberCache;
+
+static MemberTable *table_add(MemberTable *table, MemberKind kind, const char *name, Value fn)
+{
+    MemberTable *cell = NEW(MemberTable);
+    *cell = (MemberTable){kind, name, fn, table};
+    return cell;
+}
+
+static MemberKind kind_of_builtin(const Builtin *builtin)
+{
+    switch (builtin->kind) {
+    case BUILTIN_STATIC_METHOD:
+        return MEMBER_STATIC;
+    case BUILTIN_STATIC_FIELD:
+        return MEMBER_STATIC_FIELD;
+    case BUILTIN_CONSTRUCTOR:
+        return MEMBER_CONSTRUCTOR;
+    default:
+        return MEMBER_METHOD;
+    }
+}
+
+static MemberTable *table_of(Class *cls)
+{
+    static MemberTable end;
+    MemberTable *known = __atomic_load_n(&cls->members, __ATOMIC_ACQUIRE);
+    if (known != NULL)
+        return known;
+    MemberTable *table = &end;
+    if (!(cls->flags & CLASS_DEFINED)) {
+        for (const Builtin *row = builtins_begin(); row < builtins_end(); row++) {
+            if (row->owner == cls)
+                table = table_add(table, kind_of_builtin(row), row->name, (Value)row);
+        }
+    }
+    __atomic_compare_exchange_n(&cls->members, &known, table, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
+    return cls->members;
+}
+
+void member_define(Class *cls, MemberKind kind, const char *name, Value fn)
+{
+    MemberTable *cell = table_add(table_of(cls), kind, name, fn);
+    while (!__atomic_compare_exchange_n(&cls->members, &cell->next, cell, false, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE)) {
+    }
+}
+
+/* The JVM spells a hyphen in a member's name as an underscore, and programs use both. */
+static bool same_member_name(const char *a, const char *b)
+{
+    for (; *a != '\0' && *b != '\0'; a++, b++) {
+        if ((*a == '-' ? '_' : *a) != (*b == '-' ? '_' : *b))
+            return false;
+    }
+    return *a == *b;
+}
+
+Value member_declared(Class *cls, MemberKind kind, const char *name)
+{
+    for (const MemberTable *cell = table_of(cls); cell->name != NULL; cell = cell->next) {
+        if (cell->kind == kind && same_member_name(cell->name, name))
+            return cell->fn;
+    }
+    return NONE;
+}
+
+void member_each_declared(Class *cls,
+                          void (*visit)(MemberKind kind, const char *name, Value fn, void *data),
+                          void *data)
+{
+    LIST_OF(const MemberTable *) newest_first = {0};
+    for (const MemberTable *cell = table_of(cls); cell->name != NULL; cell = cell->next)
+        LIST_PUSH(newest_first, cell);
+    /* Libraries take the order of a record's fields for that of its constructor's arguments. */
+    for (int i = newest_first.count - 1; i >= 0; i--) {
+        const MemberTable *cell = newest_first.items[i];
+        if (member_declared(cls, cell->kind, cell->name) == cell->fn)
+            visit(cell->kind, cell->name, cell->fn, data);
+    }
+}
+
+static bool accepts(Value fn, int argc)
+{
+    if (argc < 0)
+        return true;
+    if (is_closure(fn))
+        return function_arity(AS(Closure, fn)->function, argc) != NULL;
+    if (has_class(fn, CLS(NativeClosure)))
+        fn = (Value)AS(NativeClosure, fn)->native;
+    if (has_class(fn, CLS(Builtin)))
+        return argc >= AS(Builtin, fn)->min_args && argc <= AS(Builtin, fn)->max_args;
+    return true;
+}
+
+Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
+{
+    bool is_inherited = kind != MEMBER_CONSTRUCTOR || class_has_trait(cls, TRAIT_THROWABLE);
+    for (Class **above = class_ancestors(cls); *above != NULL; above++) {
+        Value fn = member_declared(*above, kind, name);
+        if (fn != NONE && accepts(fn, argc))
+            return fn;
+        if (!is_inherited || (kind == MEMBER_CONSTRUCTOR && *above == CLS(Throwable)))
+            break;
+    }
+    return NONE;
+}
+
+void members_complete(Class *cls)
+{
+    for (Class **above = class_ancestors(cls); library.load_class != NULL && *above != NULL;
+         above++)
+        if (!((*above)->flags & CLASS_DEFINED))
+            library.load_class((*above)->name);
+}
+
+/* What marks the stand-in for a Java class that a library names (compiler/loader/imports.c). */
+INTERFACE(AbsentClass, "framelet.lang.AbsentClass", "");
+
+static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int argc)
+{
+    Value class_value = (Value)cls;
+    if (site->owner != NULL && class_extends(site->owner, CLS(AbsentClass)))
+        THROW(ClassNotFoundException, "%s, a Java class that framelet does not have",
+              site->owner->name);
+    const Class *hinted = site->hinted_class != NULL ? class_find(site->hinted_class) : NULL;
+    if (hinted != NULL && !class_extends(cls, hinted))
+        THROW(ClassCastException, "class %s cannot be cast to class %s", cls->name, hinted->name);
+    if (site->kind == MEMBER_CONSTRUCTOR)
+        THROW(IllegalArgumentException, "No matching ctor found for %S", class_value);
+    if (site->kind == MEMBER_STATIC_FIELD)
+        THROW(IllegalArgumentException, "Unable to find static field: %s in %S", site->name,
+              class_value);
+    if (site->kind != MEMBER_STATIC && (site->kind != MEMBER_METHOD || argc == 1))
+        THROW(IllegalArgumentException, "No matching field found: %s for %S", site->name,
+              class_value);
+    THROW(IllegalArgumentException, "No matching method %s found taking %d args for %S", site->name,
+          site->kind == MEMBER_STATIC ? argc : argc - 1, class_value);
+}
+
+/* Fields and methods without parameters are written alike, so each stands in for the other. */
+static Value find_for_site(const MemberSite *site, Class *cls, int argc)
+{
+    Value fn = member_find(cls, site->kind, site->name, argc);
+    if (fn == NONE && site->kind == MEMBER_METHOD && argc == 1)
+        fn = member_find(cls, MEMBER_FIELD, site->name, argc);
+    if (fn == NONE && site->kind == MEMBER_FIELD)
+        fn = member_find(cls, MEMBER_METHOD, site->name, argc);
+    if (fn == NONE && site->kind == MEMBER_STATIC && argc == 0)
+        fn = member_find(cls, MEMBER_STATIC_FIELD, site->name, argc);
+    return fn;
+}
+
+static Value resolve_member(const MemberSite *site, Class *cls, int argc)
+{
+    Value fn = find_for_site(site, cls, argc);
+    if (fn != NONE)
+        return fn;
+    members_complete(cls);
+    fn = find_for_site(site, cls, argc);
+    if (fn == NONE)
+        throw_no_member(site, cls, argc);
+    return fn;
+}
+
+static bool takes_receiver(MemberKind kind)
+{
+    return kind == MEMBER_METHOD || kind == MEMBER_FIELD || kind == MEMBER_SET_FIELD;
+}
+
+static _Noreturn void throw_nil_receiver(const MemberSite *site)
+{
+    Value message = string_format("Cannot invoke .%s on nil", site->name);
+    Value exception = exception_new(CLS(NullPointerException), message, NIL);
+    AS(Exception, exception)->culprit = NIL;
+    throw_value(exception);
+}
+
+static NOINLINE Value learn_member(MemberSite *site, Class *cls, const Value *args, int argc)
+{
+    if (cls == CLS(Nil))
+        throw_nil_receiver(site);
+    if (site->owner != NULL && takes_receiver(site->kind))
+        expect(args[0], site->owner);
+    const MemberCache *older = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
+    if (older != NULL && older->length == MAX_CACHED_CLASSES)
+        older = NULL;
+    MemberCache *entry = NEW(MemberCache);
+    *entry = (MemberCache){cls, resolve_member(site, cls, argc), argc,
+                           older == NULL ? 1 : older->length + 1, older};
+    __atomic_store_n(&site->cache, entry, __ATOMIC_RELEASE);
+    return entry->fn;
+}
+
+static Value member_site_invoke(Value *args, int argc)
+{
+    MemberSite *site = AS(MemberSite, args[-1]);
+    if (unlikely(argc == 0 && takes_receiver(site->kind)))
+        throw_arity(args[-1], argc);
+    Class *cls = takes_receiver(site->kind) ? class_of(args[0]) : site->owner;
+    const MemberCache *entry = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
+    while (entry != NULL && (entry->cls != cls || entry->argc != argc))
+        entry = entry->next;
+    Value fn = likely(entry != NULL) ? entry->fn : learn_member(site, cls, args, argc);
+    if (!has_class(fn, CLS(Builtin)))
+        return tail_call(args, fn, argc);
+    /* A constructor finds its class through the site. */
+    if (site->kind != MEMBER_CONSTRUCTOR)
+        args[-1] = fn;
+    return AS(Builtin, fn)->code(args, argc);
+}
+
+static void member_site_to_string(Value self, Text *out)
+{
+    const MemberSite *site = AS(MemberSite, self);
+    if (site->owner != NULL)
+        text_format(out, "%s/", site->owner->name);
+    text_format(out, "%s%s", takes_receiver(site->kind) ? "." : "", site->name);
+}
+
+CLASS(MemberSite, "framelet.lang.MemberSite", "clojure.lang.AFn clojure.lang.Fn",
+      .invoke = member_site_invoke, .to_string = member_site_to_string);
+
+Value member_site_new(MemberKind kind, Class *owner, const char *name)
+{
+    MemberSite *site = NEW_OBJECT(MemberSite, CLS(MemberSite));
+    site->kind = kind;
+    site->owner = owner;
+    site->name = name;
+    return (Value)site;
+}
+
+void reject_reflective_argument(Value v)
+{
+    const Frame *frame = this_thread->frame;
+    if (v == NIL || frame->proto == NULL || frame->pc->op != OP_CALL_CONST ||
+        !has_class(frame->pc->x.value, CLS(MemberSite)))
+        return;
+    const MemberSite *site = AS(MemberSite, frame->pc->x.value);
+    const Value *args = frame->base + frame->pc->b + 1;
+    for (int i = 1; i < frame->pc->c && site->is_reflective; i++) {
+        if (args[i] != v)
+            continue;
+        Value message = string_format("Unexpected param type for .%s, expected a number, given: %C",
+                                      site->name, v);
+        Value exception = exception_new(CLS(IllegalArgumentException), message, NIL);
+        AS(Exception, exception)->culprit = v;
+        throw_value(exception);
+    }
+}
+
+Value method_call(const char *name, const Value *args, int argc)
+{
+    MemberSite site = {.kind = MEMBER_METHOD, .name = name};
+    if (args[0] == NIL)
+        throw_nil_receiver(&site);
+    return call_with(resolve_member(&site, class_of(args[0]), argc), args, argc);
+}
+
+Value call_as_interface(Value fn, const char *method, const Value *args, int argc)
+{
+    Class *cls = class_of(fn);
+    bool has_own =
+        (cls->flags & CLASS_DEFINED) && member_declared(cls, MEMBER_METHOD, method) != NONE;
+    if (!has_own && class_has_trait(cls, TRAIT_IFN))
+        return call_with(fn, args, argc);
+    Value with_receiver[argc + 1];
+    with_receiver[0] = fn;
+    for (int i = 0; i < argc; i++)
+        with_receiver[i + 1] = args[i];
+    return method_call(method, with_receiver, argc + 1);
+}
+
+Value construct(Class *cls, const Value *args, int argc)
+{
+    return call_with(member_site_new(MEMBER_CONSTRUCTOR, cls, "new"), args, argc);
+}
+
+Class *constructed_class(const Value *args)
+{
+    Value callee = args[-1];
+    return has_class(callee, CLS(MemberSite)) ? AS(MemberSite, callee)->owner
+                                              : AS(Builtin, callee)->owner;
+}
