@@ -19,6 +19,8 @@ install_output = $(BUILD)/framelet $(1) > $(BUILD)/printed && install -D -m 644 
 
 .PHONY: install uninstall dist tarball deb
 
+## install: installs the program, its man page, completion and docs; uninstall removes them
+## PREFIX=DIR: where to install, under DESTDIR
 # The symbol table stays, as it names the C frames in backtraces.
 install: program
 	install -D $(BUILD)/framelet "$(program_file)"
@@ -35,6 +37,7 @@ uninstall:
 	rm -f "$(program_file)" "$(man_file)" "$(bash_file)" "$(zsh_file)" "$(fish_file)"
 	rm -rf "$(doc_folder)"
 
+## dist: makes the source tarball and the Debian package, in build/dist
 dist: tarball deb
 
 tarball:
@@ -43,8 +46,11 @@ tarball:
 		--exclude=__pycache__ --exclude=node_modules --transform='s,^,framelet-$(VERSION)/,S' \
 		$(DISTRIBUTED)
 
+# The package links the shared libraries, so that their security updates reach it.
+deb: private override STATIC = 0
 deb: program
 	rm -rf $(DIST)/root
 	$(MAKE) --no-print-directory install DESTDIR=$(DIST)/root PREFIX=/usr
+	$(link_program) -Wl,--strip-debug -o $(DIST)/root/usr/bin/framelet
 	packaging/make-deb $(DIST)/root $(VERSION) $(DIST)
 	rm -rf $(DIST)/root

@@ -1,10 +1,10 @@
 # The targets that set up, try and check a build.
 
-BUILD_PACKAGES = gcc libc6-dev make libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
+BUILD_PACKAGES = gcc libc6-dev make pkg-config libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev libmicrohttpd-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = python3 nodejs git chromium lcov zstd clojure libnrepl-clojure \
+TEST_PACKAGES = dpkg-dev python3 nodejs git chromium lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 shellcheck
@@ -20,13 +20,13 @@ C_HEADERS = $(sort $(shell find vm host compiler debug cli boot tests/sturdy -na
 scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CLOJURE_TESTS = $(sort $(shell find tests -name '*_test.clj' -not -path '*/node_modules/*'))
 CLOJURE_TEST_PATH = $(shell echo $(sort $(dir $(CLOJURE_TESTS))) tests/sturdy | tr ' ' :)
-CORES = $(shell nproc)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
 LINTERS = lint-format lint-layers lint-scripts lint-clojure lint-warnings lint-tidy
 
-.PHONY: deps program demo test bench lint $(LINTERS)
+.PHONY: deps program demo test check bench lint $(LINTERS)
 
+## deps: installs the Debian packages that the targets named with it need
 deps:
 	tools/install-packages $(sort $(PACKAGES))
 	$(if $(ONLY_DEMO),,@$(MAKE) --no-print-directory $(NODE_PACKAGES))
@@ -38,19 +38,23 @@ $(NODE_PACKAGES): tests/package-lock.json
 
 # Builds on every core, and only after `deps` if that was asked for.
 program: $(filter deps,$(MAKECMDGOALS))
-	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES)) all
+	@+$(MAKE_ON_ALL_CORES) all
 
+## demo: stops in a small example
 demo: program
 	$(BUILD)/framelet docs/examples/demo.clj
 
-# `make test ONLY=terminal` runs the tests whose name holds that word.
-test: program
+## test: runs the tests; so does check
+## ONLY=WORD: runs only the tests whose name holds that word
+test check: program
 	@tests/run $(BUILD)/framelet $(ONLY)
 
+## bench: takes the figures of docs/performance.md
 bench: program
 	@tests/bench/targets $(BUILD)/framelet
 	@tests/bench/passes/run $(BUILD)/framelet
 
+## lint: checks the layers, and runs the linters and type checkers
 lint: $(LINTERS)
 $(LINTERS): $(filter deps,$(MAKECMDGOALS))
 

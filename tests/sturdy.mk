@@ -3,27 +3,26 @@
 CHECKED = $(BUILD)/checked
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
 # Checks of pointers are left to ASan, as they are most of what UBSan costs to compile.
-CHECKED_FLAGS = -Og -g1 $(SANITIZE) -fno-sanitize=object-size,null,alignment,pointer-overflow \
+CHECKED_FLAGS = -Og -g1 -DFRAMELET_CHECKED $(SANITIZE) -fno-sanitize=object-size,null,alignment,pointer-overflow \
 	-fno-sanitize=nonnull-attribute -fno-sanitize-address-use-after-scope
 CHECKED_OBJECTS = $(patsubst $(BUILD)/%,$(CHECKED)/%,$(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS)) \
 	$(CHECKED)/tests/sturdy/checked_heap.o $(CHECKED)/tests/sturdy/planted_faults.o
 REPLACED_IN_COLLECTOR = GC_malloc GC_malloc_atomic GC_generic_malloc GC_free GC_size \
 	GC_malloc_ignore_off_page GC_malloc_atomic_ignore_off_page GC_set_on_collection_event memset memmove
 
-$(CHECKED)/%.o: OPTIMIZE = $(CHECKED_FLAGS)
-$(CHECKED)/%.o: %.c
+$(CHECKED)/%.o: private OPTIMIZE = $(CHECKED_FLAGS)
+$(CHECKED)/%.o: %.c $(BUILD)/compile.flags
 	@mkdir -p $(@D)
-	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
+	$(call say,CC) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
 $(CHECKED)/libgc.a: tests/sturdy.mk
 	@mkdir -p $(@D)
-	objcopy $(foreach name,$(REPLACED_IN_COLLECTOR),--redefine-sym $(name)=collector_$(name)) \
+	$(call say,RENAME) objcopy $(foreach name,$(REPLACED_IN_COLLECTOR),--redefine-sym $(name)=collector_$(name)) \
 		$(shell $(CC) -print-file-name=libgc.a) $@
 
 # The image does not depend on how the program was compiled, so the ordinary one serves.
-$(CHECKED)/framelet: $(CHECKED_OBJECTS) $(BUILD)/image.o $(BUILD)/page.o $(LAST_OBJECT) \
-		$(CHECKED)/libgc.a
-	$(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $(filter %.o,$^) $(LIBRARIES) -o $@
+$(CHECKED)/framelet: $(CHECKED_OBJECTS) $(EMBEDDED_OBJECTS) $(LAST_OBJECT) $(CHECKED)/libgc.a
+	$(call say,LINK) $(CC) $(LINK_FLAGS) $(SANITIZE) -L$(CHECKED) $(filter %.o,$^) $(LIBRARIES) -o $@
 
 # The sanitizers' padding keeps stale words, so tests that stream or fill a small heap do not hold
 # there. The others that are left out are slow, and spend their time outside the runtime.
@@ -33,10 +32,12 @@ SEED ?= 1
 
 .PHONY: sturdy checked sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
 
+## sturdy: runs the suite under the sanitizers, the fuzzers and the streaming table
 sturdy: sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
 
+## checked: builds build/checked/framelet, with the sanitizers and every assertion
 checked: program
-	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES)) $(CHECKED)/framelet
+	@+$(MAKE_ON_ALL_CORES) $(CHECKED)/framelet
 
 sturdy-suite: checked
 	PROJECT=$(CURDIR) tests/harness/scenarios.py -v $(CHECKED)/framelet tests/sturdy/planted.scenarios

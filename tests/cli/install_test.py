@@ -39,6 +39,7 @@ def test_install_uninstall_and_package(binary, folder):
     (package,) = folder.glob("framelet_*.deb")
     run("dpkg-deb", "--extract", package, folder / "extracted")
     assert_reaches_a_prompt(folder / "extracted/usr", folder)
+    assert "libpcre2-16" in run("dpkg-deb", "--field", package, "Depends")
 
     (tarball,) = folder.glob("framelet-*.tar.gz")
     with tarfile.open(tarball) as archive:
