@@ -1,7 +1,5 @@
 /* `framelet record` and `framelet replay`. */
 #include <errno.h>
-#include <fnmatch.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +8,7 @@
 #include "cli/signals.h"
 #include "debug/context/settings.h"
 #include "debug/control/stops.h"
+#include "debug/record/file.h"
 #include "debug/record/log.h"
 #include "debug/record/recorder.h"
 #include "vm/collections/collection.h"
@@ -105,9 +104,10 @@ static void save_when_ending(void)
     catch_unless_ignored(SIGHUP, on_ending_signal, 0);
 }
 
-static bool is_source_file(const char *path)
+static Value check_output(UNUSED void *data)
 {
-    return access(path, F_OK) == 0 && fnmatch("*.@(clj|cljc|bb)", path, FNM_EXTMATCH) == 0;
+    file_check_saving(string_to_c(output_path()), &(FileFormat)RECORDING_FORMAT);
+    return NIL;
 }
 
 static bool is_missing(Value script)
@@ -119,13 +119,10 @@ static int record(Value operands)
 {
     if (output_path() == NIL)
         usage_error("record needs -o OUT, the file to save the recording in");
-    /* Whoever forgets OUT has put the script in its place. */
-    if (is_source_file(string_to_c(output_path())))
-        usage_error("-o %s would overwrite a source file", string_to_c(output_path()));
     /* Better said now than after a long run. */
-    if (access(dirname(heap_strdup(string_to_c(output_path()))), W_OK) != 0) {
-        writer_format(standard_error(), "framelet: Cannot save %S: %s\n", output_path(),
-                      strerror(errno));
+    Value outcome;
+    if (!try_call(CATCH_HANDLE, check_output, NULL, &outcome)) {
+        complain(outcome);
         return EXIT_FAILURE;
     }
     /* A mistyped name should not cost the recording that OUT already holds. */

@@ -17,8 +17,9 @@ typedef struct FileWriter {
     uint8_t *next, *end; /* the room that is left in its buffer */
 } FileWriter;
 
-/* Has body write the content, and only then puts the file in place, with mode 0600. Whatever is
- * thrown, an earlier file of that name stays whole. */
+/* Throws if file_save would refuse the path. */
+void file_check_saving(const char *path, const FileFormat *format);
+/* Has body write the content, and saves it by the rules of vm/io/output_file.h, with mode 0600. */
 void file_save(const char *path, const FileFormat *format,
                void (*body)(FileWriter *writer, void *data), void *data);
 void put_bytes(FileWriter *writer, const void *bytes, size_t size);

@@ -1,16 +1,11 @@
-/* Writing a container: compressing as the content comes, into a temporary file beside the real one.
- */
+/* Writing a container, compressing the content as it comes. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #include "debug/store/container.h"
 #include "debug/store/header.h"
 #include "vm/exec/error.h"
+#include "vm/io/output_file.h"
 #include "vm/memory/heap.h"
 #include "vm/text/text.h"
 
@@ -20,23 +15,19 @@
 typedef struct Saving {
     FileWriter room;
     const char *path;
-    char *temporary_path; /* NULL once it has been renamed */
     const FileFormat *format;
+    void (*body)(FileWriter *writer, void *data);
+    void *data;
     FILE *file;
     ZSTD_CCtx *compressor;
     uint64_t expanded_size;
     uint8_t *pending, *compressed;
 } Saving;
 
-static _Noreturn void refuse(const Saving *saving, const char *cause)
-{
-    THROW(IOException, "Cannot save %s: %s", saving->path, cause);
-}
-
 static void require(const Saving *saving, bool has_succeeded)
 {
     if (!has_succeeded)
-        refuse(saving, strerror(errno));
+        throw_cannot_save(saving->path, strerror(errno));
 }
 
 static void compress_pending(Saving *saving, ZSTD_EndDirective directive)
@@ -52,7 +43,7 @@ static void compress_pending(Saving *saving, ZSTD_EndDirective directive)
         ZSTD_outBuffer output = {saving->compressed, BUFFER_BYTES, 0};
         unflushed = ZSTD_compressStream2(saving->compressor, &output, &input, directive);
         if (ZSTD_isError(unflushed))
-            refuse(saving, ZSTD_getErrorName(unflushed));
+            throw_cannot_save(saving->path, ZSTD_getErrorName(unflushed));
         require(saving, fwrite(output.dst, 1, output.pos, saving->file) == output.pos);
     } while (input.pos < input.size || (directive == ZSTD_e_end && unflushed > 0));
     saving->room.next = saving->pending;
@@ -71,51 +62,62 @@ void put_bytes(FileWriter *writer, const void *bytes, size_t size)
     }
 }
 
+static FileHeader header_of(const FileFormat *format, uint64_t expanded_size)
+{
+    FileHeader header = {
+        .magic = FILE_MAGIC, .version = format->version, .expanded_size = expanded_size};
+    strncpy(header.format, format->name, sizeof header.format - 1);
+    return header;
+}
+
 static void put_header(const Saving *saving)
 {
-    FileHeader header = {.magic = FILE_MAGIC,
-                         .version = saving->format->version,
-                         .expanded_size = saving->expanded_size};
-    strncpy(header.format, saving->format->name, sizeof header.format - 1);
+    FileHeader header = header_of(saving->format, saving->expanded_size);
     require(saving, fseek(saving->file, 0, SEEK_SET) == 0 &&
                         fwrite(&header, sizeof header, 1, saving->file) == 1);
 }
 
-static void release(void *data)
+static bool starts_as_format(const char *bytes, size_t size, const void *format)
 {
-    Saving *saving = data;
-    ZSTD_freeCCtx(saving->compressor);
-    if (saving->file != NULL)
-        fclose(saving->file);
-    if (saving->temporary_path != NULL)
-        unlink(saving->temporary_path);
+    FileHeader header = header_of(format, 0);
+    size_t compared = offsetof(FileHeader, version);
+    return size >= compared && memcmp(bytes, &header, compared) == 0;
 }
 
-static void start(Saving *saving)
+static FileKind kind_of(const FileFormat *format)
 {
-    /* Renaming would put a plain file in place of a device such as /dev/null. */
-    struct stat status;
-    if (stat(saving->path, &status) == 0 && !S_ISREG(status.st_mode))
-        refuse(saving, "it is not a regular file");
-    char *temporary_path = string_to_c(string_format("%s.XXXXXX", saving->path));
-    int descriptor = mkostemp(temporary_path, O_CLOEXEC);
-    require(saving, descriptor >= 0);
-    saving->temporary_path = temporary_path;
-    saving->file = fdopen(descriptor, "wb");
+    return (FileKind){.name = string_to_c(string_format("a %s", format->name)),
+                      .is_start = starts_as_format,
+                      .data = format,
+                      .is_private = true};
+}
+
+static void free_compressor(void *compressor)
+{
+    ZSTD_freeCCtx(compressor);
+}
+
+static void write_container(FILE *file, void *data)
+{
+    Saving *saving = data;
+    saving->file = file;
     saving->compressor = ZSTD_createCCtx();
-    require(saving, saving->file != NULL && saving->compressor != NULL);
+    require(saving, saving->compressor != NULL);
+    Cleanup cleanup;
+    cleanup_push(&cleanup, free_compressor, saving->compressor);
     ZSTD_CCtx_setParameter(saving->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(saving->compressor, ZSTD_c_checksumFlag, 1);
     put_header(saving);
-}
-
-static void finish(Saving *saving)
-{
+    saving->body(&saving->room, saving->data);
     compress_pending(saving, ZSTD_e_end);
     put_header(saving);
-    require(saving, fflush(saving->file) == 0 && fsync(fileno(saving->file)) == 0 &&
-                        rename(saving->temporary_path, saving->path) == 0);
-    saving->temporary_path = NULL;
+    cleanup_finish(&cleanup);
+}
+
+void file_check_saving(const char *path, const FileFormat *format)
+{
+    FileKind kind = kind_of(format);
+    output_file_check(path, &kind);
 }
 
 void file_save(const char *path, const FileFormat *format,
@@ -123,13 +125,11 @@ void file_save(const char *path, const FileFormat *format,
 {
     Saving saving = {.path = path,
                      .format = format,
+                     .body = body,
+                     .data = data,
                      .pending = heap_alloc_bytes(BUFFER_BYTES),
                      .compressed = heap_alloc_bytes(BUFFER_BYTES)};
     saving.room = (FileWriter){saving.pending, saving.pending + BUFFER_BYTES};
-    Cleanup cleanup;
-    cleanup_push(&cleanup, release, &saving);
-    start(&saving);
-    body(&saving.room, data);
-    finish(&saving);
-    cleanup_finish(&cleanup);
+    FileKind kind = kind_of(format);
+    output_file_write(path, &kind, write_container, &saving);
 }

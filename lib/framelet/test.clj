@@ -11,6 +11,7 @@
             [framelet.test.discovery :as discovery]
             [framelet.test.junit :as junit]
             [framelet.test.report :as report]
+            [framelet.base.files :as files]
             [framelet.base.text :refer [complain]]))
 
 (def ^:private counters (ref test/*initial-report-counters*))
@@ -174,14 +175,19 @@
 
 ;;; The run
 
-(defn- create-output!
-  "Empties a file now, so that a bad path is refused at once and no older result passes for this."
-  [path]
-  (io/make-parents path)
-  (spit path ""))
+(def ^:private output-kinds {"--junit" junit/file-kind "--coverage" coverage/file-kind})
+
+(defn- create-outputs!
+  "Empties the files now, so that a bad path is refused at once and no older result passes for this."
+  []
+  (doseq [[option kind] output-kinds
+          :let [path (framelet.rt.compiler/option-value option)]
+          :when path]
+    (io/make-parents path)
+    (files/save path kind "")))
 
 (defn- prepare! []
-  (run! create-output! (keep framelet.rt.compiler/option-value ["--junit" "--coverage"]))
+  (create-outputs!)
   (when (framelet.rt.compiler/option-value "--coverage") (framelet.rt/start-coverage!))
   (alter-var-root #'framelet.rt/instrument? (constantly true))
   (reset! @#'test/assertion-wrapper calls/watched)
@@ -200,6 +206,7 @@
       (run-choices (apply concat chosen))
       (when (some some? chosen)
         (test/do-report (assoc @counters :type :summary)))
-      (some-> (framelet.rt.compiler/option-value "--junit") (spit (junit/xml @finished-cases)))
+      (some-> (framelet.rt.compiler/option-value "--junit")
+              (files/save junit/file-kind (junit/xml @finished-cases)))
       (some-> (framelet.rt.compiler/option-value "--coverage") coverage/finish)
       (and (every? some? chosen) (test/successful? @counters)))))

@@ -4,6 +4,7 @@
 
 (ns ^:no-doc framelet.fronts.nrepl
   (:require [clojure.string :as string]
+            [framelet.base.files :as files]
             [framelet.debug.session :as engine-session]
             [framelet.fronts.nrepl.bencode :as bencode]
             [framelet.fronts.nrepl.client :as client]
@@ -202,10 +203,10 @@
         ;; A later server in the same folder may have put its own port there.
         remove-own #(when (and (.isFile file) (= (str port) (slurp file))) (.delete file))]
     (try
-      (spit file port)
+      (files/save file {:name "a port file" :start #"\d+\s*\z"} (str port))
       (.addShutdownHook (Runtime/getRuntime) (Thread. remove-own))
       (catch IOException error
-        (complain "cannot write " (ex-message error))))))
+        (complain (ex-message error))))))
 
 (defn start
   "Serves nREPL on the port, and says where."

@@ -6,8 +6,11 @@
   (:require [clojure.string :as string]
             [framelet.debug.secrets :as secrets]
             [framelet.test.discovery :as discovery]
+            [framelet.base.files :as files]
             [framelet.base.text :refer [cut]])
   (:import [java.io File]))
+
+(def file-kind {:name "an lcov report" :start #"TN:|SF:"})
 
 (def ^:private longest-fragment 70)
 
@@ -133,7 +136,7 @@
   (let [files (measured-files)
         forms (mapcat :forms files)
         lines (mapcat :lines files)]
-    (spit path (string/join (map lcov-record files)))
+    (files/save path file-kind (string/join (map lcov-record files)))
     (when-let [gaps (seq (mapcat gap-lines files))]
       (println "\nForms never run:")
       (run! println gaps))

@@ -48,6 +48,9 @@
                      [[:message message] [:type class]]
                      (escape text)))))
 
+(def file-kind
+  {:name "a JUnit report" :start #"\uFEFF?(?:<\?xml[^>]*>)?\s*<testsuites?\b"})
+
 (defn xml
   "The document for these cases, each a map of :suite :name :file :line :nanos and :problems."
   [cases]

@@ -5,7 +5,10 @@
             [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
+            [framelet.base.files :as files]
             [framelet.base.values :refer [head-name]]))
+
+(def ^:private patch-file {:name "a patch" :start #"--- .*\R\+\+\+ |diff -"})
 
 (def ^:private typed
   "The {:ns :text} of each definition that has been evaluated at any prompt."
@@ -32,7 +35,7 @@
         ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]
     (if (seq included)
       (command/writing-file (fn []
-                              (spit (java.io.File. file) text)
+                              (files/save file patch-file text)
                               {:type :diff
                                :file file
                                :folder folder

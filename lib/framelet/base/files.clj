@@ -1,0 +1,20 @@
+;; Saving the text files that options and commands name. vm/io/output_file.h has the rules: a file is
+;; replaced all at once, and only by one of its own kind.
+;;
+;; A kind is a map such as {:name "a patch" :start #"--- |diff "}, where :start matches the beginning
+;; of any file of that kind. With :private? true, only its owner may read the file.
+
+(ns ^:no-doc framelet.base.files)
+
+(defn- with-test [{:keys [start] :as kind}]
+  (assoc kind :start? #(.lookingAt (re-matcher start %))))
+
+(defn check
+  "Throws the IOException that `save` would, if any. For use before a long run."
+  [path kind]
+  (framelet.rt/check-output-file (str path) (with-test kind)))
+
+(defn save
+  "Makes text the content of the file, or throws IOException and leaves it as it was."
+  [path kind text]
+  (framelet.rt/write-output-file (str path) (with-test kind) text))
