@@ -80,7 +80,7 @@ static void on_attention(void)
 
 void attach_allow(void)
 {
-    hooks.attention = on_attention;
+    OBSERVE(hooks.on_attention, on_attention);
     sigaction(ATTACH_SIGNAL, &(struct sigaction){.sa_handler = on_attach_signal}, NULL);
 }
 

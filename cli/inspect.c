@@ -33,6 +33,8 @@ static int inspect(Value operands)
     process_exit(EXIT_SUCCESS);
 }
 
+static bool is_saving;
+
 static Value save_error(void *exception)
 {
     static int count;
@@ -47,14 +49,15 @@ static Value save_error(void *exception)
 
 void save_uncaught_error(Value exception)
 {
-    if (hooks.on_uncaught == save_uncaught_error)
+    if (is_saving)
         try_call(CATCH_TOP, save_error, (void *)exception, &(Value){NIL});
 }
 
 static void start_saving(UNUSED const char *folder)
 {
     instrument_by_default();
-    hooks.on_uncaught = save_uncaught_error;
+    is_saving = true;
+    OBSERVE(hooks.on_uncaught, save_uncaught_error);
 }
 
 SUBCOMMAND(inspect, .name = "inspect", .usage = "FILE", .run = inspect,

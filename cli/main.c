@@ -139,7 +139,7 @@ int main(int argc, char **argv)
     runtime_start(max_heap);
     library_start();
     crash_reports_start();
-    hooks.report_error = report_print_after;
+    PROVIDE(services.report_error, report_print_after);
     contexts_start();
     traps_start();
     catch_unless_ignored(SIGINT, on_sigint, 0);

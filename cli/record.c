@@ -27,7 +27,6 @@
 
 static bool has_begun_saving;
 static volatile sig_atomic_t ending_signal;
-static void (*other_attention)(void);
 
 static Value output_path(void)
 {
@@ -86,10 +85,8 @@ static void on_ending_signal(int signal_number)
 /* Saving comes first, because a shutdown hook or a full pipe may hold up the exit. */
 static void end_if_signalled(void)
 {
-    if (ending_signal == 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST)) {
-        other_attention();
+    if (ending_signal == 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST))
         return;
-    }
     save_once();
     alarm(PATIENCE_SECONDS);
     process_exit(EXIT_BY_SIGNAL + ending_signal);
@@ -98,8 +95,7 @@ static void end_if_signalled(void)
 static void save_when_ending(void)
 {
     atexit(save_once);
-    other_attention = hooks.attention;
-    hooks.attention = end_if_signalled;
+    OBSERVE(hooks.on_attention, end_if_signalled);
     catch_unless_ignored(SIGTERM, on_ending_signal, 0);
     catch_unless_ignored(SIGHUP, on_ending_signal, 0);
 }

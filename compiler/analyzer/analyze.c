@@ -1,5 +1,6 @@
 /* The analyzer's core: takes any form to a node, by way of macro expansion. */
 #include "compiler/analyzer/analyzer.h"
+#include "compiler/analyzer/static_types.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
@@ -165,6 +166,19 @@ static void use_unchecked_twin(Node *call)
     }
 }
 
+/* A reference that the runtime's own code makes by name, such as a transducer's state or the
+ * debugger's, is no part of the program's past. */
+static Node *hide_from_recorder(Env env, Node *call)
+{
+    const char *name = core_function_of(call);
+    if (strcmp(name, "atom") != 0 && strcmp(name, "volatile!") != 0 && strcmp(name, "ref") != 0)
+        return call;
+    Node *hidden = node_derive(NODE_INVOKE, call);
+    node_add(hidden, analyze_operand(env, SYMBOL("framelet.rt/unrecorded")));
+    node_add(hidden, call);
+    return hidden;
+}
+
 /* (f arg...) or (Class/member arg...) */
 static Node *analyze_call(Env env, Value head, Form form)
 {
@@ -182,7 +196,7 @@ static Node *analyze_call(Env env, Value head, Form form)
     analyze_operands(env, form.node, form.args, form.count);
     use_unchecked_twin(form.node);
     choose_division(env, form.node);
-    return form.node;
+    return env.unit->is_library ? hide_from_recorder(env, form.node) : form.node;
 }
 
 static Node *analyze_list(Env env, Value list)

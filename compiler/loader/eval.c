@@ -46,9 +46,11 @@ void define_loader_vars(void)
 
 static bool is_instrumented_unasked(const Unit *unit)
 {
-    return !unit->is_library &&
-           (is_truthy(var_get(instrument_var())) ||
-            (hooks.should_instrument != NULL && hooks.should_instrument(unit->ns_name)));
+    if (unit->is_library)
+        return false;
+    bool is_instrumented = is_truthy(var_get(instrument_var()));
+    NOTIFY(hooks.on_compile, unit->ns_name, &is_instrumented);
+    return is_instrumented;
 }
 
 void unit_choose_namespace(Unit *unit)

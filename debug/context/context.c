@@ -197,7 +197,7 @@ static void context_note_throw(Value exception, bool is_handled)
 
 void contexts_start(void)
 {
-    hooks.on_throw = context_note_throw;
+    OBSERVE(hooks.on_throw, context_note_throw);
 }
 
 Value context_of_error(Value exception)

@@ -28,9 +28,8 @@ static LIST_OF(const char *) prefixes;
 static ErrorStops error_stops;
 /* The last that stopped inside a future, and so does not stop again where that is dereferenced. */
 static Value futures_error;
-static void (*earlier_throw_hook)(Value exception, bool is_handled);
 
-static bool should_instrument(Value ns_name)
+bool matches_instrumented_prefixes(Value ns_name)
 {
     const char *name = symbol_c_name(ns_name);
     for (int i = 0; i < prefixes.count; i++)
@@ -39,9 +38,14 @@ static bool should_instrument(Value ns_name)
     return prefixes.count == 0;
 }
 
+static void instrument_if_matching(Value ns_name, bool *is_instrumented)
+{
+    *is_instrumented |= matches_instrumented_prefixes(ns_name);
+}
+
 void instrument_by_default(void)
 {
-    hooks.should_instrument = should_instrument;
+    OBSERVE(hooks.on_compile, instrument_if_matching);
 }
 
 void instrument_prefix(const char *prefix)
@@ -263,8 +267,6 @@ static bool is_lost_in_future(Value exception)
 
 static void on_throw(Value exception, bool is_handled)
 {
-    if (earlier_throw_hook != NULL)
-        earlier_throw_hook(exception, is_handled);
     bool is_futures = is_handled && is_lost_in_future(exception);
     is_handled &= !is_futures;
     if (!stops_at(exception, is_handled))
@@ -280,12 +282,8 @@ static void on_throw(Value exception, bool is_handled)
 
 void stop_on_errors(ErrorStops which)
 {
-    static bool is_hooked;
     error_stops = which;
-    if (!__atomic_exchange_n(&is_hooked, true, __ATOMIC_SEQ_CST)) {
-        earlier_throw_hook = hooks.on_throw;
-        hooks.on_throw = on_throw;
-    }
+    OBSERVE(hooks.on_throw, on_throw);
 }
 
 DEBUG_INTERNAL(set_error_stops, "stop-on-errors!", 1, 1, "([which])",
@@ -309,5 +307,5 @@ static void on_interrupt(void)
 
 void stop_on_interrupts(void)
 {
-    hooks.on_interrupt = on_interrupt;
+    PROVIDE(services.interrupt, on_interrupt);
 }

@@ -10,6 +10,8 @@
 void instrument_prefix(const char *prefix);
 /* Instruments every namespace, unless prefixes say which. */
 void instrument_by_default(void);
+/* Whether a namespace has one of the prefixes given to instrument_prefix, or none was given. */
+bool matches_instrumented_prefixes(Value ns_name);
 
 typedef enum ErrorStops { STOP_ON_NO_ERROR, STOP_ON_UNCAUGHT, STOP_ON_EVERY_ERROR } ErrorStops;
 

@@ -25,7 +25,6 @@ typedef struct Errand {
 
 static SpinLock errands_lock;
 static Errand *errands;
-static void (*earlier_attention)(void);
 
 static Value take_errand(void)
 {
@@ -49,15 +48,7 @@ static Value run_errands(UNUSED void *data)
 
 static void on_attention(void)
 {
-    if (earlier_attention != NULL)
-        earlier_attention();
     while_paused(this_thread->frame, run_errands, NULL);
-}
-
-static void take_attention(void)
-{
-    earlier_attention = hooks.attention;
-    __atomic_store_n(&hooks.attention, on_attention, __ATOMIC_RELEASE);
 }
 
 static void send_errand(Thread *thread, void *data)
@@ -77,8 +68,7 @@ DEBUG_INTERNAL(
     call_on_thread, "call-on-thread", 2, 2, "([id f])",
     "Has a thread call f soon, in the middle of what it is doing. False if it has ended.")
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, take_attention);
+    OBSERVE(hooks.on_attention, on_attention);
     Errand *errand = NEW(Errand);
     *errand = (Errand){.thread_id = as_long(args[0]), .fn = args[1]};
     thread_each(send_errand, errand);

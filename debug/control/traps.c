@@ -1,16 +1,15 @@
 /* The registry of instrumented code, and the watchers of its traps. */
 #include "debug/control/traps.h"
 
-#include <gc.h>
-
 #include "compiler/loader/library.h"
 #include "vm/concurrent/wait.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/observe/hooks.h"
 
 /* The registry holds code weakly, so that a program may `eval` without end. */
 typedef struct Entry {
-    GC_hidden_pointer proto; /* the collector zeroes it */
+    void **proto; /* a weak link */
     struct Entry *older;
 } Entry;
 
@@ -75,7 +74,7 @@ static void on_trap(void)
 static void prune_registry(void)
 {
     for (Entry **link = &newest; *link != NULL;) {
-        if ((*link)->proto != 0) {
+        if (*(*link)->proto != NULL) {
             link = &(*link)->older;
         } else {
             *link = (*link)->older;
@@ -88,8 +87,9 @@ static void prune_registry(void)
 static void register_proto(Proto *proto)
 {
     Entry *entry = NEW(Entry);
-    entry->proto = GC_HIDE_POINTER(proto);
-    if (GC_general_register_disappearing_link((void **)&entry->proto, proto) == GC_NO_MEMORY)
+    entry->proto = heap_alloc_bytes(sizeof(void *));
+    *entry->proto = proto;
+    if (!weak_link(entry->proto))
         THROW(OutOfMemoryError, "No memory to register compiled code");
     Cleanup cleanup;
     mutex_enter(&registry_mutex, &cleanup);
@@ -109,19 +109,13 @@ void traps_register(Function *function)
         function_each_proto(function, register_proto);
 }
 
-static void *reveal(void *entry)
-{
-    GC_hidden_pointer hidden = ((Entry *)entry)->proto;
-    return hidden != 0 ? GC_REVEAL_POINTER(hidden) : NULL;
-}
-
 void traps_each_proto(void (*visit)(const Proto *proto, void *data), void *data)
 {
     ProtoList protos = {0};
     Cleanup cleanup;
     mutex_enter(&registry_mutex, &cleanup);
     for (Entry *entry = newest; entry != NULL; entry = entry->older) {
-        const Proto *proto = GC_call_with_alloc_lock(reveal, entry);
+        const Proto *proto = weak_link_read(entry->proto);
         if (proto != NULL)
             LIST_PUSH(protos, proto);
     }
@@ -137,6 +131,6 @@ static void register_unit(const Unit *unit)
 
 void traps_start(void)
 {
-    hooks.on_trap = on_trap;
+    OBSERVE(hooks.on_trap, on_trap);
     on_unit_compiled = register_unit;
 }

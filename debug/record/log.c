@@ -1,12 +1,10 @@
 /* The buffers of the log, in two queues from which the oldest are dropped. */
 #include "debug/record/log.h"
 
-#include <gc.h>
-#include <sys/mman.h>
-
 #include "debug/record/release.h"
 #include "vm/concurrent/layouts.h"
 #include "vm/exec/error.h"
+#include "vm/memory/collector.h"
 #include "vm/object/member.h"
 #include "vm/observe/eras.h"
 #include "vm/text/text.h"
@@ -19,7 +17,6 @@
 #define MOST_KEPT_BY_VALUE 256
 #define KEPT_PER_BYTE_OF_LIMIT 2
 #define BYTES_OF_LARGE_LOG ((size_t)1 << 20)
-#define PAGE_BYTES 4096
 
 typedef struct Buffer {
     Segment segment; /* its counts are set once it is closed */
@@ -175,12 +172,9 @@ static void make_room_in_heap(void)
     heap_allow_longer_interval(2 * size);
     if (has_grown)
         return;
-    GC_set_min_bytes_allocd(size < heap_cap() / SHARE_OF_HEAP ? size : heap_cap() / SHARE_OF_HEAP);
-    char *room = GC_malloc_atomic_ignore_off_page(size);
     has_grown = true;
-    if (room != NULL)
-        madvise(room, size / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);
-    GC_free(room);
+    collector_make_room(size,
+                        size < heap_cap() / SHARE_OF_HEAP ? size : heap_cap() / SHARE_OF_HEAP);
 }
 
 static Buffer *buffer_new(size_t size)
@@ -190,15 +184,15 @@ static Buffer *buffer_new(size_t size)
     for (Buffer *old; !has_room_for(size) && (old = drop_oldest()) != NULL;)
         if (old->size == size && !old->is_shared)
             memory = old->segment.values;
-    memory = memory != NULL ? memset(memory, 0, size) : GC_malloc_ignore_off_page(size);
-    Buffer *buffer = memory != NULL ? GC_malloc(sizeof(Buffer)) : NULL;
+    memory = memory != NULL ? memset(memory, 0, size) : collector_try_alloc_large(size);
+    Buffer *buffer = memory != NULL ? collector_try_alloc(sizeof(Buffer)) : NULL;
     if (buffer == NULL)
         return NULL;
     buffer->segment.values = memory;
     buffer->segment.codes_end = (uint16_t *)((char *)memory + size);
     buffer->size = size;
     buffer->start_time = log_clock;
-    buffer->allocated_before = GC_get_total_bytes();
+    buffer->allocated_before = collector_allocated_bytes();
     return buffer;
 }
 
@@ -209,7 +203,7 @@ Track *log_track(void)
     Track *track = this_thread->track;
     if (track != NULL && track->generation == __atomic_load_n(&generation, __ATOMIC_RELAXED))
         return track;
-    track = this_thread->track = GC_malloc(sizeof *track);
+    track = this_thread->track = collector_try_alloc(sizeof *track);
     this_thread->log = (EventLog){0};
     if (track == NULL)
         return NULL;
@@ -240,7 +234,7 @@ static size_t used_bytes(const Segment *segment)
 /* Moves a segment to memory of just its size, if there is any. */
 static bool shrink(Segment *segment)
 {
-    Value *memory = GC_malloc(used_bytes(segment));
+    Value *memory = collector_try_alloc(used_bytes(segment));
     if (memory == NULL)
         return false;
     uint16_t *codes = (uint16_t *)(memory + segment->value_count);
@@ -258,7 +252,7 @@ void log_close_segment(Track *track, int64_t steps)
     if (track->generation == generation) {
         buffer->segment = filled_part(buffer);
         buffer->steps = steps;
-        size_t allocated = GC_get_total_bytes() - buffer->allocated_before;
+        size_t allocated = collector_allocated_bytes() - buffer->allocated_before;
         size_t most_kept = MOST_KEPT_BY_VALUE * buffer->segment.value_count;
         buffer->kept_bytes = allocated < most_kept ? allocated : most_kept;
         the_log.kept_bytes += buffer->kept_bytes;
@@ -337,7 +331,7 @@ void log_change(Value reference, const Value *cell, bool is_recording, bool is_f
 {
     pthread_mutex_lock(&lock);
     Value *room = is_recording ? room_for_change() : NULL;
-    FirstChange *first = is_first_of_era ? GC_malloc(sizeof *first) : NULL;
+    FirstChange *first = is_first_of_era ? collector_try_alloc(sizeof *first) : NULL;
     Value time = fixnum((int64_t)advance_clock());
     Value change[] = {[CHANGE_TIME] = time,
                       [CHANGE_REFERENCE] = reference,
@@ -397,7 +391,7 @@ typedef struct Held {
 /* False if there is no memory. */
 static bool hold(Held **newest, Buffer *buffer, bool is_open)
 {
-    Held *held = GC_malloc(sizeof *held);
+    Held *held = collector_try_alloc(sizeof *held);
     if (held == NULL)
         return false;
     *held = (Held){is_open ? filled_part(buffer) : buffer->segment, buffer->track,

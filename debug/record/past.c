@@ -207,7 +207,7 @@ RECORD_INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
     past->recording = as_recording(args[0]);
     past->time = as_long(args[1]);
     Value bindings = MAP_OF((Value)past_var(), (Value)past);
-    hooks.cell_in_past = cell_in_past;
+    PROVIDE(services.cell_in_past, cell_in_past);
     if (eras.viewed < past->recording->era)
         __atomic_store_n(&eras.viewed, past->recording->era, __ATOMIC_SEQ_CST);
     mark_changed_vars(past->recording);

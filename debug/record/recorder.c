@@ -24,9 +24,8 @@ static bool wants_traps, is_recording;
 static bool was_started;   /* by recorder_start, rather than only for some bodies */
 static int body_count;     /* bodies of `record` that are running */
 static bool is_log_a_body; /* what the log holds is left from one of those */
-static bool has_made_code_instrumented;
-static uint64_t run;    /* counts the starts */
-static uint64_t serial; /* advances to make every thread begin a new segment */
+static uint64_t run;       /* counts the starts */
+static uint64_t serial;    /* advances to make every thread begin a new segment */
 
 /* The calls on the stack */
 
@@ -281,15 +280,20 @@ static void call_threads_in(void)
     __atomic_add_fetch(&log_clock, 1, __ATOMIC_SEQ_CST);
 }
 
+static void instrument_while_recording(Value ns_name, bool *is_instrumented)
+{
+    if (__atomic_load_n(&wants_traps, __ATOMIC_SEQ_CST))
+        *is_instrumented |= matches_instrumented_prefixes(ns_name);
+}
+
 static void turn_on(void)
 {
     static const Watcher watcher = {TRAP_RECORD, on_trap, on_code};
     traps_watch(&watcher);
-    hooks.on_unwind = on_unwind;
-    hooks.on_thread_end = on_thread_end;
-    hooks.on_pressure = log_relieve_heap;
-    has_made_code_instrumented = hooks.should_instrument == NULL;
-    instrument_by_default();
+    OBSERVE(hooks.on_unwind, on_unwind);
+    OBSERVE(hooks.on_thread_end, on_thread_end);
+    OBSERVE(hooks.on_pressure, log_relieve_heap);
+    OBSERVE(hooks.on_compile, instrument_while_recording);
     __atomic_store_n(&wants_traps, true, __ATOMIC_SEQ_CST);
     traps_each_proto(place_traps, NULL);
     run++;
@@ -308,8 +312,6 @@ static void turn_off(void)
     call_threads_in();
     eras.to_report = eras.current;
     heap_allow_longer_interval(0);
-    if (has_made_code_instrumented)
-        hooks.should_instrument = NULL;
     __atomic_store_n(&wants_traps, false, __ATOMIC_SEQ_CST);
     traps_each_proto(place_traps, NULL);
 }
@@ -334,7 +336,7 @@ static void clear(void)
 
 void recorder_watch_changes(void)
 {
-    hooks.on_change = on_change;
+    PROVIDE(services.keep_change, on_change);
 }
 
 void recorder_start(void)

@@ -1,10 +1,9 @@
 /* Which of the log's values to give up when the heap is under pressure. */
 #include "debug/record/release.h"
 
-#include <gc.h>
-
 #include "vm/code/code.h"
 #include "vm/exec/frames.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/sweep.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/seq.h"
@@ -38,7 +37,7 @@ static Value without_lazy_captures(const Closure *closure)
 {
     int count = closure->function->capture_count + closure->function->kept_count;
     size_t size = sizeof(Closure) + sizeof(Value) * (size_t)count;
-    Closure *copy = GC_malloc(size);
+    Closure *copy = collector_try_alloc(size);
     if (copy == NULL)
         return (Value)closure;
     memcpy(copy, closure, size);

@@ -1,7 +1,6 @@
 /* java.lang.System and java.lang.Runtime. */
 #include "host/lang/system.h"
 
-#include <gc.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
@@ -16,6 +15,7 @@
 #include "vm/collections/map.h"
 #include "vm/concurrent/pool.h"
 #include "vm/io/streams.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
@@ -172,7 +172,7 @@ STATIC_METHOD(System, exit, 1, 1)
 
 STATIC_METHOD(System, gc, 0, 0)
 {
-    GC_gcollect();
+    collector_run();
     return NIL;
 }
 
@@ -273,17 +273,17 @@ METHOD(Runtime, maxMemory, 0, 0)
 
 METHOD(Runtime, totalMemory, 0, 0)
 {
-    return long_new((int64_t)GC_get_heap_size());
+    return long_new((int64_t)collector_heap_bytes());
 }
 
 METHOD(Runtime, freeMemory, 0, 0)
 {
-    return long_new((int64_t)GC_get_free_bytes());
+    return long_new((int64_t)collector_free_bytes());
 }
 
 METHOD(Runtime, gc, 0, 0)
 {
-    GC_gcollect();
+    collector_run();
     return NIL;
 }
 

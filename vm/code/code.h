@@ -9,7 +9,8 @@
 #define MAX_REGISTERS 65000
 /* Calls with fewer arguments than this find their arity by index. */
 #define DIRECT_ARITIES 8
-#define TRAP_BITS 4
+/* How many kinds of trap there may be. Each doubles the interpreter's table of handlers. */
+#define TRAP_BITS 6
 #define NO_SITE (-1)
 #define NO_REGISTER (-1)
 #define NO_FIELD (-1)
@@ -18,8 +19,7 @@ typedef struct Instruction {
     union {
         struct {
             uint8_t op;
-            uint8_t traps; /* a bit for each watcher that sees it before it runs:
-                              debug/control/traps.h */
+            uint8_t traps; /* a bit for each watcher of it: debug/control/traps.h */
         };
         uint16_t dispatch; /* both, so that the interpreter needs no test for traps */
     };
@@ -90,12 +90,16 @@ typedef struct Proto {
     const Handler *handlers;
     const Site *sites;  /* parents before their children */
     const int *site_of; /* for each instruction, its innermost site */
-    const Scope *const
-        *scope_at; /* for each, the top lexical frame; NULL if the code pushes them */
+    /* For each instruction, the top lexical frame; NULL if the code pushes them. */
+    const Scope *const *scope_at;
     struct Function *function;
     const struct Liveness *liveness;
     const struct Score *score; /* how it is recorded, once it has been: debug/record/score.h */
     ptrdiff_t probe_offset;    /* then also the bytes from each instruction to its Probe */
+    /* These belong to the second tier: vm/exec/tier.h. */
+    const void *entry;         /* the native code for a call; NULL while it is interpreted */
+    struct NativeCode *native; /* all that has been compiled from it */
+    int heat;                  /* counts calls and turns of loops, until it is compiled */
 } Proto;
 
 /* The code of a fn form, shared by all its closures. */

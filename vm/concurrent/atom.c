@@ -78,7 +78,7 @@ static Value atom_new(const Value *args)
 {
     Atom *atom = NEW_OBJECT(Atom, CLS(Atom));
     atom->value = args[0];
-    atom->stamp = stamp_new(args);
+    atom->stamp = stamp_new();
     return (Value)atom;
 }
 
@@ -202,8 +202,21 @@ BUILTIN(core_volatile, "volatile!", 1, 1, "([val])",
 {
     Volatile *box = NEW_OBJECT(Volatile, CLS(Volatile));
     box->value = args[0];
-    box->stamp = stamp_new(args);
+    box->stamp = stamp_new();
     return (Value)box;
+}
+
+INTERNAL(rt_unrecorded, "unrecorded", 1, 1, "([reference])",
+         "Gives a new atom, volatile or ref, which no recording is to show or to replace.")
+{
+    Stamp of_no_era = {LAST_ERA, LAST_ERA};
+    if (has_class(args[0], CLS(Atom)))
+        AS(Atom, args[0])->stamp = of_no_era;
+    else if (has_class(args[0], CLS(Volatile)))
+        AS(Volatile, args[0])->stamp = of_no_era;
+    else if (has_class(args[0], CLS(Ref)))
+        AS(Ref, args[0])->stamp = of_no_era;
+    return args[0];
 }
 
 BUILTIN(core_vreset, "vreset!", 2, 2, "([vol newval])",

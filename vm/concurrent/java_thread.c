@@ -147,8 +147,7 @@ STATIC_METHOD(Thread, interrupted, 0, 0)
 
 static void announce_uncaught(Value exception)
 {
-    if (hooks.on_uncaught != NULL)
-        hooks.on_uncaught(exception);
+    NOTIFY(hooks.on_uncaught, exception);
 }
 
 static Value handle_uncaught(void *data)
@@ -163,8 +162,8 @@ static Value handle_uncaught(void *data)
                                  2);
     }
     Value heading = string_format("Exception in thread \"%S\" ", thread->name);
-    if (hooks.report_error != NULL) {
-        hooks.report_error(heading, exception);
+    if (services.report_error != NULL) {
+        services.report_error(heading, exception);
     } else {
         writer_format(standard_error(), "%S", heading);
         CALL_METHOD("printStackTrace", exception);

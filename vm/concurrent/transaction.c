@@ -319,7 +319,7 @@ BUILTIN(
     version->value = args[0];
     Ref *ref = NEW_OBJECT(Ref, CLS(Ref));
     ref->version = (Value)version;
-    ref->stamp = stamp_new(args);
+    ref->stamp = stamp_new();
     ref->id = __atomic_add_fetch(&last_id, 1, __ATOMIC_RELAXED);
     ref->min_history = int_option(args + 1, argc - 1, KEYWORD("min-history"), 0);
     ref->max_history = int_option(args + 1, argc - 1, KEYWORD("max-history"), DEFAULT_MAX_HISTORY);

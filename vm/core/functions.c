@@ -50,12 +50,14 @@ BUILTIN(core_constantly, "constantly", 1, 1, "([x])",
 /* Passes args[0] through the first count functions, from the last of them. */
 static inline Value finish_composition(Value *args, const Value *fns, int count)
 {
-    for (int i = count - 1; i > 0; i--)
+    for (int i = count - 1; i > 0; i--) {
+        clean_stack_for(args, 1);
         args[0] = call1(fns[i], take_value(&args[0]));
+    }
     return tail_call(args, fns[0], 1);
 }
 
-NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
+static NOINLINE Value compose(Value *args, int argc)
 {
     const Value *fns = native_captures(args);
     int last = capture_count(args) - 1;
@@ -63,6 +65,12 @@ NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
         registers_reserve(1);
     args[0] = call_giving_arguments(fns[last], args, argc);
     return finish_composition(args, fns, last);
+}
+
+NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
+{
+    clean_stack_for(args, argc);
+    return compose(args, argc);
 }
 
 BUILTIN(core_comp, "comp", 0, VARIADIC, "([] [f] [f g] [f g & fs])",
@@ -163,7 +171,7 @@ static Value apply_partial(Value *args, int argc)
     return tail_apply(args, captures[0], 0, take_value(&args[0]));
 }
 
-static Value compose_over_seq(Value *args, UNUSED int argc)
+static NOINLINE Value compose_over_seq(Value *args, UNUSED int argc)
 {
     const NativeClosure *composed = AS(NativeClosure, args[1]);
     int last = composed->capture_count - 1;
@@ -175,7 +183,8 @@ static Value compose_over_seq(Value *args, UNUSED int argc)
 /* (items composition): a call of its own, so that the frames of `apply` are gone by then. */
 NATIVE(composition_over_seq, "clojure.core/apply:composition", 2, 2)
 {
-    return call_on_clean_stack(args, argc, compose_over_seq);
+    clean_stack_for(args, argc);
+    return compose_over_seq(args, argc);
 }
 
 static Value apply_composition(Value *args, int argc)

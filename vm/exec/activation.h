@@ -7,10 +7,21 @@
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
 
+/* The compiler's own jumps save only three words, but clang has them only for some processors. */
+#ifdef __x86_64__
+typedef void *JumpBuffer[5];
+#define MARK_LANDING(activation) __builtin_setjmp((activation)->jump)
+#define JUMP_TO(activation) __builtin_longjmp((activation)->jump, 1)
+#else
+#include <setjmp.h>
+typedef jmp_buf JumpBuffer;
+#define MARK_LANDING(activation) _setjmp((activation)->jump)
+#define JUMP_TO(activation) _longjmp((activation)->jump, 1)
+#endif
+
 /* A place on the C stack that a throw can jump to: an entry into the interpreter, or a try_call. */
 typedef struct Activation {
-    void *
-        jump[5]; /* for __builtin_setjmp, which saves no signal mask and so costs next to nothing */
+    JumpBuffer jump;
     struct Activation *outer;
     Frame *frame; /* an entry's boundary record; the top record when a try_call began */
     Cleanup *cleanups;

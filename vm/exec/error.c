@@ -139,8 +139,7 @@ NOINLINE _Noreturn void rethrow(Value exception)
     Landing landing = find_landing(exception, false);
     if (landing.activation == NULL)
         panic("nothing catches %s", string_to_c(to_str(exception)));
-    if (hooks.on_unwind != NULL)
-        hooks.on_unwind(exception, landing.frame, landing.handler);
+    NOTIFY(hooks.on_unwind, exception, landing.frame, landing.handler);
     run_cleanups_down_to(thread, landing.activation->cleanups);
     thread->activation = landing.activation;
     thread->frame = landing.frame;
@@ -152,15 +151,15 @@ NOINLINE _Noreturn void rethrow(Value exception)
     } else {
         thread->in_flight = exception;
     }
-    __builtin_longjmp(landing.activation->jump, 1);
+    JUMP_TO(landing.activation);
 }
 
 /* For an exception whose trace is that of this very place. */
 static _Noreturn void throw_traced(Value exception)
 {
     AS(Exception, exception)->was_thrown = true;
-    if (hooks.on_throw != NULL)
-        hooks.on_throw(exception, will_be_handled(exception));
+    bool is_handled = will_be_handled(exception);
+    NOTIFY(hooks.on_throw, exception, is_handled);
     rethrow(exception);
 }
 
@@ -229,7 +228,7 @@ bool try_call(CatchKind kind, Value (*body)(void *data), void *data, Value *outc
                              .is_try_call = true,
                              .catch_kind = kind};
     thread->activation = &activation;
-    if (__builtin_setjmp(activation.jump) != 0) {
+    if (MARK_LANDING(&activation) != 0) {
         thread->activation = activation.outer;
         thread->top = top;
         thread->bindings = bindings;

@@ -1,12 +1,32 @@
 /* Reading call records and lexical frames. */
 #include "vm/exec/frames.h"
 
+#include <assert.h>
+
 #include "vm/code/opcodes.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/exec/activation.h"
 #include "vm/memory/sweep.h"
 #include "vm/object/type.h"
+
+void frames_check_top(const Thread *thread)
+{
+    const Frame *frame = thread->frame;
+    assert(frame >= thread->frames);
+    if (frame->proto == NULL)
+        return;
+    const Proto *proto = frame->proto;
+    assert(frame->pc >= proto->code && frame->pc < proto->code + proto->code_count);
+    assert(frame->base > thread->registers && is_closure(frame->base[-1]));
+    if (instruction_is_call(frame->pc))
+        assert(thread->top >= frame->base + frame->pc->b);
+    else
+        assert(thread->top >= frame->base + proto->register_count);
+    const Frame *caller = frame - 1;
+    if (caller->proto != NULL)
+        assert(instruction_is_call(caller->pc) && frame->base == caller->base + caller->pc->b + 1);
+}
 
 static Frame *first_call_from(const Thread *thread, Frame *frame)
 {

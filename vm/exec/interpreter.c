@@ -35,11 +35,6 @@ typedef struct CoreFunction {
         &function_;                                   \
     })
 
-static Value call_in_place(Value *args, int argc)
-{
-    return call_window(args - 1, argc);
-}
-
 /* Takes registers rather than values, so that the head of a seq never rests in a machine register
  * or stack slot of the interpreter. second may be NULL. */
 static NOINLINE Value call_core(CoreFunction *function, const Value *first, const Value *second)
@@ -52,7 +47,8 @@ static NOINLINE Value call_core(CoreFunction *function, const Value *first, cons
     window[1] = *first;
     if (second != NULL)
         window[2] = *second;
-    return call_on_clean_stack(window + 1, argc, call_in_place);
+    clean_stack_for(window + 1, argc);
+    return call_window(window, argc);
 }
 
 /* For the functions of redefinition.h, which are called through their vars. */
@@ -276,7 +272,7 @@ log:
     }
 trap:
     SAVE();
-    hooks.on_trap();
+    NOTIFY(hooks.on_trap);
     goto *handlers[pc->op];
 
 do_MOVE:
@@ -558,8 +554,8 @@ Value interpret_call(Value *window, const Proto *proto)
     /* A throw that one of these calls handles comes back here, with the top record at the handler.
      * The next turn then polls, or a loop that catches on every turn would never count up to one.
      */
-    Value result = __builtin_setjmp(activation.jump) == 0 ? interpret(this_thread, CHECKPOINT_STEPS)
-                                                          : interpret(this_thread, 1);
+    Value result = MARK_LANDING(&activation) == 0 ? interpret(this_thread, CHECKPOINT_STEPS)
+                                                  : interpret(this_thread, 1);
     while (unlikely(result == NONE)) {
         thread_checkpoint();
         result = interpret(this_thread, CHECKPOINT_STEPS);

@@ -1,9 +1,7 @@
-/* Starting threads, showing their registers to the collector, and requests between them. */
+/* Starting threads, and requests between them. */
 #include "vm/exec/thread.h"
 
 #include <errno.h>
-#include <gc.h>
-#include <gc/gc_mark.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -13,8 +11,10 @@
 #include "vm/exec/activation.h"
 #include "vm/exec/error.h"
 #include "vm/exec/step_limit.h"
+#include "vm/memory/clean_stack.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
-#include "vm/memory/stale_heads.h"
+#include "vm/memory/roots.h"
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
 
@@ -26,7 +26,6 @@
 #define RESERVE_C_BYTES ((size_t)768 << 10)
 #define SPARE_C_BYTES ((size_t)256 << 10)
 #define C_STACK_BYTES ((size_t)32 << 20)
-#define WIPED_BYTES 4096
 #define MOST_CALLS_SWEPT_BEFORE_WAITING 256
 /* A crash is reported from a stack of its own, as the thread's may be what ran out. */
 #define SIGNAL_STACK_BYTES ((size_t)128 << 10)
@@ -37,26 +36,11 @@
 
 _Thread_local Thread *this_thread;
 bool threads_are_running;
-Hooks hooks;
 
 /* The collector walks this list with the world stopped, so each change to it is one store. */
 static Thread *all_threads;
 static Thread *main_thread;
 static pthread_mutex_t threads_lock = PTHREAD_MUTEX_INITIALIZER;
-static GC_push_other_roots_proc push_c_stacks;
-
-static void push_registers(void)
-{
-    for (const Thread *thread = all_threads; thread != NULL; thread = thread->next) {
-        /* Compiled code does not keep `top` current. */
-        const Frame *frame = thread->frame;
-        Value *top = thread->top;
-        if (frame->proto != NULL && frame->base + frame->proto->register_count > top)
-            top = frame->base + frame->proto->register_count;
-        GC_push_all(thread->registers, top);
-    }
-    push_c_stacks();
-}
 
 /* Gives a zeroed thread its stacks. Returns it, or NULL if there is no memory. */
 static Thread *thread_prepare(Thread *thread)
@@ -117,10 +101,8 @@ static size_t main_stack_bytes(void)
 
 void runtime_start(size_t max_heap)
 {
-    heap_start(max_heap);
-    push_c_stacks = GC_get_push_other_roots();
-    GC_set_push_other_roots(push_registers);
-    main_thread = thread_prepare(GC_malloc(sizeof(Thread)));
+    heap_start(max_heap, &all_threads);
+    main_thread = thread_prepare(collector_try_alloc(sizeof(Thread)));
     if (main_thread == NULL)
         panic("no memory for the main thread's stack");
     thread_adopt(main_thread, main_stack_bytes());
@@ -140,8 +122,7 @@ static void *run_launch(void *data)
     Launch *launch = data;
     thread_adopt(launch->thread, C_STACK_BYTES);
     launch->body(take_value(&launch->argument));
-    if (hooks.on_thread_end != NULL)
-        hooks.on_thread_end();
+    NOTIFY(hooks.on_thread_end);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     thread_retire(launch->thread);
     return NULL;
@@ -157,10 +138,7 @@ static int create_os_thread(Launch *launch)
     sigemptyset(&interrupt);
     sigaddset(&interrupt, SIGINT);
     pthread_sigmask(SIG_BLOCK, &interrupt, &previous);
-    pthread_t handle;
-    heap_lift_cap();
-    int error = pthread_create(&handle, &attributes, run_launch, launch);
-    heap_restore_cap();
+    int error = roots_create_thread(&attributes, run_launch, launch);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return error;
@@ -233,24 +211,18 @@ void thread_poll(void)
     bool wants_attention = take_request(thread, REQUEST_DEBUGGER);
     bool is_interrupted = take_request(thread, REQUEST_INTERRUPT);
     refresh_limit(thread);
-    if (wants_attention && hooks.attention != NULL)
-        hooks.attention();
-    if (is_interrupted && hooks.on_interrupt != NULL)
-        hooks.on_interrupt();
+    if (wants_attention)
+        NOTIFY(hooks.on_attention);
+    if (is_interrupted && services.interrupt != NULL)
+        services.interrupt();
     else if (is_interrupted)
         throw_abort(ABORT_INTERRUPT);
     step_limit_count();
 }
 
-NOINLINE void thread_wipe_dead_stack(void)
-{
-    char dead_stack[WIPED_BYTES];
-    explicit_bzero(dead_stack, sizeof dead_stack);
-}
-
 void thread_checkpoint(void)
 {
-    thread_wipe_dead_stack();
+    wipe_dead_stack();
     thread_poll();
 }
 
@@ -314,8 +286,7 @@ void thread_park(int64_t deadline)
     }
     if (!change_parking(this_thread, PARKED, NOT_PARKED)) {
         locals_sweep_as_last_resort();
-        thread_wipe_dead_stack();
-        collect_without_stale_heads();
+        wipe_dead_stack();
         change_parking(this_thread, PARKED_OWING_SWEEP, NOT_PARKED);
     }
     __atomic_store_n(&this_thread->parked_until, 0, __ATOMIC_RELAXED);

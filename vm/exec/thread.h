@@ -31,7 +31,7 @@ typedef struct Frame {
 /* What one thread, or a signal handler, may ask of another. */
 typedef enum Request {
     REQUEST_INTERRUPT = 1, /* Ctrl-C */
-    REQUEST_DEBUGGER = 2,  /* call the debugger's `attention` hook */
+    REQUEST_DEBUGGER = 2,  /* notify hooks.on_attention */
 } Request;
 
 /* The free part of the buffer in which a thread records: see event_log.h. Values fill it from one
@@ -62,8 +62,8 @@ typedef struct Thread {
     Value in_flight; /* the exception or result that a long jump carries */
 
     uint32_t requests;
-    Frame
-        *paused; /* the record that the debugger is holding, whose instruction may not have begun */
+    /* The record that the debugger is holding, whose instruction may not have begun. */
+    Frame *paused;
     sem_t wakeup;
     Parking parking;
     int64_t id;
@@ -99,9 +99,7 @@ void thread_each(void (*visit)(Thread *thread, void *data), void *data);
 void thread_request(Thread *thread, Request request);
 /* Serves waiting requests, and so may throw. Call it when a system call fails with EINTR. */
 void thread_poll(void);
-/* Zeroes the dead part of the C stack, so that no stale word there holds the head of a seq. */
-void thread_wipe_dead_stack(void);
-/* Does that, and polls. */
+/* Wipes the dead part of the C stack (vm/memory/clean_stack.h), and polls. */
 void thread_checkpoint(void);
 
 int64_t monotonic_nanos(void);

@@ -1,7 +1,6 @@
 /* Streams on file descriptors, and opening files. A wait on one ends at Ctrl-C. */
 #include <errno.h>
 #include <fcntl.h>
-#include <gc.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "vm/io/streams.h"
+#include "vm/memory/collector.h"
 
 void throw_io_error(int error)
 {
@@ -82,7 +82,7 @@ static Stream *descriptor_stream(Class *cls, const StreamKind *kind, int descrip
 
 static Stream *closed_when_collected(Stream *stream)
 {
-    GC_register_finalizer_no_order(stream, close_collected, NULL, NULL, NULL);
+    collector_on_death(stream, close_collected);
     return stream;
 }
 
@@ -132,8 +132,7 @@ int open_descriptor(const char *path, int flags, int permissions)
     if (descriptor >= 0 || errno != EMFILE)
         return descriptor;
     /* Streams that the program dropped unclosed may be holding the descriptors. */
-    GC_gcollect();
-    GC_invoke_finalizers();
+    collector_run_with_finalizers();
     return open_patiently(path, flags, permissions);
 }
 

@@ -1,12 +1,12 @@
 /* Readers that decode bytes and writers that encode text. UTF-8 goes through libunistring, which
  * costs nothing to set up, and every other charset through iconv. */
 #include <errno.h>
-#include <gc.h>
 #include <iconv.h>
 #include <strings.h>
 #include <unistr.h>
 
 #include "vm/io/streams.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 
 #define REPLACEMENT 0xfffd
@@ -54,7 +54,7 @@ static Coder *coder_new(Class *cls, const StreamKind *kind, Value inner, Value c
         THROW(UnsupportedEncodingException, "%s", name);
     coder->converter = converter;
     coder->stream.owner = (Value)coder;
-    GC_register_finalizer_no_order(coder, close_converter, NULL, NULL, NULL);
+    collector_on_death(coder, close_converter);
     return coder;
 }
 

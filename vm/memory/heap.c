@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "vm/exec/error.h"
-#include "vm/memory/stale_heads.h"
+#include "vm/memory/roots.h"
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
 #include "vm/text/text.h"
@@ -89,15 +89,7 @@ static void on_collection_event(GC_EventType event)
         soft_release_all();
 }
 
-/* The libraries hold none of our objects. But the collector itself remembers where it last mapped
- * memory, and as a root that address would keep a seq from the cell that happens to lie there. */
-static void add_own_statics_as_roots(void)
-{
-    extern char __data_start, statics_end;
-    GC_add_roots(&__data_start, &statics_end);
-}
-
-void heap_start(size_t max_heap)
+void heap_start(size_t max_heap, Thread *const *threads)
 {
     cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
     GC_set_all_interior_pointers(0);
@@ -106,8 +98,7 @@ void heap_start(size_t max_heap)
     GC_set_min_bytes_allocd(bytes_between_collections());
     GC_set_no_dls(true);
     GC_INIT();
-    GC_clear_roots();
-    add_own_statics_as_roots();
+    roots_start(threads);
     link_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
@@ -129,8 +120,7 @@ bool heap_is_under_pressure(void)
 /* Waiting threads wake only to sweep, and so let go of what they kept for the debugger. */
 static void announce_pressure(void)
 {
-    if (hooks.on_pressure != NULL)
-        hooks.on_pressure(live_bytes);
+    NOTIFY(hooks.on_pressure, live_bytes);
     thread_unpark_all();
 }
 
@@ -146,6 +136,9 @@ static void take_reserve(void)
 
 static void account(size_t size)
 {
+#ifdef FRAMELET_CHECKED
+    roots_check();
+#endif
     Thread *thread = this_thread;
     thread->bytes_until_sweep -= (int64_t)smaller(size, INT32_MAX);
     if (likely(thread->bytes_until_sweep > 0))
@@ -234,15 +227,13 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     is_under_pressure = true;
     soft_release_all();
     locals_sweep();
-    if (hooks.on_pressure != NULL)
-        hooks.on_pressure(cap);
+    NOTIFY(hooks.on_pressure, cap);
     GC_gcollect();
     void *memory = allocate_unless_nearly_full(allocate, size);
     if (memory == NULL) {
         release_reserve();
         if (live_bytes > cap / 2)
             collect_without_dead_locals();
-        collect_without_stale_heads();
         take_reserve();
         memory = allocate_unless_nearly_full(allocate, size);
     }
@@ -255,12 +246,6 @@ static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
 {
     void *memory = allocate_under_cap(allocate, size);
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
-}
-
-Value heap_link_around(uintptr_t address)
-{
-    void *object = GC_base((void *)address);
-    return object != NULL && GC_get_kind_and_size(object, NULL) == link_kind ? (Value)object : NIL;
 }
 
 static void *allocate_many_links(size_t size)

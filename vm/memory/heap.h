@@ -1,14 +1,14 @@
 /* The heap: allocation on the Boehm collector, and the cap on its size.
  *
- * Static variables, C stacks and VM registers are roots. Thread-local variables and malloc'ed
- * memory are not. A pointer that is stored in the heap keeps an object alive only if it points at
- * the object's first byte. Allocation throws OutOfMemoryError and never returns NULL. */
+ * roots.h says what keeps an object alive. Allocation throws OutOfMemoryError and never returns
+ * NULL. */
 #ifndef FRAMELET_VM_MEMORY_HEAP_H
 #define FRAMELET_VM_MEMORY_HEAP_H
 
 #include "vm/exec/thread.h"
 
-void heap_start(size_t max_heap);
+/* max_heap 0 is the default cap. threads is the list for roots_start. */
+void heap_start(size_t max_heap, Thread *const *threads);
 size_t heap_cap(void);
 /* Where much is live, lets up to so much be allocated between collections. 0 ends that. */
 void heap_allow_longer_interval(size_t bytes);
@@ -21,8 +21,6 @@ void heap_lift_cap(void);
 void heap_restore_cap(void);
 
 _Noreturn void heap_throw_exhausted(void);
-/* The cell from link_alloc that holds this address, or nil. Any word may be asked about. */
-Value heap_link_around(uintptr_t address);
 
 /* The collector gives each block of this size to objects of one size and kind. */
 #define HEAP_BLOCK_BYTES 4096

@@ -1,5 +1,5 @@
 /* Liveness by backward dataflow. It is worked out for a proto when first asked for, which happens
- * only if the proto is on the stack during a sweep (locals.c). */
+ * only if the proto is on the stack during a sweep (sweep.c). */
 #include "vm/memory/liveness.h"
 
 #include <gc.h>

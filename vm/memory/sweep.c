@@ -9,6 +9,7 @@
  * stays only until the heap is under pressure, and then becomes the released marker. */
 #include "vm/memory/sweep.h"
 
+#include <assert.h>
 #include <gc.h>
 #include <gc/gc_mark.h>
 
@@ -203,6 +204,7 @@ static void release_captures(const Frame *frame)
 static void sweep_frame(const Frame *frame, bool has_started)
 {
     const Proto *proto = frame->proto;
+    assert(frame_pc(frame) >= 0 && frame_pc(frame) < proto->code_count);
     uint64_t kept[MAX_REGISTERS / 64 + 1];
     if (!liveness_at(proto, frame_pc(frame), has_started, kept))
         return;

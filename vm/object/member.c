@@ -1,7 +1,6 @@
 /* The members of classes, and the call sites that find them. */
 #include "vm/object/member.h"
 
-#include "vm/code/opcodes.h"
 #include "vm/exec/activation.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
@@ -219,6 +218,33 @@ static NOINLINE Value learn_member(MemberSite *site, Class *cls, const Value *ar
     return entry->fn;
 }
 
+/* A call of a builtin method that the JVM would make by reflection. */
+typedef struct ReflectiveCall {
+    const MemberSite *site;
+    const Value *args;
+    int argc;
+    const Frame *caller;
+    struct ReflectiveCall *outer;
+} ReflectiveCall;
+
+static _Thread_local ReflectiveCall *reflective_call;
+
+static void end_reflective_call(void *call)
+{
+    reflective_call = ((ReflectiveCall *)call)->outer;
+}
+
+static NOINLINE Value call_reflectively(const MemberSite *site, Value *args, int argc)
+{
+    ReflectiveCall call = {site, args, argc, this_thread->frame, reflective_call};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, end_reflective_call, &call);
+    reflective_call = &call;
+    Value result = AS(Builtin, args[-1])->code(args, argc);
+    cleanup_finish(&cleanup);
+    return result;
+}
+
 static Value member_site_invoke(Value *args, int argc)
 {
     MemberSite *site = AS(MemberSite, args[-1]);
@@ -234,6 +260,8 @@ static Value member_site_invoke(Value *args, int argc)
     /* A constructor finds its class through the site. */
     if (site->kind != MEMBER_CONSTRUCTOR)
         args[-1] = fn;
+    if (site->is_reflective && argc > 1)
+        return call_reflectively(site, args, argc);
     return AS(Builtin, fn)->code(args, argc);
 }
 
@@ -259,14 +287,12 @@ Value member_site_new(MemberKind kind, Class *owner, const char *name)
 
 void reject_reflective_argument(Value v)
 {
-    const Frame *frame = this_thread->frame;
-    if (v == NIL || frame->proto == NULL || frame->pc->op != OP_CALL_CONST ||
-        !has_class(frame->pc->x.value, CLS(MemberSite)))
+    const ReflectiveCall *call = reflective_call;
+    if (v == NIL || call == NULL || call->caller != this_thread->frame)
         return;
-    const MemberSite *site = AS(MemberSite, frame->pc->x.value);
-    const Value *args = frame->base + frame->pc->b + 1;
-    for (int i = 1; i < frame->pc->c && site->is_reflective; i++) {
-        if (args[i] != v)
+    const MemberSite *site = call->site;
+    for (int i = 1; i < call->argc; i++) {
+        if (call->args[i] != v)
             continue;
         Value message = string_format("Unexpected param type for .%s, expected a number, given: %C",
                                       site->name, v);

@@ -5,8 +5,6 @@
  * since they decide its ops and members; when those change, so does the class. */
 #include "vm/object/defined.h"
 
-#include <gc/gc.h>
-
 #include "host/lang/object.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
@@ -14,6 +12,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
@@ -63,7 +62,7 @@ static bool can_be_extended(Class *cls)
 
 static Value *mappings_slot(Value proxy)
 {
-    return (Value *)(proxy + GC_size((void *)proxy)) - 1;
+    return (Value *)(proxy + collector_size_of((void *)proxy)) - 1;
 }
 
 static Value mappings_of(Value proxy)
@@ -153,9 +152,9 @@ NATIVE(construct_proxy, "framelet.rt/construct-proxy", 0, VARIADIC)
     if (is_stateless(type->proxied))
         return (Value)object_alloc(&type->type.base, sizeof(Object) + sizeof(Value));
     Value model = construct(type->proxied, args, argc);
-    if (!has_class(model, type->proxied) || GC_base((void *)model) != (void *)model)
+    if (!has_class(model, type->proxied) || !collector_owns((void *)model))
         THROW(UnsupportedOperationException, "Cannot proxy %s", type->proxied->name);
-    size_t size = GC_size((void *)model);
+    size_t size = collector_size_of((void *)model);
     Object *proxy = heap_alloc(size + sizeof(Value));
     memcpy(proxy, (void *)model, size);
     proxy->cls = &type->type.base;

@@ -23,16 +23,19 @@ typedef struct Eras {
 
 extern Eras eras;
 
-/* Returns the new era. hooks.on_change must be set. */
+/* Returns the new era. services.keep_change must be set. */
 uint32_t era_begin(void);
 
-/* For a reference that the builtin with these arguments is making. */
-Stamp stamp_new(const Value *args);
+/* For a reference that is being made. */
+static inline Stamp stamp_new(void)
+{
+    return (Stamp){eras.current, eras.current};
+}
 
 /* Where this thread reads and writes the reference: `own`, unless it is looking at the past. */
 static inline Value *reference_cell(Value reference, Stamp stamp, Value *own)
 {
-    return unlikely(stamp.born < eras.viewed) ? hooks.cell_in_past(reference, stamp.born, own)
+    return unlikely(stamp.born < eras.viewed) ? services.cell_in_past(reference, stamp.born, own)
                                               : own;
 }
 
@@ -40,7 +43,7 @@ static inline Value *reference_cell(Value reference, Stamp stamp, Value *own)
 static inline void report_change(Value object, uint32_t *reported, const Value *before)
 {
     if (unlikely(*reported < eras.to_report))
-        hooks.on_change(object, reported, before);
+        services.keep_change(object, reported, before);
 }
 
 /* Like reference_cell, for a write that is about to be made. */

@@ -1,39 +1,79 @@
-/* All that the VM knows of the layers above it: functions that they may fill in. */
+/* How the VM reaches the layers above it: events that they observe, and services that they provide.
+ *
+ * An event has a list of observers, which are called in the order in which they were added. One is
+ * added for good, so an observer that is not always wanted tests a flag of its own. A service has
+ * one provider at most. Either may be added at any time, on any thread. */
 #ifndef FRAMELET_VM_OBSERVE_HOOKS_H
 #define FRAMELET_VM_OBSERVE_HOOKS_H
 
 #include "vm/code/code.h"
 #include "vm/exec/thread.h"
 
+#define MOST_OBSERVERS 8
+
+/* A list of functions with these parameters. It ends at the first NULL. */
+#define OBSERVERS(name, ...) void (*name[MOST_OBSERVERS + 1])(__VA_ARGS__)
+
 typedef struct Hooks {
     /* A Throwable is about to unwind the stack, which is still whole. is_handled says whether a
      * `catch` of the program will take it. */
-    void (*on_throw)(Value exception, bool is_handled);
-    /* An exception has ended a thread other than the main one, or a pool's job. Must not throw. */
-    void (*on_uncaught)(Value exception);
-    /* Reports an exception on standard error, after a string. Without it, a stack trace does. */
-    void (*report_error)(Value heading, Value exception);
-    /* Ctrl-C reached this thread. Without a hook, the evaluation is aborted. */
-    void (*on_interrupt)(void);
+    OBSERVERS(on_throw, Value exception, bool is_handled);
     /* This thread got REQUEST_DEBUGGER. */
-    void (*attention)(void);
+    OBSERVERS(on_attention, void);
     /* The top record's instruction has a trap set, and is about to run. */
-    void (*on_trap)(void);
-    /* Whether code compiled in this namespace is to be instrumented though it does not ask. */
-    bool (*should_instrument)(Value ns_name);
-    /* The rest are the recorder's. These three must not throw. */
+    OBSERVERS(on_trap, void);
+    /* Code is about to be compiled in this namespace. Any observer may ask for it to be
+     * instrumented, and none may take that back. */
+    OBSERVERS(on_compile, Value ns_name, bool *is_instrumented);
 
+    /* The observers of the rest must not throw. */
+
+    /* An exception has ended a thread other than the main one, or a pool's job. */
+    OBSERVERS(on_uncaught, Value exception);
     /* The records above `kept` are about to go. handler, if any, is where that one goes on. */
-    void (*on_unwind)(Value thrown, const Frame *kept, const Handler *handler);
+    OBSERVERS(on_unwind, Value thrown, const Frame *kept, const Handler *handler);
     /* A collection has left the heap under pressure, with so much live. */
-    void (*on_pressure)(size_t live_bytes);
-    void (*on_thread_end)(void);
-    /* See past.h. own is the place of the reference's value, or of a ref's Version. */
-    void (*on_change)(Value reference, uint32_t *reported, const Value *own);
-    Value *(*cell_in_past)(Value reference, uint32_t born, Value *own);
+    OBSERVERS(on_pressure, size_t live_bytes);
+    /* A thread other than the main one has run its body. */
+    OBSERVERS(on_thread_end, void);
 } Hooks;
 
+typedef struct Services {
+    /* Reports an exception on standard error, after a string. Without it, a stack trace does. */
+    void (*report_error)(Value heading, Value exception);
+    /* Answers Ctrl-C on this thread. Without it, the evaluation is aborted. */
+    void (*interrupt)(void);
+    /* See eras.h. own is the place of the reference's value, or of a ref's Version. */
+    void (*keep_change)(Value reference, uint32_t *reported, const Value *own);
+    Value *(*cell_in_past)(Value reference, uint32_t born, Value *own);
+} Services;
+
 extern Hooks hooks;
+extern Services services;
+
+typedef void (*AnyFunction)(void);
+
+/* Puts function in the first free one of so many slots, unless it is in one already. */
+void hook_add(AnyFunction *slots, int slot_count, AnyFunction function);
+
+/* OBSERVE(hooks.on_throw, note_throw); adding the same observer again does nothing. */
+#define OBSERVE(list, observer)                                               \
+    do {                                                                      \
+        __typeof__((list)[0]) typed_ = (observer);                            \
+        hook_add((AnyFunction *)(list), MOST_OBSERVERS, (AnyFunction)typed_); \
+    } while (0)
+
+/* NOTIFY(hooks.on_throw, exception, is_handled); */
+#define NOTIFY(list, ...)                                                          \
+    for (int i_ = 0; __atomic_load_n(&(list)[i_], __ATOMIC_ACQUIRE) != NULL; i_++) \
+    (list)[i_](__VA_ARGS__)
+
+/* PROVIDE(services.interrupt, stop_here); a second, different provider fails an assertion. */
+#define PROVIDE(service, provider)                                   \
+    do {                                                             \
+        __typeof__(service) typed_ = (provider);                     \
+        hook_add((AnyFunction *)&(service), 1, (AnyFunction)typed_); \
+    } while (0)
 
 /* Whether a `catch` of the program would take the exception if it were thrown here. */
 bool will_be_handled(Value exception);

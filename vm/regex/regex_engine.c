@@ -5,10 +5,10 @@
 #include "vm/regex/regex_engine.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 16
-#include <gc/gc.h>
 #include <pcre2.h>
 
 #include "vm/exec/error.h"
+#include "vm/memory/collector.h"
 
 #define CACHE_SIZE 256
 /* The collector cannot see what compiled code weighs, so this many ask it to run. */
@@ -83,10 +83,10 @@ static void ensure_code(Regex *regex, int index)
     if (likely(__atomic_load_n(&regex->codes[index], __ATOMIC_ACQUIRE) != NULL))
         return;
     if (__atomic_add_fetch(&compiled_count, 1, __ATOMIC_RELAXED) % CODES_PER_COLLECTION == 0)
-        GC_gcollect();
+        collector_run();
     RegexCode *code = heap_alloc_bytes(sizeof(RegexCode));
     code->code = compile_variant(regex, index);
-    GC_register_finalizer_no_order(code, free_code, NULL, NULL, NULL);
+    collector_on_death(code, free_code);
     /* If this fails, PCRE2 interprets the pattern. */
     pcre2_jit_compile(code->code,
                       index == MATCH_PREFIX_OF_PART ? PCRE2_JIT_PARTIAL_HARD : PCRE2_JIT_COMPLETE);
@@ -196,7 +196,7 @@ MatchOutcome regex_run(Regex *regex, MatchMode mode, Units subject, int32_t from
     Attempt attempt = {regex, mode, subject, (size_t)from, .step_limit = FIRST_STEP_LIMIT};
     for (;;) {
         int result = run_attempt(&attempt, bounds);
-        GC_reachable_here(regex);
+        keep_alive(regex);
         if (result > 0)
             return MATCH_FOUND;
         if (result == PCRE2_ERROR_NOMATCH)

@@ -1,9 +1,9 @@
 /* seq, first, next and rest for any value, the ops that seq classes share, and looking at a seq
  * without realising it. */
-#include <gc.h>
 
 #include "vm/collections/array.h"
 #include "vm/exec/error.h"
+#include "vm/memory/collector.h"
 #include "vm/object/member.h"
 #include "vm/seqs/iterator.h"
 #include "vm/seqs/lazy.h"
@@ -106,7 +106,7 @@ Value seq_op_with_meta(Value self, Value meta)
 {
     if (AS(Seq, self)->meta == meta)
         return self;
-    size_t size = GC_size((void *)self);
+    size_t size = collector_size_of((void *)self);
     Seq *copy = memcpy(heap_alloc(size), (void *)self, size);
     copy->meta = meta;
     return (Value)copy;

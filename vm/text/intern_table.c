@@ -4,10 +4,10 @@
  * that the collector clears when the value dies. Cleared entries go when the table fills up. */
 #include "vm/text/intern_table.h"
 
-#include <gc/gc.h>
 #include <stdlib.h>
 
 #include "vm/exec/error.h"
+#include "vm/memory/collector.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
@@ -23,15 +23,9 @@ static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static Entry **buckets;
 static size_t bucket_count, entry_count;
 
-static void *read_link(void *entry)
-{
-    return ((Entry *)entry)->object;
-}
-
-/* The collector clears links after other threads resume, but before it lets go of its lock. */
 static Value live_value(Entry *entry)
 {
-    return (Value)(threads_are_running ? GC_call_with_alloc_lock(read_link, entry) : entry->object);
+    return (Value)weak_link_read(&entry->object);
 }
 
 static bool has_same_name(const Keyword *a, const Keyword *b)
@@ -124,9 +118,7 @@ static void add_locked(Value fresh)
         panic("no memory for the intern table");
     *entry = (Entry){(void *)fresh, hash_for(fresh), NULL};
     insert(entry);
-    /* Without a link the entry would dangle, so the value must then live for ever. */
-    if (GC_register_long_link(&entry->object, entry->object) != GC_SUCCESS)
-        GC_add_roots(&entry->object, &entry->object + 1);
+    weak_link_until_freed(&entry->object);
 }
 
 Value intern_table_find(Value wanted)
@@ -150,7 +142,7 @@ Value intern_table_add(Value fresh)
 Value string_intern(Value string)
 {
     /* The collector can keep no link to a string that is not on its heap. */
-    if (GC_base((void *)string) == NULL)
+    if (!collector_owns((void *)string))
         string = string_new(AS(String, string)->units, (size_t)AS(String, string)->length);
     return intern_table_add(string);
 }

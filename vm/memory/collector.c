@@ -1,0 +1,96 @@
+/* The collector's services, under this program's names. */
+#include "vm/memory/collector.h"
+
+#include <gc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "vm/exec/thread.h"
+
+void collector_run(void)
+{
+    GC_gcollect();
+}
+
+void collector_run_with_finalizers(void)
+{
+    GC_gcollect();
+    GC_invoke_finalizers();
+}
+
+size_t collector_heap_bytes(void)
+{
+    return GC_get_heap_size();
+}
+
+size_t collector_free_bytes(void)
+{
+    return GC_get_free_bytes();
+}
+
+size_t collector_allocated_bytes(void)
+{
+    return GC_get_total_bytes();
+}
+
+bool collector_owns(const void *address)
+{
+    return address != NULL && GC_base((void *)address) == address;
+}
+
+size_t collector_size_of(const void *object)
+{
+    return GC_size(object);
+}
+
+void *collector_try_alloc(size_t size)
+{
+    return GC_malloc(size);
+}
+
+void *collector_try_alloc_large(size_t size)
+{
+    return GC_malloc_ignore_off_page(size);
+}
+
+void *collector_try_alloc_bytes(size_t size)
+{
+    return GC_malloc_atomic(size);
+}
+
+void collector_make_room(size_t size, size_t unhindered)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    GC_set_min_bytes_allocd(unhindered);
+    char *room = GC_malloc_atomic_ignore_off_page(size);
+    if (room != NULL)
+        madvise(room, size / page * page, MADV_HUGEPAGE);
+    GC_free(room);
+}
+
+void collector_on_death(void *object, void (*finalize)(void *object, void *unused))
+{
+    GC_register_finalizer_no_order(object, finalize, NULL, NULL, NULL);
+}
+
+bool weak_link(void **link)
+{
+    return GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY;
+}
+
+void weak_link_until_freed(void **link)
+{
+    if (GC_register_long_link(link, *link) != GC_SUCCESS)
+        GC_add_roots(link, link + 1);
+}
+
+static void *read_link(void *link)
+{
+    return *(void **)link;
+}
+
+/* The collector clears links after other threads resume, but before it lets go of its lock. */
+void *weak_link_read(void *const *link)
+{
+    return threads_are_running ? GC_call_with_alloc_lock(read_link, (void *)link) : *link;
+}
