@@ -18,6 +18,7 @@
 #include "vm/io/io.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/type.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 #define LIBRARY_FOLDER "lib/"
@@ -169,10 +170,21 @@ static bool needs_record(const Namespace *ns, Value target)
            (AS(Var, target)->builtin == NULL || coll_contains(root_code, target));
 }
 
-static void write_var(const Var *var)
+/* Whether the runtime's own code keeps the var's function when a program redefines it. As on the
+ * JVM, a var opts out with :dynamic or :redef, and multimethods and protocols are never linked. */
+static bool is_linked(Var *var)
+{
+    Value root = var_root(var);
+    bool is_function =
+        is_closure(root) || has_class(root, CLS(Builtin)) || has_class(root, CLS(NativeClosure));
+    return is_function && coll_contains(root_code, (Value)var) && !(var->flags & VAR_DYNAMIC) &&
+           !is_truthy(coll_get(var_meta(var), KEYWORD("redef"), NIL));
+}
+
+static void write_var(Var *var)
 {
     image_begin_record(string_format("v %S/%S", var->ns->name, var->name));
-    image_put(var->flags & STORED_FLAGS);
+    image_put((var->flags & STORED_FLAGS) | (is_linked(var) ? VAR_LINKED : 0));
     image_put((uint64_t)fixnum_value(coll_get(root_code, (Value)var, fixnum(0))));
     image_put((uint64_t)fixnum_value(coll_get(meta_code, (Value)var, fixnum(0))));
 }
@@ -200,6 +212,13 @@ static bool write_type(Value name, Value definer, UNUSED void *data)
     return true;
 }
 
+static void load_namespace(const Namespace *ns)
+{
+    const Resource *resource = find_resource(namespace_resource(ns->name));
+    if (resource != NULL && !resource->is_loaded)
+        require_namespace(ns->name);
+}
+
 static void load_class(const char *name)
 {
     const char *home = library_class_namespace(name);
@@ -217,10 +236,12 @@ static Value build_image(void *data)
         LIST_PUSH(resources, (Resource){.source = source});
     }
     library.read = read_from_string;
+    library.load_namespace = load_namespace;
     library.load_class = load_class;
     on_unit_compiled = keep_unit;
     define_loader_vars();
     load_library();
+    upcalls_check();
 
     for (int i = 0; i < resources.count; i++)
         write_resource(i);

@@ -22,6 +22,7 @@
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
@@ -52,7 +53,7 @@ static void on_attach_signal(int signal_number)
 static Value serve(UNUSED void *data)
 {
     bindings_push(program_bindings());
-    return call0(library_function("framelet.fronts.socket.attach", "serve"));
+    return call0(UPCALL(attach_serve));
 }
 
 static void run_server(UNUSED Value argument)

@@ -6,6 +6,7 @@
 #include "cli/program.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -19,13 +20,13 @@ static int run_compile(Value operands)
 {
     if (coll_count(operands) != 1)
         usage_error("compile takes one file");
-    check_usage(call1(library_function("framelet.compiler.command", "run"), seq_first(operands)));
+    check_usage(call1(UPCALL(compiler_command_run), seq_first(operands)));
     return EXIT_SUCCESS;
 }
 
 static void install_passes(void)
 {
-    check_usage(call0(library_function("framelet.compiler.command", "install-passes")));
+    check_usage(call0(UPCALL(compiler_command_install_passes)));
 }
 
 SUBCOMMAND(compile, .name = "compile", .usage = "FILE", .run = run_compile,

@@ -11,6 +11,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -32,7 +33,7 @@ static Value given_options(void)
 
 static Value serve_editor(UNUSED void *data)
 {
-    return call1(library_function("framelet.fronts.dap.adapter", "serve"), given_options());
+    return call1(UPCALL(dap_adapter_serve), given_options());
 }
 
 static int run_adapter(Value operands)
@@ -61,7 +62,7 @@ static void join_adapter(void)
         usage_error("no debug adapter with the process id %s is waiting for a program", pid);
     /* The user watches this output, as on a terminal. */
     AS(Stream, standard_stream(STDOUT_FILENO))->flushes_lines = true;
-    call1(library_function("framelet.fronts.dap.program", "start"), connection_on(descriptor));
+    call1(UPCALL(dap_program_start), connection_on(descriptor));
 }
 
 OPTION(dap_adapter, .name = "--dap-adapter", .argument = "PID", .start = join_adapter,

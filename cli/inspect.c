@@ -12,11 +12,12 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
+#include "vm/object/upcalls.h"
 #include "vm/observe/hooks.h"
 
 static Value open_context(void *path)
 {
-    return call1(library_function("framelet.debug.context-file", "open"), (Value)path);
+    return call1(UPCALL(context_file_open), (Value)path);
 }
 
 static int inspect(Value operands)
@@ -28,7 +29,7 @@ static int inspect(Value operands)
         writer_format(standard_error(), "framelet: %S\n", AS(Exception, outcome)->message);
         return EXIT_FAILURE;
     }
-    call1(library_function("framelet.fronts.console.repl", "run-in-context"), outcome);
+    call1(UPCALL(console_repl_run_in_context), outcome);
     /* Whoever leaves a REPL does not mean to wait for its threads. */
     process_exit(EXIT_SUCCESS);
 }
@@ -40,7 +41,7 @@ static Value save_error(void *exception)
     static int count;
     int number = __atomic_add_fetch(&count, 1, __ATOMIC_SEQ_CST);
     Value name = number == 1 ? string_from_c("error") : string_format("error-%d", number);
-    Value save = library_function("framelet.debug.context-file", "save-failure");
+    Value save = UPCALL(context_file_save_failure);
     Value path = call3(save, name, NIL, (Value)exception);
     if (path != NIL)
         writer_format(standard_error(), "context saved: %S\n", path);

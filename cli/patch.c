@@ -7,12 +7,11 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
-
-#define STARTUP "framelet.patch.startup"
+#include "vm/object/upcalls.h"
 
 static Value report_unused(UNUSED void *data)
 {
-    return call0(library_function(STARTUP, "report-unused"));
+    return call0(UPCALL(startup_report_unused));
 }
 
 /* Only at the end is it known that nothing was loaded for a patch to apply to. */
@@ -26,7 +25,7 @@ static void fail_if_unused(int status, UNUSED void *data)
 
 static void start_patches(void)
 {
-    if (!is_truthy(call0(library_function(STARTUP, "start!"))))
+    if (!is_truthy(call0(UPCALL(startup_start))))
         process_exit(EXIT_FAILURE);
     on_exit(fail_if_unused, NULL);
 }

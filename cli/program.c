@@ -16,6 +16,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 /* An -i or an -e. They run in the order given. */
@@ -26,38 +27,28 @@ typedef struct Step {
 
 static LIST_OF(Step) steps;
 
-/* The vars that a script may set!. */
-static const char *const settable_vars[] = {
-    "*1",
-    "*2",
-    "*3",
-    "*assert*",
-    "*command-line-args*",
-    "*compile-path*",
-    "*data-readers*",
-    "*default-data-reader-fn*",
-    "*e",
-    "*math-context*",
-    "*print-length*",
-    "*print-level*",
-    "*print-meta*",
-    "*unchecked-math*",
-    "*warn-on-reflection*",
-};
-
 Value program_bindings(void)
 {
+    /* The vars that a script may set!. */
+    Var *settable_vars[] = {
+        UPCALL_VAR(core_last_value),        UPCALL_VAR(core_second_last_value),
+        UPCALL_VAR(core_third_last_value),  UPCALL_VAR(core_assert),
+        UPCALL_VAR(core_command_line_args), UPCALL_VAR(core_compile_path),
+        UPCALL_VAR(core_data_readers),      UPCALL_VAR(core_default_data_reader_fn),
+        UPCALL_VAR(core_last_error),        UPCALL_VAR(core_math_context),
+        UPCALL_VAR(core_print_length),      UPCALL_VAR(core_print_level),
+        UPCALL_VAR(core_print_meta),        UPCALL_VAR(core_unchecked_math),
+        UPCALL_VAR(core_warn_on_reflection)};
     Namespace *user = namespace_ensure(SYMBOL("user"));
     namespace_refer_core(user, NIL);
     ValueList pairs = {0};
-    LIST_PUSH(pairs, (Value)CORE_VAR("*ns*"));
+    LIST_PUSH(pairs, (Value)UPCALL_VAR(core_ns));
     LIST_PUSH(pairs, (Value)user);
-    LIST_PUSH(pairs, (Value)CORE_VAR("*print-namespace-maps*"));
+    LIST_PUSH(pairs, (Value)UPCALL_VAR(core_print_namespace_maps));
     LIST_PUSH(pairs, TRUE_VALUE);
     for (size_t i = 0; i < COUNT_OF(settable_vars); i++) {
-        Var *var = var_named("clojure.core", settable_vars[i]);
-        LIST_PUSH(pairs, (Value)var);
-        LIST_PUSH(pairs, var_get_or_nil(var));
+        LIST_PUSH(pairs, (Value)settable_vars[i]);
+        LIST_PUSH(pairs, var_get_or_nil(settable_vars[i]));
     }
     return map_new_distinct(pairs.items, (size_t)pairs.count);
 }
@@ -65,7 +56,7 @@ Value program_bindings(void)
 static void load_script(const char *path)
 {
     /* A babashka script compares this with *file*, to tell being run from being required. */
-    call_host_static("java.lang.System", "setProperty",
+    call_host_static(UPCALL_CLASS(System), "setProperty",
                      (Value[]){string_from_c("babashka.file"), string_from_c(path)}, 2);
     if (strcmp(path, "-") == 0)
         load_source(source_new(path, CALL_METHOD("readAllAsString", standard_input())));
@@ -80,7 +71,7 @@ static void evaluate_and_print(const char *expressions)
     for (ReadForm read; (read = read_source_form(source, &offset)).form != NONE;) {
         Value value = eval_read_form(&read);
         if (value != NIL)
-            call1(var_get(CORE_VAR("prn")), value);
+            call1(UPCALL(core_prn), value);
     }
 }
 
@@ -107,7 +98,7 @@ int program_run(Value operands)
     bool wants_repl = setting_values("--repl") != NIL;
     Value script = program_script(operands);
     Value arguments = script != NIL ? seq_next(operands) : seq_of(operands);
-    var_set(CORE_VAR("*command-line-args*"), arguments);
+    var_set(UPCALL_VAR(core_command_line_args), arguments);
     for (int i = 0; i < steps.count; i++)
         steps.items[i].run(steps.items[i].value);
     if (main_ns != NIL) {
@@ -117,7 +108,7 @@ int program_run(Value operands)
     } else if (!wants_repl && servers_are_running()) {
         servers_await();
     } else if (wants_repl || steps.count == 0) {
-        call0(library_function("framelet.fronts.console.repl", "run"));
+        call0(UPCALL(console_repl_run));
         /* Whoever leaves a REPL does not mean to wait for its threads. */
         process_exit(EXIT_SUCCESS);
     }

@@ -16,6 +16,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
+#include "vm/object/upcalls.h"
 #include "vm/observe/hooks.h"
 #include "vm/text/text.h"
 
@@ -44,7 +45,7 @@ static Value save(UNUSED void *data)
     Value recording = recorder_stop();
     /* The thread may have been looking at a past step. */
     this_thread->bindings = NIL;
-    return call2(library_function("framelet.record.file", "save-run"), recording, output_path());
+    return call2(UPCALL(record_file_save_run), recording, output_path());
 }
 
 /* However the program ends, System/exit included. */
@@ -130,7 +131,7 @@ static int record(Value operands)
 
 static Value load(void *path)
 {
-    return call1(library_function("framelet.record.file", "open"), (Value)path);
+    return call1(UPCALL(record_file_open), (Value)path);
 }
 
 static int replay(Value operands)
@@ -143,9 +144,9 @@ static int replay(Value operands)
         return EXIT_FAILURE;
     }
     if (setting_values("--web") != NIL)
-        call1(library_function("framelet.fronts.web", "serve"), outcome);
+        call1(UPCALL(web_serve), outcome);
     else
-        call1(library_function("framelet.fronts.console.repl", "run-in-recording"), outcome);
+        call1(UPCALL(console_repl_run_in_recording), outcome);
     /* Whoever leaves a REPL does not mean to wait for its threads. */
     process_exit(EXIT_SUCCESS);
 }

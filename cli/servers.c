@@ -10,6 +10,7 @@
 #include "debug/context/settings.h"
 #include "vm/exec/call.h"
 #include "vm/io/io.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -30,18 +31,18 @@ static void check_port(const char *value)
     parse_port(value);
 }
 
-static void start_each(const char *option, const char *ns)
+static void start_each(const char *option, Upcall *start)
 {
     FOR_SEQ (cell, setting_values(option)) {
-        call1(library_function(ns, "start"), fixnum(parse_port(string_to_c(seq_first(cell)))));
+        call1(upcall_value(start), fixnum(parse_port(string_to_c(seq_first(cell)))));
         is_serving = true;
     }
 }
 
 static void start_servers(void)
 {
-    start_each("--socket-repl", "framelet.fronts.socket.repl");
-    start_each("--nrepl", "framelet.fronts.nrepl");
+    start_each("--socket-repl", UPCALL_ROW(socket_repl_start));
+    start_each("--nrepl", UPCALL_ROW(nrepl_start));
 }
 
 OPTION(nrepl, .name = "--nrepl", .argument = "PORT", .prepare = check_port, .start = start_servers,

@@ -4,11 +4,12 @@
 #include "compiler/loader/classpath.h"
 #include "vm/exec/call.h"
 #include "vm/io/io.h"
+#include "vm/object/upcalls.h"
 
 static int run_tests(Value operands)
 {
     classpath_extend_default("test");
-    Value passed = call1(library_function("framelet.test", "run"), operands);
+    Value passed = call1(UPCALL(test_run), operands);
     /* A thread that a test left running must not keep the verdict from its caller. */
     process_exit(is_truthy(passed) ? 0 : 1);
 }

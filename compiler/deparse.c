@@ -17,6 +17,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/print/print.h"
 #include "vm/seqs/seq.h"
 
@@ -82,7 +83,7 @@ static const char *prefix_for(ValueList list)
                                                                                           : NULL;
     if (list.count != 2 || !is_symbol(list.items[0]))
         return NULL;
-    if (symbol_equals(list.items[0], SYMBOL("clojure.core/deref")))
+    if (symbol_equals(list.items[0], UPCALL_SYMBOL(core_deref)))
         return "@";
     if (is_symbol_named(list.items[0], "quote"))
         return "'";
@@ -320,7 +321,7 @@ static bool is_fn_form(Value form)
 /* NONE for a function of the library that some other macro made. */
 static Value library_form(Function *function)
 {
-    Value bindings = MAP_OF((Value)CORE_VAR("*ns*"), (Value)namespace_ensure(function->ns_name));
+    Value bindings = MAP_OF((Value)UPCALL_VAR(core_ns), (Value)namespace_ensure(function->ns_name));
     Value form = with_bindings(bindings, read_span, &function->span);
     form = has_trait(form, TRAIT_SEQ) ? without_definition(form) : form;
     return is_fn_form(form) ? form : NONE;

@@ -7,7 +7,7 @@ BUILD_PACKAGES = gcc libc6-dev make pkg-config libgc-dev libpcre2-dev libgmp-dev
 TEST_PACKAGES = dpkg-dev python3 nodejs git chromium lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
-LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 shellcheck
+LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
 
 # `make deps demo` should not wait for the Java that the tests' jars depend on.
 ONLY_DEMO = $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,yes))
@@ -61,11 +61,13 @@ $(LINTERS): $(filter deps,$(MAKECMDGOALS))
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 
-lint-layers:
-	@tools/check-includes
+lint-layers: program
+	@tools/check-layers $(ALL_OBJECTS)
 
 lint-scripts:
 	flake8 $(sort $(call scripts_for,python3) $(shell find tests -name '*.py' -not -path '*/node_modules/*'))
+	mypy --strict tools/check-layers
+	mypy --strict tools/compile-commands
 	shellcheck $(call scripts_for,bash)
 	tests/node_modules/.bin/eslint --config tests/eslint.config.mjs .
 	tests/node_modules/.bin/tsc --project debug/fronts/web

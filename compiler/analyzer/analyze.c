@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/intern_table.h"
 #include "vm/text/text.h"
 
@@ -153,7 +154,7 @@ static void use_unchecked_twin(Node *call)
     Node *head = node_child(call, 0);
     int given = call->children.count - 1;
     if (head->op != NODE_VAR || AS(Var, head->value)->ns != namespace_core() ||
-        !is_truthy(CORE_VALUE("*unchecked-math*")))
+        !is_truthy(UPCALL(core_unchecked_math)))
         return;
     for (size_t i = 0; i < COUNT_OF(unchecked_twins); i++) {
         const UncheckedTwin *twin = &unchecked_twins[i];
@@ -174,7 +175,7 @@ static Node *hide_from_recorder(Env env, Node *call)
     if (strcmp(name, "atom") != 0 && strcmp(name, "volatile!") != 0 && strcmp(name, "ref") != 0)
         return call;
     Node *hidden = node_derive(NODE_INVOKE, call);
-    node_add(hidden, analyze_operand(env, SYMBOL("framelet.rt/unrecorded")));
+    node_add(hidden, analyze_operand(env, UPCALL_SYMBOL(rt_unrecorded)));
     node_add(hidden, call);
     return hidden;
 }

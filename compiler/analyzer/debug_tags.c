@@ -3,6 +3,7 @@
  * Each puts a call of framelet.rt/break-here before a form, in a DO that has that form's text. */
 #include "compiler/analyzer/analyzer.h"
 #include "vm/collections/collection.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
@@ -12,7 +13,7 @@ static Node *with_stop_before(Env env, Node *node, Value condition)
     Node *wrapper = node_derive(NODE_DO, node);
     wrapper->form = node->form;
     wrapper->is_written = node->is_written;
-    Value call = seq_cons(SYMBOL("framelet.rt/break-here"), seq_cons(condition, NIL));
+    Value call = seq_cons(UPCALL_SYMBOL(rt_break_here), seq_cons(condition, NIL));
     node_add(wrapper, analyze_operand(env, call));
     node_add(wrapper, node);
     return wrapper;
@@ -27,7 +28,8 @@ static Value tagged_form(Env env, Form form)
     if (form.count != 2 || (form.args[0] != step && form.args[1] != step))
         REJECT(env, "%S takes one form", seq_first(form.whole));
     bool is_last = form.args[0] == step;
-    Value threaded[] = {is_last ? SYMBOL("clojure.core/->>") : SYMBOL("clojure.core/->"),
+    Value threaded[] = {is_last ? UPCALL_SYMBOL(core_thread_last)
+                                : UPCALL_SYMBOL(core_thread_first),
                         form.args[is_last], step};
     return seq_from_items(threaded, COUNT_OF(threaded));
 }

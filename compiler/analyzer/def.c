@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/io/io.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 static Var *intern_for_def(Env env, Value symbol)
@@ -32,7 +33,7 @@ static Value with_place(Value meta, Position at)
 {
     meta = coll_assoc(meta, KEYWORD("line"), fixnum(at.line));
     meta = coll_assoc(meta, KEYWORD("column"), fixnum(at.column));
-    return coll_assoc(meta, KEYWORD("file"), CORE_VALUE("*file*"));
+    return coll_assoc(meta, KEYWORD("file"), UPCALL(core_file));
 }
 
 /* A hint may name a Java class that framelet lacks. It then stays a symbol. */
@@ -51,10 +52,10 @@ static void check_earmuffs(Env env, const Var *var, Value meta)
         name->length > 2 && name->units[0] == '*' && name->units[name->length - 1] == '*';
     if (has_earmuffs && !env.unit->is_library &&
         !is_truthy(coll_get(meta, KEYWORD("dynamic"), NIL)))
-        writer_format(CORE_VALUE("*err*"),
+        writer_format(UPCALL(core_err),
                       "Warning: %S not declared dynamic, so `binding` will refuse it. Mark it "
                       "^:dynamic or change its name. (%S:%d)\n",
-                      var->name, CORE_VALUE("*file*"), position_of(NIL, env.span).line);
+                      var->name, UPCALL(core_file), position_of(NIL, env.span).line);
 }
 
 Node *analyze_def(Env env, Form form)

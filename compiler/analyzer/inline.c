@@ -7,6 +7,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 /* No var of the built-in library is inlined, so its metadata can stay undecoded. */
@@ -72,7 +73,7 @@ Value inline_method_value(Env env, Value symbol)
         return symbol;
     Value params = vector_empty();
     for (int64_t i = coll_count(tags); i > 0; i--)
-        params = vector_conj(params, call0(CORE_VALUE("gensym")));
+        params = vector_conj(params, call0(UPCALL(core_gensym)));
     return LIST_FORM(SYMBOL("fn*"), params, tagged_call(env, symbol, tags, params));
 }
 

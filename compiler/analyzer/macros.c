@@ -5,6 +5,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 /* Where the macro that this thread is running was called, or NULL. */
@@ -64,7 +65,7 @@ static Value expand_method_call(const Env *env, Value form, Value name)
         REJECT_ARGUMENT(*env, "Malformed member expression, expecting (.member target ...)");
     Value target = seq_first(rest);
     if (is_symbol(target) && find_local(env, target) == NULL && find_class(target) != NULL)
-        target = LIST_FORM(SYMBOL("clojure.core/identity"), target);
+        target = LIST_FORM(UPCALL_SYMBOL(core_identity), target);
     Value call = seq_cons(target, seq_cons(symbol_new(NIL, name), seq_next(rest)));
     return keep_meta(seq_cons(SYMBOL("."), call), form);
 }

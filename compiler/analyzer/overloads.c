@@ -8,6 +8,7 @@
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 /* Besides those of Math, the methods that have an overload for each primitive type. */
@@ -56,7 +57,7 @@ static Value conversion_for(const MemberSite *site, Value hint)
     if (strcmp(site->name, "thenComparing") == 0 && strcmp(simple, "Function") == 0)
         return SYMBOL("java.util.Comparator/comparing");
     bool takes_task = strcmp(site->name, "submit") == 0 || strcmp(site->name, "schedule") == 0;
-    return takes_task && strcmp(simple, "Runnable") == 0 ? SYMBOL("framelet.rt/runnable") : NIL;
+    return takes_task && strcmp(simple, "Runnable") == 0 ? UPCALL_SYMBOL(rt_runnable) : NIL;
 }
 
 static void convert_hinted_arguments(Env env, Node *call)
@@ -94,7 +95,7 @@ void choose_division(Env env, Node *call)
     if (strcmp(core_function_of(call), "/") != 0 || call->children.count < 3)
         return;
     if (env.unit->is_library || static_kind(call) == STATIC_PERHAPS_DOUBLE)
-        node_child(call, 0)->value = (Value)var_named("framelet.rt", "/");
+        node_child(call, 0)->value = (Value)UPCALL_VAR(rt_divide);
 }
 
 void choose_overload(Env env, Node *call)
@@ -111,7 +112,7 @@ void choose_overload(Env env, Node *call)
     call->op = NODE_INVOKE;
     call->value = NIL;
     call->children.count = 0;
-    node_add(call, analyze_operand(env, SYMBOL("framelet.rt/remove-item")));
+    node_add(call, analyze_operand(env, UPCALL_SYMBOL(rt_remove_item)));
     node_add(call, target);
     node_add(call, item);
 }

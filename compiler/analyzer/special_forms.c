@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 static void check_count(Env env, Form form, int min, int max)
@@ -95,8 +96,10 @@ static Node *analyze_throw(Env env, Form form)
 static Node *analyze_monitor(Env env, Form form)
 {
     check_count(env, form, 1, 1);
-    Value name = AS(Symbol, seq_first(form.whole))->name;
-    return analyze(env, LIST_FORM(symbol_new(string_from_c("framelet.rt"), name), form.args[0]));
+    Value function = is_symbol_named(seq_first(form.whole), "monitor-enter")
+                         ? UPCALL_SYMBOL(rt_monitor_enter)
+                         : UPCALL_SYMBOL(rt_monitor_exit);
+    return analyze(env, LIST_FORM(function, form.args[0]));
 }
 
 /* (set! place value) */

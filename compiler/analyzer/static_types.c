@@ -7,6 +7,7 @@
 #include "vm/collections/collection.h"
 #include "vm/numbers/tower.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -86,7 +87,7 @@ const char *core_function_of(const Node *node)
     const Var *var = var_called_by(node);
     if (var == NULL || var->ns == NULL)
         return "";
-    if ((Value)var == ONCE(var_named("framelet.rt", "/")))
+    if ((Value)var == (Value)UPCALL_VAR(rt_divide))
         return "/";
     return var->ns == namespace_core() ? symbol_c_name(var->name) : "";
 }

@@ -10,6 +10,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/type.h"
+#include "vm/object/upcalls.h"
 #include "vm/regex/regex.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
@@ -219,7 +220,7 @@ Value operand_value(Value operand)
     if (kind == KEYWORD("vector"))
         return collection_value(vector_empty(), operand);
     if (kind == KEYWORD("list"))
-        return call_apply(CORE_VALUE("list"), collection_value(vector_empty(), operand));
+        return call_apply(UPCALL(core_list), collection_value(vector_empty(), operand));
     if (kind == KEYWORD("map"))
         return collection_value(map_empty(), operand);
     if (kind == KEYWORD("set"))

@@ -6,6 +6,7 @@
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -80,7 +81,7 @@ static Value with_start(Value env, Value meta)
 {
     if (!coll_contains(meta, KEYWORD("line")))
         return env;
-    env = coll_assoc(env, KEYWORD("file"), CORE_VALUE("*file*"));
+    env = coll_assoc(env, KEYWORD("file"), UPCALL(core_file));
     env = coll_assoc(env, KEYWORD("line"), coll_get(meta, KEYWORD("line"), NIL));
     return coll_assoc(env, KEYWORD("column"), coll_get(meta, KEYWORD("column"), NIL));
 }

@@ -221,6 +221,8 @@ static void get_instruction(Cursor *cursor, const Function *function, Instructio
         instruction->x.target = code + image_get(cursor);
     else if (kind == OPERAND_FUNCTION)
         instruction->x.function = get_function(cursor, function->ns_name, function->span.source);
+    else if (kind == OPERAND_VAR)
+        instruction->x.var = var_linked(AS(Var, image_get_value(cursor)));
     else if (kind != OPERAND_NO)
         instruction->x.value = image_get_value(cursor);
 }

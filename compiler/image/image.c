@@ -8,6 +8,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 typedef struct Resource {
@@ -164,7 +165,7 @@ static Value run_definition(Definition *definition, Namespace *ns)
     definition->outer = definitions;
     definitions = definition;
     this_thread->bindings = NIL;
-    bindings_push(MAP_OF((Value)CORE_VAR("*ns*"), (Value)ns));
+    bindings_push(MAP_OF((Value)UPCALL_VAR(core_ns), (Value)ns));
     Value result = run_code(definition->code);
     cleanup_finish(&cleanup);
     return result;
@@ -245,8 +246,8 @@ static void load_class(const char *name)
 void library_start(void)
 {
     resources = NEW_ARRAY(Resource, image_header()->resource_count);
-    library =
-        (Library){attach, find_var, each_name, load_root, load_meta, read_from_string, load_class};
+    library = (Library){attach,    find_var,      each_name,        load_root,
+                        load_meta, ensure_loaded, read_from_string, load_class};
     skip_unique_ids(image_header()->unique_ids);
     define_loader_vars();
 }

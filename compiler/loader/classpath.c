@@ -21,6 +21,7 @@
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 #define DEFAULT_PATHS "src:."
@@ -135,7 +136,7 @@ static void add_paths(Entries *entries, const char *paths)
 
 static void add_project_paths(Entries *entries)
 {
-    Value project = call0(library_function("framelet.project.deps", "project-classpath"));
+    Value project = call0(UPCALL(deps_project_classpath));
     FOR_SEQ (cell, coll_get(project, KEYWORD("paths"), NIL))
         add_path(entries, path_argument(seq_first(cell)));
     advice = string_to_c(to_str(coll_get(project, KEYWORD("advice"), NIL)));

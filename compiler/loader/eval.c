@@ -13,6 +13,7 @@
 #include "vm/io/io.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
 
@@ -20,10 +21,8 @@ void (*on_unit_compiled)(const Unit *unit);
 
 static Var *dynamic_var(const char *ns, const char *name, Value root, const char *doc)
 {
-    Var *var = var_named(ns, name);
-    var_set_root(var, root);
+    Var *var = var_define_dynamic(ns, name, root);
     var_set_meta(var, MAP_OF(KEYWORD("doc"), string_from_c(doc)));
-    var_set_flag(var, VAR_DYNAMIC, true);
     return var;
 }
 
@@ -193,11 +192,11 @@ static Value rebind(Value bindings, Var *var)
 
 Value with_load_bindings(const char *resource, Value (*body)(void *data), void *data)
 {
-    Value bindings = MAP_OF((Value)CORE_VAR("*file*"), string_from_c(resource));
-    bindings = rebind(bindings, CORE_VAR("*ns*"));
-    bindings = rebind(bindings, CORE_VAR("*warn-on-reflection*"));
-    bindings = rebind(bindings, CORE_VAR("*unchecked-math*"));
-    bindings = rebind(bindings, CORE_VAR("*data-readers*"));
+    Value bindings = MAP_OF((Value)UPCALL_VAR(core_file), string_from_c(resource));
+    bindings = rebind(bindings, UPCALL_VAR(core_ns));
+    bindings = rebind(bindings, UPCALL_VAR(core_warn_on_reflection));
+    bindings = rebind(bindings, UPCALL_VAR(core_unchecked_math));
+    bindings = rebind(bindings, UPCALL_VAR(core_data_readers));
     return with_bindings(bindings, body, data);
 }
 
@@ -226,13 +225,7 @@ void load_if_built_in(Value name)
 
 void require_namespace(Value name)
 {
-    call1((Value)CORE_VAR("require"), name);
-}
-
-Value library_function(const char *ns, const char *name)
-{
-    require_namespace(symbol_from_c(ns));
-    return var_get(var_named(ns, name));
+    call1(UPCALL(core_require), name);
 }
 
 BUILTIN(core_eval, "eval", 1, 1, "([form])",

@@ -21,8 +21,6 @@ Value eval_form(Value form);
 Value load_source(Source *source);
 /* Like (require name). */
 void require_namespace(Value name);
-/* The value of the var ns/name of lib/, once its namespace is loaded. */
-Value library_function(const char *ns, const char *name);
 
 /* What a symbol means in ns, as `resolve` has it: a var, a class or nil. */
 Value resolve_symbol(Namespace *ns, Value symbol);

@@ -13,6 +13,7 @@
 #include "vm/object/builtin.h"
 #include "vm/object/defined.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
 /* A map from name to class. A library's macro may put one in a program's code. */
@@ -38,7 +39,7 @@ Class *class_stand_in(const char *name)
     Value known = __atomic_load_n(&stand_ins, __ATOMIC_ACQUIRE);
     if (coll_contains(known, key))
         return AS(Class, coll_get(known, key, NIL));
-    Value file = CORE_VALUE("*file*");
+    Value file = UPCALL(core_file);
     if (!is_string(file) || !is_on_a_jvm(name) || !classpath_finds_in_jar(file))
         return NULL;
     DefinedType *type = defined_type_new(TYPE_INTERFACE, name, VECTOR_OF((Value)CLS(AbsentClass)));

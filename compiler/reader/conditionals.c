@@ -2,7 +2,7 @@
  * branch wins over a :clj one wherever it stands. */
 #include "compiler/reader/state.h"
 #include "vm/collections/collection.h"
-#include "vm/core/literals.h"
+#include "vm/object/literals.h"
 #include "vm/seqs/seq.h"
 
 static bool has_feature(Reader *reader, int32_t start, Value feature)

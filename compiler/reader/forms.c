@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 Value read_comment(Reader *reader)
@@ -81,9 +82,9 @@ static Value read_unquote(Reader *reader, int32_t start)
     if (peek_char(reader) == END_OF_INPUT)
         fail_at_end(reader, start, "EOF while reading character");
     if (peek_char(reader) != '@')
-        return read_wrapped(reader, start, SYMBOL("clojure.core/unquote"));
+        return read_wrapped(reader, start, UPCALL_SYMBOL(core_unquote));
     next_char(reader);
-    return read_wrapped(reader, start, SYMBOL("clojure.core/unquote-splicing"));
+    return read_wrapped(reader, start, UPCALL_SYMBOL(core_unquote_splicing));
 }
 
 /* The map that a form after ^ is short for. */
@@ -143,7 +144,7 @@ static Value read_syntax(Reader *reader, int32_t start, int c)
     case '\'':
         return read_wrapped(reader, start, SYMBOL("quote"));
     case '@':
-        return read_wrapped(reader, start, SYMBOL("clojure.core/deref"));
+        return read_wrapped(reader, start, UPCALL_SYMBOL(core_deref));
     case '~':
         return read_unquote(reader, start);
     case '`':

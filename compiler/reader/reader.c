@@ -6,6 +6,7 @@
 #include "vm/io/streams.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 
 /* Some editors begin a file with one. */
@@ -188,11 +189,11 @@ static Value read_text(Reader reader, Value string)
 
 static Reader code_reader(Value options)
 {
-    if (CORE_VALUE("*read-eval*") == KEYWORD("unknown"))
+    if (UPCALL(core_read_eval) == KEYWORD("unknown"))
         THROW(RuntimeException, "Reading disallowed - *read-eval* bound to :unknown");
     Value mode = coll_get(options, KEYWORD("read-cond"), NIL);
     return (Reader){.options = options,
-                    .keeps_tags = is_truthy(CORE_VALUE("*suppress-read*")),
+                    .keeps_tags = is_truthy(UPCALL(core_suppress_read)),
                     .conditionals = mode == KEYWORD("allow")      ? CONDITIONALS_ALLOWED
                                     : mode == KEYWORD("preserve") ? CONDITIONALS_PRESERVED
                                                                   : CONDITIONALS_REFUSED};
@@ -216,7 +217,7 @@ static Value stream_and_options(const Value *args, int argc, Value *options)
 {
     *options = NIL;
     if (argc == 0)
-        return CORE_VALUE("*in*");
+        return UPCALL(core_in);
     if (argc == 2) {
         *options = args[0];
         return args[1];

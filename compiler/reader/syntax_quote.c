@@ -6,6 +6,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 /* Each syntax quote around another multiplies the size of what it builds. */
@@ -104,16 +105,16 @@ static Value qualify(Template *template, Value form)
 /* The code for the seq that an item adds to its collection. */
 static Value piece_for(Template *template, Value item)
 {
-    if (is_call_of(item, SYMBOL("clojure.core/unquote-splicing")))
+    if (is_call_of(item, UPCALL_SYMBOL(core_unquote_splicing)))
         return seq_first(seq_next(item));
-    return LIST_FORM(SYMBOL("clojure.core/list"), builder_of(template, item));
+    return LIST_FORM(UPCALL_SYMBOL(core_list), builder_of(template, item));
 }
 
 /* (seq (concat piece ...)), over a collection's items or a map's keys and values. */
 static Value items_builder(Template *template, Value coll)
 {
     ValueList call = {0};
-    LIST_PUSH(call, SYMBOL("clojure.core/concat"));
+    LIST_PUSH(call, UPCALL_SYMBOL(core_concat));
     FOR_SEQ (cell, coll) {
         Value item = seq_first(cell);
         if (has_trait(coll, TRAIT_MAP)) {
@@ -122,21 +123,21 @@ static Value items_builder(Template *template, Value coll)
         }
         LIST_PUSH(call, piece_for(template, item));
     }
-    return LIST_FORM(SYMBOL("clojure.core/seq"), list_new(call.items, (size_t)call.count));
+    return LIST_FORM(UPCALL_SYMBOL(core_seq), list_new(call.items, (size_t)call.count));
 }
 
 static Value collection_builder(Template *template, Value coll)
 {
     if (has_trait(coll, TRAIT_RECORD))
         return coll;
-    Value maker = has_trait(coll, TRAIT_MAP)      ? SYMBOL("clojure.core/hash-map")
-                  : has_trait(coll, TRAIT_VECTOR) ? SYMBOL("clojure.core/vector")
-                  : has_trait(coll, TRAIT_SET)    ? SYMBOL("clojure.core/hash-set")
+    Value maker = has_trait(coll, TRAIT_MAP)      ? UPCALL_SYMBOL(core_hash_map)
+                  : has_trait(coll, TRAIT_VECTOR) ? UPCALL_SYMBOL(core_vector)
+                  : has_trait(coll, TRAIT_SET)    ? UPCALL_SYMBOL(core_hash_set)
                                                   : NIL;
     if (maker != NIL)
-        return LIST_FORM(SYMBOL("clojure.core/apply"), maker, items_builder(template, coll));
+        return LIST_FORM(UPCALL_SYMBOL(core_apply), maker, items_builder(template, coll));
     if (seq_of(coll) == NIL)
-        return LIST_FORM(SYMBOL("clojure.core/list"));
+        return LIST_FORM(UPCALL_SYMBOL(core_list));
     return items_builder(template, coll);
 }
 
@@ -167,15 +168,15 @@ static Value builder_of(Template *template, Value form)
     if (++template->form_count > MAX_TEMPLATE_FORMS)
         FAIL(template->reader, template->start, "A syntax quote expands to more than %d forms",
              MAX_TEMPLATE_FORMS);
-    if (is_call_of(form, SYMBOL("clojure.core/unquote")))
+    if (is_call_of(form, UPCALL_SYMBOL(core_unquote)))
         return seq_first(seq_next(form));
-    if (is_call_of(form, SYMBOL("clojure.core/unquote-splicing")))
+    if (is_call_of(form, UPCALL_SYMBOL(core_unquote_splicing)))
         fail_as(template->reader, CLS(IllegalStateException), template->start,
                 "splice not in list");
     Value builder = builder_without_meta(template, form);
     Value meta = written_meta(form);
     if (meta != NIL)
-        builder = LIST_FORM(SYMBOL("clojure.core/with-meta"), builder, builder_of(template, meta));
+        builder = LIST_FORM(UPCALL_SYMBOL(core_with_meta), builder, builder_of(template, meta));
     return spanning_as(template->reader, form, builder);
 }
 

@@ -5,9 +5,10 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
-#include "vm/core/literals.h"
 #include "vm/exec/call.h"
+#include "vm/object/literals.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 static Class *class_named(Reader *reader, int32_t start, Value name)
@@ -44,7 +45,7 @@ static Value record_from_map(Reader *reader, int32_t start, Class *cls, Value fi
 /* #my.ns.Name[field ...] and #my.ns.Name{:field value ...} */
 static Value make_record(Reader *reader, int32_t start, Value tag, Value form)
 {
-    if (!is_truthy(CORE_VALUE("*read-eval*")))
+    if (!is_truthy(UPCALL(core_read_eval)))
         FAIL(reader, start, "Record construction syntax can only be used when *read-eval* == true");
     Class *cls = class_named(reader, start, to_str(tag));
     if (has_trait(form, TRAIT_MAP))
@@ -57,16 +58,13 @@ static Value make_record(Reader *reader, int32_t start, Value tag, Value form)
 /* The head of the form that one of the debugger's tags reads as, or NONE for any other tag. */
 static Value debugger_head(Value tag)
 {
-    static const struct {
-        const char *tag, *head;
-    } tags[] = {{"break", "framelet.rt/break*"},
-                {"dbg", "framelet.rt/dbg*"},
-                {"break!", "framelet.debug.error-tags/break!"},
-                {"dbg!", "framelet.debug.error-tags/dbg!"}};
-    for (size_t i = 0; i < COUNT_OF(tags); i++)
-        if (is_symbol_named(tag, tags[i].tag))
-            return symbol_from_c(tags[i].head);
-    return NONE;
+    if (is_symbol_named(tag, "break"))
+        return SYMBOL("framelet.rt/break*");
+    if (is_symbol_named(tag, "dbg"))
+        return SYMBOL("framelet.rt/dbg*");
+    if (is_symbol_named(tag, "break!"))
+        return UPCALL_SYMBOL(error_tags_break);
+    return is_symbol_named(tag, "dbg!") ? UPCALL_SYMBOL(error_tags_dbg) : NONE;
 }
 
 static Value mark_for_debugger(Reader *reader, int32_t start, Value tag, Value form)
@@ -82,10 +80,10 @@ static Value mark_for_debugger(Reader *reader, int32_t start, Value tag, Value f
 static Value apply_data_reader(Reader *reader, int32_t start, Value tag, Value form)
 {
     Value readers = reader->is_edn ? coll_get(reader->options, KEYWORD("readers"), NIL)
-                                   : CORE_VALUE("*data-readers*");
+                                   : UPCALL(core_data_readers);
     Value fn = coll_get(readers, tag, NIL);
     if (fn == NIL)
-        fn = coll_get(CORE_VALUE("default-data-readers"), tag, NIL);
+        fn = coll_get(UPCALL(core_default_data_readers), tag, NIL);
     if (fn != NIL)
         return call1(fn, form);
 
@@ -93,7 +91,7 @@ static Value apply_data_reader(Reader *reader, int32_t start, Value tag, Value f
     if (marked != NONE)
         return marked;
     Value fallback = reader->is_edn ? coll_get(reader->options, KEYWORD("default"), NIL)
-                                    : CORE_VALUE("*default-data-reader-fn*");
+                                    : UPCALL(core_default_data_reader_fn);
     if (fallback == NIL)
         FAIL(reader, start, "No reader function for tag %S", tag);
     return call2(fallback, tag, form);
@@ -149,7 +147,7 @@ Value read_evaluated(Reader *reader, int32_t start)
 {
     if (reader->is_skipping)
         return read_operand(reader, start);
-    if (!is_truthy(CORE_VALUE("*read-eval*")))
+    if (!is_truthy(UPCALL(core_read_eval)))
         FAIL(reader, start, "EvalReader not allowed when *read-eval* is false.");
     Value form = read_operand(reader, start);
     reader->suspect = start;

@@ -14,6 +14,7 @@
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/observe/hooks.h"
 
 /* How many calls are looked at, from the innermost. */
@@ -72,7 +73,7 @@ Value frame_map(const Scope *scope, const Value *values)
         LIST_PUSH(pairs, scope->locals[i].name);
         LIST_PUSH(pairs, soft_read(values[i]));
     }
-    return call_with(CORE_BUILTIN("array-map"), pairs.items, pairs.count);
+    return call_with(UPCALL_BUILTIN(core_array_map), pairs.items, pairs.count);
 }
 
 static Value lexical_frames(const Snapshot *snapshot, const SavedCall *call)

@@ -17,6 +17,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
@@ -80,7 +81,7 @@ Value as_own_evaluation(Value (*body)(void *data), void *data)
 
 static Value call_stop(void *details)
 {
-    return call1(library_function("framelet.debug.stop", "stop-here"), (Value)details);
+    return call1(UPCALL(stop_stop_here), (Value)details);
 }
 
 static Value live_stop(Value reason, Value context)
@@ -249,7 +250,7 @@ static bool stops_at(Value exception, bool is_handled)
 
 static Value ask_if_attended(UNUSED void *data)
 {
-    return call0(library_function("framelet.debug.stop", "attended?"));
+    return call0(UPCALL(stop_is_attended));
 }
 
 /* A future handles an error only as far as whoever asks for its result does. */

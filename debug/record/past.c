@@ -29,17 +29,9 @@ typedef struct Past {
 
 CLASS(Past, "framelet.record.Past", "");
 
-static Var *make_past_var(void)
-{
-    Var *var = var_named("framelet.rt", "past");
-    var_set_root(var, NIL);
-    var_set_flag(var, VAR_DYNAMIC, true);
-    return var;
-}
-
 static Var *past_var(void)
 {
-    return AS(Var, ONCE(make_past_var()));
+    return AS(Var, ONCE(var_define_dynamic("framelet.rt", "past", NIL)));
 }
 
 static bool is_later_change(const Value *change, Value reference, int64_t time)

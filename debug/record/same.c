@@ -6,6 +6,7 @@
 #include "vm/collections/map.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 
@@ -53,7 +54,7 @@ static bool has_same_members(Value wanted, Value recorded)
     if (!has_trait(wanted, TRAIT_SET) || coll_count(wanted) != coll_count(recorded))
         return false;
     if (has_trait(wanted, TRAIT_SORTED))
-        wanted = call1(var_get(CORE_VAR("set")), seq_of(wanted));
+        wanted = call1(UPCALL(core_set), seq_of(wanted));
     return seq_each(recorded, is_member, (void *)wanted);
 }
 

@@ -16,6 +16,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 static Value describe_arities(const Function *function)
@@ -64,7 +65,7 @@ static Value ask_library(void *reported)
         return NIL;
     if (coll_contains(facts, KEYWORD("unknown")))
         facts = coll_assoc(facts, KEYWORD("place"), place_of_error((Value)reported));
-    return call2(library_function("framelet.debug.advice", "sentences"), exception, facts);
+    return call2(UPCALL(advice_sentences), exception, facts);
 }
 
 Value advice_for(Value exception)

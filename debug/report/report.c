@@ -13,6 +13,7 @@
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/print/print.h"
 #include "vm/seqs/seq.h"
@@ -228,7 +229,7 @@ static Value flush_output(UNUSED void *data)
 
 static Value mask_secrets(Value text, Value exception)
 {
-    return call2(library_function("framelet.debug.secrets", "mask-report"), text, exception);
+    return call2(UPCALL(secrets_mask_report), text, exception);
 }
 
 /* Only ex-data and locals can name a secret. */

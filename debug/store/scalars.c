@@ -1,7 +1,7 @@
 /* The kinds of names, big numbers and small wrappers. */
 #include "debug/store/kind.h"
-#include "vm/core/literals.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/literals.h"
 #include "vm/seqs/seq.h"
 
 #define DIGITS_RADIX 16

@@ -5,6 +5,7 @@
 #include "vm/collections/array.h"
 #include "vm/collections/sorted.h"
 #include "vm/exec/call.h"
+#include "vm/object/upcalls.h"
 
 /* Makes a collection from the items of an array or any other seqable. */
 static Value make_from(Value (*make)(const Value *items, size_t count), Value coll)
@@ -159,13 +160,13 @@ STATIC_METHOD(LazilyPersistentVector, createOwning, 1, 1)
 CLASS(RT, "clojure.lang.RT", "");
 
 /* A method that does what the core builtin named does. */
-#define RT_AS_CORE(name, min, max, core_name) \
-    STATIC_RETURNING(RT, name, min, max, tail_call(args, CORE_BUILTIN(core_name), argc))
+#define RT_AS_CORE(name, min, max, builtin) \
+    STATIC_RETURNING(RT, name, min, max, tail_call(args, UPCALL_BUILTIN(builtin), argc))
 
-RT_AS_CORE(count, 1, 1, "count")
-RT_AS_CORE(nth, 2, 3, "nth")
-RT_AS_CORE(get, 2, 3, "get")
-RT_AS_CORE(subvec, 3, 3, "subvec")
+RT_AS_CORE(count, 1, 1, core_count)
+RT_AS_CORE(nth, 2, 3, core_nth)
+RT_AS_CORE(get, 2, 3, core_get)
+RT_AS_CORE(subvec, 3, 3, core_subvec)
 
 STATIC_FIELD(RT, DEFAULT_COMPARATOR)
 {

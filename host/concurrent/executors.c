@@ -15,8 +15,6 @@ INTERFACE(RejectedExecutionHandler, "java.util.concurrent.RejectedExecutionHandl
 CLASS(Executors, "java.util.concurrent.Executors", "");
 CLASS(ScheduledThreadPoolExecutor, "java.util.concurrent.ScheduledThreadPoolExecutor",
       "java.util.concurrent.ThreadPoolExecutor java.util.concurrent.ScheduledExecutorService");
-CLASS(ScheduledFutureTask, "java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask",
-      "java.util.concurrent.FutureTask java.util.concurrent.ScheduledFuture");
 
 /* Making executors */
 

@@ -79,18 +79,3 @@ METHOD(InheritableThreadLocal, childValue, 1, 1)
 {
     return args[1];
 }
-
-static bool hand_down(Value key, Value value, void *data)
-{
-    Value *inherited = data;
-    if (!is_fixnum(key))
-        *inherited = coll_assoc(*inherited, key, CALL_METHOD("childValue", key, value));
-    return true;
-}
-
-Value thread_locals_for_child(void)
-{
-    Value inherited = NIL;
-    coll_each_entry(this_thread->host_locals, hand_down, &inherited);
-    return inherited;
-}

@@ -20,6 +20,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 
 #define NEW_FOLDER_MODE 0777
 #define FILE_HASH_SALT 1234321
@@ -161,7 +162,7 @@ CONSTRUCTOR(File, 1, 2)
 {
     if (argc == 2)
         return file_new(args[0] == NIL ? args[1] : path_join(path_string(args[0]), args[1]));
-    if (is_string(args[0]) || !is_instance(args[0], host_class("java.net.URI")))
+    if (is_string(args[0]) || !is_instance(args[0], UPCALL_CLASS(URI)))
         return file_new(args[0]);
     Value scheme = CALL_METHOD("getScheme", args[0]);
     if (scheme == NIL)
@@ -252,8 +253,7 @@ METHOD(File, toURI, 0, 0)
     Value path = path_absolute(path_of(args[0]));
     if (S_ISDIR(status_of(args[0]).st_mode) && AS(String, path)->length > 1)
         path = string_format("%S/", path);
-    return construct(host_class("java.net.URI"), (Value[]){string_from_c("file"), NIL, path, NIL},
-                     4);
+    return construct(UPCALL_CLASS(URI), (Value[]){string_from_c("file"), NIL, path, NIL}, 4);
 }
 
 METHOD(File, toURL, 0, 0)
@@ -263,7 +263,7 @@ METHOD(File, toURL, 0, 0)
 
 METHOD(File, toPath, 0, 0)
 {
-    return call_host_static("java.nio.file.Paths", "get", (Value[]){path_of(args[0])}, 1);
+    return call_host_static(UPCALL_CLASS(Paths), "get", (Value[]){path_of(args[0])}, 1);
 }
 
 METHOD(File, exists, 0, 0)

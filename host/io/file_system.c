@@ -18,6 +18,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 
 #define PERMISSION_BITS 07777
@@ -30,7 +31,7 @@ INTERFACE(Path, "java.nio.file.Path", "java.lang.Comparable java.lang.Iterable")
 
 STATIC_METHOD(Path, of, 1, 2)
 {
-    return call_host_static("java.nio.file.Paths", "get", args, argc);
+    return call_host_static(UPCALL_CLASS(Paths), "get", args, argc);
 }
 
 static void check(long result, Value path)

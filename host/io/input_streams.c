@@ -7,26 +7,6 @@
 #include "vm/numbers/tower.h"
 #include "vm/object/builtin.h"
 
-INTERFACE(AutoCloseable, "java.lang.AutoCloseable", "");
-INTERFACE(Closeable, "java.io.Closeable", "java.lang.AutoCloseable");
-INTERFACE(Readable, "java.lang.Readable", "");
-
-CLASS(InputStream, "java.io.InputStream", "java.io.Closeable");
-CLASS(FileInputStream, "java.io.FileInputStream", "java.io.InputStream");
-CLASS(ByteArrayInputStream, "java.io.ByteArrayInputStream", "java.io.InputStream");
-CLASS(FilterInputStream, "java.io.FilterInputStream", "java.io.InputStream");
-CLASS(BufferedInputStream, "java.io.BufferedInputStream", "java.io.FilterInputStream");
-CLASS(PushbackInputStream, "java.io.PushbackInputStream", "java.io.FilterInputStream");
-
-CLASS(Reader, "java.io.Reader", "java.lang.Readable java.io.Closeable");
-CLASS(StringReader, "java.io.StringReader", "java.io.Reader");
-CLASS(CharArrayReader, "java.io.CharArrayReader", "java.io.Reader");
-CLASS(InputStreamReader, "java.io.InputStreamReader", "java.io.Reader");
-CLASS(FileReader, "java.io.FileReader", "java.io.InputStreamReader");
-CLASS(BufferedReader, "java.io.BufferedReader", "java.io.Reader");
-CLASS(FilterReader, "java.io.FilterReader", "java.io.Reader");
-CLASS(PushbackReader, "java.io.PushbackReader", "java.io.FilterReader");
-
 static Value file_input(Value file)
 {
     return (Value)input_on_descriptor(CLS(FileInputStream),

@@ -10,40 +10,9 @@
 #include "vm/io/streams.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
-
-static void add_written_text(Value self, Text *out)
-{
-    Stream *stream = AS(Stream, self);
-    StreamLock lock;
-    stream_lock(&lock, stream);
-    if (stream->width == UNITS)
-        text_add_units(out, (const uint16_t *)stream->buffer, stream->limit);
-    else
-        text_add_string(out, string_from_utf8((const char *)stream->buffer, stream->limit));
-    stream_unlock(&lock);
-}
-
-INTERFACE(Appendable, "java.lang.Appendable", "");
-INTERFACE(Flushable, "java.io.Flushable", "");
-
-CLASS(OutputStream, "java.io.OutputStream", "java.io.Closeable java.io.Flushable");
-CLASS(FileOutputStream, "java.io.FileOutputStream", "java.io.OutputStream");
-CLASS(ByteArrayOutputStream, "java.io.ByteArrayOutputStream", "java.io.OutputStream",
-      .to_string = add_written_text);
-CLASS(FilterOutputStream, "java.io.FilterOutputStream", "java.io.OutputStream");
-CLASS(BufferedOutputStream, "java.io.BufferedOutputStream", "java.io.FilterOutputStream");
-CLASS(PrintStream, "java.io.PrintStream",
-      "java.io.FilterOutputStream java.lang.Appendable java.io.Closeable");
-
-CLASS(Writer, "java.io.Writer", "java.lang.Appendable java.io.Closeable java.io.Flushable");
-CLASS(StringWriter, "java.io.StringWriter", "java.io.Writer", .to_string = add_written_text);
-CLASS(CharArrayWriter, "java.io.CharArrayWriter", "java.io.Writer", .to_string = add_written_text);
-CLASS(OutputStreamWriter, "java.io.OutputStreamWriter", "java.io.Writer");
-CLASS(FileWriter, "java.io.FileWriter", "java.io.OutputStreamWriter");
-CLASS(BufferedWriter, "java.io.BufferedWriter", "java.io.Writer");
-CLASS(PrintWriter, "java.io.PrintWriter", "java.io.Writer");
 
 static Value file_output(Value file, bool appends, bool is_buffered)
 {
@@ -280,7 +249,7 @@ static Value print_method(const Value *args, int argc, const char *ending)
 static Value format_method(const Value *args, int argc)
 {
     Value arguments = seq_cons(args[argc - 2], seq_of(args[argc - 1]));
-    return print_text(args[0], call_apply(CORE_VALUE("format"), arguments));
+    return print_text(args[0], call_apply(UPCALL(core_format), arguments));
 }
 
 /* Failures are thrown, so there is never one left to report. */

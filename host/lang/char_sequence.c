@@ -8,6 +8,7 @@
 #include "vm/object/builtin.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/strings.h"
 
 /* The body sees the receiver's units as `self`. */
@@ -149,7 +150,7 @@ STATIC_METHOD(CharSequence, compare, 2, 2)
 
 Value item_stream_new(Value array)
 {
-    return call_host_static("java.util.stream.Stream", "of", &array, 1);
+    return call_host_static(UPCALL_CLASS(Stream), "of", &array, 1);
 }
 
 METHOD(CharSequence, chars, 0, 0)

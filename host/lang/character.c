@@ -14,25 +14,6 @@
 #define HIGHEST_RADIX 36
 #define FULLWIDTH_OFFSET 0xfee0
 
-static int32_t char_hash(Value self)
-{
-    return char_value(self);
-}
-
-static int compare_chars(Value self, Value other)
-{
-    return as_char(self) - as_char(other);
-}
-
-static void char_to_string(Value self, Text *out)
-{
-    text_add_unit(out, char_value(self));
-}
-
-CLASS(Character, "java.lang.Character", "java.io.Serializable java.lang.Comparable",
-      .hash = char_hash, .hash_code = char_hash, .compare = compare_chars,
-      .to_string = char_to_string);
-
 #define CONSTANT(name, value)     \
     STATIC_FIELD(Character, name) \
     {                             \
@@ -222,7 +203,7 @@ METHOD(Character, charValue, 0, 0)
 
 STATIC_METHOD(Character, compare, 2, 2)
 {
-    return fixnum(compare_chars(args[0], args[1]));
+    return fixnum(as_char(args[0]) - as_char(args[1]));
 }
 
 STATIC_METHOD(Character, hashCode, 1, 1)

@@ -1,8 +1,6 @@
 /* The members of Object and Class, and core's functions on classes. */
 #include "host/lang/object.h"
 
-#include <stdio.h>
-
 #include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
@@ -16,13 +14,6 @@
 #include "vm/text/symbol.h"
 
 /* Object */
-
-void object_to_string(Value self, Text *out)
-{
-    char hash[sizeof "ffffffff"];
-    (void)snprintf(hash, sizeof hash, "%x", (unsigned)java_hash_code(self));
-    text_format(out, "%s@%s", visible_class_of(self)->name, hash);
-}
 
 CONSTRUCTOR(Object, 0, 0)
 {

@@ -1,8 +1,5 @@
-/* java.lang.StringBuilder and StringBuffer.
- *
- * Both lock for each change once there are threads, since a race on the buffer would corrupt
- * memory. No code of the program's runs under that lock. */
-#include "vm/base/spin_lock.h"
+/* The members of java.lang.StringBuilder and StringBuffer. */
+#include "vm/text/string_builder.h"
 #include "vm/collections/array.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
@@ -15,31 +12,11 @@
 /* As the start of a splice: the end of the text, wherever that is by then. */
 #define AT_END INT64_MAX
 
-typedef struct StringBuilder {
-    Object header;
-    Text text;
-    SpinLock lock;
-} StringBuilder;
-
-static Text *begin_access(Value builder, Cleanup *cleanup)
-{
-    spin_lock_enter(&AS(StringBuilder, builder)->lock, cleanup);
-    return &AS(StringBuilder, builder)->text;
-}
-
-Units string_builder_units(Value builder)
-{
-    Cleanup cleanup;
-    Units units = text_units(begin_access(builder, &cleanup));
-    spin_lock_leave(&cleanup);
-    return units;
-}
-
 /* Replaces a range, whose end may lie past the text's. The new units must not be the builder's. */
 static Value splice(Value builder, int64_t start, int64_t end, Units added)
 {
     Cleanup cleanup;
-    Text *text = begin_access(builder, &cleanup);
+    Text *text = string_builder_enter(builder, &cleanup);
     int64_t length = (int64_t)text->length;
     if (start == AT_END) {
         text_add_units(text, added.at, (size_t)added.length);
@@ -57,32 +34,6 @@ static Value splice(Value builder, int64_t start, int64_t end, Units added)
     return builder;
 }
 
-static void builder_to_string(Value self, Text *out)
-{
-    Units units = string_builder_units(self);
-    text_add_units(out, units.at, (size_t)units.length);
-}
-
-static int64_t builder_count(Value self)
-{
-    return string_builder_units(self).length;
-}
-
-static int compare_builders(Value self, Value other)
-{
-    expect(other, class_of(self));
-    return units_compare(string_builder_units(self), string_builder_units(other));
-}
-
-#define BUILDER_CLASS(id)                                                                       \
-    CLASS(id, "java.lang." #id,                                                                 \
-          "java.lang.AbstractStringBuilder java.io.Serializable java.lang.Comparable",          \
-          .to_string = builder_to_string, .count = builder_count, .compare = compare_builders); \
-    CONSTRUCTOR(id, 0, 1)                                                                       \
-    {                                                                                           \
-        return builder_new(CLS(id), argc == 1 ? args[0] : fixnum(DEFAULT_CAPACITY));            \
-    }
-
 /* start is a capacity or a first text. */
 static Value builder_new(Class *cls, Value start)
 {
@@ -98,10 +49,15 @@ static Value builder_new(Class *cls, Value start)
     return (Value)builder;
 }
 
-CLASS(AbstractStringBuilder, "java.lang.AbstractStringBuilder",
-      "java.lang.Appendable java.lang.CharSequence");
-BUILDER_CLASS(StringBuilder)
-BUILDER_CLASS(StringBuffer)
+CONSTRUCTOR(StringBuilder, 0, 1)
+{
+    return builder_new(CLS(StringBuilder), argc == 1 ? args[0] : fixnum(DEFAULT_CAPACITY));
+}
+
+CONSTRUCTOR(StringBuffer, 0, 1)
+{
+    return builder_new(CLS(StringBuffer), argc == 1 ? args[0] : fixnum(DEFAULT_CAPACITY));
+}
 
 /* Puts in what the arguments of append or insert give: a value, a char array with an offset and a
  * count, or a CharSequence with a start and an end. */
@@ -168,7 +124,7 @@ METHOD(AbstractStringBuilder, delete, 2, 2)
 METHOD(AbstractStringBuilder, deleteCharAt, 1, 1)
 {
     int64_t index = as_int(args[1]);
-    check_string_index(index, builder_count(args[0]));
+    check_string_index(index, string_builder_units(args[0]).length);
     return splice(args[0], index, index + 1, (Units){0});
 }
 
@@ -177,7 +133,7 @@ METHOD(AbstractStringBuilder, setCharAt, 2, 2)
     int32_t index = as_int(args[1]);
     uint16_t unit = as_char(args[2]);
     Cleanup cleanup;
-    Text *text = begin_access(args[0], &cleanup);
+    Text *text = string_builder_enter(args[0], &cleanup);
     check_string_index(index, (int64_t)text->length);
     text->units[index] = unit;
     spin_lock_leave(&cleanup);
@@ -190,7 +146,7 @@ METHOD(AbstractStringBuilder, setLength, 1, 1)
     if (length < 0)
         THROW(StringIndexOutOfBoundsException, "String index out of range: %d", length);
     Cleanup cleanup;
-    Text *text = begin_access(args[0], &cleanup);
+    Text *text = string_builder_enter(args[0], &cleanup);
     text_add_repeated(text, 0, length - (int64_t)text->length);
     text->length = (size_t)length;
     spin_lock_leave(&cleanup);
@@ -200,7 +156,7 @@ METHOD(AbstractStringBuilder, setLength, 1, 1)
 METHOD(AbstractStringBuilder, reverse, 0, 0)
 {
     Cleanup cleanup;
-    Text *text = begin_access(args[0], &cleanup);
+    Text *text = string_builder_enter(args[0], &cleanup);
     units_reverse(text->units, (int32_t)text->length);
     spin_lock_leave(&cleanup);
     return args[0];
@@ -215,7 +171,7 @@ METHOD(AbstractStringBuilder, ensureCapacity, 1, 1)
 {
     int64_t capacity = as_int(args[1]);
     Cleanup cleanup;
-    Text *text = begin_access(args[0], &cleanup);
+    Text *text = string_builder_enter(args[0], &cleanup);
     if (capacity > (int64_t)text->length)
         text_reserve(text, (size_t)capacity - text->length);
     spin_lock_leave(&cleanup);
@@ -225,7 +181,7 @@ METHOD(AbstractStringBuilder, ensureCapacity, 1, 1)
 METHOD(AbstractStringBuilder, trimToSize, 0, 0)
 {
     Cleanup cleanup;
-    Text *text = begin_access(args[0], &cleanup);
+    Text *text = string_builder_enter(args[0], &cleanup);
     Text trimmed = {0};
     text_add_units(&trimmed, text->units, text->length);
     *text = trimmed;

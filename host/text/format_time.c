@@ -6,6 +6,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 
 /* The fields that strftime can write, with what it needs for each. */
 static const char *const strftime_formats[128] = {
@@ -52,7 +53,7 @@ void format_time(Text *out, const Specifier *specifier, Value argument)
 {
     const char *pattern = temporal_patterns[specifier->time_field];
     if (pattern != NULL && is_instance(argument, CLS(Temporal))) {
-        Value formatter = call_host_static("java.time.format.DateTimeFormatter", "ofPattern",
+        Value formatter = call_host_static(UPCALL_CLASS(DateTimeFormatter), "ofPattern",
                                            (Value[]){string_from_c(pattern)}, 1);
         text_add_string(out, CALL_METHOD("format", formatter, argument));
         return;

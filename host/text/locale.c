@@ -63,8 +63,8 @@ NumberMarks locale_number_marks(Value locale)
 
 const char *locale_case_language(Value locale)
 {
-    if (locale == NIL && chosen_default == NIL)
-        return NULL;
+    if (locale == NIL)
+        return default_case_language;
     if (has_language_among(locale, " az tr "))
         return "tr";
     return has_language_among(locale, " lt ") ? "lt" : NULL;
@@ -149,6 +149,7 @@ STATIC_METHOD(Locale, getDefault, 0, 0)
 STATIC_METHOD(Locale, setDefault, 1, 1)
 {
     chosen_default = (Value)expect(args[0], CLS(Locale));
+    default_case_language = locale_case_language(chosen_default);
     return NIL;
 }
 

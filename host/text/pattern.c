@@ -8,13 +8,6 @@
 #include "vm/regex/matcher.h"
 #include "vm/text/symbol.h"
 
-static void pattern_to_string(Value self, Text *out)
-{
-    text_add_string(out, AS(Pattern, self)->regex->source);
-}
-
-CLASS(Pattern, "java.util.regex.Pattern", "java.io.Serializable", .to_string = pattern_to_string);
-
 #define FLAG_FIELD(name, bit, letter) \
     STATIC_FIELD(Pattern, name)       \
     {                                 \
@@ -61,27 +54,6 @@ METHOD(Pattern, split, 1, 2)
 {
     return string_array_new(pattern_split(args[0], args[1], argc == 3 ? as_int(args[2]) : 0));
 }
-
-static void matcher_to_string(Value self, Text *out)
-{
-    const Matcher *matcher = AS(Matcher, self);
-    text_format(out, "java.util.regex.Matcher[pattern=%S region=%d,%d lastmatch=%S]",
-                (Value)matcher->pattern, matcher->region_start, matcher->region_end,
-                matcher->has_match ? matcher_group(matcher, 0) : NIL);
-}
-
-static Value matcher_nth(Value self, int64_t index, Value missing)
-{
-    const Matcher *matcher = AS(Matcher, self);
-    int count = matcher_group_count(matcher);
-    if (missing != NONE && (index < 0 || index > count || count == 0))
-        return missing;
-    return matcher_group(matcher, matcher_group_number(matcher, long_new(index)));
-}
-
-INTERFACE(MatchResult, "java.util.regex.MatchResult", "");
-CLASS(Matcher, "java.util.regex.Matcher", "java.util.regex.MatchResult", .nth = matcher_nth,
-      .to_string = matcher_to_string);
 
 STATIC_METHOD(Matcher, quoteReplacement, 1, 1)
 {

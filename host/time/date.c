@@ -11,6 +11,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 
 /* The constructors and getters that take or give a year count it from here. */
 #define BASE_YEAR 1900
@@ -270,7 +271,7 @@ METHOD(Timestamp, setNanos, 1, 1)
 
 Value instant_of_millis(int64_t millis)
 {
-    return call_host_static("java.time.Instant", "ofEpochMilli", (Value[]){long_new(millis)}, 1);
+    return call_host_static(UPCALL_CLASS(Instant), "ofEpochMilli", (Value[]){long_new(millis)}, 1);
 }
 
 METHOD(Date, toInstant, 0, 0)
@@ -278,7 +279,7 @@ METHOD(Date, toInstant, 0, 0)
     if (is_instance(args[0], CLS(SqlDate)))
         THROW_BARE(UnsupportedOperationException);
     Value parts[] = {long_new(floor_divide(date_millis(args[0]), 1000)), fixnum(nanos_of(args[0]))};
-    return call_host_static("java.time.Instant", "ofEpochSecond", parts, 2);
+    return call_host_static(UPCALL_CLASS(Instant), "ofEpochSecond", parts, 2);
 }
 
 STATIC_METHOD(Date, from, 1, 1)
@@ -297,7 +298,7 @@ METHOD(SqlDate, toLocalDate, 0, 0)
 {
     WallTime time = wall_time_of(local_millis(args[0]));
     Value parts[] = {fixnum(time.year), fixnum(time.month + 1), fixnum(time.day)};
-    return call_host_static("java.time.LocalDate", "of", parts, 3);
+    return call_host_static(UPCALL_CLASS(LocalDate), "of", parts, 3);
 }
 
 METHOD(Timestamp, toLocalDateTime, 0, 0)
@@ -306,7 +307,7 @@ METHOD(Timestamp, toLocalDateTime, 0, 0)
     Value parts[] = {fixnum(time.year),        fixnum(time.month + 1), fixnum(time.day),
                      fixnum(time.hour),        fixnum(time.minute),    fixnum(time.second),
                      fixnum(nanos_of(args[0]))};
-    return call_host_static("java.time.LocalDateTime", "of", parts, 7);
+    return call_host_static(UPCALL_CLASS(LocalDateTime), "of", parts, 7);
 }
 
 /* Reads up to `count` numbers, each but the first after its separator. Gives the text left over,

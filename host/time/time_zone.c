@@ -16,6 +16,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo/"
@@ -236,7 +237,7 @@ METHOD(TimeZone, getID, 0, 0)
 
 METHOD(TimeZone, toZoneId, 0, 0)
 {
-    return call_host_static("java.time.ZoneId", "of", &as_zone(args[0])->id, 1);
+    return call_host_static(UPCALL_CLASS(ZoneId), "of", &as_zone(args[0])->id, 1);
 }
 
 METHOD(TimeZone, getOffset, 1, 1)

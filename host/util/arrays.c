@@ -11,6 +11,7 @@
 #include "vm/numbers/tower.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
@@ -106,7 +107,7 @@ static void sort_primitives(Array *array, Stretch stretch)
 
 static void sort_objects(Value array, Stretch stretch, Value comparator)
 {
-    Value sort = CORE_BUILTIN("sort");
+    Value sort = UPCALL_BUILTIN(core_sort);
     Value items = array_copy(AS(Array, array), stretch.start, stretch.end - stretch.start);
     FOR_SEQ (cell, comparator == NIL ? call1(sort, items) : call2(sort, comparator, items))
         array_set(array, stretch.start++, seq_first(cell));

@@ -5,6 +5,7 @@
 #include "host/util/util.h"
 #include "vm/collections/array.h"
 #include "vm/exec/call.h"
+#include "vm/object/upcalls.h"
 
 Value non_null(Value v)
 {
@@ -302,7 +303,7 @@ void list_overwrite(Value list, Value items)
 
 METHOD(JavaList, sort, 1, 1)
 {
-    Value sort = CORE_BUILTIN("sort");
+    Value sort = UPCALL_BUILTIN(core_sort);
     list_overwrite(args[0], args[1] == NIL ? call1(sort, args[0]) : call2(sort, args[1], args[0]));
     return NIL;
 }

@@ -3,14 +3,9 @@
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/text/text.h"
-
-static Value call_library(const char *name, const Value *args, int argc)
-{
-    call1(CORE_VALUE("require"), SYMBOL("framelet.host.util.properties"));
-    return call_with(var_get(var_named("framelet.host.util.properties", name)), args, argc);
-}
 
 METHOD(Properties, getProperty, 1, 2)
 {
@@ -27,20 +22,20 @@ METHOD(Properties, setProperty, 2, 2)
 
 METHOD(Properties, stringPropertyNames, 0, 0)
 {
-    return call_library("string-names", args, argc);
+    return call_with(UPCALL(properties_string_names), args, argc);
 }
 
 METHOD(Properties, propertyNames, 0, 0)
 {
-    return call_library("name-enumeration", args, argc);
+    return call_with(UPCALL(properties_name_enumeration), args, argc);
 }
 
 METHOD(Properties, load, 1, 1)
 {
-    return call_library("load-from", args, argc);
+    return call_with(UPCALL(properties_load_from), args, argc);
 }
 
 METHOD(Properties, store, 2, 2)
 {
-    return call_library("store-to", args, argc);
+    return call_with(UPCALL(properties_store_to), args, argc);
 }

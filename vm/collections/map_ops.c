@@ -4,6 +4,7 @@
 #include "vm/exec/call.h"
 #include "vm/object/member.h"
 #include "vm/seqs/chunk.h"
+#include "vm/seqs/reduce.h"
 
 void check_pairs(const Value *pairs, size_t count)
 {
@@ -251,3 +252,25 @@ CLASS(APersistentMap_KeySeq, "clojure.lang.APersistentMap$KeySeq", "clojure.lang
       PART_SEQ_OPS, .first = first_key);
 CLASS(APersistentMap_ValSeq, "clojure.lang.APersistentMap$ValSeq", "clojure.lang.ASeq",
       PART_SEQ_OPS, .first = first_value);
+
+typedef struct Reduction {
+    Value fn, result;
+} Reduction;
+
+static bool reduce_entry(Value key, Value value, void *data)
+{
+    Reduction *reduction = data;
+    Value result = call3(reduction->fn, reduction->result, key, value);
+    reduction->result = is_reduced(result) ? AS(Reduced, result)->value : result;
+    return !is_reduced(result);
+}
+
+Value coll_reduce_kv(Value coll, Value fn, Value initial)
+{
+    Reduction reduction = {fn, initial};
+    if (ops_of(coll)->each_entry != NULL)
+        ops_of(coll)->each_entry(coll, reduce_entry, &reduction);
+    else
+        coll_each_entry(coll, reduce_entry, &reduction);
+    return reduction.result;
+}

@@ -4,6 +4,7 @@
 #include "vm/collections/layouts.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/chunk.h"
 
 typedef enum Side { LOWER, HIGHER } Side;
@@ -396,5 +397,5 @@ STATIC_FIELD(PersistentTreeSet, EMPTY)
 
 Value default_comparator(void)
 {
-    return CORE_BUILTIN("compare");
+    return UPCALL_BUILTIN(core_compare);
 }

@@ -10,6 +10,7 @@
 #include "vm/exec/call.h"
 #include "vm/memory/heap.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
@@ -39,7 +40,7 @@ static Value call_error_handler(void *data)
 static Value call_handler_with_agent(void *agent_and_error)
 {
     Value agent = *(const Value *)agent_and_error;
-    return with_bindings(MAP_OF((Value)CORE_VAR("*agent*"), agent), call_error_handler,
+    return with_bindings(MAP_OF((Value)UPCALL_VAR(core_agent), agent), call_error_handler,
                          agent_and_error);
 }
 
@@ -109,7 +110,7 @@ static Value apply_with_bindings(void *data)
 {
     const Action *action = data;
     this_thread->bindings = action->bindings;
-    return with_bindings(MAP_OF((Value)CORE_VAR("*agent*"), (Value)action->agent), apply_action,
+    return with_bindings(MAP_OF((Value)UPCALL_VAR(core_agent), (Value)action->agent), apply_action,
                          data);
 }
 

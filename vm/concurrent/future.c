@@ -250,6 +250,8 @@ INTERFACE(Future, "java.util.concurrent.Future", "");
 INTERFACE(RunnableFuture, "java.util.concurrent.RunnableFuture",
           "java.lang.Runnable java.util.concurrent.Future");
 CLASS(FutureTask, "java.util.concurrent.FutureTask", "java.util.concurrent.RunnableFuture");
+CLASS(ScheduledFutureTask, "java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask",
+      "java.util.concurrent.FutureTask java.util.concurrent.ScheduledFuture");
 
 CONSTRUCTOR(FutureTask, 1, 2)
 {

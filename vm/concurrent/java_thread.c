@@ -49,6 +49,22 @@ static void thread_to_string(Value self, Text *out)
     text_format(out, "Thread[#%ld,%S,%d,main]", thread->id, thread->name, thread->priority);
 }
 
+/* The key of an InheritableThreadLocal is the object itself, and that of any other is a number. */
+static bool hand_down(Value key, Value value, void *data)
+{
+    Value *inherited = data;
+    if (!is_fixnum(key))
+        *inherited = coll_assoc(*inherited, key, CALL_METHOD("childValue", key, value));
+    return true;
+}
+
+static Value thread_locals_for_child(void)
+{
+    Value inherited = NIL;
+    coll_each_entry(this_thread->host_locals, hand_down, &inherited);
+    return inherited;
+}
+
 INTERFACE(Runnable, "java.lang.Runnable", "");
 INTERFACE(Callable, "java.util.concurrent.Callable", "");
 INTERFACE(Thread_UncaughtExceptionHandler, "java.lang.Thread$UncaughtExceptionHandler", "");

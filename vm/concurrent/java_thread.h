@@ -13,9 +13,6 @@ void java_thread_start_pooled(Value thread);
 bool java_thread_is_daemon(Value thread);
 void java_thread_interrupt(Value thread);
 
-/* The host_locals with which a thread that is made now will start. */
-Value thread_locals_for_child(void);
-
 /* Whether the calling thread has been interrupted. */
 bool interrupt_is_pending(void);
 /* The same, and forgets that it was. */

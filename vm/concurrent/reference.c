@@ -8,6 +8,7 @@
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
@@ -288,7 +289,7 @@ static Value change_watch(Reference *reference, Value key, Value watch)
     Value before = __atomic_load_n(&reference->watches, __ATOMIC_ACQUIRE), after;
     do {
         /* Watches run in the order of a hash map, however few they are. */
-        Value watches = before != NIL ? before : call0(CORE_VALUE("hash-map"));
+        Value watches = before != NIL ? before : call0(UPCALL(core_hash_map));
         after = watch == NONE ? coll_dissoc(watches, key) : coll_assoc(watches, key, watch);
     } while (!__atomic_compare_exchange_n(&reference->watches, &before, after, false,
                                           __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));

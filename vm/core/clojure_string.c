@@ -1,5 +1,4 @@
 /* The functions of clojure.string. */
-#include "host/text/locale.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
@@ -107,12 +106,12 @@ STRING_FUNCTION(string_re_quote_replacement, "re-quote-replacement", 1, 1, "([re
 
 STRING_FUNCTION(string_upper_case, "upper-case", 1, 1, "([s])", "Gives s in upper case.")
 {
-    return string_to_upper(value_to_string(args[0]), locale_case_language(NIL));
+    return string_to_upper(value_to_string(args[0]), default_case_language);
 }
 
 STRING_FUNCTION(string_lower_case, "lower-case", 1, 1, "([s])", "Gives s in lower case.")
 {
-    return string_to_lower(value_to_string(args[0]), locale_case_language(NIL));
+    return string_to_lower(value_to_string(args[0]), default_case_language);
 }
 
 STRING_FUNCTION(string_capitalize, "capitalize", 1, 1, "([s])",
@@ -120,7 +119,7 @@ STRING_FUNCTION(string_capitalize, "capitalize", 1, 1, "([s])",
 {
     Value text = value_to_string(args[0]);
     size_t length = (size_t)AS(String, text)->length, split = length > 0 ? 1 : 0;
-    const char *language = locale_case_language(NIL);
+    const char *language = default_case_language;
     return string_format("%S%S", string_to_upper(string_slice(text, 0, split), language),
                          string_to_lower(string_slice(text, split, length), language));
 }

@@ -5,6 +5,7 @@
 #include "vm/exec/call.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
@@ -175,7 +176,7 @@ static NOINLINE Value compose_over_seq(Value *args, UNUSED int argc)
 {
     const NativeClosure *composed = AS(NativeClosure, args[1]);
     int last = composed->capture_count - 1;
-    Value apply = CORE_BUILTIN("apply");
+    Value apply = UPCALL_BUILTIN(core_apply);
     args[0] = call2(apply, composed->captures[last], take_value(&args[0]));
     return finish_composition(args, composed->captures, last);
 }
@@ -234,7 +235,7 @@ Value apply_without_spreading(Value *args, int argc)
     Value fn = args[-1];
     if (is_comparison(fn))
         return apply_comparison(args, argc);
-    if (fn == CORE_BUILTIN("concat")) {
+    if (fn == UPCALL_BUILTIN(core_concat)) {
         join_arguments(args, argc);
         return tail_call(args, (Value)&concat_all, 1);
     }

@@ -7,24 +7,17 @@
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
 #define RETRY_NANOS 2000000
 
-static Var *pending_var_new(void)
-{
-    Var *var = var_named("framelet.rt", "pending-paths");
-    var_set_flag(var, VAR_DYNAMIC, true);
-    var_set_root(var, NIL);
-    return var;
-}
-
 /* A list of the paths being loaded, innermost first. As a dynamic var, it reaches the futures that
  * loading code starts. */
 static Var *pending_var(void)
 {
-    return AS(Var, ONCE(pending_var_new()));
+    return AS(Var, ONCE(var_define_dynamic("framelet.rt", "pending-paths", NIL)));
 }
 
 static bool is_pending(Value path)
@@ -75,7 +68,7 @@ static Value absolute_path(Value path)
 static Value load_resource_at(void *path)
 {
     Value resource = string_slice((Value)path, 1, (size_t)AS(String, path)->length);
-    return call1(var_get(var_named("framelet.rt", "load-resource")), resource);
+    return call1(UPCALL(rt_load_resource), resource);
 }
 
 static void load_path(Value path)

@@ -128,28 +128,6 @@ CONSUMER(core_select_keys, "select-keys", 2, 2, "([map keyseq])",
     return map_builder_finish(&selection.builder, meta_of(args[0]));
 }
 
-typedef struct Reduction {
-    Value fn, result;
-} Reduction;
-
-static bool reduce_entry(Value key, Value value, void *data)
-{
-    Reduction *reduction = data;
-    Value result = call3(reduction->fn, reduction->result, key, value);
-    reduction->result = is_reduced(result) ? AS(Reduced, result)->value : result;
-    return !is_reduced(result);
-}
-
-Value coll_reduce_kv(Value coll, Value fn, Value initial)
-{
-    Reduction reduction = {fn, initial};
-    if (ops_of(coll)->each_entry != NULL)
-        ops_of(coll)->each_entry(coll, reduce_entry, &reduction);
-    else
-        coll_each_entry(coll, reduce_entry, &reduction);
-    return reduction.result;
-}
-
 BUILTIN(core_reduce_kv, "reduce-kv", 3, 3, "([f init coll])",
         "Like reduce, but calls f with the result so far, a key and its value. The keys of a "
         "vector are its indexes.")
@@ -197,9 +175,13 @@ BUILTIN(core_merge, "merge", 0, VARIADIC, "([& maps])",
     return result;
 }
 
+typedef struct Merge {
+    Value fn, result;
+} Merge;
+
 static bool merge_entry(Value key, Value value, void *data)
 {
-    Reduction *merge = data;
+    Merge *merge = data;
     Value old = coll_get(merge->result, key, NONE);
     merge->result =
         coll_assoc(merge->result, key, old == NONE ? value : call2(merge->fn, old, value));
@@ -211,7 +193,7 @@ BUILTIN(core_merge_with, "merge-with", 1, VARIADIC, "([f & maps])",
 {
     if (!has_truthy(args + 1, argc - 1))
         return NIL;
-    Reduction merge = {.fn = args[0], .result = args[1]};
+    Merge merge = {.fn = args[0], .result = args[1]};
     for (int i = 2; i < argc; i++) {
         merge.result = or_empty(merge.result);
         coll_each_entry(args[i], merge_entry, &merge);

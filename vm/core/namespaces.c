@@ -7,6 +7,7 @@
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
 
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -30,7 +31,7 @@ static bool is_loaded_at_start(Value name)
 Namespace *namespace_find_standard(Value name)
 {
     if (namespace_find(name) == NULL && is_loaded_at_start(name))
-        call1(CORE_VALUE("require"), name);
+        call1(UPCALL(core_require), name);
     return namespace_find(name);
 }
 
@@ -78,7 +79,7 @@ BUILTIN(core_in_ns, "in-ns", 1, 1, "([name])",
         "Makes the namespace of that name the current one, creating it if need be.")
 {
     Value ns = (Value)namespace_ensure(as_symbol(args[0]));
-    var_set(CORE_VAR("*ns*"), ns);
+    var_set(UPCALL_VAR(core_ns), ns);
     return ns;
 }
 

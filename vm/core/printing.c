@@ -3,6 +3,7 @@
 #include "vm/io/io.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/print/printer.h"
 
@@ -18,7 +19,7 @@ static PrintOptions options_for(Audience audience)
 
 static Value current_out(void)
 {
-    Var *out = CORE_VAR("*out*");
+    Var *out = UPCALL_VAR(core_out);
     /* While the library is being built, the var may not be defined yet. */
     if (!(out->flags & VAR_DYNAMIC))
         return standard_output();
@@ -36,7 +37,7 @@ static Value print_line_to_out(Value *values, int count, Audience audience)
     PrintOptions options = options_for(audience);
     Value out = current_out();
     print_values(out, values, count, "\n", &options);
-    if (is_truthy(CORE_VALUE("*flush-on-newline*")))
+    if (is_truthy(UPCALL(core_flush_on_newline)))
         writer_flush(out);
     return NIL;
 }

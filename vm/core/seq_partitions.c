@@ -1,6 +1,7 @@
 /* The functions that cut a seq into groups of neighbouring items. */
 #include "vm/collections/vector.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
@@ -56,7 +57,7 @@ LAZY_STEP(partition_step, "clojure.core/partition:lazy", PARTITION_CAPTURES)
     /* On the JVM, partitionv-all alone puts off the step to the next group. */
     if ((remainder == REMAINDER_KEPT && is_truthy(args[MAKES_VECTORS])) ||
         as_item_count(args[STRIDE]) - size > LONGEST_HELD_GAP)
-        *source = call2(CORE_VALUE("drop"), args[STRIDE], *source);
+        *source = call2(UPCALL(core_drop), args[STRIDE], *source);
     else
         seq_skip(source, as_item_count(args[STRIDE]));
     return cons_new(finish_group(&group, is_truthy(args[MAKES_VECTORS])), later);

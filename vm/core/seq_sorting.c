@@ -2,6 +2,7 @@
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/walk.h"
 #include "vm/text/symbol.h"
@@ -107,7 +108,7 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
         list.items[i].key = call1(key_fn, list.items[i].item);
     if (comparator == NIL && key_fn != NONE && list.count > 1)
         throw_cast(NIL, "java.util.Comparator");
-    if (comparator == NONE || comparator == CORE_BUILTIN("compare"))
+    if (comparator == NONE || comparator == UPCALL_BUILTIN(core_compare))
         comparator = NIL;
 
     Keyed *scratch = NEW_ARRAY(Keyed, list.count / 2 + 1);

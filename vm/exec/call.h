@@ -59,6 +59,12 @@ static inline Value tail_call(Value *args, Value fn, int argc)
 /* Like tail_call, with the items of the seqable `more` as further arguments. */
 Value tail_apply(Value *args, Value fn, int argc, Value more);
 
+/* How `apply` passes a seq as the rest parameter without spreading it. */
+typedef struct RestArguments {
+    Object header;
+    Value seq;
+} RestArguments;
+
 _Noreturn void throw_arity(Value fn, int argc);
 /* A function's name for messages, such as "user/price". */
 const char *function_name(Value fn);

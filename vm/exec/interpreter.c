@@ -13,6 +13,7 @@
 #include "vm/memory/clean_stack.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/observe/event_log.h"
 #include "vm/observe/hooks.h"
@@ -54,19 +55,19 @@ static NOINLINE Value call_core(CoreFunction *function, const Value *first, cons
 /* For the functions of redefinition.h, which are called through their vars. */
 static NOINLINE Value not_by_var(Value x)
 {
-    Var *var = CORE_VAR("not");
+    Var *var = UPCALL_VAR(core_not);
     return var_holds_its_builtin(var) ? boolean(!is_truthy(x)) : call1((Value)var, x);
 }
 
 static NOINLINE Value some_by_var(Value x)
 {
-    Var *var = CORE_VAR("some?");
+    Var *var = UPCALL_VAR(core_is_some);
     return var_holds_its_builtin(var) ? boolean(x != NIL) : call1((Value)var, x);
 }
 
 static NOINLINE Value mod_by_var(Value a, Value b)
 {
-    Var *var = CORE_VAR("mod");
+    Var *var = UPCALL_VAR(core_mod);
     return var_holds_its_builtin(var) ? number_mod(a, b) : call2((Value)var, a, b);
 }
 

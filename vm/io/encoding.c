@@ -8,6 +8,7 @@
 #include "vm/io/streams.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
+#include "vm/object/upcalls.h"
 
 #define REPLACEMENT 0xfffd
 #define LONGEST_SEQUENCE 8
@@ -35,7 +36,7 @@ static void close_converter(void *coder, UNUSED void *data)
 static Coder *coder_new(Class *cls, const StreamKind *kind, Value inner, Value charset)
 {
     if (charset != NIL && !is_string(charset))
-        expect(charset, CLS(Charset));
+        expect(charset, UPCALL_CLASS(Charset));
     Coder *coder = (Coder *)stream_new(cls, sizeof(Coder), kind, UNITS, inner);
     coder->charset_name = charset;
     const char *name = charset == NIL ? "UTF-8" : string_to_c(to_str(charset));

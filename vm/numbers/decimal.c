@@ -3,18 +3,19 @@
 
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 
 Precision as_precision(Value v)
 {
-    if (!has_class(v, CLS(MathContext)))
+    if (!has_class(v, UPCALL_CLASS(MathContext)))
         throw_cast(v, "java.math.MathContext");
     return AS(MathContext, v)->precision;
 }
 
 Precision precision_in_force(void)
 {
-    Value context = CORE_VALUE("*math-context*");
+    Value context = UPCALL(core_math_context);
     return context == NIL ? EXACT : as_precision(context);
 }
 

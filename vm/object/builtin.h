@@ -109,9 +109,6 @@ const Builtin *builtins_end(void);
 /* The builtin var ns/name, or with ns NULL the NATIVE of that name; NULL if there is none. */
 const Builtin *builtin_find(const char *ns, const char *name);
 
-/* The builtin of clojure.core with this name, whatever its var holds now. */
-#define CORE_BUILTIN(name) ONCE(builtin_find("clojure.core", name))
-
 bool builtins_exist_in(const char *ns);
 
 #endif

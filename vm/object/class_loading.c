@@ -106,9 +106,9 @@ Class *host_class(const char *name)
     return cls;
 }
 
-Value call_host_static(const char *class_name, const char *method, const Value *args, int argc)
+Value call_host_static(Class *cls, const char *method, const Value *args, int argc)
 {
-    return call_with(member_site_new(MEMBER_STATIC, host_class(class_name), method), args, argc);
+    return call_with(member_site_new(MEMBER_STATIC, cls, method), args, argc);
 }
 
 typedef struct Definition {

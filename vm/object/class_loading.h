@@ -9,7 +9,7 @@
 const char *library_class_namespace(const char *class_name);
 /* Throws ClassNotFoundException. */
 Class *host_class(const char *name);
-Value call_host_static(const char *class_name, const char *method, const Value *args, int argc);
+Value call_host_static(Class *cls, const char *method, const Value *args, int argc);
 /* Whether it is a host class that is written in Clojure. */
 bool is_library_class(const Class *cls);
 

@@ -2,13 +2,16 @@
  *
  * On the JVM each fn form has a class, and libraries read a function's name from it or use it as a
  * key. Here all closures share one class, so such a class is made when a program asks for it. */
-#include "vm/object/defined.h"
+#include "vm/object/function_class.h"
 
-#include "host/lang/object.h"
+#include <stdio.h>
+
 #include "vm/code/code.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
 #include "vm/exec/call.h"
 #include "vm/memory/heap.h"
+#include "vm/object/defined.h"
 #include "vm/object/exceptions.h"
 #include "vm/text/symbol.h"
 
@@ -80,4 +83,11 @@ bool is_function_class(Value cls)
         return false;
     const Class *parent = AS(Class, cls)->supers[0];
     return parent == CLS(Closure) || parent == CLS(Builtin) || parent == CLS(NativeClosure);
+}
+
+void object_to_string(Value self, Text *out)
+{
+    char hash[sizeof "ffffffff"];
+    (void)snprintf(hash, sizeof hash, "%x", (unsigned)java_hash_code(self));
+    text_format(out, "%s@%s", visible_class_of(self)->name, hash);
 }

@@ -11,6 +11,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/layouts.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/observe/eras.h"
 #include "vm/observe/journal.h"
@@ -63,7 +64,7 @@ BUILTIN(core_isa, "isa?", 2, 3, "([child parent] [h child parent])",
         "Two vectors are compared item by item. h is a hierarchy, by default the global one.")
 {
     if (argc == 2)
-        return boolean(is_a(CORE_VALUE("global-hierarchy"), args[0], args[1]));
+        return boolean(is_a(UPCALL(core_global_hierarchy), args[0], args[1]));
     expect(args[0], CLS(IPersistentMap));
     return boolean(is_a(args[0], args[1], args[2]));
 }
@@ -77,7 +78,7 @@ static bool is_preferred(Value preferences, Value hierarchy, Value x, Value y)
         return true;
     if (coll_count(preferences) == 0)
         return false;
-    Value parents = CORE_VALUE("parents");
+    Value parents = UPCALL(core_parents);
     FOR_SEQ (cell, call2(parents, hierarchy, y))
         if (is_preferred(preferences, hierarchy, x, seq_first(cell)))
             return true;
@@ -183,7 +184,7 @@ CLASS(MultiFn, "clojure.lang.MultiFn", "clojure.lang.AFn", .invoke = multi_fn_in
 static Value multi_fn_new(Value name, Value dispatch_fn, Value default_value, Value hierarchy_ref)
 {
     Tables *tables = NEW(Tables);
-    tables->methods = call0(CORE_VALUE("hash-map"));
+    tables->methods = call0(UPCALL(core_hash_map));
     tables->preferences = tables->methods;
     MultiFn *multi = NEW_OBJECT(MultiFn, CLS(MultiFn));
     multi->name = name;
@@ -281,7 +282,7 @@ METHOD(MultiFn, preferMethod, 2, 2)
 
 METHOD(MultiFn, reset, 0, 0)
 {
-    Value empty = call0(CORE_VALUE("hash-map"));
+    Value empty = call0(UPCALL(core_hash_map));
     while (!redefine(args[0], tables_of(args[0]), empty, empty))
         ;
     return args[0];

@@ -9,6 +9,7 @@
 #include "vm/io/io.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
 #define JAVA_LANG "java.lang."
@@ -114,7 +115,7 @@ Namespace *namespace_core(void)
 
 Namespace *namespace_current(void)
 {
-    return expect(var_get(CORE_VAR("*ns*")), CLS(Namespace));
+    return expect(UPCALL(core_ns), CLS(Namespace));
 }
 
 /* A new var for a name that the library image or a builtin gives ns, or NULL. */
@@ -131,7 +132,8 @@ static Var *pending_var(Namespace *ns, Value symbol)
         library.find_var(ns, name, var);
     } else {
         var->root = var->fast = (Value)builtin;
-        var->flags = VAR_META_PENDING;
+        /* While the image is being built, lib/ may yet replace a builtin. */
+        var->flags = VAR_META_PENDING | (library.find_var != NULL ? VAR_LINKED : 0);
     }
     return var;
 }
@@ -197,7 +199,7 @@ static void check_unqualified(Value symbol)
 
 static void warn_of_replacement(Value symbol, Value old, const Namespace *ns, Value target)
 {
-    writer_format(CORE_VALUE("*err*"),
+    writer_format(UPCALL(core_err),
                   "WARNING: %S already refers to: %S in namespace: %S, being replaced by: %S\n",
                   symbol, old, ns->name, target);
 }
@@ -235,7 +237,7 @@ void namespace_refer(Namespace *ns, Value symbol, Value target)
         check_import(ns, symbol, old, AS(Class, target));
     } else if (old != target && is_var_of(old, ns)) {
         if (!is_var_of(target, namespace_core()))
-            writer_format(CORE_VALUE("*err*"),
+            writer_format(UPCALL(core_err),
                           "REJECTED: attempt to replace interned var %S with %S in %S, you must "
                           "ns-unmap first\n",
                           old, target, ns->name);

@@ -65,6 +65,8 @@ typedef struct Library {
     /* Returns false if this thread is already working that root out. */
     bool (*load_root)(const Var *var, Value *root);
     Value (*load_meta)(const Var *var);
+    /* Loads ns, if it is part of lib/ and is not loaded or loading. */
+    void (*load_namespace)(const Namespace *ns);
     /* Reads one form from text. */
     Value (*read)(Value string);
     /* Loads the part of lib/ that defines a host class, if one does. */

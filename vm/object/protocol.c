@@ -5,11 +5,11 @@
  * the table was made from. */
 #include "vm/object/defined.h"
 
-#include "host/lang/object.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
+#include "vm/object/function_class.h"
 #include "vm/object/layouts.h"
 #include "vm/object/var.h"
 #include "vm/text/text.h"

@@ -5,7 +5,6 @@
  * since they decide its ops and members; when those change, so does the class. */
 #include "vm/object/defined.h"
 
-#include "host/lang/object.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
 #include "vm/collections/map.h"
@@ -16,6 +15,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/function_class.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"

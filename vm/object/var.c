@@ -124,10 +124,37 @@ static void settle(Var *var, VarFlag pending, Value *slot, Value value)
     pthread_mutex_unlock(&update_lock);
 }
 
+/* Invariant: a link has its root before the root of its twin first changes (var_set_root), and from
+ * then on only `relink!` changes it. */
+Var *var_linked(Var *var)
+{
+    if (!(flags_of(var) & VAR_LINKED))
+        return var;
+    Var *link = __atomic_load_n(&var->twin, __ATOMIC_ACQUIRE);
+    if (link != NULL)
+        return link;
+    Var *made = var_new(var->ns, var->name);
+    made->twin = var;
+    made->builtin = var->image_entry == NULL ? var->builtin : NULL;
+    made->flags = VAR_IS_LINK | VAR_ROOT_PENDING;
+    bool is_first = __atomic_compare_exchange_n(&var->twin, &link, made, false, __ATOMIC_ACQ_REL,
+                                                __ATOMIC_ACQUIRE);
+    return is_first ? made : link;
+}
+
+/* Returns false if this thread is in the middle of working the root out. */
+static bool load_pending_root(const Var *var, Value *root)
+{
+    if (!(var->flags & VAR_IS_LINK))
+        return library.load_root(var, root);
+    *root = var_root(var->twin);
+    return *root != NONE;
+}
+
 Value var_root(Var *var)
 {
     Value root;
-    if ((flags_of(var) & VAR_ROOT_PENDING) && library.load_root(var, &root))
+    if ((flags_of(var) & VAR_ROOT_PENDING) && load_pending_root(var, &root))
         settle(var, VAR_ROOT_PENDING, &var->root, root);
     const Value *cell = &var->root;
     if (flags_of(var) & VAR_HAS_PAST)
@@ -178,6 +205,8 @@ void var_set_root(Var *var, Value root)
 {
     if (root != NONE)
         reference_validate(&var->reference, root);
+    if (flags_of(var) & VAR_LINKED)
+        var_root(var_linked(var));
     bool is_watched = var->reference.watches != NIL && root != NONE;
     bool is_noted = journal_is_kept();
     Value old = is_watched || is_noted ? var_root(var) : NONE;
@@ -191,6 +220,21 @@ void var_set_root(Var *var, Value root)
     pthread_mutex_unlock(&update_lock);
     if (is_watched)
         reference_notify(&var->reference, old == NONE ? unbound_new(var) : old, root);
+}
+
+INTERNAL(rt_relink, "relink!", 1, 1, "([var])",
+         "Makes the runtime's own code use the var's present root, as a patch does.")
+{
+    Var *var = expect(args[0], CLS(Var)), *link = var_linked(var);
+    Value root = var_root(var);
+    if (link == var || root == NONE)
+        return NIL;
+    pthread_mutex_lock(&update_lock);
+    __atomic_store_n(&link->root, root, __ATOMIC_RELEASE);
+    link->version++;
+    publish_flags(link, link->flags & ~(uint32_t)VAR_ROOT_PENDING);
+    pthread_mutex_unlock(&update_lock);
+    return NIL;
 }
 
 static Value with_identity(const Var *var, Value meta)
@@ -371,4 +415,12 @@ Var *var_named(const char *ns, const char *name)
 {
     return namespace_intern(namespace_ensure(symbol_from_c(ns)),
                             symbol_new(NIL, string_from_c(name)));
+}
+
+Var *var_define_dynamic(const char *ns, const char *name, Value root)
+{
+    Var *var = var_named(ns, name);
+    var_set_root(var, root);
+    var_set_flag(var, VAR_DYNAMIC, true);
+    return var;
 }

@@ -22,6 +22,8 @@ typedef enum VarFlag {
     VAR_COMPUTED = 64,     /* its root is a function, called for the value at each read */
     VAR_ROOT_PENDING = 128,
     VAR_META_PENDING = 256,
+    VAR_LINKED = 512,   /* it holds a function of the runtime: see var_linked */
+    VAR_IS_LINK = 1024, /* it is what var_linked gives for its twin */
 } VarFlag;
 
 typedef struct Var {
@@ -35,6 +37,7 @@ typedef struct Var {
     Stamp stamp;      /* it is born when it gets its first root */
     const struct Builtin *builtin;
     const void *image_entry;
+    struct Var *twin; /* from a VAR_LINKED var to its link, once that is made, and back */
 } Var;
 
 /* The place that one `binding` made for one var. */
@@ -66,6 +69,10 @@ Value var_root(Var *var);
 void var_set_root(Var *var, Value root);
 /* Whether this thread is looking at a past in which the var has a stand-in for its root. */
 bool var_is_in_past(Var *var);
+/* The var that the runtime's own code reads in place of this one. Where var holds a function of the
+ * runtime, that is a private var of the same name which keeps the original function, so that the
+ * debugger and the library work whatever a program stubs. Any other var is its own link. */
+Var *var_linked(Var *var);
 Value var_meta(Var *var);
 /* Adds :name and :ns. */
 void var_set_meta(Var *var, Value meta);
@@ -87,11 +94,12 @@ Value bindings_seen_by(const Thread *thread, const Frame *call, Value bindings);
  * restore them. This runs body(data) with a map pushed, and restores them however it ends. */
 Value with_bindings(Value map, Value (*body)(void *data), void *data);
 
-/* The var ns/name, which is made if there is none. */
+/* The var ns/name, which is made if there is none. A name that C itself spells goes in upcalls.def.
+ */
 Var *var_named(const char *ns, const char *name);
-#define CORE_VAR(name) AS(Var, ONCE(var_named("clojure.core", name)))
-/* The value of a core var, for C code that may run before lib/ has defined it: nil until then. */
+/* Makes a dynamic var that belongs to C. */
+Var *var_define_dynamic(const char *ns, const char *name, Value root);
+/* Like var_get, but an unbound var gives nil. */
 Value var_get_or_nil(Var *var);
-#define CORE_VALUE(name) var_get_or_nil(CORE_VAR(name))
 
 #endif

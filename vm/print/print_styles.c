@@ -9,6 +9,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/print/printer.h"
 #include "vm/seqs/seq.h"
@@ -164,8 +165,7 @@ static void print_uuid(Printer *printer, Value v)
 
 static void print_inst(Printer *printer, Value v)
 {
-    text_format(printer->pending, "#inst \"%S\"",
-                call1(var_get(var_named("framelet.rt", "inst-text")), v));
+    text_format(printer->pending, "#inst \"%S\"", call1(UPCALL(rt_inst_text), v));
 }
 
 /* The printing of one collection. */
@@ -431,13 +431,13 @@ static Value deref_body(void *reference)
 
 static bool is_pending(Value v)
 {
-    return is_instance(v, CLS(IPending)) && !is_truthy(call1(var_get(CORE_VAR("realized?")), v));
+    return is_instance(v, CLS(IPending)) && !is_truthy(call1(UPCALL(core_is_realized), v));
 }
 
 static bool is_failed_agent(Value v)
 {
     return strcmp(class_of(v)->name, "clojure.lang.Agent") == 0 &&
-           call1(var_get(CORE_VAR("agent-error")), v) != NIL;
+           call1(UPCALL(core_agent_error), v) != NIL;
 }
 
 static void print_reference(Printer *printer, Value v)
@@ -452,7 +452,7 @@ static void print_reference(Printer *printer, Value v)
 
 static void print_stack_trace_element(Printer *printer, Value v)
 {
-    print_part(printer, NONE, call1(var_get(CORE_VAR("StackTraceElement->vec")), v));
+    print_part(printer, NONE, call1(UPCALL(core_stacktraceelement_to_vec), v));
 }
 
 /* Prints "LABELvalue", unless the value is nil. */
@@ -493,7 +493,7 @@ static void print_column(Printer *printer, Value rows, void (*print_row)(Printer
 
 static void print_throwable(Printer *printer, Value v)
 {
-    Value report = call1(var_get(CORE_VAR("Throwable->map")), v);
+    Value report = call1(UPCALL(core_throwable_to_map), v);
     put(printer, "#error {\n :cause ");
     print_part(printer, NONE, coll_get(report, KEYWORD("cause"), NIL));
     print_field_if_any(printer, "\n :data ", report, KEYWORD("data"));

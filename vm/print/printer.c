@@ -12,6 +12,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/strings.h"
@@ -36,15 +37,15 @@ static int64_t limit_from(Value setting)
 
 PrintOptions print_options_current(void)
 {
-    Var *readably = CORE_VAR("*print-readably*");
+    Var *readably = UPCALL_VAR(core_print_readably);
     PrintOptions options = {
         /* While the library is being built, the var may not be defined yet. */
         .readably = !is_bindable(readably) || is_truthy(var_get(readably)),
-        .with_meta = is_truthy(CORE_VALUE("*print-meta*")),
-        .namespace_maps = is_truthy(CORE_VALUE("*print-namespace-maps*")),
-        .as_dup = is_truthy(CORE_VALUE("*print-dup*")),
-        .length = limit_from(CORE_VALUE("*print-length*")),
-        .level = limit_from(CORE_VALUE("*print-level*")),
+        .with_meta = is_truthy(UPCALL(core_print_meta)),
+        .namespace_maps = is_truthy(UPCALL(core_print_namespace_maps)),
+        .as_dup = is_truthy(UPCALL(clojure_core_print_dup)),
+        .length = limit_from(UPCALL(core_print_length)),
+        .level = limit_from(UPCALL(core_print_level)),
     };
     return options;
 }
@@ -60,7 +61,7 @@ static void flush_pending(Printer *printer)
 
 static void bind_printing_vars(Printer *printer)
 {
-    Var *out = CORE_VAR("*out*"), *readably = CORE_VAR("*print-readably*");
+    Var *out = UPCALL_VAR(core_out), *readably = UPCALL_VAR(core_print_readably);
     printer->has_bound_vars = true;
     if (printer->binds_out && is_bindable(out))
         bindings_push(MAP_OF((Value)out, printer->writer));
@@ -89,7 +90,7 @@ static void call_printing_function(Printer *printer, Value fn, Value v)
     printer_expect_program(printer);
     Value bindings = this_thread->bindings;
     if (printer->options.level != PRINT_UNLIMITED)
-        bindings_push(MAP_OF((Value)CORE_VAR("*print-level*"), fixnum(printer->options.level)));
+        bindings_push(MAP_OF((Value)UPCALL_VAR(core_print_level), fixnum(printer->options.level)));
     call2(fn, v, printer->writer);
     this_thread->bindings = bindings;
 }
@@ -101,7 +102,7 @@ static void restore_bindings(void *printer)
 
 static Value touched_print_method(void)
 {
-    Var *var = CORE_VAR("print-method");
+    Var *var = UPCALL_VAR(core_print_method);
     if (__atomic_load_n(&var->flags, __ATOMIC_ACQUIRE) & VAR_ROOT_PENDING)
         return NIL;
     return var_get_or_nil(var);
@@ -191,7 +192,7 @@ static Value method_for(const Printer *printer, Value v)
     Value method = printer->print_method;
     if (!has_class(method, CLS(MultiFn)))
         return method;
-    Value found = call2(var_get(CORE_VAR("get-method")), method, dispatch_value_of(v));
+    Value found = call2(UPCALL(core_get_method), method, dispatch_value_of(v));
     return found != NIL ? found : method;
 }
 
@@ -232,7 +233,7 @@ void print_part(Printer *printer, Value key, Value v)
     if (printer->pending->length > FLUSH_UNITS)
         flush_pending(printer);
     if (options->as_dup)
-        call_printing_function(printer, var_get(CORE_VAR("print-dup")), v);
+        call_printing_function(printer, UPCALL(core_print_dup), v);
     else if (printer->print_method != NIL)
         print_through_method(printer, v);
     else if (options->with_meta)

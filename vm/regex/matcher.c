@@ -6,6 +6,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/numbers/number.h"
+#include "vm/text/text.h"
 
 /* How much of a CharSequence lookingAt copies at first. */
 #define FIRST_WINDOW 24
@@ -289,3 +290,31 @@ Value string_array_new(ValueList strings)
         ARRAY_DATA(Value, array)[i] = strings.items[i];
     return array;
 }
+
+static void pattern_to_string(Value self, Text *out)
+{
+    text_add_string(out, AS(Pattern, self)->regex->source);
+}
+
+CLASS(Pattern, "java.util.regex.Pattern", "java.io.Serializable", .to_string = pattern_to_string);
+
+static void matcher_to_string(Value self, Text *out)
+{
+    const Matcher *matcher = AS(Matcher, self);
+    text_format(out, "java.util.regex.Matcher[pattern=%S region=%d,%d lastmatch=%S]",
+                (Value)matcher->pattern, matcher->region_start, matcher->region_end,
+                matcher->has_match ? matcher_group(matcher, 0) : NIL);
+}
+
+static Value matcher_nth(Value self, int64_t index, Value missing)
+{
+    const Matcher *matcher = AS(Matcher, self);
+    int count = matcher_group_count(matcher);
+    if (missing != NONE && (index < 0 || index > count || count == 0))
+        return missing;
+    return matcher_group(matcher, matcher_group_number(matcher, long_new(index)));
+}
+
+INTERFACE(MatchResult, "java.util.regex.MatchResult", "");
+CLASS(Matcher, "java.util.regex.Matcher", "java.util.regex.MatchResult", .nth = matcher_nth,
+      .to_string = matcher_to_string);

@@ -1,5 +1,6 @@
 /* Ranges: of longs, which know their length, and of any other numbers, which add as they go. */
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/endless.h"
@@ -164,7 +165,7 @@ BUILTIN(core_range, "range", 0, 3, "([] [end] [start end] [start end step])",
         "1) apart. A negative step counts down. With no end, or a step of 0, the seq is endless.")
 {
     if (argc == 0)
-        return iterate_new(CORE_VALUE("inc'"), fixnum(0));
+        return iterate_new(UPCALL(core_inc_promoting), fixnum(0));
     Value start = argc == 1 ? fixnum(0) : args[0];
     Value end = argc == 1 ? args[0] : args[1];
     Value step = argc == 3 ? args[2] : fixnum(1);

@@ -6,8 +6,11 @@
 
 #include <math.h>
 
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/numbers/number.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/cells.h"
 #include "vm/seqs/endless.h"
 #include "vm/seqs/reduce.h"
@@ -87,7 +90,7 @@ static NOINLINE bool is_only_reducible(Value coll)
 bool seq_drain(Value *cursor, Visit visit, void *data)
 {
     if (unlikely(is_only_reducible(*cursor)))
-        *cursor = reduce_to_vector(cursor);
+        *cursor = call2(UPCALL_BUILTIN(core_into), vector_empty(), take_value(cursor));
     return drain(cursor, visit, data, false);
 }
 

@@ -195,6 +195,8 @@ Value char_array_new(Units units)
     return array;
 }
 
+const char *default_case_language;
+
 static bool is_builder(Value v)
 {
     return has_class(v, CLS(StringBuilder)) || has_class(v, CLS(StringBuffer));

@@ -62,6 +62,8 @@ static inline Units text_units(const Text *text)
 
 /* The present units of a StringBuilder or StringBuffer. */
 Units string_builder_units(Value builder);
+/* The language of the default locale if it has case rules of its own, else NULL. */
+extern const char *default_case_language;
 /* The units of any CharSequence. A builder's are not copied. */
 Units char_sequence_units(Value v);
 int32_t char_sequence_length(Value v);

@@ -64,7 +64,8 @@
 
 (defn all-or-nothing
   "Calls f. Unless it returns, restores every var and multimethod, and the referrals and aliases of
-  the program's namespaces and of the built-in ones named."
+  the program's namespaces and of the built-in ones named. If it returns, the library's own code
+  uses the functions that it defined."
   [built-in-targets f]
   (let [kept? #(or (built-in-targets %) (not (built-in? %)))
         states (mapv namespace-state (filter (comp kept? ns-name) (all-ns)))
@@ -74,6 +75,7 @@
     (try
       (let [result (framelet.rt/with-journal #(vswap! journal conj %&) f)]
         (vreset! returned? true)
+        (run! framelet.rt/relink! (filter var? (map first @journal)))
         result)
       (finally
         (when-not @returned?

@@ -1,7 +1,7 @@
 /* Tagged literals and reader conditionals as data: what the reader gives when it is asked to leave
  * them alone. */
-#ifndef FRAMELET_VM_CORE_LITERALS_H
-#define FRAMELET_VM_CORE_LITERALS_H
+#ifndef FRAMELET_VM_OBJECT_LITERALS_H
+#define FRAMELET_VM_OBJECT_LITERALS_H
 
 #include "vm/value.h"
 

@@ -1,5 +1,5 @@
 /* The classes of tagged literals and reader conditionals, and their functions in clojure.core. */
-#include "vm/core/literals.h"
+#include "vm/object/literals.h"
 #include "vm/collections/equality.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
