@@ -36,20 +36,25 @@
   [name & body]
   (test-definition (vary-meta name assoc :private true) body))
 
+(defn- attach-test!
+  "Makes f the test of the var v. Gives v."
+  [v f]
+  (alter-meta! v assoc :test f)
+  v)
+
 (defmacro with-test
-  "Evaluates definition, which must give a var, and makes the body that var's test."
+  "Evaluates definition, which must give a var, and makes the body that var's test. Gives the var."
   [definition & body]
-  (if *load-tests*
-    `(doto ~definition (alter-meta! assoc :test (fn [] ~@body)))
-    definition))
+  (if-not *load-tests*
+    definition
+    `(#'attach-test! ~definition (fn [] ~@body))))
 
 (defmacro set-test
-  "Makes the body the test of an existing var, whose value stays as it is."
+  "Makes the body the test of a var that is defined already, and leaves its value alone. Gives the
+  var's metadata."
   [name & body]
   (when *load-tests*
-    `(alter-meta! (var ~name) assoc :test (fn [] ~@body))))
-
-;;; Fixtures
+    `(meta (with-test (var ~name) ~@body))))
 
 (defmulti use-fixtures
   "Sets the fixtures of the current namespace: with :each they go around every test, and with :once
@@ -82,19 +87,24 @@
     nil
     (catch framelet.lang.Uncaught thrown thrown)))
 
+(defn- run-body
+  "Counts one test and calls its function. What that throws is one more error."
+  [body]
+  (inc-report-counter :test)
+  (when-let [escaped (thrown-by body)]
+    (do-report {:type :error :message "Uncaught exception, not in assertion." :expected nil :actual escaped})))
+
 (defn ^:dynamic test-var
-  "Runs the test of the var v, if it has one, without fixtures."
+  "Runs the test of the var v, if it has one, with no fixtures. Meanwhile v heads *testing-vars*."
   [v]
-  (when-let [body (:test (meta v))]
-    (binding [*testing-vars* (conj *testing-vars* v)]
-      (do-report {:type :begin-test-var :var v})
-      (inc-report-counter :test)
-      (when-let [thrown (thrown-by body)]
-        (do-report {:type :error
-                    :message "Uncaught exception, not in assertion."
-                    :expected nil
-                    :actual thrown}))
-      (do-report {:type :end-test-var :var v}))))
+  (let [body (:test (meta v))
+        announce (fn [type] (do-report {:type type :var v}))]
+    (when body
+      (with-bindings* {#'*testing-vars* (conj *testing-vars* v)}
+        (fn []
+          (announce :begin-test-var)
+          (run-body body)
+          (announce :end-test-var))))))
 
 (defn- test-vars-of-ns [ns vars]
   (let [around-all (join-fixtures (::once-fixtures (meta ns)))

@@ -37,28 +37,38 @@
      (#'report-outcome value# ~msg '~form value#)
      value#))
 
+(defn- operator-of
+  "What a list starts with; nil for any other form."
+  [form]
+  (when (seq? form)
+    (first form)))
+
+(defn- kind-of-check
+  "Programs add methods for these keys, so they are the JVM's: nil has one of its own."
+  [_message form]
+  (if (some? form)
+    (or (operator-of form) :default)
+    :always-fail))
+
 (defmulti assert-expr
-  "Gives the code that `is` runs for a message and a form. It dispatches on the form's first item."
-  (fn [_msg form]
-    (cond
-      (nil? form) :always-fail
-      (seq? form) (first form)
-      :else :default)))
+  "Takes the message and the form of an `is`, both unevaluated, and gives the code that checks the
+  form and calls do-report. The method is chosen by the symbol that the form starts with."
+  kind-of-check)
 
-(defmethod assert-expr :always-fail [msg _]
-  `(do-report {:type :fail :message ~msg}))
+(defmethod assert-expr :default [message form]
+  (let [check (if (function? (operator-of form)) assert-predicate assert-any)]
+    (check message form)))
 
-(defmethod assert-expr :default [msg form]
-  (if (and (seq? form) (function? (first form)))
-    (assert-predicate msg form)
-    (assert-any msg form)))
+(defmethod assert-expr :always-fail [message _]
+  (list `do-report {:type :fail :message message}))
 
-(defmethod assert-expr 'instance? [msg [_ class-form value-form :as form]]
-  `(let [class# ~class-form
-         value# ~value-form
-         result# (instance? class# value#)]
-     (#'report-outcome result# ~msg '~form (class value#))
-     result#))
+(defn- report-instance [wanted value message form]
+  (let [passed? (instance? wanted value)]
+    (report-outcome passed? message form (class value))
+    passed?))
+
+(defmethod assert-expr 'instance? [message [_ wanted value :as form]]
+  `(#'report-instance ~wanted ~value ~message '~form))
 
 (defn- assert-thrown
   "The code that expects body to throw a class-name whose message has a match of the regex, if any."
@@ -72,11 +82,11 @@
                            ~msg '~form ~thrown)
          ~thrown))))
 
-(defmethod assert-expr 'thrown? [msg [_ class-name & body :as form]]
-  (assert-thrown msg form class-name nil body))
+(defmethod assert-expr 'thrown? [message [_ class-name & body :as form]]
+  (assert-thrown message form class-name nil body))
 
-(defmethod assert-expr 'thrown-with-msg? [msg [_ class-name regex & body :as form]]
-  (assert-thrown msg form class-name regex body))
+(defmethod assert-expr 'thrown-with-msg? [message [_ class-name regex & body :as form]]
+  (assert-thrown message form class-name regex body))
 
 (def ^:private assertion-wrapper
   "Holds a function from an asserted form and the code that checks it, to the code to compile."
