@@ -54,6 +54,11 @@ typedef enum StaticKind {
 } StaticKind;
 
 /* A local. It is also the clojure.lang.Compiler$LocalBinding that macros find in &env. */
+/* What a ^long or ^double hint does to a value. */
+#define NO_COERCION OP_MOVE
+#define LONG_COERCION OP_TO_LONG
+#define DOUBLE_COERCION OP_TO_DOUBLE
+
 typedef struct Binding {
     Object header;
     Value name;
@@ -63,7 +68,7 @@ typedef struct Binding {
     struct Binding *instance;
     int field;
     bool is_mutable;
-    Opcode coercion;         /* TO_LONG or TO_DOUBLE for a parameter with such a hint, else MOVE */
+    Opcode coercion;         /* for a parameter with a primitive hint, else NO_COERCION */
     Value env_map;           /* &env at this binding, once a macro has needed it */
     int fn_depth;            /* set by the captures pass, as are the next two */
     const struct Node *init; /* what let or loop first binds it to, else NULL */

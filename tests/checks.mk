@@ -74,7 +74,8 @@ lint-scripts:
 
 lint-clojure: program
 	@$(BUILD)/framelet -cp $(CLOJURE_TEST_PATH) tools/check-clojure \
-		$(LIBRARY_SOURCES) $(CLOJURE_TESTS) $(wildcard tests/sturdy/fuzz/*.clj) $(C_SOURCES)
+		$(LIBRARY_SOURCES) $(CLOJURE_TESTS) $(wildcard tests/sturdy/fuzz/*.clj) $(C_SOURCES) \
+		vm/object/upcalls.def
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects

@@ -122,17 +122,32 @@ static Node *analyze_literal(Env env, NodeOp op, Value form)
     return analyze_with_meta(env, node, meta_of(form));
 }
 
-typedef struct UncheckedTwin {
-    const char *checked, *unchecked;
-    int arg_count;
-} UncheckedTwin;
-
-static const UncheckedTwin unchecked_twins[] = {
-    {"+", "unchecked-add", 2},     {"-", "unchecked-subtract", 2}, {"*", "unchecked-multiply", 2},
-    {"-", "unchecked-negate", 1},  {"inc", "unchecked-inc", 1},    {"dec", "unchecked-dec", 1},
-    {"long", "unchecked-long", 1}, {"int", "unchecked-int", 1},    {"short", "unchecked-short", 1},
-    {"byte", "unchecked-byte", 1}, {"char", "unchecked-char", 1},  {"float", "unchecked-float", 1},
-};
+/* The var that wraps around where core's function of this name throws, or NULL. */
+static Var *unchecked_twin(Value name, int arg_count)
+{
+    const struct {
+        const char *checked;
+        int arg_count;
+        Upcall *unchecked;
+    } twins[] = {
+        {"+", 2, UPCALL_ROW(core_unchecked_add)},
+        {"-", 2, UPCALL_ROW(core_unchecked_subtract)},
+        {"*", 2, UPCALL_ROW(core_unchecked_multiply)},
+        {"-", 1, UPCALL_ROW(core_unchecked_negate)},
+        {"inc", 1, UPCALL_ROW(core_unchecked_inc)},
+        {"dec", 1, UPCALL_ROW(core_unchecked_dec)},
+        {"long", 1, UPCALL_ROW(core_unchecked_long)},
+        {"int", 1, UPCALL_ROW(core_unchecked_int)},
+        {"short", 1, UPCALL_ROW(core_unchecked_short)},
+        {"byte", 1, UPCALL_ROW(core_unchecked_byte)},
+        {"char", 1, UPCALL_ROW(core_unchecked_char)},
+        {"float", 1, UPCALL_ROW(core_unchecked_float)},
+    };
+    for (size_t i = 0; i < COUNT_OF(twins); i++)
+        if (twins[i].arg_count == arg_count && is_symbol_named(name, twins[i].checked))
+            return upcall_var(twins[i].unchecked);
+    return NULL;
+}
 
 /* (+ a b c) becomes (+ (+ a b) c). */
 static void nest_leftwards(Node *call)
@@ -156,14 +171,10 @@ static void use_unchecked_twin(Node *call)
     if (head->op != NODE_VAR || AS(Var, head->value)->ns != namespace_core() ||
         !is_truthy(UPCALL(core_unchecked_math)))
         return;
-    for (size_t i = 0; i < COUNT_OF(unchecked_twins); i++) {
-        const UncheckedTwin *twin = &unchecked_twins[i];
-        if (twin->arg_count == (given > 2 ? 2 : given) &&
-            is_symbol_named(AS(Var, head->value)->name, twin->checked)) {
-            head->value = (Value)var_named("clojure.core", twin->unchecked);
-            nest_leftwards(call);
-            return;
-        }
+    Var *twin = unchecked_twin(AS(Var, head->value)->name, given > 2 ? 2 : given);
+    if (twin != NULL) {
+        head->value = (Value)twin;
+        nest_leftwards(call);
     }
 }
 

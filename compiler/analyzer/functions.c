@@ -12,8 +12,8 @@ static Opcode coercion_of(Value form)
 {
     Value tag = coll_get(meta_of(form), KEYWORD("tag"), NIL);
     if (is_symbol_named(tag, "long"))
-        return OP_TO_LONG;
-    return is_symbol_named(tag, "double") ? OP_TO_DOUBLE : OP_MOVE;
+        return LONG_COERCION;
+    return is_symbol_named(tag, "double") ? DOUBLE_COERCION : NO_COERCION;
 }
 
 static void bind_fields(Env *env, Node *method, Value fields)
@@ -45,7 +45,7 @@ static void bind_parameters(Env *env, Node *method, Value parameters)
 
 static Node *coerce_result(Node *body, Opcode coercion)
 {
-    if (coercion == OP_MOVE)
+    if (coercion == NO_COERCION)
         return body;
     Node *node = node_derive(NODE_PRIMITIVE, body);
     node->opcode = coercion;

@@ -35,7 +35,7 @@ Binding *binding_new(Env *env, Value name)
     Binding *binding = NEW_OBJECT(Binding, CLS(Compiler_LocalBinding));
     binding->name = name;
     binding->field = NO_FIELD;
-    binding->coercion = OP_MOVE;
+    binding->coercion = NO_COERCION;
     binding->outer = env->locals;
     env->locals = binding;
     return binding;

@@ -158,7 +158,7 @@ static Proto *emit_arity(const Unit *unit, const Node *fn, const Node *method)
     emitter.loop = (Loop){emitter.code.count, method, emitter.scope};
     for (int i = 0; i < parameter_count; i++) {
         Opcode coercion = node_child(method, i)->binding->coercion;
-        if (coercion != OP_MOVE)
+        if (coercion != NO_COERCION)
             emit_abc(&emitter, coercion, i, i, 0);
     }
     emit_node(&emitter, node_last(method), TO_CALLER);

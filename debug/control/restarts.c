@@ -2,7 +2,6 @@
  *
  * Each builtin takes a live context of instrumented code on this thread. */
 #include "debug/context/sites.h"
-#include "debug/record/recorder.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
@@ -10,6 +9,7 @@
 #include "vm/exec/resume.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
+#include "vm/observe/hooks.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
@@ -55,7 +55,7 @@ DEBUG_INTERNAL(
         set_captured(frame, local->location.index, args[2]);
     else
         frame->base[local->location.index] = args[2];
-    recorder_resynchronise();
+    NOTIFY(hooks.on_local_set);
     return TRUE_VALUE;
 }
 

@@ -291,6 +291,7 @@ static void turn_on(void)
     static const Watcher watcher = {TRAP_RECORD, on_trap, on_code};
     traps_watch(&watcher);
     OBSERVE(hooks.on_unwind, on_unwind);
+    OBSERVE(hooks.on_local_set, recorder_resynchronise);
     OBSERVE(hooks.on_thread_end, on_thread_end);
     OBSERVE(hooks.on_pressure, log_relieve_heap);
     OBSERVE(hooks.on_compile, instrument_while_recording);

@@ -2,6 +2,7 @@
  * passes take for granted. forms_out.c is the mirror of it. */
 #include "debug/store/forms.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 
 typedef struct Builder {
@@ -29,16 +30,16 @@ Binding *take_binding(Parts *parts)
     Binding *binding = NEW_OBJECT(Binding, CLS(Compiler_LocalBinding));
     binding->name = with_plain_meta(name);
     binding->field = NO_FIELD;
-    binding->coercion = OP_MOVE;
+    binding->coercion = NO_COERCION;
     return binding;
 }
 
 static Opcode take_coercion(Parts *form)
 {
     Value type = take(form);
-    return type == KEYWORD("long")     ? OP_TO_LONG
-           : type == KEYWORD("double") ? OP_TO_DOUBLE
-                                       : OP_MOVE;
+    return type == KEYWORD("long")     ? LONG_COERCION
+           : type == KEYWORD("double") ? DOUBLE_COERCION
+                                       : NO_COERCION;
 }
 
 static Binding *take_local(const Builder *builder, Parts *form)
@@ -123,7 +124,7 @@ static void take_details(const Builder *builder, Node *node, Parts *form)
         break;
     case NODE_PRIMITIVE:
         node->opcode = take_coercion(form);
-        require(node->opcode != OP_MOVE, "an unknown coercion");
+        require(node->opcode != NO_COERCION, "an unknown coercion");
         break;
     case NODE_TRY:
         node->has_finally = take_flag(form);
@@ -245,8 +246,7 @@ static void hide_unplain_keys(Node *map)
         Node *key = node_child(map, i);
         if (key->op == NODE_CONST && !is_plain(key->value)) {
             map->children.items[i] = node_derive(NODE_INVOKE, key);
-            node_add(node_child(map, i),
-                     node_derive_const((Value)builtin_find("clojure.core", "identity"), key));
+            node_add(node_child(map, i), node_derive_const(UPCALL_BUILTIN(core_identity), key));
             node_add(node_child(map, i), key);
         }
     }

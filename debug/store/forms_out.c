@@ -68,9 +68,9 @@ static void put_constant(const Unparser *unparser, Tuple *form, Value v)
 
 static Value coercion_keyword(Unparser *unparser, Opcode coercion)
 {
-    if (coercion == OP_TO_LONG || coercion == OP_TO_DOUBLE)
-        return coercion == OP_TO_LONG ? KEYWORD("long") : KEYWORD("double");
-    unparser->has_failed |= coercion != OP_MOVE;
+    if (coercion == LONG_COERCION || coercion == DOUBLE_COERCION)
+        return coercion == LONG_COERCION ? KEYWORD("long") : KEYWORD("double");
+    unparser->has_failed |= coercion != NO_COERCION;
     return NIL;
 }
 

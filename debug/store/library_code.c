@@ -13,6 +13,8 @@
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
+#include "vm/exec/call.h"
+#include "vm/object/upcalls.h"
 
 typedef LIST_OF(Function *) FunctionList;
 
@@ -140,6 +142,32 @@ static bool is_promised(const char *name)
     return !has_prefix(name, "framelet.");
 }
 
+static int slot_named(const Function *function, Value name)
+{
+    for (int slot = 0; slot < function->capture_count; slot++)
+        if (string_equals(AS(Symbol, function->capture_names[slot])->name, name))
+            return slot;
+    return NO_SLOT;
+}
+
+/* For a name that this release lacks. parts holds the names of the old function's captures. */
+static Value migrated(Value name, Parts *parts)
+{
+    Value names = vector_empty();
+    while (parts->left > 0)
+        names = vector_conj(names, take_of(parts, CLS(String)));
+    Value stand_in = call2(UPCALL(migrations_stand_in), name, names);
+    if (stand_in == NIL)
+        return placeholder_new(string_format("fn %S", name));
+    Code *code = NEW_OBJECT(Code, CLS(Code));
+    code->function = AS(Closure, stand_in)->function;
+    code->name_count = (int)coll_count(names);
+    code->slots = NEW_ARRAY(int, code->name_count + 1);
+    for (int i = 0; i < code->name_count; i++)
+        code->slots[i] = slot_named(code->function, vector_at(names, i));
+    return (Value)code;
+}
+
 KIND(library_function, "library-function")
 {
     Value name = take_of(parts, CLS(String));
@@ -151,7 +179,7 @@ KIND(library_function, "library-function")
             return code_by_names((Code){.function = function}, parts,
                                  stable_capture_names(function), text);
     }
-    return placeholder_new(string_format("fn %S", name));
+    return migrated(name, parts);
 }
 
 const Kind *describe_library_function(Encoder *encoder, const Function *function)
@@ -171,14 +199,20 @@ const Kind *describe_library_function(Encoder *encoder, const Function *function
 
 /* What tests/formats/contexts/stable_names.clj needs in order to list the promised names */
 
+static Value unlinked(Value var)
+{
+    return AS(Var, var)->flags & VAR_IS_LINK ? (Value)AS(Var, var)->twin : var;
+}
+
 /* The vars that function uses, and the symbols that it holds, which a macro puts in expansions. */
 static Value add_mentions(Value mentions, const Function *function)
 {
     for (int i = 0; i < function->arity_count; i++) {
         const Proto *proto = function->arities[i];
         for (const Instruction *at = proto->code; at < proto->code + proto->code_count; at++)
-            if (opcode_table[at->op].x == OPERAND_VAR ||
-                (at->op == OP_CONST && is_symbol(at->x.value)))
+            if (opcode_table[at->op].x == OPERAND_VAR)
+                mentions = vector_conj(mentions, unlinked(at->x.value));
+            else if (opcode_table[at->op].x == OPERAND_VALUE && is_symbol(at->x.value))
                 mentions = vector_conj(mentions, at->x.value);
     }
     return mentions;

@@ -5,12 +5,8 @@
 #include "vm/concurrent/layouts.h"
 #include "vm/exec/call.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/object/var.h"
-
-static Value new_by_core(const char *name)
-{
-    return call1((Value)builtin_find("clojure.core", name), NIL);
-}
 
 static Value take_reference(Value shell, Parts *contents)
 {
@@ -38,7 +34,7 @@ static void fill_atom(Value shell, Parts *contents)
 
 SHELL_KIND(atom, "atom")
 {
-    return new_by_core("atom");
+    return call1(UPCALL_BUILTIN(core_new_atom), NIL);
 }
 
 static const Kind *describe_atom(Encoder *encoder, Value v)
@@ -61,7 +57,7 @@ static void fill_ref(Value shell, Parts *contents)
 
 SHELL_KIND(ref, "ref")
 {
-    return new_by_core("ref");
+    return call1(UPCALL_BUILTIN(core_new_ref), NIL);
 }
 
 static const Kind *describe_ref(Encoder *encoder, Value v)
@@ -85,7 +81,7 @@ static void fill_agent(Value shell, Parts *contents)
 
 SHELL_KIND(agent, "agent")
 {
-    return new_by_core("agent");
+    return call1(UPCALL_BUILTIN(core_new_agent), NIL);
 }
 
 static const Kind *describe_agent(Encoder *encoder, Value v)
@@ -106,7 +102,7 @@ static void fill_volatile_box(Value shell, Parts *contents)
 
 SHELL_KIND(volatile_box, "volatile")
 {
-    return new_by_core("volatile!");
+    return call1(UPCALL_BUILTIN(core_new_volatile), NIL);
 }
 
 static const Kind *describe_volatile(Encoder *encoder, Value v)

@@ -13,6 +13,7 @@
 #include "vm/exec/error.h"
 #include "vm/object/layouts.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 
 /* From each var that a file has given a value, to its version just after. */
 static Value installed;
@@ -173,7 +174,7 @@ const Kind *describe_library_value(Encoder *encoder, Var *var)
 KIND(protocol_fn, "protocol-fn")
 {
     Value var = take_of(parts, CLS(Var)), name = take_of(parts, CLS(Symbol));
-    Value fn = call2((Value)builtin_find("framelet.rt", "protocol-fn"), var, name);
+    Value fn = call2(UPCALL_BUILTIN(rt_protocol_fn), var, name);
     AS(ProtocolFn, fn)->meta = take_meta(parts);
     return fn;
 }

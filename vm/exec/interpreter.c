@@ -25,26 +25,14 @@
 _Static_assert(OPCODE_COUNT <= FIRST_TRAPPED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "an opcode is the low byte of Instruction.dispatch");
 
-typedef struct CoreFunction {
-    const char *name;
-    const Builtin *builtin; /* once it has been looked up */
-} CoreFunction;
-
-#define CORE(name)                                    \
-    ({                                                \
-        static CoreFunction function_ = {name, NULL}; \
-        &function_;                                   \
-    })
-
 /* Takes registers rather than values, so that the head of a seq never rests in a machine register
  * or stack slot of the interpreter. second may be NULL. */
-static NOINLINE Value call_core(CoreFunction *function, const Value *first, const Value *second)
+static NOINLINE Value call_core(Upcall *function, const Value *first, const Value *second)
 {
-    if (unlikely(function->builtin == NULL))
-        function->builtin = builtin_find("clojure.core", function->name);
+    Value builtin = upcall_builtin(function);
     int argc = second == NULL ? 1 : 2;
     Value *window = registers_reserve(1 + argc);
-    window[0] = (Value)function->builtin;
+    window[0] = builtin;
     window[1] = *first;
     if (second != NULL)
         window[2] = *second;
@@ -167,8 +155,8 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 
 /* `right` is the second operand: a register, a constant or an integer. */
 #define ARITHMETIC(name, right) FAST_OR(fast_##name(B, right, &A), number_##name(B, right))
-/* The general case is the builtin of clojure.core that has this name. */
-#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(CORE(name), &B, &C))
+/* The general case is the builtin of the upcall of this name. */
+#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(UPCALL_ROW(name), &B, &C))
 
 /* Hashes and random numbers use all 64 bits, so half of their operands are boxed. */
 #define ON_WORDS(fast, name, word_of_x_and_y)             \
@@ -180,7 +168,7 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
             int64_t x = long_value(B), y = long_value(C); \
             A = long_new((int64_t)(word_of_x_and_y));     \
         } else {                                          \
-            A = call_core(CORE(name), &B, &C);            \
+            A = call_core(UPCALL_ROW(name), &B, &C);      \
         }                                                 \
         NEXT();                                           \
     } while (0)
@@ -496,38 +484,38 @@ do_REM_CONST:
 do_MOD_CONST:
     MODULO(X);
 do_UNCHECKED_ADD:
-    ON_WORDS(fast_add, "unchecked-add", x + y);
+    ON_WORDS(fast_add, core_unchecked_add, x + y);
 do_UNCHECKED_SUBTRACT:
-    ON_WORDS(fast_subtract, "unchecked-subtract", x - y);
+    ON_WORDS(fast_subtract, core_unchecked_subtract, x - y);
 do_UNCHECKED_MULTIPLY:
-    ON_WORDS(fast_multiply, "unchecked-multiply", (x * y));
+    ON_WORDS(fast_multiply, core_unchecked_multiply, (x * y));
 do_TO_LONG:
-    FAST_OR(fast_long(B, &A), call_core(CORE("long"), &B, NULL));
+    FAST_OR(fast_long(B, &A), call_core(UPCALL_ROW(core_long), &B, NULL));
 do_TO_INT:
-    FAST_OR(fast_int(B, &A), fixnum(as_long(call_core(CORE("int"), &B, NULL))));
+    FAST_OR(fast_int(B, &A), fixnum(as_long(call_core(UPCALL_ROW(core_int), &B, NULL))));
 do_TO_DOUBLE:
-    FAST_OR(fast_double(B, &A), call_core(CORE("double"), &B, NULL));
+    FAST_OR(fast_double(B, &A), call_core(UPCALL_ROW(core_double), &B, NULL));
 do_BIT_AND:
-    ON_WORDS(fast_bit_and, "bit-and", (x & y));
+    ON_WORDS(fast_bit_and, core_bit_and, (x & y));
 do_BIT_OR:
-    ON_WORDS(fast_bit_or, "bit-or", x | y);
+    ON_WORDS(fast_bit_or, core_bit_or, x | y);
 do_BIT_XOR:
-    ON_WORDS(fast_bit_xor, "bit-xor", x ^ y);
+    ON_WORDS(fast_bit_xor, core_bit_xor, x ^ y);
 do_SHIFT_LEFT:
-    ON_WORDS(fast_shift_left, "bit-shift-left", (uint64_t)x << (y & 63));
+    ON_WORDS(fast_shift_left, core_bit_shift_left, (uint64_t)x << (y & 63));
 do_SHIFT_RIGHT:
-    ON_WORDS(fast_shift_right, "bit-shift-right", x >> (y & 63));
+    ON_WORDS(fast_shift_right, core_bit_shift_right, x >> (y & 63));
 do_SHIFT_UNSIGNED:
-    ON_WORDS(fast_shift_unsigned, "unsigned-bit-shift-right", (uint64_t)x >> (y & 63));
+    ON_WORDS(fast_shift_unsigned, core_unsigned_bit_shift_right, (uint64_t)x >> (y & 63));
 
 do_NOT:
     PREDICATE(!is_truthy(B), not_by_var);
 do_SOME:
     PREDICATE(B != NIL, some_by_var);
 do_COUNT:
-    FAST_OR(fast_count(B, &A), call_core(CORE("count"), &B, NULL));
+    FAST_OR(fast_count(B, &A), call_core(UPCALL_ROW(core_count), &B, NULL));
 do_NTH:
-    BY_BUILTIN(fast_nth, "nth");
+    BY_BUILTIN(fast_nth, core_nth);
 do_NTH_OR_NIL:
     FAST_OR(fast_nth(B, fixnum(pc->c), &A), coll_nth(B, pc->c, NIL));
 do_GET:
@@ -537,7 +525,7 @@ do_GET:
 do_GET_KEYWORD:
     FAST_OR(fast_get_keyword(B, X, &A), coll_get(B, X, NIL));
 do_AGET:
-    BY_BUILTIN(fast_aget, "aget");
+    BY_BUILTIN(fast_aget, core_aget);
 }
 
 Value interpret_call(Value *window, const Proto *proto)

@@ -5,6 +5,7 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 
 #define NO_EXIT (-1)
@@ -64,7 +65,7 @@ static const Proto *make_relay(void)
     static Proto *arities[] = {&proto};
     static Function function = {
         .name = "framelet.rt/retry", .is_library = true, .arities = arities, .arity_count = 1};
-    code[0].x.value = (Value)builtin_find("clojure.core", "apply");
+    code[0].x.value = UPCALL_BUILTIN(core_apply);
     function.form = site.form = NONE;
     function.ns_name = SYMBOL("framelet.rt");
     proto.function = &function;

@@ -23,7 +23,6 @@
 #include "vm/memory/liveness.h"
 #include "vm/object/type.h"
 #include "vm/object/var.h"
-#include "vm/seqs/layouts.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -78,9 +77,9 @@ static bool may_hold_lazy_seq(Value v, int depth)
         return any_may_hold_lazy_seq(closure->captures, closure->function->capture_count, depth);
     }
     if (cls == CLS(ArraySeq)) {
-        const IndexedSeq *seq = AS(IndexedSeq, v);
-        return any_may_hold_lazy_seq((Value *)seq->source + seq->index, seq->end - seq->index,
-                                     depth);
+        int count;
+        const Value *items = array_seq_items(v, &count);
+        return any_may_hold_lazy_seq(items, count, depth);
     }
     if (cls->flags & CLASS_DEFINED)
         return any_may_hold_lazy_seq(AS(Instance, v)->fields, ((Type *)cls)->field_count, depth);

@@ -32,6 +32,8 @@ typedef struct Hooks {
     OBSERVERS(on_uncaught, Value exception);
     /* The records above `kept` are about to go. handler, if any, is where that one goes on. */
     OBSERVERS(on_unwind, Value thrown, const Frame *kept, const Handler *handler);
+    /* The debugger has changed a local of this thread. */
+    OBSERVERS(on_local_set, void);
     /* A collection has left the heap under pressure, with so much live. */
     OBSERVERS(on_pressure, size_t live_bytes);
     /* A thread other than the main one has run its body. */

@@ -126,3 +126,10 @@ Value seq_over_array(Value v)
     int32_t start = offsetof(Array, data) / sizeof(Value);
     return indexed_new(CLS(ArraySeq), v, start, end_of_words(start, array->length));
 }
+
+const Value *array_seq_items(Value v, int *count)
+{
+    const IndexedSeq *seq = AS(IndexedSeq, v);
+    *count = seq->end - seq->index;
+    return (Value *)seq->source + seq->index;
+}

@@ -55,6 +55,8 @@ Value lazy_seq_new(Value thunk);
 /* Whether v is a seq that is, or may lead to, a lazily made cell: holding it can hold any amount
  * of memory. Takes constant time, allocates nothing and realises nothing. */
 bool seq_may_be_lazy(Value v);
+/* The items of an ArraySeq, in place. */
+const Value *array_seq_items(Value seq, int *count);
 /* Like seq_of for a value with TRAIT_SEQ, and like seq_next for what that gave, except that they
  * run no code: where an unrealised part comes next, they return NONE. */
 Value seq_of_realized(Value seq);

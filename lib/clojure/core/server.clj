@@ -3,7 +3,7 @@
   "REPLs for people and for programs, over streams or on ports of 127.0.0.1."
   (:require [clojure.main :as main]
             [framelet.fronts.listener :as listener]
-            [framelet.fronts.socket.repl :as socket-repl]))
+            [framelet.fronts.listener.client :as listener-client]))
 
 (def ^:dynamic *session* "Within a server's connection, {:server name :client id}." nil)
 
@@ -29,7 +29,7 @@
   (check-options options)
   (let [clients (atom 0)
         serve (fn [connection]
-                (let [{:keys [in out]} (socket-repl/text-streams connection)]
+                (let [{:keys [in out]} (listener-client/text-streams connection)]
                   (binding [*in* in
                             *out* out
                             *err* (if bind-err out *err*)

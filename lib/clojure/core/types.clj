@@ -254,7 +254,7 @@
   (.__initClojureFnMappings
    proxy
    (if (or (coll? proxy) (instance? java.util.Collection proxy) (instance? java.util.Map proxy))
-     (merge ((requiring-resolve 'framelet.host.clojure.inherited/methods-of) proxy) mappings)
+     (merge ((requiring-resolve 'framelet.base.inherited/methods-of) proxy) mappings)
      mappings))
   proxy)
 

@@ -9,6 +9,11 @@
     (str (subs text 0 length) " ...")
     text))
 
+(defn lines-of
+  "The lines of text, each with its ending."
+  [text]
+  (vec (re-seq #"[^\n]*\n|[^\n]+" text)))
+
 (defn repeated [times text]
   (apply str (repeat times text)))
 

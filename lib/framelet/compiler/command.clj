@@ -8,7 +8,7 @@
             [framelet.compiler.file :as file]
             [framelet.compiler.listing :as listing]
             [framelet.compiler.tape :as tape]
-            [framelet.patch.unified :as unified]))
+            [framelet.base.unified :as unified]))
 
 (defn- pass-name [word]
   (keyword (string/replace-first word #"^:" "")))

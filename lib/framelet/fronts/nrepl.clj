@@ -14,7 +14,7 @@
             [framelet.fronts.nrepl.session :as session]
             [framelet.fronts.nrepl.testing :as testing]
             [framelet.fronts.listener :as listener]
-            [framelet.fronts.socket.repl :as socket-repl]
+            [framelet.fronts.listener.client :as listener-client]
             [framelet.base.text :refer [complain]])
   (:import [java.io File IOException]))
 
@@ -211,7 +211,7 @@
 (defn start
   "Serves nREPL on the port, and says where."
   [port]
-  (reset! first-bindings (socket-repl/session-bindings))
+  (reset! first-bindings (listener-client/session-bindings))
   (let [{:keys [port]} (listener/listen port "nREPL" serve)]
     (write-port-file port)
     (listener/announce "nREPL server started on port " port " on host 127.0.0.1 - nrepl://127.0.0.1:" port)))

@@ -8,7 +8,7 @@
             [clojure.string :as string]
             [framelet.patch.forms :as forms]
             [framelet.patch.hunks :as hunks]
-            [framelet.patch.unified :as unified]))
+            [framelet.base.unified :as unified]))
 
 (def ^:private identify (juxt :ns :defines))
 

@@ -5,12 +5,8 @@
 
 (ns framelet.patch.hunks
   (:require [clojure.string :as string]
+            [framelet.base.text :refer [lines-of]]
             [framelet.patch.parse :as parse]))
-
-(defn lines-of
-  "The lines of text, each with its ending."
-  [text]
-  (vec (re-seq #"[^\n]*\n|[^\n]+" text)))
 
 (defn line-ending [text]
   (or (re-find #"\r?\n" text) "\n"))

@@ -148,9 +148,10 @@ def test_altered_content_never_crashes_the_loader(binary, folder):
 
 
 def test_a_failed_save_leaves_the_old_file(binary, folder):
-    (folder / "a.ctx").write_text("old")
+    old = (HERE / "version-1.ctx").read_bytes()
+    (folder / "a.ctx").write_bytes(old)
     save = "(clojure.debug/save-context {:lexical-frames [{'v (vec (repeatedly 50000 rand))}]} \"a.ctx\")"
     result = subprocess.run(["bash", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$0" -e "$1"', binary, save], cwd=folder,
                             capture_output=True, encoding="utf-8", timeout=60, check=False)
     assert "Cannot save a.ctx: File too large" in result.stderr, result.stderr
-    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("a.ctx", "old")]
+    assert [(path.name, path.read_bytes()) for path in folder.iterdir()] == [("a.ctx", old)]

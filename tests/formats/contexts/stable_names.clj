@@ -2,7 +2,8 @@
 ;; functions inside what runs for a program, and the hidden vars that macros expand to.
 ;; stable-names.txt holds those that are promised: docs/context-format.md says when to renew it.
 
-(require '[clojure.string :as string])
+(require '[clojure.string :as string]
+         '[framelet.debug.migrations :as migrations])
 
 (defn namespace-of [resource]
   (-> resource (string/replace #"\.clj$" "") (string/replace "/" ".") (string/replace "_" "-") symbol))
@@ -33,5 +34,6 @@
       running (reached-from (concat functions expanded-to))]
   (run! println (into (sorted-set)
                       (concat (framelet.rt.debug/stable-natives)
+                              (keys migrations/functions)
                               (map (comp str symbol) expanded-to)
                               (mapcat (comp :names framelet.rt.debug/library-definition) running)))))

@@ -4,6 +4,7 @@
   (:require [framelet.debug.session :as session]
             [framelet.debug.stop :as stop]
             [framelet.fronts.listener :as listener]
+            [framelet.fronts.listener.client :as client]
             [framelet.fronts.socket.repl :as socket-repl])
   (:import [java.io File]))
 
@@ -42,7 +43,7 @@
 
 (defn serve []
   (.setName (Thread/currentThread) "framelet attach listener")
-  (let [bindings (socket-repl/session-bindings)
+  (let [bindings (client/session-bindings)
         {:keys [listener path]} (framelet.rt.debug/listen-for-attach)
         file (doto (File. path) .deleteOnExit)]
     (try

@@ -1,4 +1,4 @@
-(ns ^:no-doc framelet.host.clojure.inherited
+(ns ^:no-doc framelet.base.inherited
   "What a proxy of an abstract collection class inherits: all that follows from its few abstract
   methods. Each is a map from a method's name to a function that takes the proxy first."
   (:import [java.util AbstractList AbstractMap AbstractSet ArrayList HashSet LinkedHashMap]))

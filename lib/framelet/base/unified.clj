@@ -1,8 +1,8 @@
 ;; Writing unified diffs.
 
-(ns framelet.patch.unified
+(ns ^:no-doc framelet.base.unified
   (:require [clojure.string :as string]
-            [framelet.patch.hunks :as hunks]))
+            [framelet.base.text :refer [lines-of]]))
 
 (def ^:private context-lines 3)
 
@@ -61,7 +61,7 @@
 (defn changes
   "The hunks that take one text to the other, with no header."
   [before after]
-  (let [steps (removals-first (shortest-edit (hunks/lines-of before) (hunks/lines-of after)))]
+  (let [steps (removals-first (shortest-edit (lines-of before) (lines-of after)))]
     (string/join (map #(hunk-text steps %) (hunk-ranges steps)))))
 
 (defn diff

@@ -1,0 +1,18 @@
+;; What stands in for the library functions that saved files may name, and that the library no longer
+;; has in that shape. docs/context-format.md says which names are promised.
+
+(ns ^:no-doc framelet.debug.migrations)
+
+(def functions
+  "From a promised name to an fn form that does the same. The names of the old function's captures,
+  which its name lists, are locals there."
+  '{"clojure.test/assert-expr/fn 2 []"
+    (fn [message form] ((.dispatchFn clojure.test/assert-expr) message form))})
+
+(defn stand-in
+  "A closure of the function that replaces the one named, with nil for each capture; or nil."
+  [stable-name capture-names]
+  (when-let [form (functions stable-name)]
+    (require (symbol (namespace (symbol stable-name))))
+    (binding [*ns* (the-ns 'clojure.core)]
+      (eval (list 'let (into [] (mapcat #(vector (symbol %) '(identity nil))) capture-names) form)))))
