@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/fronts.h"
 #include "cli/inspect.h"
 #include "cli/options.h"
 #include "cli/program.h"
@@ -142,6 +143,7 @@ int main(int argc, char **argv)
     PROVIDE(services.report_error, report_print_after);
     contexts_start();
     traps_start();
+    default_fronts_start();
     catch_unless_ignored(SIGINT, on_sigint, 0);
     attach_allow();
     process_exit(exit_status(&line));

@@ -2,6 +2,7 @@
 ;;
 ;; A file under commands/ declares its rows with defcommand, and the text of any new type of
 ;; response with a method of framelet.debug.display/text. The engine's ns form lists those files.
+;; A higher layer adds its rows in the same way, and a front requires it.
 
 (ns framelet.debug.command
   (:require [clojure.string :as string]
@@ -10,11 +11,24 @@
 
 (def ^:private table (atom []))
 
+(def everywhere
+  "Every kind of prompt: see framelet.debug.session/kind."
+  #{:repl :stop :recording})
+
+(defn keywords [row]
+  (cons (:name row) (:aliases row)))
+
+(defn- clash? [row other]
+  (and (some (set (keywords row)) (keywords other))
+       (some (:in row) (:in other))))
+
 (defn add!
   "Adds a row to the table: see defcommand."
   [row]
-  (swap! table conj (merge {:available? session/stop?} row))
-  nil)
+  (let [row (merge {:in #{:stop :recording} :available? any?} row)]
+    (assert (not-any? #(clash? row %) @table) (str (:name row) " is a command of that prompt already"))
+    (swap! table conj row)
+    nil))
 
 (defmacro defcommand
   "Declares a command. body runs within the session, and returns a response. options has:
@@ -24,32 +38,29 @@
                  any other capitals a word, and lower case stands for itself. Brackets hold what may
                  be left out. The request has each under its name in lower case: {:place :if :form}.
     :aliases     its other keywords
-    :available?  a predicate of the session; by default, whether that is a stop
+    :in          the kinds of prompt that have it; by default #{:stop :recording}
+    :available?  a further predicate of the session
 
-  Of two available rows with one keyword, the later is used."
+  Two rows may share a keyword only if no kind of prompt has both."
   [command options [session request] & body]
   `(add! (assoc ~options :name ~command :run (fn [~session ~request] ~@body))))
 
-(defn available
-  "The rows that the session can use, in the order of declaration."
-  [session]
-  (let [rows (filterv #((:available? %) session) @table)
-        latest (zipmap (map :name rows) rows)]
-    (mapv latest (distinct (map :name rows)))))
+(defn all-names
+  "The name of every command, whether a session can use it or not."
+  []
+  (distinct (map :name @table)))
 
-(defn keywords [row]
-  (cons (:name row) (:aliases row)))
+(defn available
+  "The rows that the session can use, in the order in which their names were first declared."
+  [session]
+  (let [rows (filter #(and ((:in %) (session/kind session)) ((:available? %) session)) @table)]
+    (into [] (keep (zipmap (map :name rows) rows)) (all-names))))
 
 (defn lookup
   "The row that form names in this session, or nil."
   [session form]
   (when (keyword? form)
     (first (filter #(some #{form} (keywords %)) (available session)))))
-
-(defn all-names
-  "The name of every command, whether a session can use it or not."
-  []
-  (distinct (map :name @table)))
 
 (defn synopsis [row]
   (string/trim (str (:name row) " " (:usage row))))

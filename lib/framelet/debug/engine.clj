@@ -28,9 +28,7 @@
             [framelet.debug.commands.save]
             [framelet.debug.commands.threads]
             [framelet.debug.input :as input]
-            [framelet.debug.session :as session]
-            ;; Last, as some of its commands take the place of others.
-            [framelet.record.commands]))
+            [framelet.debug.session :as session]))
 
 (defn- evaluate [session request]
   (let [ns *ns*

@@ -113,6 +113,17 @@
 (defn stop? [session]
   (contains? @session :context))
 
+(defn in-recording? [session]
+  (contains? @session :step))
+
+(defn kind
+  "What kind of prompt the session is just now: :repl, :stop, or :recording at a recorded step."
+  [session]
+  (cond
+    (in-recording? session) :recording
+    (stop? session) :stop
+    :else :repl))
+
 (defn calls
   "The contexts of a stop's frames, innermost first."
   [session]

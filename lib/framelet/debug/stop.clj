@@ -1,8 +1,7 @@
 ;; Stops: finding the user, and holding the thread until they let it go.
 
 (ns framelet.debug.stop
-  (:require [framelet.fronts.console :as console]
-            [framelet.debug.context :as context]
+  (:require [framelet.debug.context :as context]
             [framelet.debug.session :as session]
             [framelet.base.text :refer [complain]]))
 
@@ -14,9 +13,9 @@
   (or (session/current) @main-repl))
 
 (defn- find-front []
-  (or @console/commands
+  (or (framelet.rt.debug/commands-front)
       (some-> (enclosing-session) deref :front)
-      @console/terminal))
+      (framelet.rt.debug/terminal-front)))
 
 (defn attended?
   "Whether a stop here would have anyone to talk to."

@@ -7,7 +7,8 @@
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]
             [framelet.debug.turns :as turns]
-            [framelet.base.text :refer [repeated]]))
+            [framelet.base.text :refer [repeated]]
+            [framelet.record.commands]))
 
 (defn- write [writer text]
   (.write writer text)
@@ -126,17 +127,20 @@
                                   wanted?)
                             (write out "\n")))}))
 
-(def terminal
-  "A delay of the console on the controlling terminal, or of nil if there is none."
+(def ^:private terminal
   (delay (some-> ((resolve 'framelet.rt.debug/open-terminal)) on-terminal)))
+
+(defn for-terminal
+  "The console on the controlling terminal, or nil if there is none."
+  []
+  @terminal)
 
 (defn- commands-reader [path]
   (if (= path "-")
     (:in (framelet.rt/standard-streams))
     (java.io.BufferedReader. (java.io.FileReader. path))))
 
-(def commands
-  "A delay of the console that --commands asks for, or of nil."
+(def ^:private commands
   (delay (when-let [path (framelet.rt.compiler/option-value "--commands")]
            (let [{:keys [out]} (framelet.rt/standard-streams)]
              (on-streams {:in (commands-reader path)
@@ -144,3 +148,8 @@
                           :err out
                           :echo? true
                           :source-name (if (= path "-") "REPL" path)})))))
+
+(defn for-commands
+  "The console that --commands asks for, or nil."
+  []
+  @commands)

@@ -6,6 +6,7 @@
 (ns framelet.record.commands
   (:require [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.context :as context]
+            [framelet.debug.engine]
             [framelet.debug.session :as session]
             [framelet.record.display]
             [framelet.record.mutable :as mutable]
@@ -13,11 +14,8 @@
 
 ;;; Where a session is
 
-(defn- in-recording? [session]
-  (contains? @session :step))
-
 (defn- has-past? [session]
-  (or (in-recording? session)
+  (or (session/in-recording? session)
       (and (session/live? session) (:recording? (framelet.rt.record/recorder-status)))))
 
 (defn- recording-of [session]
@@ -165,17 +163,17 @@
                    "No recorded step comes before this " (if (= how :back-out) "call." "one."))))
 
 (defcommand :step
-  {:available? in-recording? :doc "Goes to the next step, into a call if one is made."}
+  {:in #{:recording} :doc "Goes to the next step, into a call if one is made."}
   [session _]
   (forward! session :step))
 
 (defcommand :next
-  {:available? in-recording? :doc "Goes to the next step, over any calls."}
+  {:in #{:recording} :doc "Goes to the next step, over any calls."}
   [session _]
   (forward! session :next))
 
 (defcommand :out
-  {:available? in-recording? :doc "Goes to where the selected frame's call has given its value."}
+  {:in #{:recording} :doc "Goes to where the selected frame's call has given its value."}
   [session _]
   (forward! session :out))
 
@@ -262,7 +260,7 @@
   [session {:keys [here]}]
   (let [recording (recording-of session)
         {:keys [thread] :as at} (position session recording)
-        call (when (and here (in-recording? session)) (query/call-of recording at))]
+        call (when (and here (session/in-recording? session)) (query/call-of recording at))]
     {:type :call-tree
      :recording recording
      :roots (cond
@@ -287,7 +285,7 @@
       (command/refusal (if (zero? selected) "This step" "The selected frame") " is not inside a loop."))))
 
 (defcommand :loop
-  {:available? in-recording? :usage "[N]" :doc "Lists the turns of this frame's loop, from the Nth."}
+  {:in #{:recording} :usage "[N]" :doc "Lists the turns of this frame's loop, from the Nth."}
   [session {:keys [n] :or {n 1}}]
   (let [start (max 1 n)]
     (with-turns session
@@ -295,7 +293,7 @@
         {:type :turns :recording recording :start start :turns (drop (dec start) turns)}))))
 
 (defcommand :turn
-  {:available? in-recording? :usage "N" :doc "Goes to the start of the loop's Nth turn."}
+  {:in #{:recording} :usage "N" :doc "Goes to the start of the loop's Nth turn."}
   [session {:keys [n]}]
   (with-turns session
     (fn [recording turns]
@@ -303,20 +301,20 @@
                      "The loop has no turn " n "."))))
 
 (defcommand :threads
-  {:available? in-recording? :doc "Lists the recorded threads."}
+  {:in #{:recording} :doc "Lists the recorded threads."}
   [session _]
   {:type :recorded-threads
    :threads (query/threads (:recording @session))
    :selected (:thread (:step @session))})
 
 (defcommand :thread
-  {:available? in-recording? :usage "N" :doc "Goes to the first step of a thread in :threads."}
+  {:in #{:recording} :usage "N" :doc "Goes to the first step of a thread in :threads."}
   [session {:keys [n]}]
   (let [recording (:recording @session)]
     (go-or-refuse! session recording (query/first-step recording n)
                    "The recording has no thread " n ".")))
 
 (defcommand :dbg
-  {:available? any? :doc "Opens the recorder's web page."}
+  {:in command/everywhere :doc "Opens the recorder's web page."}
   [_ _]
-  {:type :web-page :url ((requiring-resolve 'framelet.fronts.web/open))})
+  {:type :web-page :url (framelet.rt.record/open-page)})

@@ -24,7 +24,7 @@
     {:condition (display/summary form) :test (context/evaluator form spans)}))
 
 (defcommand :break
-  {:available? any?
+  {:in command/everywhere
    :usage "PLACE [if FORM]"
    :doc "Sets a breakpoint at ns/fn, FILE:LINE or FILE:LINE:COLUMN."}
   [session {:keys [place form]}]
@@ -35,12 +35,12 @@
       (command/refusal place " is not a function, FILE:LINE or FILE:LINE:COLUMN."))))
 
 (defcommand :breaks
-  {:available? any? :doc "Lists the breakpoints."}
+  {:in command/everywhere :doc "Lists the breakpoints."}
   [_ _]
   {:type :breakpoints :breakpoints (framelet.rt.debug/breakpoints)})
 
 (defcommand :delete
-  {:available? any? :usage "N" :doc "Deletes a breakpoint by its number."}
+  {:in command/everywhere :usage "N" :doc "Deletes a breakpoint by its number."}
   [_ {:keys [n]}]
   (if (framelet.rt.debug/delete-breakpoint! n)
     {:type :deleted :id n}

@@ -13,17 +13,18 @@
   {:type :resume :action action :context (session/selected-context session)})
 
 (defcommand :step
-  {:doc "Goes into the marked form, as far as the next form that runs."}
+  {:in #{:stop} :doc "Goes into the marked form, as far as the next form that runs."}
   [session _]
   (or (command/unless-running session) (step session :step)))
 
 (defcommand :next
-  {:doc "Goes over the marked form, and prints its value."}
+  {:in #{:stop} :doc "Goes over the marked form, and prints its value."}
   [session _]
   (or (command/unless-running session) (step session :next)))
 
 (defcommand :out
-  {:doc "Goes on until the selected frame's function returns, and prints its value."}
+  {:in #{:stop}
+   :doc "Goes on until the selected frame's function returns, and prints its value."}
   [session _]
   (or (command/unless-running session) (step session :out)))
 
@@ -33,6 +34,6 @@
   {:type :resume :action :quit})
 
 (defcommand :quit
-  {:available? (complement session/stop?) :doc "Leaves the REPL. So does Ctrl-D."}
+  {:in #{:repl} :doc "Leaves the REPL. So does Ctrl-D."}
   [_ _]
   {:type :resume :action :quit})

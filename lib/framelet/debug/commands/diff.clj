@@ -29,7 +29,7 @@
 (defcommand :diff
   {:usage "FILE"
    :doc "Writes the definitions changed at the prompt as a unified diff."
-   :available? any?}
+   :in command/everywhere}
   [_ {:keys [file]}]
   (let [{:keys [text folder included left-out]}
         ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]

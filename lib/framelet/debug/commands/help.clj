@@ -7,7 +7,7 @@
             [framelet.debug.session :as session]))
 
 (defcommand :help
-  {:available? any? :doc "Lists the commands."}
+  {:in command/everywhere :doc "Lists the commands."}
   [session _]
   {:type :help
    :stop? (session/stop? session)

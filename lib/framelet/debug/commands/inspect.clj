@@ -56,7 +56,7 @@
   (show! session (conj outer (turn-page {:label label :value value} 0 (entries value)))))
 
 (defcommand :inspect
-  {:available? any? :usage "FORM" :doc "Shows a value's parts, a page at a time."}
+  {:in command/everywhere :usage "FORM" :doc "Shows a value's parts, a page at a time."}
   [session {:keys [form]}]
   (walk-into! session () (display/summary (:form form)) (session/evaluate session form)))
 

@@ -53,7 +53,7 @@
           :context (thread-context id)})))
 
 (defcommand :threads
-  {:available? any? :doc "Lists the threads, and where each is."}
+  {:in #{:repl :stop} :doc "Lists the threads, and where each is."}
   [session _]
   {:type :threads
    :threads (threads)
@@ -93,7 +93,7 @@
   {:type :hand-over :id id :to (waiting-stop session id)})
 
 (defcommand :thread
-  {:available? any? :usage "N" :doc "Turns to a thread by its number in :threads."}
+  {:in #{:repl :stop} :usage "N" :doc "Turns to a thread by its number in :threads."}
   [session {id :n}]
   (cond
     (= id (:thread @session)) (view-own! session)

@@ -14,7 +14,7 @@
     [clojure.debug :refer [debug-repl]]])
 
 (defn- open-console []
-  (let [terminal (when (framelet.rt.debug/interactive?) @console/terminal)]
+  (let [terminal (when (framelet.rt.debug/interactive?) (console/for-terminal))]
     (or terminal (console/on-streams (framelet.rt/standard-streams)))))
 
 (defn run
@@ -31,7 +31,7 @@
 (defn run-in-context
   "Opens a debug REPL on a context that came from a file, until the input ends."
   [{:keys [error] :as context}]
-  (let [front (or @console/commands (open-console))]
+  (let [front (or (console/for-commands) (open-console))]
     (session/attend (session/at-stop front {:reason (if error :error :context)
                                             :context context
                                             :error error}))))
@@ -39,4 +39,4 @@
 (defn run-in-recording
   "Opens a debug REPL at the first step of a recording, until the input ends."
   [recording]
-  (session/attend (record/open-session (or @console/commands (open-console)) recording)))
+  (session/attend (record/open-session (or (console/for-commands) (open-console)) recording)))

@@ -16,6 +16,7 @@
   (:require [clojure.test :as test]
             [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
+            [framelet.record.commands]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]
             [framelet.debug.turns :as turns]
