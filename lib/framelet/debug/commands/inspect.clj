@@ -64,7 +64,8 @@
   (contains? @session :inspection))
 
 (defcommand :more
-  {:available? inspecting? :doc "Shows the next page of the inspected value."}
+  {:in command/everywhere
+   :available? inspecting? :doc "Shows the next page of the inspected value."}
   [session _]
   (let [inspection (:inspection @session)
         {:keys [start later] :as view} (peek inspection)]
@@ -73,7 +74,8 @@
       (command/refusal "That was the last page."))))
 
 (defcommand :into
-  {:available? inspecting? :usage "N" :doc "Inspects a part of the inspected value."}
+  {:in command/everywhere
+   :available? inspecting? :usage "N" :doc "Inspects a part of the inspected value."}
   [session {:keys [n]}]
   (let [inspection (:inspection @session)]
     (if-let [[key part] (nth (entries (:value (peek inspection))) n nil)]
@@ -81,7 +83,8 @@
       (command/refusal "There is no part " n "."))))
 
 (defcommand :parent
-  {:available? inspecting? :doc "Goes back to the value that holds the inspected one."}
+  {:in command/everywhere
+   :available? inspecting? :doc "Goes back to the value that holds the inspected one."}
   [session _]
   (if-let [outer (not-empty (pop (:inspection @session)))]
     (show! session outer)
