@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <zlib.h>
 
+#include "host/nio/byte_buffer.h"
 #include "vm/collections/array.h"
 #include "vm/collections/vector.h"
 #include "vm/io/streams.h"
@@ -11,9 +12,11 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 
-/* The bytes that the arguments (byte), (array) or (array offset length) stand for. */
+/* The bytes that the arguments (byte), (buffer), (array) or (array offset length) stand for. */
 static Items bytes_argument(const Value *args, int argc)
 {
+    if (is_byte_buffer(args[0]))
+        return byte_buffer_take_remaining(args[0]);
     if (!is_number(args[0]))
         return array_argument(BYTES, args, argc);
     uint8_t *byte = heap_alloc_bytes(1);

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,6 +132,11 @@ int open_descriptor(const char *path, int flags, int permissions)
     int descriptor = open_patiently(path, flags, permissions);
     if (descriptor >= 0 || errno != EMFILE)
         return descriptor;
+    /* The JVM takes all the descriptors that it may have, and each jar needs one. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max &&
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        return open_patiently(path, flags, permissions);
     /* Streams that the program dropped unclosed may be holding the descriptors. */
     collector_run_with_finalizers();
     return open_patiently(path, flags, permissions);

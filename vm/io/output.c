@@ -110,6 +110,8 @@ void stream_flush(Stream *stream)
     if (stream->width == UNITS)
         stream_check_open(stream);
     stream_drain(stream);
+    if (stream->kind->flush != NULL)
+        stream->kind->flush(stream);
     if (stream->inner != NIL)
         output_flush(stream->inner);
     stream_unlock(&lock);

@@ -30,6 +30,8 @@ typedef struct StreamKind {
     size_t (*available)(Stream *stream);
     /* Gives how many items it took, and is called again for the rest. */
     size_t (*write)(Stream *stream, const void *items, size_t count);
+    /* Passes on what the kind itself holds back, before the inner stream is flushed. */
+    void (*flush)(Stream *stream);
     /* The last step before the inner stream is closed. */
     void (*close)(Stream *stream);
 } StreamKind;

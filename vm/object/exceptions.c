@@ -110,6 +110,9 @@ EXCEPTION(UnknownHostException, "java.net.UnknownHostException", "java.io.IOExce
 
 EXCEPTION(BufferOverflowException, "java.nio.BufferOverflowException",
           "java.lang.RuntimeException");
+EXCEPTION(InvalidMarkException, "java.nio.InvalidMarkException", "java.lang.IllegalStateException");
+EXCEPTION(ReadOnlyBufferException, "java.nio.ReadOnlyBufferException",
+          "java.lang.UnsupportedOperationException");
 EXCEPTION(BufferUnderflowException, "java.nio.BufferUnderflowException",
           "java.lang.RuntimeException");
 

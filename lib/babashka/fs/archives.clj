@@ -16,7 +16,13 @@
                       [(cond-> text (directory? p) (str "/")) (str p)]))]
      (when-let [[text] (first (filter #(absolute? (first %)) named))]
        (throw (IllegalArgumentException. (str "The name of a zip entry must be relative: " text))))
-     (framelet.rt.host/write-zip (str (path zip-file)) named)
+     (with-open [out (java.util.zip.ZipOutputStream. (Files/newOutputStream (path zip-file)))]
+       (doseq [[text source] named]
+         (.putNextEntry out (doto (java.util.zip.ZipEntry. text)
+                              (.setTime (.lastModified (file source)))))
+         (when-not (directory? source)
+           (with-open [in (Files/newInputStream (path source))]
+             (.transferTo in out)))))
      (path zip-file))))
 
 (defn- place-within [folder entry]
