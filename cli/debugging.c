@@ -3,9 +3,13 @@
 
 #include "cli/options.h"
 #include "debug/control/breakpoints.h"
+#include "debug/control/error_stops.h"
+#include "debug/control/spots.h"
 #include "debug/control/stops.h"
 #include "debug/report/lost_errors.h"
 #include "vm/collections/map.h"
+#include "vm/text/symbol.h"
+#include "vm/text/text.h"
 
 static void debug_everything(UNUSED const char *value)
 {
@@ -24,14 +28,24 @@ static void check_place(const char *place)
         usage_error("--break needs ns/fn, FILE:LINE or FILE:LINE:COLUMN, not '%s'", place);
 }
 
-static void break_at(const char *place)
+static void add_breakpoint(Value kind, const char *target)
 {
     static bool is_first = true;
     if (is_first)
-        atexit(breakpoints_report_unplaced);
+        atexit(breakpoints_report_unmatched);
     is_first = false;
     instrument_by_default();
-    breakpoint_add(place, map_empty());
+    breakpoint_add(MAP_OF(KEYWORD("kind"), kind, KEYWORD("target"), string_from_c(target)));
+}
+
+static void break_at(const char *place)
+{
+    add_breakpoint(KEYWORD("place"), place);
+}
+
+static void catch_class(const char *name)
+{
+    add_breakpoint(KEYWORD("catch"), name);
 }
 
 OPTION(debug, .name = "--debug", .apply = debug_everything,
@@ -40,3 +54,5 @@ OPTION(instrument, .name = "--instrument", .argument = "PREFIX", .apply = instru
        .help = "Instruments just the namespaces with this prefix.");
 OPTION(break, .name = "--break", .argument = "PLACE", .prepare = check_place, .apply = break_at,
        .help = "Stops at ns/fn, FILE:LINE or FILE:LINE:COLUMN.");
+OPTION(catch, .name = "--catch", .argument = "CLASS", .apply = catch_class,
+       .help = "Stops where such an exception is thrown, caught or not.");

@@ -6,6 +6,7 @@
 
 #include "debug/context/operands.h"
 #include "debug/context/place.h"
+#include "debug/context/project.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
@@ -113,8 +114,7 @@ static bool is_programs_var(const Var *var)
     for (size_t i = 0; var->ns == namespace_core() && i < COUNT_OF(core_names); i++)
         if (is_symbol_named(var->name, core_names[i]))
             return false;
-    const char *ns = symbol_c_name(var->ns->name);
-    return strstr(ns, "framelet.") != ns;
+    return !is_tool_namespace(var->ns);
 }
 
 static bool keep_programs_binding(Value key, Value value, void *data)
@@ -171,9 +171,15 @@ Value context_capture(const Thread *thread)
     return snapshot_context(snapshot_take(thread, MOST_CALLS, false));
 }
 
-Value context_capture_innermost(void)
+Value context_capture_nearest(void)
 {
-    return snapshot_context(snapshot_take(this_thread, 1, false));
+    Snapshot *snapshot = NEW_OBJECT(Snapshot, CLS(Snapshot));
+    const Frame *frame = frame_innermost(this_thread);
+    while (frame != NULL && !is_users_function(frame->proto->function))
+        frame = frame_caller(this_thread, frame);
+    if (frame != NULL)
+        save_call(snapshot, this_thread, frame);
+    return snapshot_context(snapshot);
 }
 
 static bool is_running_instrumented_code(int most_calls)

@@ -14,7 +14,7 @@ void contexts_start(void);
  * this one, or stopped. */
 Value context_capture(const Thread *thread);
 /* The same for this thread's top record, without its callers. */
-Value context_capture_innermost(void);
+Value context_capture_nearest(void);
 /* The context in which an exception was first thrown, or nil if no instrumented code was running.
  * Exception.context may hold it in a rawer form, so read it only through this. */
 Value context_of_error(Value exception);

@@ -185,6 +185,17 @@ bool find_literal_text(const Proto *proto, const Site *site, Span *text)
     return written == twins;
 }
 
+bool site_has_written_part(const Proto *proto, const Site *site)
+{
+    Span text;
+    for (const Site *part = site;
+         part < proto->sites + proto->site_count && part->start < site->end; part++)
+        if ((part->is_written && !is_symbol(part->form)) || (part == site && part->is_written) ||
+            (site_is_literal(part) && find_literal_text(proto, part, &text)))
+            return true;
+    return false;
+}
+
 Value place_of_site(const Proto *proto, const Site *site)
 {
     Span text;

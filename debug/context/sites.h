@@ -7,6 +7,8 @@
 
 /* Whether the user wrote this form, it has code, and no form around it has the same text. */
 bool site_is_distinct(const Proto *proto, const Site *site);
+/* Whether the user wrote the form or any part of it. A constant counts if its text is found. */
+bool site_has_written_part(const Proto *proto, const Site *site);
 /* Whether stepping stops before it. A name or a constant is passed over, unless it is returned. */
 bool site_is_step(const Proto *proto, const Site *site);
 /* Whether the instruction at pc is the call or operation that a written form stands for. */

@@ -1,328 +1,132 @@
-/* The table of breakpoints, and the matching of each against code. */
+/* The table of breakpoints, and the traps that it keeps in the code. */
 #include "debug/control/breakpoints.h"
 
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "debug/context/sites.h"
+#include "debug/control/error_stops.h"
+#include "debug/control/spots.h"
 #include "debug/control/stops.h"
 #include "debug/control/traps.h"
+#include "debug/control/watches.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/concurrent/wait.h"
-#include "vm/memory/heap.h"
-#include "vm/numbers/number.h"
+#include "vm/exec/frames.h"
 #include "vm/object/builtin.h"
-#include "vm/object/namespace.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
-#define MOST_DIGITS 9
-
-/* A form that a breakpoint is on. */
-typedef struct Spot {
-    const Proto *proto;
-    const Site *site;
-    Span text;     /* what matched the line: the form, or the function that it begins */
-    bool is_entry; /* it was the function */
-} Spot;
-
 typedef struct Breakpoint {
     int id;
-    const char *place;
-    const char *file; /* NULL if the place is a function's name */
-    int line, column;
-    Value options;
+    Value map;
+    Target *target;   /* NULL unless its kind is :place */
+    SpotList trapped; /* the target's spots as they were when traps were last set */
+    bool was_reached;
     int64_t stop_count;
-    LIST_OF(Spot) spots;
-    const Source *last_source; /* comparing paths asks the file system, so the answer is kept */
-    bool last_source_matches;
 } Breakpoint;
 
+/* While this is free, an instruction has TRAP_BREAKPOINT exactly if it is in some `trapped`, and
+ * the two seqs have the table's maps of their kinds. */
 static Mutex table_mutex;
 static LIST_OF(Breakpoint *) table;
+static Value watching, catching;
 static int last_id;
 
-/* Takes ":12" off the end of the first *length bytes of text. Gives 0 if there is no such thing. */
-static int take_number(const char *text, size_t *length)
+static Value field_of(const Breakpoint *breakpoint, Value key)
 {
-    size_t start = *length;
-    while (start > 0 && is_ascii_digit(text[start - 1]))
-        start--;
-    if (start == *length || *length - start > MOST_DIGITS || start < 2 || text[start - 1] != ':')
-        return 0;
-    *length = start - 1;
-    return (int)strtol(text + start, NULL, 10);
+    return coll_get(breakpoint->map, key, NIL);
 }
 
-bool is_break_place(const char *text)
-{
-    size_t length = strlen(text);
-    if (take_number(text, &length) > 0)
-        return true;
-    const char *slash = strchr(text, '/');
-    bool is_bare_path = strstr(text, ".clj") != NULL && strrchr(text, '.') > slash;
-    return length == strlen(text) && slash != NULL && slash > text && slash[1] != '\0' &&
-           !is_bare_path;
-}
+/* Traps */
 
-static void parse_place(Breakpoint *breakpoint)
-{
-    size_t length = strlen(breakpoint->place);
-    int last = take_number(breakpoint->place, &length);
-    if (last == 0)
-        return;
-    int first = take_number(breakpoint->place, &length);
-    breakpoint->line = first > 0 ? first : last;
-    breakpoint->column = first > 0 ? last : 1;
-    char *file = heap_strdup(breakpoint->place);
-    file[length] = '\0';
-    breakpoint->file = file;
-}
-
-/* Matching */
-
-static bool path_ends_with(const char *path, const char *ending)
-{
-    size_t length = strlen(path), wanted = strlen(ending);
-    return length >= wanted && strcmp(path + length - wanted, ending) == 0 &&
-           (length == wanted || path[length - wanted - 1] == '/');
-}
-
-static bool names_source(const char *file, const Source *source)
-{
-    char given[PATH_MAX], loaded[PATH_MAX];
-    if (path_ends_with(source->name, file))
-        return true;
-    return realpath(source->name, loaded) != NULL &&
-           (path_ends_with(loaded, file) ||
-            (realpath(file, given) != NULL && strcmp(given, loaded) == 0));
-}
-
-static bool is_in_file(Breakpoint *breakpoint, Span span)
-{
-    if (span.source == NULL)
-        return false;
-    if (span.source != breakpoint->last_source) {
-        breakpoint->last_source = span.source;
-        breakpoint->last_source_matches = names_source(breakpoint->file, span.source);
-    }
-    return breakpoint->last_source_matches;
-}
-
-static bool covers_line(Breakpoint *breakpoint, Span span)
-{
-    return is_in_file(breakpoint, span) &&
-           source_position(span.source, span.start).line <= breakpoint->line &&
-           source_position(span.source, span.end).line >= breakpoint->line;
-}
-
-static bool starts_on_line(Breakpoint *breakpoint, Span span)
-{
-    if (!is_in_file(breakpoint, span))
-        return false;
-    Position start = source_position(span.source, span.start);
-    return start.line == breakpoint->line && start.column >= breakpoint->column;
-}
-
-/* Which of two spots on one line of one source wins: negative for a, 0 for both. Both win where a
- * macro has used a form twice. */
-static int compare_spots(const Spot *a, const Spot *b)
-{
-    if (a->text.start != b->text.start)
-        return a->text.start - b->text.start;
-    if (a->is_entry != b->is_entry)
-        return a->is_entry ? 1 : -1;
-    /* A macro's top-level `do` is compiled in parts, and only the first is stopped at. */
-    bool is_later_part = b->proto != a->proto && b->proto->function->is_top_level;
-    return is_later_part || (b->proto == a->proto && b->site->start < a->site->end) ? -1 : 0;
-}
-
-static int spot_pc(const Spot *spot)
-{
-    return spot->is_entry ? spot->site->start : site_break_pc(spot->proto, spot->site);
-}
-
-static void set_traps(void)
+static bool is_trapped(const Proto *proto, int pc)
 {
     for (int i = 0; i < table.count; i++) {
-        for (int j = 0; j < table.items[i]->spots.count; j++) {
-            const Spot *spot = &table.items[i]->spots.items[j];
-            trap_set(spot->proto, spot_pc(spot), TRAP_BREAKPOINT);
-        }
+        const SpotList *spots = &table.items[i]->trapped;
+        for (int j = 0; j < spots->count; j++)
+            if (spots->items[j].proto == proto && spot_pc(&spots->items[j]) == pc)
+                return true;
     }
+    return false;
 }
 
-static void add_spot(Breakpoint *breakpoint, Spot spot)
+/* Several breakpoints may share a trap, so it is cleared only when the last has left it. */
+static void move_traps(Breakpoint *breakpoint, SpotList spots)
 {
-    LIST_PUSH(breakpoint->spots, spot);
-    trap_set(spot.proto, spot_pc(&spot), TRAP_BREAKPOINT);
-}
-
-/* Another breakpoint may share the trap, so set_traps must follow. */
-static void remove_spot(Breakpoint *breakpoint, int index)
-{
-    Spot *spot = &breakpoint->spots.items[index];
-    trap_clear(spot->proto, spot_pc(spot), TRAP_BREAKPOINT);
-    *spot = breakpoint->spots.items[--breakpoint->spots.count];
-}
-
-/* In each source, a breakpoint keeps only the first form on its line. */
-static void offer_spot(Breakpoint *breakpoint, Spot spot)
-{
-    if (!starts_on_line(breakpoint, spot.text))
-        return;
-    for (int i = breakpoint->spots.count - 1; i >= 0; i--) {
-        const Spot *rival = &breakpoint->spots.items[i];
-        int order = rival->text.source == spot.text.source ? compare_spots(rival, &spot) : 0;
-        if (order < 0)
-            return;
-        if (order > 0) {
-            remove_spot(breakpoint, i);
-            set_traps();
-        }
+    SpotList old = breakpoint->trapped;
+    breakpoint->trapped = (SpotList){0};
+    for (int i = 0; i < spots.count; i++) {
+        LIST_PUSH(breakpoint->trapped, spots.items[i]);
+        trap_set(spots.items[i].proto, spot_pc(&spots.items[i]), TRAP_BREAKPOINT);
     }
-    add_spot(breakpoint, spot);
-}
-
-static void place_on_line(Breakpoint *breakpoint, const Proto *proto)
-{
-    const Function *function = proto->function;
-    if (function->is_top_level && is_truthy(coll_get(breakpoint->options, KEYWORD("calls?"), NIL)))
-        return;
-    for (int i = 1; i < proto->site_count; i++) {
-        const Site *site = &proto->sites[i];
-        bool is_whole_form = function->is_top_level && site->parent == 0;
-        Span text;
-        if (is_whole_form || site_is_distinct(proto, site))
-            offer_spot(breakpoint, (Spot){proto, site, site->span, false});
-        else if (site_is_literal(site) && covers_line(breakpoint, site->span) &&
-                 find_literal_text(proto, site, &text))
-            offer_spot(breakpoint, (Spot){proto, site, text, false});
-    }
-    if (!function->is_top_level)
-        offer_spot(breakpoint, (Spot){proto, site_of_entry(proto), proto->sites[0].span, true});
-}
-
-/* The name of a multimethod or protocol function stands for its methods, such as
- * "user/area[:circle]". */
-static bool names_function(const char *name, const Function *function)
-{
-    size_t length = strlen(name);
-    return !function->is_top_level && strncmp(function->name, name, length) == 0 &&
-           (function->name[length] == '\0' ||
-            (function->name[length] == '[' && function->name[strlen(function->name) - 1] == ']'));
-}
-
-/* The name of a protocol function also stands for a type's own method, such as "user/Box.area". */
-static bool names_method(const char *name, const Function *function)
-{
-    const char *dot = strrchr(function->name, '.');
-    if (dot == NULL || strcmp(dot + 1, strchr(name, '/') + 1) != 0)
-        return false;
-    Value symbol = symbol_from_c(name);
-    Namespace *ns = namespace_find(symbol_new(NIL, AS(Symbol, symbol)->ns));
-    Value var = ns != NULL ? namespace_lookup(ns, symbol_new(NIL, AS(Symbol, symbol)->name)) : NIL;
-    return is_var(var) && has_class(var_get(AS(Var, var)), CLS(ProtocolFn));
-}
-
-static void place_in(Breakpoint *breakpoint, const Proto *proto)
-{
-    if (breakpoint->file != NULL)
-        place_on_line(breakpoint, proto);
-    else if (names_function(breakpoint->place, proto->function) ||
-             names_method(breakpoint->place, proto->function))
-        add_spot(breakpoint, (Spot){proto, site_of_entry(proto), proto->function->span, true});
+    for (int i = 0; i < old.count; i++)
+        if (!is_trapped(old.items[i].proto, spot_pc(&old.items[i])))
+            trap_clear(old.items[i].proto, spot_pc(&old.items[i]), TRAP_BREAKPOINT);
 }
 
 void breakpoints_place_in(const Proto *proto)
 {
     Cleanup cleanup;
     mutex_enter(&table_mutex, &cleanup);
-    for (int i = 0; i < table.count; i++)
-        place_in(table.items[i], proto);
+    for (int i = 0; i < table.count; i++) {
+        Target *target = table.items[i]->target;
+        if (target == NULL)
+            continue;
+        target_search_new(target, proto);
+        if (target->spots.count > 0 && target->spots.items[target->spots.count - 1].proto == proto)
+            move_traps(table.items[i], target->spots);
+    }
     mutex_leave(&cleanup);
 }
 
-typedef struct Search {
-    const Proto *proto;
-    bool is_found;
-} Search;
-
-static void search_stack(Thread *thread, void *data)
+void breakpoints_follow_var(Value var, Value root)
 {
-    Search *search = data;
-    for (const Frame *frame = thread->frame; frame > thread->frames; frame--)
-        search->is_found |= frame->proto == search->proto;
-}
-
-static bool is_running(const Proto *proto)
-{
-    Search search = {.proto = proto};
-    thread_each(search_stack, &search);
-    return search.is_found;
-}
-
-/* A top-level form that has ended, such as a defn, must not take the line from its function. */
-static void place_in_loaded(const Proto *proto, void *breakpoint)
-{
-    if (!proto->function->is_top_level || is_running(proto))
-        place_in(breakpoint, proto);
-}
-
-/* The table */
-
-static Value describe(const Breakpoint *breakpoint)
-{
-    const Spot *spot =
-        breakpoint->spots.count > 0 ? &breakpoint->spots.items[breakpoint->spots.count - 1] : NULL;
-    Value map = coll_assoc(breakpoint->options, KEYWORD("id"), fixnum(breakpoint->id));
-    map = coll_assoc(map, KEYWORD("target"), string_from_c(breakpoint->place));
-    map = coll_assoc(map, KEYWORD("stops"), fixnum(breakpoint->stop_count));
-    return coll_assoc(map, KEYWORD("place"), spot ? place_of_site(spot->proto, spot->site) : NIL);
-}
-
-Value breakpoint_add(const char *place, Value options)
-{
-    stops_watch_traps();
-    Breakpoint *breakpoint = NEW(Breakpoint);
-    breakpoint->place = place;
-    breakpoint->options = options;
-    parse_place(breakpoint);
     Cleanup cleanup;
     mutex_enter(&table_mutex, &cleanup);
-    breakpoint->id = ++last_id;
-    LIST_PUSH(table, breakpoint);
-    traps_each_proto(place_in_loaded, breakpoint);
-    Value map = describe(breakpoint);
+    for (int i = 0; i < table.count; i++) {
+        Target *target = table.items[i]->target;
+        if (target != NULL && target_search_var(target, AS(Var, var), root))
+            move_traps(table.items[i], target->spots);
+    }
     mutex_leave(&cleanup);
-    return map;
 }
 
-static bool is_on(const Breakpoint *breakpoint, const Site *site, int pc)
+/* Arrivals */
+
+static bool is_on(const Breakpoint *breakpoint, const Frame *frame, const Site *site)
 {
-    for (int i = 0; i < breakpoint->spots.count; i++)
-        if (breakpoint->spots.items[i].site == site && spot_pc(&breakpoint->spots.items[i]) == pc)
+    for (int i = 0; i < breakpoint->trapped.count; i++) {
+        const Spot *spot = &breakpoint->trapped.items[i];
+        if (spot->site == site && spot_pc(spot) == frame_pc(frame) &&
+            (spot->closure == NIL || spot->closure == frame->base[-1]))
             return true;
+    }
     return false;
 }
 
-Value breakpoints_at(const Site *site, int pc)
+Value breakpoints_at(const Frame *frame, const Site *site)
 {
     Value found = NIL;
     Cleanup cleanup;
     mutex_enter(&table_mutex, &cleanup);
-    for (int i = table.count - 1; i >= 0; i--) {
-        const Breakpoint *breakpoint = table.items[i];
-        if (is_on(breakpoint, site, pc))
-            found = seq_cons(coll_assoc(breakpoint->options, KEYWORD("id"), fixnum(breakpoint->id)),
-                             found);
-    }
+    for (int i = table.count - 1; i >= 0; i--)
+        if (is_on(table.items[i], frame, site))
+            found = seq_cons(table.items[i]->map, found);
     mutex_leave(&cleanup);
     return found;
+}
+
+Value breakpoints_watching(void)
+{
+    return __atomic_load_n(&watching, __ATOMIC_ACQUIRE);
+}
+
+Value breakpoints_catching(void)
+{
+    return __atomic_load_n(&catching, __ATOMIC_ACQUIRE);
 }
 
 static int index_of(Value id)
@@ -333,22 +137,96 @@ static int index_of(Value id)
     return -1;
 }
 
-void breakpoint_count_stop(Value breakpoint)
+void breakpoint_count_arrival(Value breakpoint, bool stops)
 {
     Cleanup cleanup;
     mutex_enter(&table_mutex, &cleanup);
     int index = index_of(coll_get(breakpoint, KEYWORD("id"), NIL));
-    if (index >= 0)
-        table.items[index]->stop_count++;
+    if (index >= 0) {
+        table.items[index]->was_reached = true;
+        table.items[index]->stop_count += stops;
+    }
     mutex_leave(&cleanup);
 }
 
-void breakpoints_report_unplaced(void)
+void breakpoints_report_unmatched(void)
 {
-    for (int i = 0; i < table.count; i++)
-        if (table.items[i]->spots.count == 0)
+    for (int i = 0; i < table.count; i++) {
+        const Breakpoint *breakpoint = table.items[i];
+        const char *text = string_to_c(field_of(breakpoint, KEYWORD("target")));
+        if (breakpoint->target != NULL && breakpoint->trapped.count == 0)
             fprintf(stderr, "framelet: breakpoint %d, at %s, matched no instrumented code.\n",
-                    table.items[i]->id, table.items[i]->place);
+                    breakpoint->id, text);
+        else if (field_of(breakpoint, KEYWORD("kind")) == KEYWORD("catch") &&
+                 !breakpoint->was_reached)
+            fprintf(stderr, "framelet: breakpoint %d, on %s, matched no exception.\n",
+                    breakpoint->id, text);
+    }
+}
+
+/* Adding and deleting */
+
+static Value all_of_kind(Value kind)
+{
+    Value found = NIL;
+    for (int i = table.count - 1; i >= 0; i--)
+        if (field_of(table.items[i], KEYWORD("kind")) == kind)
+            found = seq_cons(table.items[i]->map, found);
+    return found;
+}
+
+static void publish_kinds(void)
+{
+    __atomic_store_n(&watching, all_of_kind(KEYWORD("watch")), __ATOMIC_RELEASE);
+    __atomic_store_n(&catching, all_of_kind(KEYWORD("catch")), __ATOMIC_RELEASE);
+}
+
+static Value describe(const Breakpoint *breakpoint)
+{
+    const SpotList *spots = &breakpoint->trapped;
+    const Spot *spot = spots->count > 0 ? &spots->items[spots->count - 1] : NULL;
+    Value map = coll_assoc(breakpoint->map, KEYWORD("stops"), fixnum(breakpoint->stop_count));
+    if (spot == NULL)
+        return map;
+    if (spot->is_entry)
+        map = coll_assoc(map, KEYWORD("function"), string_from_c(spot->proto->function->name));
+    return coll_assoc(map, KEYWORD("place"), place_of_site(spot->proto, spot->site));
+}
+
+static Target *target_of(const Breakpoint *breakpoint)
+{
+    Value text = field_of(breakpoint, KEYWORD("target"));
+    if (!is_break_place(string_to_c(text)))
+        THROW(IllegalArgumentException, "%V is not ns/fn, FILE:LINE or FILE:LINE:COLUMN", text);
+    return target_new(string_to_c(text), is_truthy(field_of(breakpoint, KEYWORD("loading?"))));
+}
+
+Value breakpoint_add(Value map)
+{
+    Breakpoint *breakpoint = NEW(Breakpoint);
+    breakpoint->map = map;
+    Value kind = field_of(breakpoint, KEYWORD("kind"));
+    if (kind == KEYWORD("place")) {
+        breakpoint->target = target_of(breakpoint);
+        stops_watch_traps();
+    }
+    if (kind == KEYWORD("catch"))
+        error_stops_start();
+    else if (breakpoint->target == NULL || breakpoint->target->file == NULL)
+        watches_start();
+    Cleanup cleanup;
+    mutex_enter(&table_mutex, &cleanup);
+    breakpoint->id = ++last_id;
+    breakpoint->map = coll_assoc(map, KEYWORD("id"), fixnum(breakpoint->id));
+    LIST_PUSH(table, breakpoint);
+    publish_kinds();
+    if (breakpoint->target != NULL) {
+        target_search_loaded(breakpoint->target);
+        move_traps(breakpoint, breakpoint->target->spots);
+    }
+    map = describe(breakpoint);
+    mutex_leave(&cleanup);
+    return map;
 }
 
 DEBUG_INTERNAL(is_place_text, "break-place?", 1, 1, "([text])",
@@ -357,22 +235,17 @@ DEBUG_INTERNAL(is_place_text, "break-place?", 1, 1, "([text])",
     return boolean(is_break_place(string_to_c(args[0])));
 }
 
-DEBUG_INTERNAL(
-    add_breakpoint, "add-breakpoint!", 2, 2, "([target options])",
-    "Sets a breakpoint, and gives its map. options is a map to keep with it. Its :test, if "
-    "any, is called at each arrival with the context there, and says whether to stop. With "
-    ":calls?, the line of a definition stands for its calls even before it is evaluated.")
+DEBUG_INTERNAL(add_breakpoint, "add-breakpoint!", 1, 1, "([breakpoint])",
+               "Sets a breakpoint, and gives it as `breakpoints` does.")
 {
-    const char *place = string_to_c(args[0]);
-    if (!is_break_place(place))
-        THROW(IllegalArgumentException, "%V is not ns/fn, FILE:LINE or FILE:LINE:COLUMN", args[0]);
-    return breakpoint_add(place, args[1]);
+    return breakpoint_add(args[0]);
 }
 
 DEBUG_INTERNAL(
     list_breakpoints, "breakpoints", 0, 0, "([])",
-    "A vector of each breakpoint's options, with :id, :target, :stops (a count), and the "
-    ":place of the newest form that it is on, or nil.")
+    "A vector of the breakpoints, each with its :id and its count of :stops. One that has found "
+    "code "
+    "has the :place of the newest form that it is on, and at an entry that :function's name.")
 {
     Value maps = vector_empty();
     Cleanup cleanup;
@@ -390,12 +263,11 @@ DEBUG_INTERNAL(delete_breakpoint, "delete-breakpoint!", 1, 1, "([id])",
     mutex_enter(&table_mutex, &cleanup);
     int index = index_of(args[0]);
     if (index >= 0) {
-        while (table.items[index]->spots.count > 0)
-            remove_spot(table.items[index], 0);
+        move_traps(table.items[index], (SpotList){0});
         for (int i = index + 1; i < table.count; i++)
             table.items[i - 1] = table.items[i];
         table.count--;
-        set_traps();
+        publish_kinds();
     }
     mutex_leave(&cleanup);
     return boolean(index >= 0);

@@ -1,24 +1,29 @@
-/* Breakpoints: places that the user names, and the forms of instrumented code that they match.
+/* The table of breakpoints. All kinds are numbered together.
  *
- * A breakpoint is a trap in the code itself, so it fires in closures made before it was set. It
- * also takes hold in code that is compiled later. */
+ * A breakpoint is a map, whose keys lib/framelet/debug/breakpoints.clj lists. One of :kind :place
+ * is a trap in the code itself, so it fires in closures made before it was set. It also takes hold
+ * in code that is compiled later. */
 #ifndef FRAMELET_DEBUG_CONTROL_BREAKPOINTS_H
 #define FRAMELET_DEBUG_CONTROL_BREAKPOINTS_H
 
 #include "vm/code/code.h"
 #include "vm/exec/thread.h"
 
-/* Whether text is ns/fn, FILE:LINE or FILE:LINE:COLUMN. Needs no runtime. */
-bool is_break_place(const char *text);
-/* Sets one, and returns its map: see `breakpoints` in breakpoints.c. */
-Value breakpoint_add(const char *place, Value options);
+/* Sets one that has at least :kind and :target, and returns it with its :id. */
+Value breakpoint_add(Value breakpoint);
 void breakpoints_place_in(const Proto *proto);
+/* A var has been given a new root, which a breakpoint on its name must follow. */
+void breakpoints_follow_var(Value var, Value root);
 
-/* The maps of the breakpoints on this site that stop before instruction pc, in a seq. */
-Value breakpoints_at(const Site *site, int pc);
-void breakpoint_count_stop(Value breakpoint);
+/* Those on this site that stop before the frame's instruction, in a seq. */
+Value breakpoints_at(const Frame *frame, const Site *site);
+/* Those of :kind :watch, and those of :kind :catch, in a seq. Neither takes a lock. */
+Value breakpoints_watching(void);
+Value breakpoints_catching(void);
 
-/* Names each breakpoint that never matched any code, on standard error. */
-void breakpoints_report_unplaced(void);
+void breakpoint_count_arrival(Value breakpoint, bool stops);
+
+/* Names each breakpoint that never matched any code or exception, on standard error. */
+void breakpoints_report_unmatched(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* The hooks that lead to a stop, and the options that turn them on. */
+/* Stopping at a trap or at Ctrl-C, and what all stops share. */
 #include "debug/control/stops.h"
 
 #include "compiler/loader/eval.h"
@@ -9,11 +9,9 @@
 #include "debug/control/interrupt.h"
 #include "debug/control/stepping.h"
 #include "debug/control/traps.h"
-#include "debug/report/lost_errors.h"
 #include "vm/code/opcodes.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
-#include "vm/concurrent/future.h"
 #include "vm/exec/call.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
@@ -21,39 +19,6 @@
 #include "vm/object/var.h"
 #include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
-
-/* A program can make a chain of causes into a ring. */
-#define MOST_CAUSES 100
-
-static LIST_OF(const char *) prefixes;
-static ErrorStops error_stops;
-/* The last that stopped inside a future, and so does not stop again where that is dereferenced. */
-static Value futures_error;
-
-bool matches_instrumented_prefixes(Value ns_name)
-{
-    const char *name = symbol_c_name(ns_name);
-    for (int i = 0; i < prefixes.count; i++)
-        if (has_prefix(name, prefixes.items[i]))
-            return true;
-    return prefixes.count == 0;
-}
-
-static void instrument_if_matching(Value ns_name, bool *is_instrumented)
-{
-    *is_instrumented |= matches_instrumented_prefixes(ns_name);
-}
-
-void instrument_by_default(void)
-{
-    OBSERVE(hooks.on_compile, instrument_if_matching);
-}
-
-void instrument_prefix(const char *prefix)
-{
-    LIST_PUSH(prefixes, prefix);
-    instrument_by_default();
-}
 
 StopState *stop_state(void)
 {
@@ -84,64 +49,83 @@ static Value call_stop(void *details)
     return call1(UPCALL(stop_stop_here), (Value)details);
 }
 
-static Value live_stop(Value reason, Value context)
+void stop_now(Value details)
+{
+    while_paused(this_thread->frame, call_stop, (void *)details);
+}
+
+Value live_stop(Value reason, Value context)
 {
     return MAP_OF(KEYWORD("reason"), reason, KEYWORD("live?"), TRUE_VALUE, KEYWORD("context"),
                   context);
 }
 
-/* Traps */
+/* Conditions */
 
-/* With site, and not the form of the next instruction, as the marked one. */
-static Value context_marking(Value context, const Frame *frame, const Site *site)
+static Value call_quietly(void *function_and_arguments)
 {
-    context = coll_assoc(context, KEYWORD("place"), place_of_site(frame->proto, site));
-    return coll_assoc(context, KEYWORD("site"), fixnum(site - frame->proto->sites));
-}
-
-static Value stop_at_site(Value reason, const Frame *frame, const Site *site)
-{
-    return live_stop(reason, context_marking(context_capture(this_thread), frame, site));
-}
-
-static Value run_test(void *data)
-{
-    const Value *test_and_context = data;
+    const ValueList *call = function_and_arguments;
     stop_state()->is_testing = true;
-    return call1(test_and_context[0], test_and_context[1]);
+    return call_with(call->items[0], call->items + 1, call->count - 1);
 }
 
-static Value run_test_alone(void *data)
+static Value call_quietly_alone(void *call)
 {
-    return as_own_evaluation(run_test, data);
+    return as_own_evaluation(call_quietly, call);
 }
 
-/* nil if the breakpoint's condition lets the thread pass. One that fails stops it. */
-static Value stop_for_breakpoint(Value breakpoint, const Frame *frame, const Site *site)
+DEBUG_INTERNAL(without_stops, "call-without-stops", 1, 1, "([f])",
+               "Calls f, which passes every breakpoint and stops at no error.")
+{
+    return call_quietly_alone(&(ValueList){.items = args, .count = 1});
+}
+
+Value breakpoint_arrive(Value breakpoint, Value value)
 {
     Value test = coll_get(breakpoint, KEYWORD("test"), NIL);
     Value outcome = TRUE_VALUE;
-    bool has_failed =
-        test != NIL && !try_call(CATCH_HANDLE, run_test_alone,
-                                 (Value[]){test, context_capture_innermost()}, &outcome);
+    bool has_failed = false;
+    if (test != NIL) {
+        Value call[] = {test, context_capture_nearest(), value};
+        has_failed =
+            !try_call(CATCH_HANDLE, call_quietly_alone,
+                      &(ValueList){.items = call, .count = value == NONE ? 2 : 3}, &outcome);
+    }
+    breakpoint_count_arrival(breakpoint, is_truthy(outcome));
     if (!is_truthy(outcome))
         return NIL;
-    breakpoint_count_stop(breakpoint);
-    Value details = stop_at_site(KEYWORD("breakpoint"), frame, site);
+    Value details = live_stop(KEYWORD("breakpoint"), context_capture(this_thread));
     details = coll_assoc(details, KEYWORD("breakpoint"), coll_get(breakpoint, KEYWORD("id"), NIL));
     return has_failed ? coll_assoc(details, KEYWORD("condition-error"), outcome) : details;
 }
 
+/* Traps */
+
+/* The details of a stop with site, and not the form of the next instruction, as the marked one. */
+static Value marking(Value details, const Frame *frame, const Site *site)
+{
+    Value context = coll_get(details, KEYWORD("context"), NIL);
+    context = coll_assoc(context, KEYWORD("place"), place_of_site(frame->proto, site));
+    context = coll_assoc(context, KEYWORD("site"), fixnum(site - frame->proto->sites));
+    return coll_assoc(details, KEYWORD("context"), context);
+}
+
+static Value stop_at_site(Value reason, const Frame *frame, const Site *site)
+{
+    return marking(live_stop(reason, context_capture(this_thread)), frame, site);
+}
+
+/* Every breakpoint here counts the arrival and logs it. The first that stops names the stop. */
 static Value stop_for_breakpoints(const Frame *frame, const Site *site)
 {
     if (!(frame->pc->traps & TRAP_BREAKPOINT))
         return NIL;
-    FOR_SEQ (cell, breakpoints_at(site, frame_pc(frame))) {
-        Value details = stop_for_breakpoint(seq_first(cell), frame, site);
-        if (details != NIL)
-            return details;
+    Value first = NIL;
+    FOR_SEQ (cell, breakpoints_at(frame, site)) {
+        Value details = breakpoint_arrive(seq_first(cell), NONE);
+        first = first != NIL ? first : details;
     }
-    return NIL;
+    return first != NIL ? marking(first, frame, site) : NIL;
 }
 
 /* For a breakpoint inside its form: see site_break_pc. */
@@ -197,7 +181,8 @@ static void on_code(const Proto *proto)
 
 void stops_watch_traps(void)
 {
-    static const Watcher watcher = {TRAP_BREAKPOINT | TRAP_STEP, on_trap, on_code};
+    static const Watcher watcher = {
+        .traps = TRAP_BREAKPOINT | TRAP_STEP, .on_trap = on_trap, .on_code = on_code};
     traps_watch(&watcher);
 }
 
@@ -214,96 +199,13 @@ INTERNAL(break_here, "break-here", 1, 1, "([condition])",
     return NIL;
 }
 
-/* Errors */
-
-/* False for an error of the debugger itself, or in compiling a script or what a REPL has read. */
-static bool is_programs_error(void)
-{
-    const Frame *floor = frame_under_evaluation(this_thread);
-    if (this_thread->paused > floor)
-        floor = this_thread->paused;
-    for (const Frame *frame = frame_innermost(this_thread); frame != NULL && frame > floor;
-         frame = frame_caller(this_thread, frame))
-        if (is_users_function(frame->proto->function))
-            return true;
-    return false;
-}
-
-static bool has_stopped_at(Value exception)
-{
-    for (int i = 0; exception != NIL && i < MOST_CAUSES; i++) {
-        if (exception == stop_state()->last_error ||
-            exception == __atomic_load_n(&futures_error, __ATOMIC_SEQ_CST))
-            return true;
-        exception = AS(Exception, exception)->cause;
-    }
-    return false;
-}
-
-static bool stops_at(Value exception, bool is_handled)
-{
-    /* A full heap has no room for a prompt. */
-    return error_stops >= (is_handled ? STOP_ON_EVERY_ERROR : STOP_ON_UNCAUGHT) &&
-           !is_instance(exception, CLS(OutOfMemoryError)) && !stop_state()->is_testing &&
-           !has_stopped_at(exception) && is_programs_error();
-}
-
-static Value ask_if_attended(UNUSED void *data)
-{
-    return call0(UPCALL(stop_is_attended));
-}
-
-/* A future handles an error only as far as whoever asks for its result does. */
-static bool is_lost_in_future(Value exception)
-{
-    Future *future = error_stops == STOP_ON_UNCAUGHT ? future_taking(exception) : NULL;
-    if (future == NULL || !stops_at(exception, false))
-        return false;
-    if (is_truthy(while_paused(this_thread->frame, ask_if_attended, NULL)) &&
-        future_would_lose(exception))
-        return true;
-    unasked_note(future);
-    return false;
-}
-
-static void on_throw(Value exception, bool is_handled)
-{
-    bool is_futures = is_handled && is_lost_in_future(exception);
-    is_handled &= !is_futures;
-    if (!stops_at(exception, is_handled))
-        return;
-    Value details = live_stop(KEYWORD("error"), context_capture(this_thread));
-    details = coll_assoc(details, KEYWORD("error"), exception);
-    details = coll_assoc(details, KEYWORD("handled?"), boolean(is_handled));
-    while_paused(this_thread->frame, call_stop, (void *)details);
-    stop_state()->last_error = exception;
-    if (is_futures)
-        __atomic_store_n(&futures_error, exception, __ATOMIC_SEQ_CST);
-}
-
-void stop_on_errors(ErrorStops which)
-{
-    error_stops = which;
-    OBSERVE(hooks.on_throw, on_throw);
-}
-
-DEBUG_INTERNAL(set_error_stops, "stop-on-errors!", 1, 1, "([which])",
-               "Sets which errors stop before they unwind: :uncaught, :all, or nil for none.")
-{
-    stop_on_errors(args[0] == NIL              ? STOP_ON_NO_ERROR
-                   : args[0] == KEYWORD("all") ? STOP_ON_EVERY_ERROR
-                                               : STOP_ON_UNCAUGHT);
-    return NIL;
-}
-
 /* Ctrl-C */
 
 static void on_interrupt(void)
 {
     if (script_was_abandoned() || stop_state()->is_testing)
         throw_abort(ABORT_INTERRUPT);
-    Value details = live_stop(KEYWORD("interrupt"), context_capture(this_thread));
-    while_paused(this_thread->frame, call_stop, (void *)details);
+    stop_now(live_stop(KEYWORD("interrupt"), context_capture(this_thread)));
 }
 
 void stop_on_interrupts(void)

@@ -8,7 +8,7 @@
 
 #define RECORDING_FORMAT                  \
     {                                     \
-        "recording", 1, (uint64_t)1 << 32 \
+        "recording", 2, (uint64_t)1 << 32 \
     }
 
 /* Each value of a segment starts with a number whose low bits are one of these. */

@@ -39,7 +39,7 @@ static Value local_value(const Score *score, const Value *slots, Location at)
     return local_within(holder, at);
 }
 
-static Value lexical_frames(const Replay *replay, const Call *call, int scope_number)
+Value replay_lexical_frames(const Replay *replay, const Call *call, int scope_number)
 {
     const Value *slots = &replay->slots.items[call->first_slot];
     ValueList maps = {0};
@@ -61,7 +61,7 @@ static Value describe_call(const Replay *replay, const Call *call, int expressio
     return MAP_OF(KEYWORD("score"), (Value)call->score,                                 //
                   KEYWORD("expression"), fixnum(expression),                            //
                   KEYWORD("call"), call->entry == NO_ENTRY ? NIL : fixnum(call->entry), //
-                  KEYWORD("lexical-frames"), lexical_frames(replay, call, scope));
+                  KEYWORD("lexical-frames"), replay_lexical_frames(replay, call, scope));
 }
 
 static Value describe_calls(const Replay *replay)
@@ -114,7 +114,7 @@ static Value frames_of_body(const Timeline *timeline, Target target)
             continue;
         const Call *call = &replay.calls.items[target.depth];
         bool has_arrived = is_targets_call_open(&replay) && call->point != NO_POINT;
-        return has_arrived ? lexical_frames(&replay, call, call->score->body_scope) : NIL;
+        return has_arrived ? replay_lexical_frames(&replay, call, call->score->body_scope) : NIL;
     }
     return NIL;
 }

@@ -93,13 +93,15 @@ static Timeline read_timeline(Loading *loading)
     return timeline;
 }
 
-static Segment read_changes(const Loading *loading)
+static Segment read_changes(Loading *loading)
 {
     ValueList parts = {0};
     for (int64_t time; (time = get_long(loading->reader)) != 0;) {
         LIST_PUSH(parts, fixnum(time));
         LIST_PUSH(parts, decode_value(loading->decoder));
         LIST_PUSH(parts, decode_value(loading->decoder));
+        Value thread = loading->reader->version >= 2 ? read_value(loading) : NIL;
+        LIST_PUSH(parts, is_fixnum(thread) ? thread : NIL);
     }
     return (Segment){.values = parts.items, .value_count = (size_t)parts.count};
 }

@@ -335,7 +335,8 @@ void log_change(Value reference, const Value *cell, bool is_recording, bool is_f
     Value time = fixnum((int64_t)advance_clock());
     Value change[] = {[CHANGE_TIME] = time,
                       [CHANGE_REFERENCE] = reference,
-                      [CHANGE_BEFORE] = held_in(reference, cell)};
+                      [CHANGE_BEFORE] = held_in(reference, cell),
+                      [CHANGE_THREAD] = fixnum(this_thread->id)};
     if (room != NULL)
         memcpy(room, change, sizeof change);
     else if (is_recording)

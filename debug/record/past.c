@@ -9,12 +9,12 @@
 #include "debug/record/past.h"
 
 #include "debug/context/context.h"
+#include "debug/record/history.h"
 #include "debug/store/identity_table.h"
 #include "debug/store/values.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/concurrent/layouts.h"
-#include "vm/exec/frames.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/object/var.h"
@@ -23,6 +23,7 @@ typedef struct Past {
     Object header;
     Recording *recording;
     int64_t time;
+    Value roots; /* a map from some vars to the roots that they are to have instead */
     Mutex mutex;
     IdentityTable cells;
 } Past;
@@ -34,94 +35,14 @@ static Var *past_var(void)
     return AS(Var, ONCE(var_define_dynamic("framelet.rt", "past", NIL)));
 }
 
-static bool is_later_change(const Value *change, Value reference, int64_t time)
-{
-    return change[CHANGE_REFERENCE] == reference && fixnum_value(change[CHANGE_TIME]) > time;
-}
-
-/* The changes of one reference, in order of time. The recording keeps them alive. */
-typedef LIST_OF(const Value *) History;
-
-static void add_to_history(IdentityTable *histories, const Value *change)
-{
-    Value *slot = identity_slot(histories, (void *)change[CHANGE_REFERENCE]);
-    if (*slot == NIL)
-        *slot = (Value)NEW(History);
-    LIST_PUSH(*AS(History, *slot), change);
-}
-
-static IdentityTable *gather_histories(const SegmentList *changes)
-{
-    IdentityTable *histories = NEW(IdentityTable);
-    for (int i = 0; i < changes->count; i++)
-        for (size_t j = 0; j < changes->items[i].value_count; j += CHANGE_SIZE)
-            add_to_history(histories, &changes->items[i].values[j]);
-    return histories;
-}
-
-/* NULL if the reference never changed. */
-static const History *history_of(Recording *recording, Value reference)
-{
-    static Mutex mutex;
-    Cleanup cleanup;
-    mutex_enter(&mutex, &cleanup);
-    if (recording->histories == NULL)
-        recording->histories = gather_histories(&recording->changes);
-    Value history = *identity_slot(recording->histories, (void *)reference);
-    mutex_leave(&cleanup);
-    return history == NIL ? NULL : AS(History, history);
-}
-
-/* NULL if the recorder saw none. */
-static const Value *next_logged_change(Recording *recording, Value reference, int64_t time)
-{
-    const History *history = history_of(recording, reference);
-    if (history == NULL)
-        return NULL;
-    int low = 0, high = history->count;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (is_later_change(history->items[middle], reference, time))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low < history->count ? history->items[low] : NULL;
-}
-
-/* NULL if there has been none. */
-static const Value *next_change(Recording *recording, Value reference, int64_t time)
-{
-    const Value *next = next_logged_change(recording, reference, time);
-    const FirstChange *unlogged = recording->first_changes;
-    while (unlogged != NULL && !is_later_change(unlogged->parts, reference, time))
-        unlogged = __atomic_load_n(&unlogged->later, __ATOMIC_ACQUIRE);
-    if (unlogged != NULL && (next == NULL || fixnum_value(unlogged->parts[CHANGE_TIME]) <
-                                                 fixnum_value(next[CHANGE_TIME])))
-        next = unlogged->parts;
-    return next;
-}
-
-static bool gives_var_a_root(const Value *change)
-{
-    return is_var(change[CHANGE_REFERENCE]) && change[CHANGE_BEFORE] == change[CHANGE_REFERENCE];
-}
-
-/* A var with no root yet shows the first that it gets, so that the program's functions can be
- * called from its first step. */
-static Value held_then(Recording *recording, Value reference, int64_t time, Value held_now)
-{
-    const Value *next = next_change(recording, reference, time);
-    while (next != NULL && gives_var_a_root(next))
-        next = next_change(recording, reference, fixnum_value(next[CHANGE_TIME]));
-    return next != NULL ? next[CHANGE_BEFORE] : held_now;
-}
-
 static Value *stand_in(const Past *past, Value reference, const Value *own)
 {
     Value now = __atomic_load_n(own, __ATOMIC_ACQUIRE);
     Value *cell = NEW(Value);
-    if (has_class(reference, CLS(Ref))) {
+    Value root = is_var(reference) ? coll_get(past->roots, reference, NONE) : NONE;
+    if (root != NONE) {
+        *cell = root;
+    } else if (has_class(reference, CLS(Ref))) {
         Version *version = NEW(Version);
         version->value = held_then(past->recording, reference, past->time, AS(Version, now)->value);
         *cell = (Value)version;
@@ -131,34 +52,10 @@ static Value *stand_in(const Past *past, Value reference, const Value *own)
     return cell;
 }
 
-/* Whether the code that runs was called by the debugger itself, with none of the program's between.
- */
-static bool is_debugger_running(void)
-{
-    const Frame *frame = frame_innermost(this_thread);
-    for (; frame != NULL && frame->proto->function->is_library;
-         frame = frame_caller(this_thread, frame)) {
-        const char *ns = symbol_c_name(frame->proto->function->ns_name);
-        if (strstr(ns, "framelet.") == ns)
-            return true;
-    }
-    return false;
-}
-
-/* The debugger works within the past, and must not call the program's stubs of `str` or `println`.
- */
-static bool is_debuggers_tool(Value reference)
-{
-    const Var *var = AS(Var, reference);
-    return is_var(reference) && (var->builtin != NULL || var->image_entry != NULL) &&
-           is_debugger_running();
-}
-
 static Value *cell_in_past(Value reference, uint32_t born, Value *own)
 {
     Value bound = var_get(past_var());
-    if (!has_class(bound, CLS(Past)) || born >= AS(Past, bound)->recording->era ||
-        is_debuggers_tool(reference))
+    if (!has_class(bound, CLS(Past)) || born >= AS(Past, bound)->recording->era)
         return own;
     Past *past = AS(Past, bound);
     Cleanup cleanup;
@@ -192,18 +89,26 @@ static void mark_changed_vars(Recording *recording)
     __atomic_store_n(&recording->has_marked_vars, true, __ATOMIC_RELEASE);
 }
 
-RECORD_INTERNAL(past_bindings, "past-bindings", 2, 2, "([recording time])",
-                "A map of what to bind so that references are as they were at that time.")
+RECORD_INTERNAL(past_bindings, "past-bindings", 3, 3, "([recording time roots])",
+                "A map of what to bind so that references are as they were at that time, except "
+                "that the vars in the map roots have those.")
 {
     Past *past = NEW_OBJECT(Past, CLS(Past));
     past->recording = as_recording(args[0]);
     past->time = as_long(args[1]);
+    past->roots = args[2];
     Value bindings = MAP_OF((Value)past_var(), (Value)past);
     PROVIDE(services.cell_in_past, cell_in_past);
     if (eras.viewed < past->recording->era)
         __atomic_store_n(&eras.viewed, past->recording->era, __ATOMIC_SEQ_CST);
     mark_changed_vars(past->recording);
     return bindings;
+}
+
+RECORD_INTERNAL(present_bindings, "present-bindings", 0, 0, "([])",
+                "A map of what to bind to leave the past.")
+{
+    return MAP_OF((Value)past_var(), NIL);
 }
 
 INTERNAL(
@@ -216,13 +121,6 @@ INTERNAL(
         return FALSE_VALUE;
     const Value *next = next_change(AS(Past, bound)->recording, args[0], AS(Past, bound)->time);
     return boolean(next != NULL && next[CHANGE_BEFORE] == args[0]);
-}
-
-RECORD_INTERNAL(
-    is_var_in_past, "var-in-past?", 1, 1, "([v])",
-    "Whether a change to the root of v would end with the past that this thread looks at.")
-{
-    return boolean(var_is_in_past(expect(args[0], CLS(Var))));
 }
 
 typedef struct Rebinding {

@@ -437,6 +437,12 @@ RECORD_INTERNAL(recorder_status, "recorder-status", 0, 0, "([])",
                   KEYWORD("limit"), fixnum((int64_t)log_limit()));
 }
 
+DEBUG_INTERNAL(change_clock, "change-clock", 0, 0, "([])",
+               "The time of the clock that recorded changes advance.")
+{
+    return fixnum((int64_t)__atomic_load_n(&log_clock, __ATOMIC_SEQ_CST));
+}
+
 static void leave_unrecorded_by_throw(void *was_unrecorded)
 {
     this_thread->is_unrecorded = *(bool *)was_unrecorded;

@@ -77,6 +77,7 @@ static bool index_timeline(Timeline *timeline)
         segment->entries.count = segment->tallies.count = 0;
         replay_segment(&replay, segment);
         timeline->step_count = replay.step.number + 1;
+        segment->last_clock = replay.clock;
         segment->step_count = timeline->step_count - segment->first_step;
         indexing.earlier_calls.count = 0;
         for (int depth = 0; depth < replay.calls.count; depth++)

@@ -5,8 +5,15 @@
 #include "debug/record/score.h"
 
 /* A change of an atom, a ref, a volatile, a var's root or a VarBinding is these values. A var that
- * had no root has itself as CHANGE_BEFORE; so has a multimethod, whose methods are not kept. */
-typedef enum ChangePart { CHANGE_TIME, CHANGE_REFERENCE, CHANGE_BEFORE, CHANGE_SIZE } ChangePart;
+ * had no root has itself as CHANGE_BEFORE; so has a multimethod, whose methods are not kept.
+ * CHANGE_THREAD is the number of the thread that made it, or nil if that is not known. */
+typedef enum ChangePart {
+    CHANGE_TIME,
+    CHANGE_REFERENCE,
+    CHANGE_BEFORE,
+    CHANGE_THREAD,
+    CHANGE_SIZE
+} ChangePart;
 
 typedef struct Tally {
     const Score *score;
@@ -23,7 +30,8 @@ typedef struct Segment {
 
     /* What recording_index adds. */
     int64_t first_step, step_count;
-    int shallowest;           /* the least depth of its steps */
+    int shallowest; /* the least depth of its steps and events */
+    int64_t last_clock;
     LIST_OF(int64_t) entries; /* of the calls that are under way at its start */
     LIST_OF(Tally) tallies;   /* one for each function that runs in it */
 } Segment;

@@ -64,6 +64,8 @@ static inline int replay_depth(const Replay *replay)
     return replay->calls.count - 1;
 }
 
+/* The frame maps of one of a call's scopes, outermost first. frames.c has this. */
+Value replay_lexical_frames(const Replay *replay, const Call *call, int scope_number);
 /* The current step as {:index :kind :value :last? :depth :call :time :score :expression}. */
 Value replay_step_data(const Replay *replay);
 

@@ -156,6 +156,7 @@ static void write_change(const Saving *saving, const Value *change)
     put_number(saving->writer, fixnum_value(change[CHANGE_TIME]));
     encode_value(saving->encoder, change[CHANGE_REFERENCE]);
     encode_value(saving->encoder, change[CHANGE_BEFORE]);
+    write_value(saving, change[CHANGE_THREAD]);
 }
 
 static bool write_last_root(UNUSED Value name, Value target, void *data)
@@ -165,9 +166,9 @@ static bool write_last_root(UNUSED Value name, Value target, void *data)
         return true;
     const Var *var = AS(Var, target);
     if (var->root != NONE && var->ns != NULL && !is_library_namespace(var->ns->name))
-        write_change(saving, (Value[]){[CHANGE_TIME] = fixnum(FIXNUM_MAX),
-                                       [CHANGE_REFERENCE] = target,
-                                       [CHANGE_BEFORE] = var->root});
+        write_change(saving, (Value[CHANGE_SIZE]){[CHANGE_TIME] = fixnum(FIXNUM_MAX),
+                                                  [CHANGE_REFERENCE] = target,
+                                                  [CHANGE_BEFORE] = var->root});
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Finding steps. Every movement and listing in a recording is one search, in at most one pass. */
 #include <limits.h>
 
+#include "debug/record/past.h"
 #include "debug/record/replay.h"
 #include "debug/record/same.h"
 #include "vm/collections/collection.h"
@@ -20,16 +21,21 @@ typedef struct Awaited {
     int depth;
     int position; /* among the steps found */
     bool has_children;
+    bool lacks_locals; /* its parameters are yet to be destructured */
 } Awaited;
 
 typedef struct Search {
+    Recording *recording;
     int64_t from, to, skip, limit, parent;
+    Value times; /* nil, or a seq of the times whose steps are still to be found */
     int deepest;
-    bool wants_calls, wants_each_once, is_backward;
+    bool wants_calls, wants_throws, wants_scopes, wants_each_once, is_backward;
     Value value;       /* NONE for any */
     Value expressions; /* nil for any; else from a score to flags for its expressions */
     const Score *last_score;
     bool *last_flags;
+    Value logged_bindings, bindings; /* of the last step found, which was at bindings_time */
+    int64_t bindings_time;
 
     ValueList found;
     int64_t last_match; /* going backward, in the segment that is being read */
@@ -62,11 +68,18 @@ static int64_t parent_entry(const Replay *replay)
     return replay->calls.count > 1 ? replay_call(replay)[-1].entry : NO_ENTRY;
 }
 
+static int64_t next_time(const Search *search)
+{
+    return search->times != NIL ? as_long(seq_first(search->times)) : 0;
+}
+
 static bool matches(Search *search, const Replay *replay)
 {
     const Step *step = &replay->step;
     return step->number >= search->from && replay_depth(replay) <= search->deepest &&
            (!search->wants_calls || step->kind == STEP_CALL) &&
+           (!search->wants_throws || step->kind == STEP_THROW) &&
+           replay->clock >= next_time(search) &&
            (search->parent == ANY_PARENT || search->parent == parent_entry(replay)) &&
            (search->expressions == NIL || is_wanted_expression(search, replay)) &&
            (search->value == NONE ||
@@ -89,7 +102,15 @@ static void follow_awaited(Search *search, const Replay *replay)
             search->awaited.count--;
             continue;
         }
-        if (depth > call->depth && !call->has_children) {
+        const Call *open = &replay->calls.items[call->depth];
+        if (call->lacks_locals && open->point >= open->score->body_point) {
+            call->lacks_locals = false;
+            add_to_found(search, call, KEYWORD("lexical-frames"),
+                         replay_lexical_frames(replay, open, open->score->body_scope));
+        }
+        if (!search->wants_calls) {
+            search->awaited.count -= !call->lacks_locals;
+        } else if (depth > call->depth && !call->has_children) {
             call->has_children = true;
             add_to_found(search, call, KEYWORD("children?"), TRUE_VALUE);
         } else if (depth == call->depth && replay->step.ends_call) {
@@ -105,6 +126,19 @@ static bool is_still_looking(const Search *search, int64_t step)
     return step < search->to && search->found.count < search->limit;
 }
 
+static Value with_scope(Search *search, const Replay *replay, Value step)
+{
+    if (search->bindings == NIL || search->logged_bindings != replay->bindings ||
+        search->bindings_time != replay->clock) {
+        search->logged_bindings = replay->bindings;
+        search->bindings_time = replay->clock;
+        search->bindings = bindings_then(search->recording, replay->clock, replay->bindings);
+    }
+    step = coll_assoc(step, KEYWORD("bindings"), search->bindings);
+    return coll_assoc(step, KEYWORD("lexical-frames"),
+                      replay_lexical_frames(replay, replay_call(replay), replay->step.scope));
+}
+
 static bool look_forward(Replay *replay)
 {
     Search *search = replay->data;
@@ -117,10 +151,17 @@ static bool look_forward(Replay *replay)
         search->skip--;
         return true;
     }
-    if (search->wants_calls)
-        LIST_PUSH(search->awaited,
-                  (Awaited){replay->step.number, replay_depth(replay), search->found.count, false});
-    LIST_PUSH(search->found, replay_step_data(replay));
+    bool lacks_locals = search->wants_scopes && replay->step.kind == STEP_CALL &&
+                        replay_call(replay)->score->body_scope != 0;
+    if (search->wants_calls || lacks_locals)
+        LIST_PUSH(search->awaited, (Awaited){replay->step.number, replay_depth(replay),
+                                             search->found.count, false, lacks_locals});
+    Value step = replay_step_data(replay);
+    step = search->wants_scopes ? with_scope(search, replay, step) : step;
+    do {
+        LIST_PUSH(search->found, step);
+        search->times = seq_next(search->times);
+    } while (search->times != NIL && replay->clock >= next_time(search));
     return true;
 }
 
@@ -138,7 +179,7 @@ static bool look_backward(Replay *replay)
  * skipped are counted off here, if they can be. */
 static bool may_match(Search *search, const Segment *segment)
 {
-    if (segment->shallowest > search->deepest)
+    if (segment->shallowest > search->deepest || segment->last_clock < next_time(search))
         return false;
     if (search->expressions == NIL)
         return true;
@@ -188,7 +229,9 @@ static void search_backward(Search *search, const Timeline *timeline)
             replay_segment(&replay, &timeline->segments.items[i]);
     if (search->last_match < 0)
         return;
-    *search = (Search){.from = search->last_match,
+    *search = (Search){.recording = search->recording,
+                       .wants_scopes = search->wants_scopes,
+                       .from = search->last_match,
                        .to = search->last_match + 1,
                        .limit = 1,
                        .parent = ANY_PARENT,
@@ -228,6 +271,9 @@ static Search parse_query(Value query, const Timeline *timeline)
                      .deepest = (int)number_in(query, KEYWORD("deepest"),
                                                wants_roots ? timeline->deepest_root : INT_MAX),
                      .wants_calls = is_truthy(coll_get(query, KEYWORD("calls?"), NIL)),
+                     .times = seq_of(coll_get(query, KEYWORD("times"), NIL)),
+                     .wants_throws = is_truthy(coll_get(query, KEYWORD("throws?"), NIL)),
+                     .wants_scopes = is_truthy(coll_get(query, KEYWORD("scopes?"), NIL)),
                      .wants_each_once = is_truthy(coll_get(query, KEYWORD("once?"), NIL)),
                      .is_backward = is_truthy(coll_get(query, KEYWORD("backward?"), NIL)),
                      .value = coll_get(query, KEYWORD("value"), NONE)};
@@ -249,10 +295,14 @@ RECORD_INTERNAL(recorded_steps, "recorded-steps", 3, 3, "([recording thread quer
                 "  :expressions  a map from scores to their expressions, where 0 is the entry\n"
                 "  :once?        gives one step for each of those\n"
                 "  :calls?       gives only entries, with their :exit step and :children?\n"
+                "  :throws?      gives only those of exceptions\n"
+                "  :times        gives the first at or after each of these times, which ascend\n"
+                "  :scopes?      gives each its :lexical-frames and :bindings\n"
                 "  :parent       the entry of their call's caller, or :none")
 {
     const Timeline *timeline = recording_timeline(as_recording(args[0]), args[1]);
     Search search = parse_query(args[2], timeline);
+    search.recording = as_recording(args[0]);
     if (search.from < search.to && timeline->step_count > 0)
         (search.is_backward ? search_backward : search_forward)(&search, timeline);
     return vector_new(search.found.items, (size_t)search.found.count);

@@ -8,23 +8,21 @@
 
 #include "compiler/loader/eval.h"
 #include "debug/context/place.h"
+#include "debug/context/project.h"
 #include "debug/report/advice.h"
 #include "debug/report/excerpt.h"
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
 #include "vm/object/builtin.h"
+#include "vm/object/exceptions.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/print/print.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
-#define MOST_CAUSES 8
+#define MOST_CAUSES_SHOWN 8
 #define MOST_CALLS 40
-/* What lies further out on the stack than a call of this namespace led to a prompt, and has no
- * part in an error of what was typed there. */
-#define PROMPT_NAMESPACE "framelet.debug.engine"
-#define RUNNER_NAMESPACE "framelet.test"
 
 typedef struct Report {
     Text *out;
@@ -80,11 +78,12 @@ static bool is_users_call(const TraceEntry *entry)
     return entry->proto != NULL && is_users_function(entry->proto->function);
 }
 
+/* What lies further out led to a prompt, and has no part in an error of what was typed there. */
 static int calls_since_prompt(const Trace *trace)
 {
     for (int i = 0; i < trace->count; i++) {
         const Proto *proto = trace->entries[i].proto;
-        if (proto != NULL && is_symbol_named(proto->function->ns_name, PROMPT_NAMESPACE))
+        if (proto != NULL && is_in_namespace_marked(proto->function, KEYWORD("framelet/prompt")))
             return i;
     }
     return trace->count;
@@ -101,7 +100,7 @@ static void add_library_call(const Report *report, const Trace *trace, int index
     else if (callee != NULL && callee->owner != NULL)
         name = string_format("%s/%s", class_simple_name(callee->owner->name), callee->name);
     else if (inner != NULL && inner->proto != NULL && !is_users_call(inner) &&
-             !is_symbol_named(inner->proto->function->ns_name, RUNNER_NAMESPACE))
+             !is_in_namespace_marked(inner->proto->function, KEYWORD("framelet/runner")))
         name = string_from_c(inner->proto->function->name);
     else
         return;
@@ -214,8 +213,12 @@ static Value add_link(const Report *report, Value exception)
 static void report_add(Text *out, Value exception, bool has_colour)
 {
     Report report = {out, has_colour};
-    for (int depth = 0; exception != NIL && depth < MOST_CAUSES; depth++) {
-        if (depth > 0)
+    ValueList chain = exception_chain(exception, true);
+    for (int i = 0, shown = 0; i < chain.count && shown < MOST_CAUSES_SHOWN; i++) {
+        /* One link of the report may stand for several of the chain, such as a syntax error's. */
+        if (chain.items[i] != exception)
+            continue;
+        if (shown++ > 0)
             text_add_c(out, "Caused by ");
         exception = add_link(&report, exception);
     }
@@ -235,12 +238,11 @@ static Value mask_secrets(Value text, Value exception)
 /* Only ex-data and locals can name a secret. */
 static bool may_name_secrets(Value exception)
 {
-    for (int depth = 0; exception != NIL && depth < MOST_CAUSES; depth++) {
-        const Exception *error = AS(Exception, exception);
-        if (error->context != NIL || is_instance(exception, CLS(ExceptionInfo)))
+    ValueList chain = exception_chain(exception, true);
+    for (int i = 0; i < chain.count; i++)
+        if (AS(Exception, chain.items[i])->context != NIL ||
+            is_instance(chain.items[i], CLS(ExceptionInfo)))
             return true;
-        exception = error->cause;
-    }
     return false;
 }
 

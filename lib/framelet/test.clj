@@ -3,7 +3,7 @@
 ;; A case is one row of those results: a test, or a load or a :once fixture that went wrong. It is a
 ;; map of :suite, :name, :file, :line, :nanos and :problems (see framelet.test.report/problem).
 
-(ns ^:no-doc framelet.test
+(ns ^:framelet/runner ^:no-doc framelet.test
   (:require [clojure.java.io :as io]
             [clojure.test :as test]
             [framelet.test.calls :as calls]

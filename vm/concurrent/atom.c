@@ -6,6 +6,7 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/object/member.h"
+#include "vm/observe/changes.h"
 #include "vm/seqs/seq.h"
 
 /* The method `swap` takes this many arguments singly, the receiver included; then a seq of more. */
@@ -49,7 +50,7 @@ static bool compare_and_set(Atom *atom, Value before, Value after)
         reference_validate(&atom->reference, after);
     if (!replace_if_unchanged(atom, before, after))
         return false;
-    if (unlikely(atom->reference.watches != NIL))
+    if (unlikely(atom->reference.watches != NIL || changes_are_observed()))
         reference_notify(&atom->reference, before, after);
     return true;
 }
@@ -224,7 +225,9 @@ BUILTIN(core_vreset, "vreset!", 2, 2, "([vol newval])",
 {
     Volatile *box = expect(args[0], CLS(Volatile));
     Value *cell = reference_cell_to_change(args[0], &box->stamp, &box->value);
+    Value before = *cell;
     __atomic_store_n(cell, args[1], __ATOMIC_RELEASE);
+    announce_change(args[0], before, args[1]);
     return args[1];
 }
 

@@ -10,6 +10,7 @@
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
+#include "vm/observe/changes.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -278,6 +279,7 @@ static bool call_watch(Value key, Value watch, void *data)
 
 void reference_notify(Reference *reference, Value old_value, Value new_value)
 {
+    announce_change((Value)reference, old_value, new_value);
     Value watches = __atomic_load_n(&reference->watches, __ATOMIC_ACQUIRE);
     if (watches != NIL)
         coll_each_entry(watches, call_watch, (Value[]){(Value)reference, old_value, new_value});

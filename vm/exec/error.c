@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "vm/exec/activation.h"
+#include "vm/exec/catcher.h"
 #include "vm/exec/frames.h"
 #include "vm/exec/resume.h"
 #include "vm/memory/heap.h"
@@ -74,13 +75,15 @@ static bool handler_takes(const Handler *handler, Value thrown, bool catches_onl
     return handler->catches == CLS(Uncaught) || is_instance(thrown, handler->catches);
 }
 
-static const Handler *handler_in(const Frame *frame, Value thrown, bool catches_only)
+static const Handler *handler_in(const Frame *frame, Value thrown, bool catches_only,
+                                 CatchFilter is_passed)
 {
     const Proto *proto = frame->proto;
     for (int i = 0; i < proto->handler_count; i++) {
         const Handler *handler = &proto->handlers[i];
         if (frame->pc >= proto->code + handler->start && frame->pc < proto->code + handler->end &&
-            handler_takes(handler, thrown, catches_only))
+            handler_takes(handler, thrown, catches_only) &&
+            (is_passed == NULL || !is_passed(thrown, frame, handler)))
             return handler;
     }
     return NULL;
@@ -95,7 +98,7 @@ static bool try_call_takes(CatchKind kind, Value thrown, bool catches_only)
     return !is_abort(thrown) && (kind == CATCH_HANDLE || !catches_only);
 }
 
-static Landing find_landing(Value thrown, bool catches_only)
+static Landing find_landing(Value thrown, bool catches_only, CatchFilter is_passed)
 {
     Frame *frame = this_thread->frame;
     for (Activation *entry = this_thread->activation; entry != NULL; entry = entry->outer) {
@@ -105,7 +108,7 @@ static Landing find_landing(Value thrown, bool catches_only)
             continue;
         }
         for (; frame > entry->frame; frame--) {
-            const Handler *handler = handler_in(frame, thrown, catches_only);
+            const Handler *handler = handler_in(frame, thrown, catches_only, is_passed);
             if (is_resume(thrown) && resume_lands(thrown, frame, handler))
                 return (Landing){entry, frame, NULL};
             if (handler != NULL)
@@ -116,12 +119,18 @@ static Landing find_landing(Value thrown, bool catches_only)
     return (Landing){0};
 }
 
+Catcher catcher_of(Value exception, CatchFilter is_passed)
+{
+    Landing landing = find_landing(exception, true, is_passed);
+    bool is_handling = landing.handler != NULL ? landing.handler->catches != CLS(Uncaught)
+                                               : landing.activation != NULL &&
+                                                     landing.activation->catch_kind == CATCH_HANDLE;
+    return (Catcher){landing.frame, landing.handler, is_handling};
+}
+
 bool will_be_handled(Value exception)
 {
-    Landing landing = find_landing(exception, true);
-    if (landing.handler != NULL)
-        return landing.handler->catches != CLS(Uncaught);
-    return landing.activation != NULL && landing.activation->catch_kind == CATCH_HANDLE;
+    return catcher_of(exception, NULL).is_handling;
 }
 
 static void run_cleanups_down_to(Thread *thread, const Cleanup *kept)
@@ -136,7 +145,7 @@ static void run_cleanups_down_to(Thread *thread, const Cleanup *kept)
 NOINLINE _Noreturn void rethrow(Value exception)
 {
     Thread *thread = this_thread;
-    Landing landing = find_landing(exception, false);
+    Landing landing = find_landing(exception, false, NULL);
     if (landing.activation == NULL)
         panic("nothing catches %s", string_to_c(to_str(exception)));
     NOTIFY(hooks.on_unwind, exception, landing.frame, landing.handler);

@@ -2,6 +2,7 @@
 #ifndef FRAMELET_VM_OBJECT_EXCEPTIONS_H
 #define FRAMELET_VM_OBJECT_EXCEPTIONS_H
 
+#include "vm/base/value_list.h"
 #include "vm/code/source.h"
 #include "vm/exec/error.h"
 #include "vm/text/text.h"
@@ -25,6 +26,10 @@ Value exception_elements(Value exception);
 Value exception_message(Value v);
 Value exception_cause(Value v);
 Value exception_data(Value v);
+
+/* The exception and then its causes, each once, though a program can make them into a ring. An
+ * inert chain runs none of the program's code, and so ignores a proxy's own getCause. */
+ValueList exception_chain(Value exception, bool is_inert);
 
 /* The to_string op of every Throwable. */
 void exception_to_string(Value exception, Text *out);

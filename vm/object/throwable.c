@@ -38,6 +38,34 @@ Value exception_cause(Value v)
                                 : AS(Exception, v)->cause;
 }
 
+ValueList exception_chain(Value exception, bool is_inert)
+{
+    ValueList chain = {0};
+    /* A ring is found in linear time by comparing with one link, which moves up as the chain
+     * doubles. */
+    int mark = 0;
+    while (exception != NIL && (chain.count == 0 || exception != chain.items[mark])) {
+        if (chain.count > 2 * mark)
+            mark = chain.count;
+        LIST_PUSH(chain, exception);
+        exception = is_inert ? AS(Exception, exception)->cause : exception_cause(exception);
+    }
+    if (exception == NIL)
+        return chain;
+    int ring_length = chain.count - mark;
+    while (chain.count > ring_length &&
+           chain.items[chain.count - 1] == chain.items[chain.count - 1 - ring_length])
+        chain.count--;
+    return chain;
+}
+
+INTERNAL(rt_cause_chain, "cause-chain", 2, 2, "([e inert?])",
+         "A vector of e and its causes, each once. With inert?, none of the program's code runs.")
+{
+    ValueList chain = exception_chain(throwable_or_nil(args[0]), is_truthy(args[1]));
+    return vector_new(chain.items, (size_t)chain.count);
+}
+
 Value exception_data(Value v)
 {
     if (!is_instance(v, CLS(IExceptionInfo)))

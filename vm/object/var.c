@@ -10,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
 #include "vm/object/namespace.h"
+#include "vm/observe/changes.h"
 #include "vm/observe/journal.h"
 #include "vm/text/text.h"
 
@@ -147,7 +148,9 @@ static bool load_pending_root(const Var *var, Value *root)
 {
     if (!(var->flags & VAR_IS_LINK))
         return library.load_root(var, root);
-    *root = var_root(var->twin);
+    /* A thread that looks at the past may see a stub there, which the link must not keep. */
+    var_root(var->twin);
+    *root = __atomic_load_n(&var->twin->root, __ATOMIC_ACQUIRE);
     return *root != NONE;
 }
 
@@ -207,7 +210,9 @@ void var_set_root(Var *var, Value root)
         reference_validate(&var->reference, root);
     if (flags_of(var) & VAR_LINKED)
         var_root(var_linked(var));
-    bool is_watched = var->reference.watches != NIL && root != NONE;
+    /* Announcing a change of the library's var would load its old root. */
+    bool is_observed = changes_are_observed() && var->image_entry == NULL;
+    bool is_watched = (var->reference.watches != NIL || is_observed) && root != NONE;
     bool is_noted = journal_is_kept();
     Value old = is_watched || is_noted ? var_root(var) : NONE;
     if (is_noted)
@@ -329,7 +334,9 @@ void var_set(Var *var, Value value)
         THROW(IllegalStateException, "Can't set!: %S from non-binding thread", var->name);
     reference_validate(&var->reference, value);
     report_change((Value)binding, &binding->reported, &binding->value);
+    Value before = binding->value;
     binding->value = value;
+    announce_change((Value)var, before, value);
 }
 
 static bool add_binding(Value key, Value value, void *data)

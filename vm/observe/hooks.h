@@ -25,6 +25,8 @@ typedef struct Hooks {
     /* Code is about to be compiled in this namespace. Any observer may ask for it to be
      * instrumented, and none may take that back. */
     OBSERVERS(on_compile, Value ns_name, bool *is_instrumented);
+    /* This thread has changed a reference, and holds no lock of it: see changes.h. */
+    OBSERVERS(on_change, Value reference, Value before, Value after);
 
     /* The observers of the rest must not throw. */
 

@@ -19,6 +19,6 @@
     (name (first form))))
 
 (defn causes
-  "error and then its causes, `most` in all, since a program can make them into a ring."
-  [error most]
-  (take most (take-while some? (iterate ex-cause error))))
+  "error and then its causes, each once; or just the first `most` of them."
+  ([error] (framelet.rt/cause-chain error true))
+  ([error most] (take most (causes error))))

@@ -34,9 +34,11 @@
   "Declares a command. body runs within the session, and returns a response. options has:
 
     :doc         one line for :help
-    :usage       its arguments, such as \"PLACE [if FORM]\". FORM is a form, N an integer, FILE a path,
-                 any other capitals a word, and lower case stands for itself. Brackets hold what may
-                 be left out. The request has each under its name in lower case: {:place :if :form}.
+    :usage       its arguments, such as \"PLACE [N] [if FORM]\". FORM is a form, N and DEPTH integers,
+                 FILE a path, any other capitals a word, and lower case stands for itself. Each pair
+                 of brackets may be left out, and they may come in any order. The request has each
+                 argument under its name in lower case, or under the word before it: {:place :n :if}.
+                 In \"if FORM | FORM\", the first alternative that can begin is taken.
     :aliases     its other keywords
     :in          the kinds of prompt that have it; by default #{:stop :recording}
     :available?  a further predicate of the session
@@ -92,9 +94,9 @@
     (refusal "This is a copy of a scope, not a call that has stopped, so it cannot go on.")
 
     (:ended? (session/selected-context session))
-    (refusal "This call has ended, on another thread. :frame "
+    (refusal "This call has ended. :frame "
              (count (take-while :ended? (session/calls session)))
-             " selects the one that asked for its result.")
+             " selects the innermost that has not.")
 
     (not (:instrumented? (session/selected-context session)))
     (refusal "This frame's code is not instrumented. Run the program with --debug.")))
@@ -112,24 +114,53 @@
         (str (System/getProperty "user.home") (subs path 1))
         path))))
 
+(defn- fits?
+  "Whether the next word on the line can begin this parameter. A keyword there is the next command."
+  [input parameter]
+  (when-let [word (input/peek-word input)]
+    (cond
+      (= parameter "FORM") true
+      (#{"N" "DEPTH"} parameter) (parse-long word)
+      (literal? parameter) (= parameter word)
+      :else (not (string/starts-with? word ":")))))
+
 (defn- take-argument!
   "The next argument on the line, or nil if it is missing or does not fit the parameter."
   [input parameter]
-  (when (input/peek-word input)
-    (cond
-      (= parameter "FORM") (input/take-form! input)
-      (= parameter "N") (parse-long (input/take-word! input))
-      (= parameter "FILE") (take-path! input)
-      (literal? parameter) (when (= parameter (input/take-word! input)) true)
-      :else (input/take-word! input))))
+  (when (fits? input parameter)
+    (case parameter
+      "FORM" (input/take-form! input)
+      ("N" "DEPTH") (parse-long (input/take-word! input))
+      "FILE" (take-path! input)
+      (input/take-word! input))))
+
+(defn- take-group!
+  "request with the arguments of one parameter, or of one pair of brackets; nil if they do not fit."
+  [request input parameters]
+  (let [arguments (mapv #(take-argument! input %) parameters)]
+    (when (every? some? arguments)
+      (assoc request (keyword (string/lower-case (first parameters))) (peek arguments)))))
+
+(defn- take-optional! [request input groups]
+  (if-let [group (first (filter #(fits? input (first %)) groups))]
+    (some-> (take-group! request input group) (take-optional! input (remove #{group} groups)))
+    (when-not (and (seq groups) (fits? input "WORD"))
+      request)))
+
+(defn- take-usage! [request input usage]
+  (let [words #(re-seq #"[\w/-]+" %)]
+    (loop [request request
+           [part & more :as parts] (re-seq #"\[.*?\]|[a-z]+ \S+|\S+" usage)]
+      (cond
+        (or (nil? request) (nil? part)) request
+        (not (string/starts-with? part "[")) (recur (take-group! request input (words part)) more)
+        (string/starts-with? (last parts) "[") (take-optional! request input (map words parts))
+        (fits? input (first (words part))) (recur (take-group! request input (words part)) more)
+        :else (recur request more)))))
 
 (defn take-request!
   "Takes the row's arguments from input, and returns the request; nil if they do not fit."
   [row input]
-  (loop [request {:command (:name row)}
-         [parameter & more] (re-seq #"\[|[\w/-]+" (:usage row ""))]
-    (cond
-      (nil? parameter) request
-      (= parameter "[") (if (input/peek-word input) (recur request more) request)
-      :else (when-let [argument (take-argument! input parameter)]
-              (recur (assoc request (keyword (string/lower-case parameter)) argument) more)))))
+  (let [usages (string/split (:usage row "") #" \| ")
+        usage (first (filter #(fits? input (re-find #"\S+" %)) (pop usages)))]
+    (take-usage! {:command (:name row)} input (or usage (peek usages)))))

@@ -9,7 +9,7 @@
 ;;   :instrumented?   false if its code kept no locals
 ;;   :bindings        the program's dynamic bindings, from var to value
 ;;   :depth           the index of its call record in the stack that it was copied from
-;;   :ended?          true for a call of another thread, which a live stop shows but cannot resume
+;;   :ended?          true for a call that threw a cause, which a live stop shows but cannot resume
 ;;   :site            at a trap, the index of the marked form among its function's sites
 ;;   :callers         the contexts of the calls that led to it, innermost first, without the
 ;;                    library's. They have no :callers of their own.
@@ -44,15 +44,26 @@
       (instance? java.util.concurrent.CompletionException error)
       (and (= RuntimeException (class error)) (= "Agent is failed, needs restart" (ex-message error)))))
 
+(defn ended-above
+  "A context with the calls of `ended` as its innermost, and those of context as their callers."
+  [ended context]
+  (let [[innermost & callers] (map #(-> % (dissoc :depth :callers) (assoc :ended? true)) ended)
+        waiting (map #(dissoc % :callers) (some-> context calls))]
+    (assoc innermost :callers (vec (concat callers waiting)))))
+
 (defn where-it-began
   "The {:context :error} to show for an error thrown in context. If it came from another thread, they
   are its cause and the calls that threw that, with those of context as their callers."
   [context error]
   (if-let [thrown-in (when (relayed? error) (some-> (ex-cause error) framelet.rt.debug/error-context))]
-    (let [[innermost & callers] (map #(-> % (dissoc :depth) (assoc :ended? true)) (calls thrown-in))
-          waiting (map #(dissoc % :callers) (some-> context calls))]
-      (recur (assoc innermost :callers (vec (concat callers waiting))) (ex-cause error)))
+    (recur (ended-above (calls thrown-in) context) (ex-cause error))
     {:context context :error error}))
+
+(defn with-value
+  "context with the local *value* in every frame."
+  [context value]
+  (let [add #(update % :lexical-frames (partial into [{'*value* value}]))]
+    (update (add context) :callers (partial mapv add))))
 
 (defn local-entries
   "The [name value] of each local in scope, in the order of binding."

@@ -10,10 +10,50 @@
 
 (def ^:private longest-summary 300)
 
+(def printers?
+  "An atom of whether displays use the print methods that the program has defined."
+  (atom false))
+
+(defn- own-printer? [value]
+  (let [type (type value)]
+    (and (or (keyword? type) (framelet.rt.debug/made-by-program? type))
+         (some-> (get-method print-method type) framelet.rt.host/function-place))))
+
+(defn- by-own-printer
+  "A symbol that prints as the program would print the value; the value itself if that fails."
+  [value length level]
+  (try
+    (binding [*print-length* length *print-level* level]
+      (symbol nil (framelet.rt.debug/call-without-stops #(pr-str value))))
+    (catch Exception _ value)))
+
+(defn within-limits
+  "A value as text, with so many items in each collection and so many levels. Unless printers? is
+  set, this runs none of the program's code and realises nothing."
+  [value length level]
+  (if @printers?
+    (framelet.rt.debug/inert-str-with value length level
+                                      (fn [_ part]
+                                        (cond-> part (own-printer? part) (by-own-printer length level))))
+    (framelet.rt/inert-str value length level)))
+
 (defn summary
-  "A value on one short line. This runs none of the program's code and realises nothing."
+  "A value on one short line."
   [value]
-  (cut (framelet.rt/inert-str value 20 5) longest-summary))
+  (cut (within-limits value 20 5) longest-summary))
+
+(defn in-full
+  "A value that has a line to itself."
+  [value]
+  (within-limits value 100 10))
+
+(defn brief
+  "A value in about so many characters. It loses depth, and then items, so that its shape still shows."
+  [value width]
+  (let [texts (map (fn [[length level]] (within-limits value length level))
+                   (list [20 5] [10 3] [6 2] [6 1] [3 1] [2 1] [1 1]))]
+    (or (first (filter #(<= (count %) width) texts))
+        (cut (last texts) width))))
 
 (defn lines [strings]
   (string/join (map #(str % "\n") strings)))
@@ -59,14 +99,22 @@
   "")
 
 (defmethod text :stepped [{:keys [value]} _]
-  (str "=> " (framelet.rt/inert-str value 100 10) "\n"))
+  (str "=> " (in-full value) "\n"))
 
-(defn headline
-  "An error's class and message, as a line."
+(defn error-line
+  "An error's class and message."
   [error]
   (if (and (instance? clojure.lang.Compiler$CompilerException error) (ex-cause error))
-    (str (ex-message error) " " (ex-message (ex-cause error)) "\n")
-    (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")) "\n")))
+    (str (ex-message error) " " (ex-message (ex-cause error)))
+    (str (.getSimpleName (class error)) (some->> (ex-message error) (str ": ")))))
+
+(defn headline [error]
+  (str (error-line error) "\n"))
+
+(defn change-line
+  "What a watch has seen."
+  [target {:keys [before after]}]
+  (str target " changed from " (brief before 100) " to " (brief after 100) "\n"))
 
 (defn- heading [{:keys [reason breakpoint phase]}]
   (case reason
@@ -77,23 +125,26 @@
     :step (case phase :during "Back" :after "Returning" "Stepped")
     (if breakpoint (str "Breakpoint " breakpoint) "Stopped")))
 
-(defn- rethrown? [error context]
+(defn rethrown?
+  "Whether the error was first thrown somewhere else."
+  [error context]
   (when-let [first-thrown (some-> error framelet.rt.debug/error-context :place)]
     (not= (dissoc first-thrown :form) (dissoc (:place context) :form))))
 
-(defmethod text :stop [{:keys [context error condition-error live? reason] :as stop} colour?]
+(defmethod text :stop [{:keys [context error condition-error live? reason change watched offers] :as stop} colour?]
   (str (some-> error headline)
        (when (instance? clojure.lang.ExceptionInfo error)
          (some->> (ex-data error) summary (format "  data: %s\n")))
        (some->> condition-error headline (str "The condition failed. "))
        (whereabouts (heading stop) context colour?)
+       (some->> change (change-line watched))
        (some-> error framelet.rt.debug/error-advice lines)
        (when (and (= :interrupt reason) (nil? (:place context)))
          "This thread is running none of the program's code. :threads lists the others.\n")
-       (when (and live? (rethrown? error context))
-         "(clojure.debug/debug-repl *e) opens where it was first thrown.\n")
-       (when (some-> error ex-cause framelet.rt.debug/error-context)
-         "(clojure.debug/debug-repl (ex-cause *e)) opens where its cause was thrown.\n")
+       (cond
+         (and live? (rethrown? error context)) ":cause selects where it was first thrown.\n"
+         (some-> error ex-cause framelet.rt.debug/error-context) ":cause selects where its cause was thrown.\n")
+       (lines offers)
        (when (and live? (= :error reason))
          (if (:ended? context)
            "That thread has moved on. :bt ends with the calls that asked for its result.\n"

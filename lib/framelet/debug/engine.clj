@@ -10,30 +10,38 @@
 ;;   :stop     the session's :reason, :context, :error and so on: its banner
 ;;   :resume   :action, such as :continue. It ends the session, and framelet.debug.stop acts on it.
 ;;   :stepped  :value, of a form that :next or :out has passed. It goes to the front's :notify.
+;;   :logged   the :line of a logpoint. It goes there too.
 ;;
 ;; At a step of a recording, a response also has the session's :past-bindings, under which its
 ;; values are to be shown, and maybe lines of :remarks.
 ;;
 ;; Commands add types of their own. The requests of a live stop must run on the thread that stopped.
 
-(ns framelet.debug.engine
+(ns ^:framelet/prompt framelet.debug.engine
   (:require [framelet.debug.command :as command]
             [framelet.debug.commands.control]
             [framelet.debug.commands.breakpoints]
+            [framelet.debug.commands.cause]
             [framelet.debug.commands.diff :as diff]
             [framelet.debug.commands.frames]
             [framelet.debug.commands.help :as help]
             [framelet.debug.commands.inspect]
+            [framelet.debug.commands.printers]
             [framelet.debug.commands.restarts]
             [framelet.debug.commands.save]
             [framelet.debug.commands.threads]
+            [framelet.debug.definitions :as definitions]
             [framelet.debug.input :as input]
             [framelet.debug.session :as session]))
 
 (defn- evaluate [session request]
   (let [ns *ns*
         front (:front @session)
-        value ((:evaluate front session/evaluate) session request)]
+        run #((:evaluate front session/evaluate) session request)
+        value (cond
+                (not (and (session/stop? session) (session/definition? (:form request)))) (run)
+                (:define @session) ((:define @session) (:form request) run)
+                :else (definitions/noting false run))]
     (diff/note-evaluated! ns request)
     (set! *3 *2)
     (set! *2 *1)

@@ -5,13 +5,12 @@
 ;; and so whatever that reaches.
 
 (ns framelet.debug.program
-  (:require [clojure.string :as string]
-            [framelet.base.values :refer [protocol?]]))
+  (:require [framelet.base.values :refer [protocol?]]))
 
 (defn travels?
   "Whether a var means anything in another process: those of framelet's own tools do not."
   [v]
-  (not (some-> (.ns v) str (string/starts-with? "framelet."))))
+  (not (framelet.rt.debug/tool-namespace? (.ns v))))
 
 (defn- multimethod? [x]
   (instance? clojure.lang.MultiFn x))

@@ -17,18 +17,22 @@
 ;;   :reason        :breakpoint, :step, :error, :interrupt or :context
 ;;   :context       what it looks at
 ;;   :live?         whether that is this thread's own stack, which waits for it
-;;   :error         the exception, if that is the reason
+;;   :error         the exception, if that is the reason; with :caught? if any `catch` will take it
+;;   :cause         the exception that :cause has last turned to
+;;   :change        {:before :after}, at a watch; with the text of what is :watched
 ;;   :breakpoint    its number, if one is the reason; with :condition-error if its condition threw
 ;;   :phase         of a step: :during if the marked form's parts have run, :after if all of it has
 ;;   :thread        the number of the thread that stopped
 ;;   :selected      the index of the selected frame among the context's calls
 ;;
-;; And at a step of a recording (framelet.record.commands):
+;; And at a step of a recording (framelet.record.session):
 ;;
 ;;   :recording :step
 ;;   :banner         the response that shows the step
 ;;   :past-bindings  a function that gives what to bind around a request, to be in that past
 ;;   :around         a function of the session, a request and a function that carries that out
+;;   :define         a function of a definition's form and of a function that evaluates it
+;;   :locate         a function that gives a breakpoint its :place among the recorded code
 ;;   :remarks        a function of the session, a request and its response: lines to add to that
 
 (ns framelet.debug.session
@@ -158,12 +162,19 @@
           (finally
             (swap! session assoc :bindings (merge bindings (zipmap vars (map deref vars))))))))))
 
+(defmulti offers
+  "Lines that a stop's banner adds, about the commands that would help there. The method for a key
+  gives those of one layer above the engine."
+  (fn [key _session] key))
+
 (defn banner
   "The response with which a stop opens."
   [session]
   (or (:banner @session)
-      (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase])
-             :type :stop)))
+      (assoc (select-keys @session [:reason :context :error :live? :breakpoint :condition-error :phase
+                                    :change :watched])
+             :type :stop
+             :offers (into [] (mapcat #(offers % session)) (keys (methods offers))))))
 
 (defn live?
   "Whether the session looks at calls that are waiting for it, and so can change how they go on."

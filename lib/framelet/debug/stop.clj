@@ -71,9 +71,9 @@
   "Like stop, for the stops that the runtime finds: see debug/control/stops.c."
   [{:keys [reason context error] :as details}]
   (case reason
-    :error (when (and (not (typed-at-stop? context)) (find-front))
+    :error (when (and (not (typed-at-stop? context)) (or (:breakpoint details) (find-front)))
              (stop (merge details (context/where-it-began context error))))
     :interrupt (if (and (not (at-prompt?)) (find-front))
                  (stop (assoc details :context (or context (context/without-locals nil))))
                  (framelet.rt.debug/abort-interrupted))
-    (stop details)))
+    (stop (update details :context #(or % (context/without-locals nil))))))

@@ -45,6 +45,10 @@
                  (assoc :file (.getCanonicalFile file) :text (slurp file)))]
     (assoc source :forms (top-level (:text source) (:ns source) name))))
 
+(def recorded-sources
+  "An atom of the sources of the recordings that have been opened, by name, each {:name :resource :text :ns}."
+  (atom {}))
+
 (defn- sources-of
   "The sources that have forms of the namespace, its own file first."
   [ns]
@@ -52,7 +56,8 @@
         built-in (filter #(or (= % (str path ".clj")) (string/starts-with? % (str path "/")))
                          (framelet.rt.compiler/library-resources))
         may-enter? #(or (= ns (:ns %)) (string/includes? (:text %) (str ns)))
-        loaded (filter #(and (:text %) (may-enter? %)) (vals (framelet.rt.compiler/loaded-sources)))
+        loaded (filter #(and (:text %) (may-enter? %))
+                       (vals (merge @recorded-sources (framelet.rt.compiler/loaded-sources))))
         ;; A source's ns form is itself read in the namespace that required it.
         holds-ns? (fn [source]
                     (some #(and (= ns (:ns %)) (not (#{"ns" "in-ns"} (forms/kind %))))

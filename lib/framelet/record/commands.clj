@@ -1,93 +1,17 @@
-;; The prompt's commands for moving through a recording.
-;;
-;; A session that is in one has :recording and :step. A live stop enters the recording so far by
-;; stepping back, keeps its own view in :own-view meanwhile, and leaves by stepping past the end.
+;; The commands for moving through a recording. A front requires this namespace, which loads the rest.
 
 (ns framelet.record.commands
   (:require [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.context :as context]
             [framelet.debug.engine]
             [framelet.debug.session :as session]
+            [framelet.record.commands.continue]
+            [framelet.record.commands.lists]
+            [framelet.record.commands.rerun]
             [framelet.record.display]
-            [framelet.record.mutable :as mutable]
-            [framelet.record.query :as query]))
-
-;;; Where a session is
-
-(defn- has-past? [session]
-  (or (session/in-recording? session)
-      (and (session/live? session) (:recording? (framelet.rt.record/recorder-status)))))
-
-(defn- recording-of [session]
-  (or (:recording @session) (framelet.rt.record/current-recording)))
-
-(defn- position
-  "The session's step. A live stop stands just after its thread's last."
-  [session recording]
-  (or (:step @session)
-      (let [thread (:thread @session)]
-        {:thread thread :index (inc (:index (query/last-step recording thread) -1))})))
-
-(defn- form-of
-  "A command's FORM comes as it was read, with its spans."
-  [request]
-  (:form (if (:command request) (:form request) request)))
-
-(defn- final-states
-  "The names of what a response shows, or was worked out from, that is in its final state."
-  [session request response]
-  (let [context (session/selected-context session)
-        used (case (:type response)
-               :locals (context/local-entries context)
-               (:value :inspection) (mutable/named-values context (form-of request))
-               nil)]
-    (or (seq (for [[name value] used :when (query/final-state? value)] name))
-        (when (and (#{:value :inspection} (:type response)) (query/final-state? (:value response)))
-          ["This value"]))))
-
-(defn- remarks [session request response]
-  (concat (for [name (final-states session request response)]
-            (str name " shows the final state of a mutable object, not what that held at this step."))
-          (when (#{:value :inspection} (:type response))
-            (mutable/remarks-on-vars (session/selected-context session) (form-of request) (:value response)))))
-
-(defn- call-and-undo [session request f]
-  (mutable/call-and-undo (:recording @session) (session/selected-context session) (form-of request) f))
-
-(defn- view
-  "What a session has when it is at a step."
-  [recording step]
-  (let [context (query/with-value (query/context recording step) step)
-        banner {:type :recorded-step :recording recording :step step :context context}]
-    {:recording recording
-     :step step
-     :context context
-     :live? false
-     :selected 0
-     :banner banner
-     :past-bindings #(query/bindings-at recording step context)
-     :around call-and-undo
-     :remarks remarks}))
-
-(defn- show! [session state]
-  (let [ns (context/namespace-of (:context state))]
-    (reset! session (assoc-in state [:bindings #'*ns*] ns))
-    (when (identical? session session/*session*)
-      (set! *ns* ns))))
-
-(defn go!
-  "Moves a session to a step of its recording, or of this one, and returns the response."
-  ([session step] (go! session (:recording @session) step))
-  ([session recording step]
-   (let [own-view (when (session/live? session) {:own-view (select-keys @session [:context :live?])})
-         thread-before (:thread (or (:step @session) @session))]
-     (show! session (merge @session own-view (view recording step)))
-     (assoc (:banner @session) :other-thread? (not= thread-before (:thread step))))))
-
-(defn- return-to-present! [session]
-  (let [state (apply dissoc @session :own-view (keys (view (:recording @session) (:step @session))))]
-    (show! session (merge state (:own-view @session) {:selected 0}))
-    (session/banner session)))
+            [framelet.record.query :as query]
+            [framelet.record.session :refer [condition go! go-or-refuse! has-past? position recording-of
+                                             return-to-present! step-before-stop view]]))
 
 (defn opening
   "The details of a stop at the first step of a recording."
@@ -107,11 +31,6 @@
 
 ;;; Moving
 
-(defn- go-or-refuse! [session recording step & refusal]
-  (if step
-    (go! session recording step)
-    (apply command/refusal refusal)))
-
 (defn- forward! [session how]
   (let [{:keys [recording step selected own-view thread]} @session
         destination (query/move recording step how selected)]
@@ -120,37 +39,6 @@
       (and own-view (= thread (:thread step))) (return-to-present! session)
       (= how :out) (command/refusal "No step comes after this call.")
       :else (command/refusal "No step comes after this one."))))
-
-(defn- within? [place outer]
-  (let [offsets (juxt (comp :start meta) (comp :end meta))
-        [start end] (offsets place)
-        [outer-start outer-end] (offsets outer)]
-    (and (= (:file place) (:file outer)) start outer-start (<= outer-start start end outer-end))))
-
-(defn- last-step-before-stop
-  "The recorder sees an instruction before a stop there does. So the log may end with a local that the
-  marked form is yet to read, or with a return that is yet to be made."
-  [session recording]
-  (let [{:keys [thread context phase reason]} @session
-        ahead? (fn [{:keys [kind place last?]}]
-                 (and (= :value kind)
-                      (within? place (:place context))
-                      (or (symbol? (:form place)) (and last? (= :after phase)))))
-        steps (take-while some? (iterate #(query/move recording % :back) (query/last-step recording thread)))]
-    (cond
-      (= :after phase) (first (cond-> steps (some-> (first steps) ahead?) rest))
-      (and (nil? phase) (#{:breakpoint :step} reason)) (first (drop-while ahead? steps))
-      :else (first steps))))
-
-(defn- step-before-stop
-  "Where going backward from a live stop leads."
-  [session recording how]
-  (when-let [last (last-step-before-stop session recording)]
-    (let [frame (+ (:selected @session) (if (:last? last) 1 0))]
-      (case how
-        :back last
-        :prev (query/frame-step recording last frame)
-        :back-out (query/move recording last how frame)))))
 
 (defn- backward! [session how]
   (let [recording (recording-of session)
@@ -224,59 +112,32 @@
                    (when (pos? n) (first (query/calls recording name {:skip (dec n)})))
                    "The recording has no call " n " of " name ". :fns counts the calls.")))
 
-(defn- find! [session read direction]
-  (let [value (session/evaluate session read)]
-    (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)
-                   "No " (if (= direction :forward) "later" "earlier") " step has that value.")))
+(defn- find! [session {:keys [form] test :if} direction]
+  (let [which (if (= direction :forward) "later" "earlier")]
+    (if test
+      (go-in-thread! session
+                     (fn [recording at]
+                       (let [holds? (condition recording test)]
+                         (first (filter #(and (not= :call (:kind %)) (holds? % (:value %)))
+                                        (query/scoped-steps recording at direction nil)))))
+                     "The condition holds at no " which " step.")
+      (let [value (session/evaluate session form)]
+        (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)
+                       "No " which " step has that value.")))))
 
 (defcommand :find
-  {:available? has-past? :usage "FORM" :doc "Goes to the next step whose value equals FORM's."}
-  [session {:keys [form]}]
-  (find! session form :forward))
+  {:available? has-past?
+   :usage "if FORM | FORM"
+   :doc "Goes to the next step where a condition holds, or that has FORM's value."}
+  [session request]
+  (find! session request :forward))
 
 (defcommand :find-back
-  {:available? has-past? :usage "FORM" :doc "Goes to the latest step before this with that value."}
-  [session {:keys [form]}]
-  (find! session form :backward))
+  {:available? has-past? :usage "if FORM | FORM" :doc "The same, going backward."}
+  [session request]
+  (find! session request :backward))
 
-;;; Listing
-
-(defcommand :fns
-  {:available? has-past? :doc "Lists the functions that were called, and how often."}
-  [session _]
-  {:type :recorded-functions :functions (query/functions (recording-of session))})
-
-(defcommand :calls
-  {:available? has-past? :usage "NS/FN [N]" :doc "Lists a function's calls, from the Nth."}
-  [session {name :ns/fn n :n :or {n 1}}]
-  (let [recording (recording-of session)
-        start (max 1 n)]
-    (if-let [calls (seq (query/calls recording name {:skip (dec start)}))]
-      {:type :recorded-calls :recording recording :name name :start start :calls calls}
-      (command/refusal "The recording has no call " start " of " name ". :fns counts the calls."))))
-
-(defcommand :tree
-  {:available? has-past? :usage "[here]" :doc "Shows the thread's call tree, or that of this call."}
-  [session {:keys [here]}]
-  (let [recording (recording-of session)
-        {:keys [thread] :as at} (position session recording)
-        call (when (and here (session/in-recording? session)) (query/call-of recording at))]
-    {:type :call-tree
-     :recording recording
-     :roots (cond
-              call [call]
-              (query/first-step recording thread) (query/roots recording thread))}))
-
-(defcommand :prints
-  {:available? has-past? :usage "PLACE [N]" :doc "Lists the values of an expression, from the Nth."}
-  [session {:keys [place n] :or {n 1}}]
-  (let [recording (recording-of session)
-        start (max 1 n)]
-    (if-let [found (query/place-named recording place)]
-      {:type :recorded-values :recording recording :name place :start start
-       :steps (drop (dec start) (query/prints recording found))}
-      (command/refusal "No recorded expression starts at " place
-                       ". Give FILE:LINE or FILE:LINE:COLUMN."))))
+;;; Loops and threads
 
 (defn- with-turns [session f]
   (let [{:keys [recording step selected]} @session]

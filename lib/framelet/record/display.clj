@@ -5,31 +5,37 @@
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.record.query :as query]
-            [framelet.base.text :refer [cut repeated]]))
+            [framelet.base.text :refer [repeated]]))
 
 (def ^:private longest-listing 10000)
 (def ^:private longest-brief 80)
+(def ^:private longest-result 120)
 (def ^:private most-turns 100)
 (def ^:private longest-tree 300)
 (def ^:private deepest-tree 20)
 (def ^:private most-children 30)
 
-(defn- in-full [value]
-  (framelet.rt/inert-str value 100 10))
-
 (defn- in-brief [value]
-  (cut (display/summary value) longest-brief))
+  (display/brief value longest-brief))
+
+(defn- in-list [value]
+  (display/brief value longest-result))
 
 (defn- shown
   "A value as it was at a step, printed by `print`."
   [recording step print value]
   (query/as-of recording step #(str (print value) (when (query/final-state? value) " (final state)"))))
 
-(defn- outcome [recording print {:keys [kind value] :as step}]
+(defn outcome-text
+  "What a step of this kind gave or threw."
+  [print kind value]
   (cond
-    (not= kind :throw) (str "=> " (shown recording step print value))
-    (instance? Throwable value) (str "threw " (string/trim-newline (display/headline value)))
+    (not= kind :throw) (str "=> " (print value))
+    (instance? Throwable value) (str "threw " (display/error-line value))
     :else "was abandoned"))
+
+(defn- outcome [recording print {:keys [kind value] :as step}]
+  (outcome-text #(shown recording step print %) kind value))
 
 (defn- call-form [recording {:keys [function args place] :as call}]
   (if function
@@ -40,8 +46,8 @@
            ")"))
     (framelet.rt.debug/place-fragment place)))
 
-(defn- call-line [recording {:keys [exit] :as call}]
-  (str (call-form recording call) " " (if exit (outcome recording display/summary exit) "did not end")))
+(defn call-line [recording {:keys [exit] :as call}]
+  (str (call-form recording call) " " (if exit (outcome recording in-list exit) "did not end")))
 
 (defn- overview [{:keys [steps dropped]}]
   (str "A recording of " steps " steps"
@@ -55,14 +61,15 @@
         line-end (when text (string/index-of text "\n" (or start 0)))]
     (cond-> place (and line-end end (< line-end end)) (vary-meta assoc :end line-end))))
 
-(defmethod display/text :recorded-step [{:keys [recording step context summary other-thread?]} colour?]
+(defmethod display/text :recorded-step [{:keys [recording step context summary other-thread? breakpoint]} colour?]
   (str (some-> summary overview)
        (when other-thread? (str "Now in thread " (:thread step) ".\n"))
+       (when breakpoint (str "Breakpoint " breakpoint " is hit.\n"))
        (display/whereabouts (str "Step " (inc (:index step)))
                             (cond-> context (= :call (:kind step)) (update :place first-line-of))
                             colour?)
        (cond
-         (not= :call (:kind step)) (str (outcome recording in-full step) "\n")
+         (not= :call (:kind step)) (str (outcome recording display/in-full step) "\n")
          (:function step) (str "Called as " (call-form recording step) "\n"))
        (when (:changes-lost? context)
          "Changes from this far back were dropped: atoms, refs and volatiles may show a later state.\n")))
@@ -72,44 +79,94 @@
     (display/lines (for [{:keys [name calls]} functions] (str name " " calls)))
     "No function's call is recorded.\n"))
 
+(defn numbered [number line]
+  (format "%3d  %s" number line))
+
 (defn- listing
-  "Up to `most` lines, of which the first is number `start`, and the command that shows the rest."
-  [lines start most command]
-  (let [[page more] (split-at most lines)]
-    (display/lines (concat page (when (seq more) [(str command " " (+ start most) " goes on.")])))))
+  "A (line item) for up to `most` items, each of which has a :number, and the command that shows the
+  rest; or the sentence `none`."
+  [items line most again none]
+  (let [[page [more]] (split-at most items)]
+    (display/lines (concat (if (seq page) (map line page) [none])
+                           (when more [(str (again (:number more)) " goes on.")])))))
 
-(defn- numbered [start lines]
-  (map #(format "%3d  %s" %1 %2) (iterate inc start) lines))
+(defn where
+  "A step's number, its thread if there are several, and its function and place."
+  [recording {:keys [thread index function place]}]
+  (str "step " (inc index)
+       (when (next (query/threads recording)) (str " of thread " thread))
+       (some->> function (str " in "))
+       (some->> place framelet.rt.debug/place-name (str " at "))))
 
-(defmethod display/text :recorded-calls [{:keys [recording name start calls]} _]
-  (listing (numbered start (map #(call-line recording %) calls))
-           start longest-listing (str ":calls " name)))
+(defmethod display/text :recorded-calls [{:keys [recording again calls]} _]
+  (listing calls #(numbered (:number %) (call-line recording %))
+           longest-listing again "The condition holds for no call."))
 
-(defmethod display/text :recorded-values [{:keys [recording name start steps]} _]
-  (if (seq steps)
-    (listing (map #(shown recording % in-full (:value %)) steps) start longest-listing (str ":prints " name))
-    "That expression gave no value.\n"))
+(defmethod display/text :recorded-values [{:keys [recording again steps]} _]
+  (listing steps #(shown recording % display/in-full (:value %))
+           longest-listing again "That expression gave no such value."))
 
-(defn- tree-lines [recording calls level]
+(defmethod display/text :recorded-throws [{:keys [recording again steps]} _]
+  (let [line (fn [{:keys [number value caught] :as step}]
+               (numbered number (str (display/error-line value) "\n     " (where recording step)
+                                     (when caught (str ", caught in " (display/function-name caught))))))]
+    (listing steps line longest-listing again "No such exception reached recorded code.")))
+
+(defmethod display/text :recorded-changes [{:keys [recording again changes]} _]
+  (let [line (fn [{:keys [number before after step] :as change}]
+               (numbered number (str (if (contains? change :before)
+                                       (str (shown recording change in-brief before) " -> ")
+                                       "defined as ")
+                                     (shown recording change in-brief after)
+                                     (when step (str ", " (where recording step))))))]
+    (listing changes line longest-listing again "No such change is recorded.")))
+
+;;; The call tree
+
+(defn- within-prefix
+  "The calls of functions whose names begin so, and in place of each other call those under it."
+  [recording prefix calls]
+  (mapcat (fn [call]
+            (cond
+              (some-> (:function call) (string/starts-with? prefix)) [call]
+              (:children? call) (lazy-seq (within-prefix recording prefix (query/children recording call)))))
+          calls))
+
+(defn- tree-lines [{:keys [recording depth prefix catches] :as tree} calls level]
   (let [indent (repeated level "  ")
+        calls (cond->> calls prefix (within-prefix recording prefix))
         [page more] (split-at (if (zero? level) longest-tree most-children) calls)
+        own-line (fn [{:keys [thread index] :as call}]
+                   (str indent (call-line recording call)
+                        (some->> (catches [thread index]) distinct (string/join ", ") (str ", caught "))))
         lines-below (fn [call]
                       (cond
-                        (not (:children? call)) nil
-                        (= level deepest-tree) [(str indent "  ...")]
-                        :else (tree-lines recording (query/children recording call) (inc level))))]
+                        (or (not (:children? call)) (= depth (inc level))) nil
+                        (and (nil? depth) (= level deepest-tree)) [(str indent "  ...")]
+                        :else (tree-lines tree (query/children recording call) (inc level))))]
     (lazy-cat (for [call page
-                    line (lazy-cat [(str indent (call-line recording call))] (lines-below call))]
+                    line (lazy-cat [(own-line call)] (lines-below call))]
                 line)
               (when (seq more) [(str indent "...")]))))
 
-(defmethod display/text :call-tree [{:keys [recording roots]} _]
-  (let [[lines more] (split-at longest-tree
-                               (tree-lines recording (filter (some-fn :function :children?) roots) 0))]
+(defn- catches
+  "From the [thread entry] of each call that caught exceptions to the names of their classes."
+  [recording]
+  (reduce (fn [found {:keys [thread call value]}]
+            (update found [thread call] (fnil conj []) (.getSimpleName (class value))))
+          {}
+          (keep :caught (query/throws recording))))
+
+(defmethod display/text :call-tree [{:keys [recording roots] :as tree} _]
+  (let [roots (filter (some-fn :function :children?) roots)
+        [lines more] (split-at longest-tree (tree-lines (assoc tree :catches (catches recording)) roots 0))]
     (cond
       (empty? lines) "No function's call is recorded.\n"
-      (seq more) (display/lines (concat lines ["The tree goes on. After a :goto, :tree here shows a part."]))
+      (seq more) (str (display/lines lines)
+                      "The tree goes on. :tree DEPTH cuts it, and after a :goto, :tree here shows a part.\n")
       :else (display/lines lines))))
+
+;;; Loops and threads
 
 (defn- changing-names
   "Of the locals of each turn, the names whose value is not the same in all; else the last bound."
@@ -126,7 +183,9 @@
         line (fn [turn entries]
                (string/join ", " (for [[name value] entries :when (shown? name)]
                                    (str name " = " (shown recording turn in-brief value)))))]
-    (listing (numbered start (map line turns locals)) start most-turns ":loop")))
+    (listing (map (fn [number text] {:number number :text text}) (iterate inc start) (map line turns locals))
+             #(numbered (:number %) (:text %))
+             most-turns #(str ":loop " %) "The loop has no such turn.")))
 
 (defmethod display/text :recorded-threads [{:keys [threads selected]} _]
   (display/lines (for [{:keys [id name steps dropped]} threads]

@@ -6,6 +6,7 @@
 (ns framelet.record.file
   (:require [framelet.debug.context-file :refer [optional? place?]]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
+            [framelet.patch.edits :as edits]
             [framelet.record.query :as query]
             [framelet.base.text :refer [complain]]))
 
@@ -48,9 +49,22 @@
     (:functions header)
     (throw (java.io.IOException. "it is damaged (what it holds is not a recording)"))))
 
+(defn- sources
+  "The texts that the functions came from, for :diff. Each is known by the namespace that it starts in."
+  [functions]
+  (let [places (for [{:keys [ns places]} functions
+                     :let [place (first places)
+                           {:keys [first-line text start]} (meta place)]
+                     :when (and ns (:file place) (= 1 first-line) text start)]
+                 (assoc (meta place) :name (:file place) :ns ns))]
+    (update-vals (group-by :name places)
+                 #(let [{:keys [name text ns]} (apply min-key :start %)]
+                    {:name name :resource name :text text :ns ns}))))
+
 (defn open
   "The recording in a file."
   [path]
   (let [[header recording] (framelet.rt.record/read-recording-file (str path) checked-functions)]
     (program/install! (:program header))
+    (swap! edits/recorded-sources merge (sources (:functions header)))
     recording))

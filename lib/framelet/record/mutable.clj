@@ -3,7 +3,8 @@
 
 (ns ^:no-doc framelet.record.mutable
   (:require [clojure.string :as string]
-            [framelet.debug.context :as context]))
+            [framelet.debug.context :as context]
+            [framelet.debug.session :as session]))
 
 (def ^:private most-parts-searched 1000)
 
@@ -61,12 +62,9 @@
           (for [[sym found] (named-vars context form)] [sym @found])))
 
 (defn remarks-on-vars
-  "What to say of the vars in a form that gave this value. Call it in the same past."
-  [context form value]
-  (if (and (var? value) (seq? form) (symbol? (first form))
-           (string/starts-with? (name (first form)) "def"))
-    (when (framelet.rt.record/var-in-past? value)
-      [(str (symbol value) " is part of the recording, so this definition has not lasted. One of a new name does.")])
+  "What to say of the vars in a form. Call it in the past in which that was evaluated."
+  [context form]
+  (when-not (session/definition? form)
     (vec (for [[sym found] (named-vars context form)
                :when (framelet.rt/ahead-of-past? found)]
            (str sym " had no value yet at this step, and shows the first that it got.")))))

@@ -20,6 +20,7 @@
 (ns framelet.record.query
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
+            [framelet.debug.definitions :as definitions]
             [framelet.debug.program :as program]
             [framelet.record.mutable :as mutable]))
 
@@ -106,6 +107,39 @@
                                (assoc query :from (inc (:index (peek found))) :skip 0)
                                (min largest-batch (* 4 limit)))))))))
 
+(defn- search-backward-lazily
+  "The steps that fit, latest first. The index leads to each stretch that has any."
+  [recording thread query]
+  (lazy-seq
+   (when-let [{:keys [index]} (first (search recording thread (assoc query :backward? true)))]
+     (let [from (max 0 (- index largest-batch -1))]
+       (concat (rseq (search recording thread (assoc query :from from :to (inc index) :limit largest-batch)))
+               (search-backward-lazily recording thread (assoc query :to from)))))))
+
+(defn- starts
+  "Where a search from `at` goes on in each thread: the later ones, or backward the earlier ones."
+  [recording {:keys [thread] :as at} direction]
+  (cons at (case direction
+             :forward (for [{:keys [id]} (threads recording) :when (> id thread)]
+                        {:thread id :index -1})
+             :backward (for [{:keys [id steps]} (rseq (threads recording)) :when (< id thread)]
+                         {:thread id :index steps}))))
+
+(defn- one-by-one
+  "The items of (f x) for each x. Unlike mapcat, it calls f no sooner than it must."
+  [f xs]
+  (lazy-seq (when-let [[x & more] (seq xs)]
+              (concat (f x) (one-by-one f more)))))
+
+(defn- search-everywhere
+  "A lazy seq of the steps that fit, :forward or :backward of `at`, and then in other threads."
+  [recording at direction query]
+  (one-by-one (fn [{:keys [thread index]}]
+                (case direction
+                  :forward (search-lazily recording thread (assoc query :from (inc index)))
+                  :backward (search-backward-lazily recording thread (assoc query :to index))))
+              (starts recording at direction)))
+
 (defn- search-from
   "The nearest step that fits, :forward or :backward of `at`."
   [recording {:keys [index] :as at} direction query]
@@ -157,6 +191,11 @@
   (when-let [entry (:call (step recording at))]
     (search-one recording at {:from entry :to (inc entry) :calls? true})))
 
+(defn call-at
+  "The call whose entry is this step, with what `own-context` needs."
+  [recording {:keys [index] :as at}]
+  (search-one recording at {:from index :to (inc index) :calls? true :scopes? true}))
+
 (defn- step-out
   "The caller's step that has the call's value. If the library made the call, that is not the next
   step, so the call's own last step comes first."
@@ -188,13 +227,15 @@
 
 (defn find-value-anywhere
   "Like find-value, but goes on through the later threads, or back through the earlier ones."
-  [recording {:keys [thread] :as at} value direction]
-  (let [starts (case direction
-                 :forward (for [{:keys [id]} (threads recording) :when (> id thread)]
-                            {:thread id :index -1})
-                 :backward (for [{:keys [id steps]} (rseq (threads recording)) :when (< id thread)]
-                             {:thread id :index steps}))]
-    (some #(find-value recording % value direction) (cons at starts))))
+  [recording at value direction]
+  (some #(find-value recording % value direction) (starts recording at direction)))
+
+(defn scoped-steps
+  "A lazy seq of the steps :forward or :backward of `at`, and then of the later or earlier threads.
+  Each has what `own-context` needs. expressions, if not nil, is a map from some scores to the
+  numbers of their expressions that are wanted, where 0 is the entry."
+  [recording at direction expressions]
+  (search-everywhere recording at direction {:scopes? true :expressions expressions}))
 
 ;;; Calls
 
@@ -206,8 +247,13 @@
         (string/starts-with? function (str name "["))
         (= name (string/replace-first function #"/[^/.]+\." "/")))))
 
-(defn- entries-of [scores name]
-  (zipmap (filter #(named? % name) scores) (repeat [0])))
+(defn- entries-of
+  "The name of a var whose function is memoized or wrapped stands for the one written in its definition."
+  [scores name]
+  (zipmap (or (seq (filter #(named? % name) scores))
+              (filter #(re-matches #"/[^/]+" (string/replace-first (str (:function (describe %))) name ""))
+                      scores))
+          (repeat [0])))
 
 (defn- qualified-name [name]
   (cond
@@ -218,23 +264,23 @@
 (defn- thread-ids [recording thread]
   (if thread [thread] (map :id (threads recording))))
 
-(defn- calls-in-threads [recording [thread & more] name skip]
+(defn- calls-in-threads [recording [thread & more] name skip scopes?]
   (when thread
     (lazy-seq
      (let [counts (framelet.rt.record/recorded-scores recording thread)
            entries (entries-of (keys counts) name)
            total (reduce + (map counts (keys entries)))]
        (concat (when (< skip total)
-                 (search-lazily recording thread {:calls? true :expressions entries :skip skip}))
-               (calls-in-threads recording more name (max 0 (- skip total))))))))
+                 (search-lazily recording thread {:calls? true :expressions entries :skip skip :scopes? scopes?}))
+               (calls-in-threads recording more name (max 0 (- skip total)) scopes?))))))
 
 (defn calls
   "A lazy seq of the calls of the function of this name, thread after thread. options may have
-  :thread, and a number to :skip."
+  :thread, a number to :skip, and :scopes? for what `own-context` needs."
   ([recording name] (calls recording name {}))
-  ([recording name {:keys [thread skip]}]
+  ([recording name {:keys [thread skip scopes?]}]
    (sequence
-    (calls-in-threads recording (thread-ids recording thread) (qualified-name name) (or skip 0)))))
+    (calls-in-threads recording (thread-ids recording thread) (qualified-name name) (or skip 0) scopes?))))
 
 (defn roots
   "A lazy seq of the thread's calls that have no caller in the call tree. options may have an index
@@ -251,6 +297,45 @@
      (when index
        (search-lazily recording thread {:calls? true :parent index :deepest (inc depth)
                                         :from (or from index) :to end})))))
+
+;;; Exceptions and changes
+
+(defn- throws-in [recording thread]
+  (for [steps (partition-by #(System/identityHashCode (:value %))
+                            (filter :value (search-lazily recording thread {:throws? true :scopes? true})))
+        :let [last-step (last steps)]]
+    (cond-> (first steps) (not (:last? last-step)) (assoc :caught last-step))))
+
+(defn throws
+  "A lazy seq of the first step of each exception, thread after thread, with what `own-context` needs.
+  If recorded code caught it, :caught is the step at which it did."
+  [recording]
+  (one-by-one #(throws-in recording %) (thread-ids recording nil)))
+
+(defn changes
+  "The changes to an atom, ref, volatile or var's root, each {:time :thread :before :after}. A var's
+  definition has no :before, and a file of version 1 has no :thread."
+  [recording reference]
+  (framelet.rt.record/recorded-changes recording reference))
+
+(defn- steps-after
+  "A map from the time of each of a thread's changes to the first step that came after it."
+  [recording thread changes]
+  (let [times (mapv :time changes)
+        steps (search recording thread {:times times :limit (count times) :scopes? true})]
+    (into {} (map vector times steps))))
+
+(defn with-steps
+  "Lazily gives each change its :step, if one is kept: the first after it in the thread that made it,
+  with what `own-context` needs."
+  [recording changes]
+  (let [ids (thread-ids recording nil)
+        thread-of #(some #{(or (:thread %) (when-not (next ids) (first ids)))} ids)]
+    (one-by-one (fn [batch]
+                  (let [steps (into {} (for [[thread own] (group-by thread-of batch) :when thread]
+                                         (steps-after recording thread own)))]
+                    (map #(assoc % :step (steps (:time %))) batch)))
+                (partition-all largest-batch changes))))
 
 ;;; Expressions
 
@@ -321,22 +406,42 @@
 
 (defn prints
   "A lazy seq of the steps at which the expression at a place gave a value, thread after thread.
-  options may have :thread."
+  options may have :thread and :scopes?."
   ([recording place] (prints recording place {}))
-  ([recording place {:keys [thread]}]
-   (let [query {:expressions (expressions-at (scores recording) [place])}]
+  ([recording place {:keys [thread scopes?]}]
+   (let [query {:expressions (expressions-at (scores recording) [place]) :scopes? scopes?}]
      (filter #(= :value (:kind %))
              (mapcat #(search-lazily recording % query) (thread-ids recording thread))))))
 
 (defn next-at
-  "The nearest step, :forward or :backward, of any of these places. A string among them stands for
-  the entry of the function of that name."
+  "The nearest step, :forward or :backward, of any of these places."
   [recording at places direction]
-  (let [scores (scores recording)
-        wanted (apply merge-with into
-                      (expressions-at scores (remove string? places))
-                      (map #(entries-of scores %) (filter string? places)))]
-    (search-from recording at direction {:expressions wanted})))
+  (search-from recording at direction {:expressions (expressions-at (scores recording) places)}))
+
+(defn- on-line
+  "The {:score :expression :place} of the first recorded function or expression that starts at a column
+  of a line, or later on it. A function comes before the definition that has the same text."
+  [scores file line column]
+  (let [found (for [score scores
+                    :let [{:keys [function steps places]} (describe score)]
+                    expression (cond->> steps function (cons 0))
+                    :let [place (places expression)]
+                    :when (and (= line (:line place)) (>= (:column place) column) (in-file? place file))]
+                {:score score :expression expression :place place})
+        earliest (first (sort-by (juxt (comp :column :place) :expression) found))
+        identify (juxt (comp position :place) (comp zero? :expression))]
+    (filter #(= (identify earliest) (identify %)) found)))
+
+(defn expressions-named
+  "What ns/fn, FILE:LINE or FILE:LINE:COLUMN stands for, as `scoped-steps` takes it."
+  [recording target]
+  (if-let [[_ file line column] (re-matches #"(.+?):(\d{1,9})(?::(\d{1,9}))?" target)]
+    (-> (group-by :score (on-line (scores recording) file (parse-long line) (parse-long (or column "1"))))
+        (update-vals #(mapv :expression %)))
+    (entries-of (scores recording) target)))
+
+(defn place-of [score expression]
+  (get (:places (describe score)) expression))
 
 (defn- turns-query [recording at]
   (let [{:keys [score expression] :as here} (step recording at)
@@ -388,17 +493,29 @@
       body-frames (assoc :lexical-frames body-frames)
       changes-lost? (assoc :changes-lost? true))))
 
+(defn own-context
+  "The context of a step that was found with its scope. It has no callers, and takes no search."
+  [{:keys [score bindings] :as step}]
+  (assoc (select-keys step [:lexical-frames :function :place])
+         :ns (:ns (describe score))
+         :instrumented? true
+         :bindings (usable-bindings bindings)))
+
 (defn with-value
   "A step's context, with its value as the local *value* in every frame."
   [context step]
-  (let [add #(update % :lexical-frames (partial into [{'*value* (:value step)}]))]
-    (update (add context) :callers (partial mapv add))))
+  (context/with-value context (:value step)))
 
 (defn past-bindings
   "What to bind so that atoms, refs, volatiles and the roots of vars are as they were at a step. What is
-  written to them lasts as long as these bindings do."
-  [recording at]
-  (framelet.rt.record/past-bindings recording (or (:time at) (:time (step recording at)))))
+  written to them lasts as long as these bindings do. A var that has since been defined at a prompt
+  keeps that definition, if `counts?` holds for it: see framelet.debug.definitions."
+  ([recording at] (past-bindings recording at :in-recording?))
+  ([recording at counts?]
+   (let [time (or (:time at) (:time (step recording at)))
+         since (if (framelet.rt/recording-from-file? recording) -1 time)]
+     (framelet.rt.record/past-bindings
+      recording time (definitions/roots #(and (counts? %) (> (:time %) since)))))))
 
 (defn as-of
   "Calls f with atoms, refs, volatiles and the roots of vars as they were at a step."
@@ -410,6 +527,14 @@
   [recording at context]
   (let [past (past-bindings recording at)]
     (merge (with-bindings* past context/bindings context) past)))
+
+(defn holds?
+  "Whether (test context) is true in the past of a step that was found with its scope. If it throws,
+  it is not."
+  [recording step test]
+  (let [context (own-context step)]
+    (with-bindings* (bindings-at recording step context)
+      #(try (test context) (catch Exception _ false) (catch AssertionError _ false)))))
 
 (defn evaluate
   "The value of form at a step, in the call that is `frame` frames out. spans is as for

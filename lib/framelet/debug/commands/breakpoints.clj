@@ -1,14 +1,16 @@
-;; The commands that set, list and delete breakpoints. debug/control/breakpoints.c keeps the table.
+;; The commands that set, list and delete breakpoints.
 
 (ns framelet.debug.commands.breakpoints
-  (:require [framelet.debug.command :as command :refer [defcommand]]
+  (:require [framelet.debug.breakpoints :as breakpoints]
+            [framelet.debug.command :as command :refer [defcommand]]
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]))
 
-(defn- var-named [word]
-  (let [found (resolve (symbol word))]
-    (when (var? found) found)))
+(defn- resolved [word]
+  (try
+    (resolve (symbol word))
+    (catch ClassNotFoundException _ nil)))
 
 (defn- target
   "The place in full. A bare line is one of the selected frame's file, and a name is resolved."
@@ -17,45 +19,105 @@
     (re-matches #"\d+(:\d+)?" word) (some-> (session/selected-context session) :place :file
                                             (str ":" word))
     (re-find #":\d+$" word) word
-    :else (or (some-> (var-named word) symbol str) word)))
+    (var? (resolved word)) (str (symbol (resolved word)))
+    :else word))
 
-(defn- condition [{:keys [form spans] :as read}]
-  (when read
-    {:condition (display/summary form) :test (context/evaluator form spans)}))
+(defn- condition [{:keys [form spans]}]
+  {:condition (display/summary form) :holds? (context/evaluator form spans)})
+
+(defn- logging
+  "A form that throws prints its error, and the program goes on."
+  [session {:keys [form spans]}]
+  (let [evaluate (context/evaluator form spans)
+        {:keys [out notify]} (:front @session)]
+    {:log (display/summary form)
+     :message #(try
+                 (display/in-full (evaluate %))
+                 (catch Exception e (str (display/summary form) " threw " (display/error-line e))))
+     :print #(if notify
+               (notify {:type :logged :line %})
+               (doto out (.write (str % "\n")) .flush))}))
+
+(defn- listed [session breakpoints]
+  (let [locate (:locate @session identity)]
+    {:type :breakpoints :breakpoints (mapv locate breakpoints)}))
+
+(defn- add! [session {:keys [hit log] test :if} breakpoint]
+  (let [hits (breakpoints/parse-hits hit ">=")]
+    (if (and hit (nil? hits))
+      (command/refusal "A hit count is N, =N, >N, <N, <=N or %N, with N from 1.")
+      (listed session [(breakpoints/add! (merge breakpoint
+                                                (some-> test condition)
+                                                (when hits {:hits hits})
+                                                (some->> log (logging session))))]))))
 
 (defcommand :break
   {:in command/everywhere
-   :usage "PLACE [if FORM]"
+   :usage "PLACE [if FORM] [hit COUNT] [log FORM]"
    :doc "Sets a breakpoint at ns/fn, FILE:LINE or FILE:LINE:COLUMN."}
-  [session {:keys [place form]}]
+  [session {:keys [place] :as request}]
   (let [in-full (target session (str place))]
     (if (some-> in-full framelet.rt.debug/break-place?)
-      {:type :breakpoints
-       :breakpoints [(framelet.rt.debug/add-breakpoint! in-full (or (condition form) {}))]}
+      (add! session request {:kind :place :target in-full})
       (command/refusal place " is not a function, FILE:LINE or FILE:LINE:COLUMN."))))
 
+(defn reference-named
+  "The reference that a command's FORM gives, or else the var that it names; nil if there is neither."
+  [session {:keys [form] :as read}]
+  (let [value (session/evaluate session read)
+        local? (some #(contains? % form) (:lexical-frames (session/selected-context session)))]
+    (first (filter breakpoints/watchable?
+                   [value (when (and (symbol? form) (not local?)) (resolve form))]))))
+
+(defn no-reference [{:keys [form]}]
+  (command/refusal (display/summary form) " is not an atom, ref, agent, volatile or var."))
+
+(defcommand :watch
+  {:in command/everywhere
+   :usage "FORM [if FORM] [hit COUNT] [log FORM]"
+   :doc "Stops just after each change to an atom, ref, volatile or var."}
+  [session {:keys [form] :as request}]
+  (if-let [reference (reference-named session form)]
+    (add! session request {:kind :watch :target (display/summary (:form form)) :reference reference})
+    (no-reference form)))
+
+(defcommand :catch
+  {:in command/everywhere
+   :usage "CLASS [if FORM] [hit COUNT] [log FORM]"
+   :doc "Stops where such an exception is thrown, caught or not."}
+  [session {:keys [class] :as request}]
+  (let [found (resolved class)]
+    (if (and found (not (and (class? found) (isa? found Throwable))))
+      (command/refusal class " is not a class of exceptions.")
+      (add! session request {:kind :catch :target class}))))
+
 (defcommand :breaks
-  {:in command/everywhere :doc "Lists the breakpoints."}
-  [_ _]
-  {:type :breakpoints :breakpoints (framelet.rt.debug/breakpoints)})
+  {:in command/everywhere :doc "Lists the breakpoints, watches and catches."}
+  [session _]
+  (listed session (breakpoints/all)))
 
 (defcommand :delete
-  {:in command/everywhere :usage "N" :doc "Deletes a breakpoint by its number."}
+  {:in command/everywhere :usage "N" :doc "Deletes a breakpoint, watch or catch by its number."}
   [_ {:keys [n]}]
-  (if (framelet.rt.debug/delete-breakpoint! n)
+  (if (breakpoints/delete! n)
     {:type :deleted :id n}
     (command/refusal "There is no breakpoint " n ". :breaks lists them.")))
 
 (defn- built-in? [target]
   (some-> (namespace (symbol target)) symbol find-ns framelet.rt.debug/library-namespace?))
 
-(defn- breakpoint-line [{:keys [id target condition stops place]}]
-  (str "Breakpoint " id " at " target
+(defn- whereabouts [{:keys [target place]}]
+  (cond
+    place (str ", on " (framelet.rt.debug/place-fragment place))
+    (built-in? target) ", which is built in and so not instrumented. Break at your call of it"
+    :else ", which matches no instrumented code yet"))
+
+(defn- breakpoint-line [{:keys [id kind target condition hits log stops] :as breakpoint}]
+  (str "Breakpoint " id (case kind :place " at " :watch " watches " :catch " catches ") target
        (some->> condition (str " if "))
-       (cond
-         place (str ", on " (framelet.rt.debug/place-fragment place))
-         (built-in? target) ", which is built in and so not instrumented. Break at your call of it"
-         :else ", which matches no instrumented code yet")
+       (when hits (str " hit " (:operator hits) (:count hits)))
+       (some->> log (str " log "))
+       (when (= :place kind) (whereabouts breakpoint))
        (when (pos? stops)
          (str ", stopped " (if (= 1 stops) "once" (str stops " times"))))))
 
@@ -66,3 +128,6 @@
 
 (defmethod display/text :deleted [{:keys [id]} _]
   (str "Deleted breakpoint " id ".\n"))
+
+(defmethod display/text :logged [{:keys [line]} _]
+  (str line "\n"))

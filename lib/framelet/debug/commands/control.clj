@@ -5,12 +5,16 @@
             [framelet.debug.session :as session]))
 
 (defcommand :continue
-  {:aliases [:c] :doc "Goes on with the program. So does Ctrl-D."}
+  {:in #{:stop} :aliases [:c] :doc "Goes on with the program. So does Ctrl-D."}
   [_ _]
   {:type :resume :action :continue})
 
 (defn- step [session action]
-  {:type :resume :action action :context (session/selected-context session)})
+  (let [{:keys [reason caught?]} @session]
+    (if (and (= :error reason) (not caught?))
+      (command/refusal "No catch will take this error, so there is no next form to stop at. "
+                       "Try :return FORM or :retry; :continue lets the error go on.")
+      {:type :resume :action action :context (session/selected-context session)})))
 
 (defcommand :step
   {:in #{:stop} :doc "Goes into the marked form, as far as the next form that runs."}

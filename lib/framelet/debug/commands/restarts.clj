@@ -36,7 +36,7 @@
           {:type :resume :action :return :context context :value (session/evaluate session form)}
           (command/refusal "The marked form gives no value: it only goes round a loop.")))))
 
-(defn- present-definition
+(defn present-definition
   "What the var holds that a function such as \"user/f\" or \"user/area[:circle]\" belongs to."
   [function-name]
   (when-let [[_ ns name] (re-matches #"([^/]+)/([^/\[]+)(\[.*\])?" (str function-name))]

@@ -23,8 +23,10 @@
    :supportsCompletionsRequest true
    :supportsConditionalBreakpoints true
    :supportsConfigurationDoneRequest true
+   :supportsDataBreakpoints true
    :supportsDelayedStackTraceLoading true
    :supportsEvaluateForHovers true
+   :supportsExceptionFilterOptions true
    :supportsExceptionInfoRequest true
    :supportsFunctionBreakpoints true
    :supportsHitConditionalBreakpoints true
@@ -35,6 +37,11 @@
    :completionTriggerCharacters ["/"]
    :exceptionBreakpointFilters [{:filter "uncaught" :label "Uncaught exceptions" :default true}
                                 {:filter "all" :label "All exceptions" :default false}
+                                {:filter "classes"
+                                 :label "Exceptions of some classes, caught or not"
+                                 :default false
+                                 :supportsCondition true
+                                 :conditionDescription "Classes, such as NumberFormatException, IOException"}
                                 {:filter "failures" :label "Failed assertions in tests" :default true}]})
 
 (def ^:private state
@@ -137,7 +144,9 @@
     "setBreakpoints" (set-breakpoints request (breakpoints/on-lines arguments))
     "setFunctionBreakpoints" (set-breakpoints request (breakpoints/on-functions arguments))
     "breakpointLocations" (respond! request {:breakpoints (vec (breakpoints/locations arguments))})
-    ("setExceptionBreakpoints" "configurationDone") (configure! request nil)
+    "setDataBreakpoints" (set-breakpoints request (breakpoints/on-data arguments))
+    "setExceptionBreakpoints" (configure! (assoc request :arguments (breakpoints/on-exceptions arguments)) nil)
+    "configurationDone" (configure! request nil)
     "threads" (or (owed-by-program! request) (respond! request {:threads []}))
     (or (owed-by-program! request) (wire/refuse "No program is running."))))
 

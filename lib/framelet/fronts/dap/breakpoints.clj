@@ -1,10 +1,11 @@
 ;; The adapter's part in breakpoints: checking and numbering those that the editor asks for.
 ;;
 ;; The result is a map of :id and :shown, the protocol's Breakpoint. One that can be set also has
-;; :line and :column, or :function, and any of :calls?, :condition, :hits and :log.
+;; :line and :column, :function, :data-id or :class; and any of :condition, :hits and :log.
 
 (ns ^:no-doc framelet.fronts.dap.breakpoints
   (:require [clojure.string :as string]
+            [framelet.debug.breakpoints :refer [parse-hits]]
             [framelet.fronts.dap.lines :as lines]
             [framelet.fronts.dap.wire :as wire])
   (:import [java.io File]))
@@ -27,23 +28,20 @@
 (defn- text-of [asked key]
   (not-empty (some-> (wire/optional asked key :string) string/trim)))
 
-(defn- parse-hits [text]
-  (when-let [[_ operator digits] (some->> text (re-matches #"(==?|[<>]=?|%)?\s*0*([1-9]\d{0,17})"))]
-    {:operator (or operator "=") :count (parse-long digits)}))
-
 (defn- with-options [breakpoint asked]
   (let [condition (text-of asked :condition)
-        hits (text-of asked :hitCondition)]
+        hits (text-of asked :hitCondition)
+        parsed-hits (parse-hits hits "=")]
     (cond
       (some-> condition framelet.rt.debug/incomplete-text?)
       (rejected "The condition ends in the middle of a form.")
 
-      (and hits (nil? (parse-hits hits)))
+      (and hits (nil? parsed-hits))
       (rejected "A hit count is N, >N, >=N, <N, <=N or %N, with N from 1.")
 
       :else (assoc breakpoint
                    :condition condition
-                   :hits (parse-hits hits)
+                   :hits parsed-hits
                    :log (text-of asked :logMessage)))))
 
 (defn starts-in
@@ -82,6 +80,23 @@
   [arguments]
   (mapv #(numbered :functions (with-options (on-function %) %))
         (wire/optional arguments :breakpoints :objects)))
+
+(defn on-data
+  "The breakpoints of a setDataBreakpoints request."
+  [arguments]
+  (mapv #(numbered :data (with-options {:data-id (wire/required % :dataId :string) :shown {:verified true}} %))
+        (wire/optional arguments :breakpoints :objects)))
+
+(defn on-exceptions
+  "The :filters of a setExceptionBreakpoints request, and a breakpoint for each class that it names."
+  [arguments]
+  (let [options (wire/optional arguments :filterOptions :objects)
+        classes (for [option options
+                      :when (= "classes" (:filterId option))
+                      name (re-seq #"[^\s,]+" (or (text-of option :condition) ""))]
+                  name)]
+    {:filters (into (vec (wire/optional arguments :filters :strings)) (map :filterId) options)
+     :breakpoints (mapv #(numbered :classes {:class % :shown {:verified true}}) classes)}))
 
 (defn locations
   "The lists that start in the range of a breakpointLocations request."

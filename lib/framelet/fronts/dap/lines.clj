@@ -23,7 +23,7 @@
   (string/replace-first text #"^\uFEFF?#!|^\uFEFF" #(if (string/ends-with? % "!") ";;" "")))
 
 (defn form-starts
-  "The {:line :column :list? :head} of each token that can begin a form, in order."
+  "The {:line :column :list?} of each token that can begin a form, in order."
   [text]
   (let [text (without-shebang text)
         starts (line-starts text)
@@ -33,20 +33,14 @@
           :let [[line-start line] (first (rsubseq starts <= offset))]]
       {:line line
        :column (inc (- offset line-start))
-       :list? (= "(" (if (= "#" token) (:token after) token))
-       :head (when (= "(" token) (:token after))})))
-
-(defn- defines-function? [{:keys [head]}]
-  (boolean (some->> head (re-matches #"(.+/)?def(n|macro|method|test)(-.*)?"))))
+       :list? (= "(" (if (= "#" token) (:token after) token))})))
 
 (defn settle
-  "Where a breakpoint that was asked for at line, and maybe column, goes: {:line :column :sure?
-  :calls?}, or nil if no form follows. Only a list is sure to have code. :calls? is true at the
-  definition of a function, which stands for its calls."
+  "Where a breakpoint that was asked for at line, and maybe column, goes: {:line :column :sure?},
+  or nil if no form follows. Only a list is sure to have code."
   [starts line column]
   (let [later (drop-while #(neg? (compare [(:line %) (:column %)] [line (or column 1)])) starts)]
     (when-let [{:keys [line] :as start} (first later)]
       {:line line
        :column (:column start)
-       :sure? (boolean (some :list? (take-while #(= line (:line %)) later)))
-       :calls? (defines-function? start)})))
+       :sure? (boolean (some :list? (take-while #(= line (:line %)) later)))})))

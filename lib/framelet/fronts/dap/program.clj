@@ -44,7 +44,10 @@
 (defn- to-owner [{:keys [arguments] :as request}]
   (if-let [thread (:thread (handles/lookup (wire/required arguments :variablesReference :count)))]
     (stops/submit! thread request)
-    (serve-outside-stop request (if (= "variables" (:command request)) variables/page variables/change))))
+    (serve-outside-stop request (case (:command request)
+                                  "variables" variables/page
+                                  "setVariable" variables/change
+                                  "dataBreakpointInfo" variables/watch-offer))))
 
 (defn- handle [{:keys [command arguments] :as request}]
   (let [respond! #(link/respond! request %)]
@@ -52,14 +55,18 @@
       "launch" (deliver launch-request request)
       "configurationDone" (do (respond! nil) (deliver configured true))
       "setBreakpoints" (breakpoints/replace! (sources/file-of (:source arguments)) request)
-      "setFunctionBreakpoints" (breakpoints/replace! nil request)
-      "setExceptionBreakpoints" (respond! (breakpoints/filter-exceptions! arguments))
+      "setFunctionBreakpoints" (breakpoints/replace! :functions request)
+      "setDataBreakpoints" (breakpoints/replace! :data request)
+      "setExceptionBreakpoints" (respond! (breakpoints/filter-exceptions! request))
       "threads" (respond! {:threads (stops/threads)})
       "source" (respond! (sources/content arguments))
       "pause" (do (respond! nil) (stops/pause! (:threadId arguments)))
       "cancel" (do (stops/cancel! (:requestId arguments)) (respond! nil))
       "evaluate" (to-frame request #(:body (evaluation/evaluate %1 %2)))
       "completions" (to-frame request evaluation/completions)
+      "dataBreakpointInfo" (if (:variablesReference arguments)
+                             (to-owner request)
+                             (to-frame request variables/watch-offer))
       ("variables" "setVariable") (to-owner request)
       ("scopes" "restartFrame")
       (stops/submit! (:thread (handles/lookup (wire/required arguments :frameId :count))) request)

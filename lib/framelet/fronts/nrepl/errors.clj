@@ -26,11 +26,12 @@
 
 (defn- trace-frames [error]
   (for [element (.getStackTrace error)
-        :let [function (clojure.lang.Compiler/demunge (.getClassName element))]
-        :while (not (string/starts-with? function "framelet.debug.engine"))
-        :when (not (string/starts-with? function "framelet."))]
+        :let [function (clojure.lang.Compiler/demunge (.getClassName element))
+              ns (find-ns (symbol (first (string/split function #"/" 2))))]
+        :while (not (:framelet/prompt (meta ns)))
+        :when (not (framelet.rt.debug/tool-namespace? ns))]
     (frame function (.getFileName element) (max 0 (.getLineNumber element))
-           (when-not (string/starts-with? function "clojure.") [:project]))))
+           (when-not (some-> ns framelet.rt.debug/library-namespace?) [:project]))))
 
 (defn- chain [error]
   (values/causes error most-causes))

@@ -1,11 +1,12 @@
 ;; The editor's breakpoints, set in the runtime's table. framelet.fronts.dap.breakpoints has their keys; here
-;; they gain :file, :target, :test and :number, which is the runtime's id.
+;; they gain :group, which is the request that set them, and :number, which is the engine's id.
 
 (ns ^:no-doc framelet.fronts.dap.program.breakpoints
   (:require [clojure.string :as string]
             [framelet.fronts.dap.program.link :as link]
             [framelet.fronts.dap.program.sources :as sources]
             [framelet.fronts.dap.wire :as wire]
+            [framelet.debug.breakpoints :as engine-breakpoints]
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.fronts.listener :as listener]))
@@ -31,7 +32,7 @@
 (defn- debugging? []
   (some? (framelet.rt.host/option-values "--debug")))
 
-;;; Conditions, hit counts and log messages
+;;; Conditions and log messages, which an editor gives as text
 
 (defn- evaluator
   "A function that evaluates text in a context. The text is read in that context's namespace."
@@ -65,52 +66,55 @@
       (if (string? value) value (display/summary value)))
     (catch Exception e (str "<" (ex-message (or (ex-cause e) e)) ">"))))
 
-(defn- log! [parts context]
-  (let [text (string/join (map #(log-part % context) parts))]
-    (link/flush-output!)
-    (link/send! (wire/output "console" (str text "\n")))))
+(defn log! [line]
+  (link/flush-output!)
+  (link/send! (wire/output "console" (str line "\n"))))
 
-(defn- hit? [{:keys [operator count]} hits]
-  (case operator
-    ("=" "==") (= hits count)
-    ">" (> hits count)
-    ">=" (>= hits count)
-    "<" (< hits count)
-    "<=" (<= hits count)
-    "%" (zero? (rem hits count))))
-
-(defn- arrival-test
-  "The function of a context that does a breakpoint's work at each arrival, and says whether to stop."
-  [{:keys [hits log holds?]}]
-  (let [arrivals (atom 0)
-        parts (some-> log log-parts)]
-    (fn [context]
-      (when (and (holds? context) (or (nil? hits) (hit? hits (swap! arrivals inc))))
-        (if parts (do (log! parts context) false) true)))))
-
-(defn- runtime-test
+(defn- unless-busy
   "A pause cannot begin inside a test, where a hot loop spends its time, so the test stops for it."
   [test]
-  (fn [context]
-    (and (not (link/busy?))
-         (or (link/while-busy #(test context)) (begin-pause!)))))
+  (and (not (link/busy?))
+       (or (link/while-busy test) (begin-pause!))))
+
+(defn- behaviour [{:keys [condition hits log]}]
+  (cond-> {:around unless-busy :hits hits}
+    condition (assoc :condition condition :holds? (evaluator condition))
+    log (assoc :log log
+               :message (let [parts (log-parts log)]
+                          (fn [context] (string/join (map #(log-part % context) parts))))
+               :print log!)))
 
 ;;; The table
 
-(defn- add [file {:keys [function line column calls? condition] :as breakpoint}]
-  (let [breakpoint (assoc breakpoint
-                          :file file
-                          :target (or function (when line (str file ":" line ":" column)))
-                          :holds? (if condition (evaluator condition) any?))]
-    (if (and (:target breakpoint) (debugging?))
-      (let [options {:test (runtime-test (arrival-test breakpoint)) :calls? calls? :condition condition}]
-        (assoc breakpoint :number (:id (framelet.rt.debug/add-breakpoint! (:target breakpoint) options))))
-      breakpoint)))
+(def ^:private watchable "From each dataId that the editor has been given to {:target :reference}." (atom {}))
+
+(defn offer-watch!
+  "Gives the dataId by which the editor can watch a reference."
+  [name reference]
+  (let [id (str name " " (System/identityHashCode reference))]
+    (swap! watchable assoc id {:target name :reference reference})
+    id))
+
+(defn- what-it-awaits [group {:keys [function line column data-id class]}]
+  (cond
+    data-id (some-> (@watchable data-id) (assoc :kind :watch))
+    class {:kind :catch :target class}
+    function {:kind :place :target function}
+    line {:kind :place :target (str group ":" line ":" column)}))
+
+(defn- add [group breakpoint]
+  (let [awaited (what-it-awaits group breakpoint)]
+    (cond-> (assoc breakpoint :group group)
+      (and awaited (debugging?))
+      (assoc :number (:id (engine-breakpoints/add! (merge awaited (behaviour breakpoint)))))
+
+      (and (:data-id breakpoint) (nil? awaited))
+      (update :shown assoc :verified false :message "That reference belonged to an earlier run."))))
 
 (defn- note-places!
   "Updates what is shown of the breakpoints that have found code. Gives those that changed."
   []
-  (let [places (into {} (map (juxt :id :place)) (framelet.rt.debug/breakpoints))]
+  (let [places (into {} (map (juxt :id :place)) (engine-breakpoints/all))]
     (doall
      (for [{:keys [id number shown function line]} (vals @table)
            :let [place (places number)
@@ -138,29 +142,24 @@
                                        (announce-places!))))
 
 (defn replace!
-  "Serves a request that gives all the breakpoints of a file, or for nil those of functions."
-  [file request]
+  "Serves a request that gives all the breakpoints of a group: a file, :functions, :data or :classes."
+  [group request]
   (locking table
     (let [wanted (:breakpoints (:arguments request))
           ids (mapv :id wanted)]
       (announce! (note-places!))
       (doseq [{:keys [id number] :as old} (vals @table)
-              :when (and (= file (:file old)) (not-any? #{id} ids))]
-        (some-> number framelet.rt.debug/delete-breakpoint!)
+              :when (and (= group (:group old)) (not-any? #{id} ids))]
+        (some-> number engine-breakpoints/delete!)
         (swap! table dissoc id))
       (doseq [{:keys [id] :as breakpoint} wanted
               :when (not (contains? @table id))]
-        (swap! table assoc id (add file breakpoint)))
+        (swap! table assoc id (add group breakpoint)))
       (when (:seq request)
         (note-places!)
         (link/respond! request {:breakpoints (mapv (comp :shown @table) ids)})))))
 
-(defn stopping
-  "The breakpoints that can stop a thread, which logpoints do not."
-  []
-  (filter #(and (:target %) (not (:log %))) (vals @table)))
-
-(defn numbered
+(defn- numbered
   "The editor's breakpoint that has this id in the runtime, or nil."
   [number]
   (when number
@@ -168,8 +167,11 @@
 
 ;;; The other reasons to stop
 
-(defn filter-exceptions! [arguments]
-  (let [filters (reset! exception-filters (set (wire/optional arguments :filters :strings)))]
+(defn filter-exceptions!
+  "Serves a setExceptionBreakpoints request, to which the adapter has added the :breakpoints of classes."
+  [{:keys [arguments] :as request}]
+  (let [filters (reset! exception-filters (set (:filters arguments)))]
+    (replace! :classes (dissoc request :seq))
     (when (debugging?)
       (framelet.rt.debug/stop-on-errors! (cond (filters "all") :all (filters "uncaught") :uncaught)))))
 
@@ -177,9 +179,19 @@
   (contains? @exception-filters name))
 
 (defn stop-at-entry! [target]
-  (reset! entry-number (:id (framelet.rt.debug/add-breakpoint! target {}))))
+  (reset! entry-number (:id (engine-breakpoints/add! {:kind :place :target target :loading? true}))))
+
+(defn reason
+  "The fields of a stopped event for the engine's breakpoint of this number."
+  [number]
+  (let [{:keys [id function]} (numbered number)]
+    (cond-> {:reason (case (:kind (engine-breakpoints/numbered number))
+                       :watch "data breakpoint"
+                       :catch "exception"
+                       (if function "function breakpoint" "breakpoint"))}
+      id (assoc :hitBreakpointIds [id]))))
 
 (defn take-entry!
   "Whether this is the number of the entry's breakpoint, which is then deleted."
   [number]
-  (and number (= number @entry-number) (framelet.rt.debug/delete-breakpoint! number)))
+  (and number (= number @entry-number) (engine-breakpoints/delete! number)))

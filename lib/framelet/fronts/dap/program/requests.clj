@@ -12,7 +12,8 @@
             [framelet.fronts.dap.wire :as wire]
             [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
-            [framelet.debug.session :as session]))
+            [framelet.debug.session :as session]
+            [framelet.base.values :refer [causes]]))
 
 (def ^:private most-causes 10)
 
@@ -43,12 +44,11 @@
                        (take (if (pos? levels) levels (count calls)))
                        vec)}))
 
-(defn- error-details [error causes-left]
+(defn- error-details [[error & causes]]
   (cond-> {:message (str (ex-message error))
            :typeName (.getSimpleName (class error))
            :fullTypeName (.getName (class error))}
-    (and (ex-cause error) (pos? causes-left))
-    (assoc :innerException [(error-details (ex-cause error) (dec causes-left))])))
+    causes (assoc :innerException [(error-details causes)])))
 
 (defn- error-of
   "The exception that the session is looking at, or nil."
@@ -64,7 +64,7 @@
       error {:exceptionId (.getName (class error))
              :description (str (ex-message error))
              :breakMode (if (or (:handled? @session) (:step @session)) "always" "unhandled")
-             :details (assoc (error-details error most-causes)
+             :details (assoc (error-details (causes error (inc most-causes)))
                              :stackTrace (framelet.rt.debug/error-report error false))}
       (= :failure (:reason @session)) {:exceptionId "FAIL"
                                        :description "An assertion failed."
@@ -82,7 +82,7 @@
   [response]
   (case (:type response)
     :resume {:resume response}
-    (:recorded-step :stop :thread) {:moved {:reason "step"}}
+    (:recorded-step :stop :thread :cause :origin) {:moved (travel/reason response)}
     nil))
 
 (defn- run-command [session frame command]
@@ -90,8 +90,9 @@
   (sequel (variables/checked (engine/run session {:command command}))))
 
 (defn- go-on [session]
-  (or (when (:step @session) (travel/continue session))
-      (run-command session 0 :continue)))
+  (if (session/in-recording? session)
+    (or (travel/continue session) {:resume {:type :resume :action :continue}})
+    (run-command session 0 :continue)))
 
 (defn- restart-frame [session frame]
   (assoc-in (run-command session frame :retry) [:resume :stops-at-entry?] true))
@@ -107,6 +108,8 @@
     "scopes" {:body {:scopes (vec (variables/scopes session (frame-of arguments)))}}
     "variables" {:body (variables/page session arguments)}
     "setVariable" {:body (variables/change session arguments)}
+    "dataBreakpointInfo" (do (variables/select-frame! session (frame-of arguments))
+                             {:body (variables/watch-offer session arguments)})
     "exceptionInfo" {:body (exception-info session)}
     "evaluate" (evaluate session arguments)
     "completions" (do (variables/select-frame! session (frame-of arguments))
@@ -116,5 +119,5 @@
     "stepIn" (run-command session 0 :step)
     "stepOut" (run-command session 0 :out)
     "restartFrame" (restart-frame session (frame-of arguments))
-    "stepBack" (travel/step-back session)
-    "reverseContinue" (travel/reverse-continue session)))
+    "stepBack" (travel/go-back session :prev)
+    "reverseContinue" (travel/go-back session :continue-back)))

@@ -30,8 +30,7 @@
 ;;; Saying why
 
 (defn- reason [session paused?]
-  (let [{:keys [reason breakpoint error restart? step]} @session
-        {:keys [id function]} (breakpoints/numbered breakpoint)]
+  (let [{:keys [reason breakpoint error restart? step]} @session]
     (cond
       step {:reason "entry"}
       error {:reason "exception" :description (.getSimpleName (class error)) :text (str (ex-message error))}
@@ -40,8 +39,7 @@
       (or paused? (= :interrupt reason)) {:reason "pause"}
       restart? {:reason "restart"}
       (= :step reason) {:reason "step"}
-      id {:reason (if function "function breakpoint" "breakpoint") :hitBreakpointIds [id]}
-      :else {:reason "breakpoint"})))
+      :else (breakpoints/reason breakpoint))))
 
 (defn- announce! [session why]
   (let [{:keys [thread]} @session]
@@ -125,7 +123,9 @@
 (defn front []
   (assoc (select-keys (framelet.rt/standard-streams) [:out :err])
          :attend attend
-         :notify #(.set news {:passed %})))
+         :notify #(if (= :logged (:type %))
+                    (breakpoints/log! (:line %))
+                    (.set news {:passed %}))))
 
 ;;; From other threads
 

@@ -4,9 +4,11 @@
 ;; expression that gives the value, if there is one.
 
 (ns ^:no-doc framelet.fronts.dap.program.variables
-  (:require [clojure.string :as string]
+  (:require [framelet.fronts.dap.program.breakpoints :as breakpoints]
             [framelet.fronts.dap.program.handles :as handles]
             [framelet.fronts.dap.wire :as wire]
+            [framelet.debug.breakpoints :refer [watchable?]]
+            [framelet.debug.commands.breakpoints :refer [reference-named]]
             [framelet.debug.context :as context]
             [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
@@ -107,7 +109,6 @@
   "False for a var that is bound for every script, or by the test runner."
   [v]
   (and (.ns v)
-       (not (string/starts-with? (str (.ns v)) "framelet."))
        (not ('#{clojure.core/*file* clojure.core/*print-namespace-maps* clojure.test/test-var
                 clojure.test/*report-counters*}
              (symbol v)))))
@@ -192,3 +193,22 @@
                    (wire/refuse "The new value is empty."))
           [[_ value]] (:locals (checked (engine/run session {:command :set :name name :form form})))]
       (assoc (describe session value name) :value (display/summary value)))))
+
+(defn- to-watch
+  "What a dataBreakpointInfo request means: a variable of a container, or else an expression."
+  [session name arguments]
+  (if (:variablesReference arguments)
+    (let [{:keys [from]} (parts-of session (target-of arguments))]
+      (:value (first (filter #(= name (:name %)) (when from (from 0))))))
+    (try
+      (some->> (input/take-form! (typed name)) (reference-named session))
+      (catch Exception _ nil))))
+
+(defn watch-offer
+  "Answers a dataBreakpointInfo request."
+  [session arguments]
+  (let [name (wire/required arguments :name :string)
+        reference (session/within session #(to-watch session name arguments))]
+    (if (watchable? reference)
+      {:dataId (breakpoints/offer-watch! name reference) :description name :accessTypes ["write"]}
+      {:dataId nil :description "Only an atom, ref, agent, volatile or var can be watched."})))
