@@ -17,6 +17,7 @@ typedef struct Env {
     bool is_def_init;    /* a fn right here is named by the def, and so is called fn_name */
     const char *fn_name; /* of the function around */
     Span span;           /* of the innermost written form */
+    Span tagged;         /* of the innermost form around that has its #break or #dbg in place */
 } Env;
 
 /* A list form being analyzed: the node to fill in, and the items after its head. */
@@ -84,6 +85,12 @@ void choose_division(Env env, Node *call);
 
 /* macros.c */
 Expansion expand(const Env *env, Value form);
+
+/* debug_tags.c */
+/* A macro call with no #break or #dbg in it. */
+Value without_debug_tags(const Env *env, Value call);
+/* form, whose own text is at span, with any tag that was taken out and belongs there. */
+Value with_debug_tag(const Env *env, Value form, Span span);
 
 /* special_forms.c, and the forms that have files of their own */
 typedef Node *(*SpecialForm)(Env env, Form form);

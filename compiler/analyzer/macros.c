@@ -36,7 +36,7 @@ static Value run_macro(void *data)
 
 static Value call_macro(const Env *env, Var *macro, Value form)
 {
-    MacroCall call = {env, macro, form};
+    MacroCall call = {env, macro, without_debug_tags(env, form)};
     int64_t *clock = env->unit->macro_nanos;
     int64_t origin = clock != NULL ? monotonic_nanos() - *clock : 0;
     Value outcome;
@@ -130,9 +130,13 @@ Expansion expand(const Env *env, Value form)
         span_find(env->unit->spans, coll_get(meta_of(form), KEYWORD("framelet/for"), NIL),
                   &here.span);
     Expansion expansion = {form, form, here.span, here.span, is_written};
-    while ((form = expand_once(&here, expansion.form)) != expansion.form) {
-        thread_poll();
-        find_own_span(env->unit->spans, form, &here.span);
+    for (bool has_span = is_written;; thread_poll()) {
+        form = has_span ? with_debug_tag(&here, expansion.form, here.span) : expansion.form;
+        if (form == expansion.form)
+            form = expand_once(&here, form);
+        if (form == expansion.form)
+            break;
+        has_span = find_own_span(env->unit->spans, form, &here.span);
         expansion.form = form;
         expansion.span = here.span;
     }

@@ -13,6 +13,21 @@ typedef struct SpanTable SpanTable;
 /* spans may be NULL. */
 bool span_find(const SpanTable *spans, Value form, Span *span);
 
+/* Gives a copy of a form the span that the original has, if any. */
+void span_copy(const SpanTable *spans, Value original, Value copy);
+
+/* A #break or #dbg that has been taken out of a macro's input: see compiler/analyzer/debug_tags.c. */
+typedef struct DebugTag {
+    Value wrapper; /* what it was read as */
+    Span span;     /* of the form that it stands before */
+    bool is_placed;
+} DebugTag;
+
+typedef LIST_OF(DebugTag) DebugTagList;
+
+/* The place for a top-level form's tags. NULL if it was read with none, or if spans is NULL. */
+DebugTagList *span_table_tags(const SpanTable *spans);
+
 typedef struct ReadForm {
     Value form; /* NONE at the end of the text */
     Span span;

@@ -13,6 +13,7 @@ struct SpanTable {
     Source *source;
     SpanEntry *entries;
     size_t count, capacity;
+    DebugTagList *tags;
 };
 
 SpanTable *span_table_new(void)
@@ -98,10 +99,26 @@ Value spanning(Reader *reader, int32_t start, Value form)
     return form;
 }
 
-Value spanning_as(Reader *reader, Value original, Value copy)
+void span_copy(const SpanTable *spans, Value original, Value copy)
 {
     Span span;
-    if (span_find(reader->spans, original, &span))
-        note_span(reader->spans, copy, span);
+    if (span_find(spans, original, &span))
+        note_span((SpanTable *)spans, copy, span);
+}
+
+Value spanning_as(Reader *reader, Value original, Value copy)
+{
+    span_copy(reader->spans, original, copy);
     return copy;
+}
+
+void note_debug_tag(Reader *reader)
+{
+    if (reader->spans != NULL && reader->spans->tags == NULL)
+        reader->spans->tags = NEW(DebugTagList);
+}
+
+DebugTagList *span_table_tags(const SpanTable *spans)
+{
+    return spans != NULL ? spans->tags : NULL;
 }

@@ -96,6 +96,7 @@ SpanTable *span_table_new(void);
 Value spanning(Reader *reader, int32_t start, Value form);
 /* Gives copy the span of original, and returns it. */
 Value spanning_as(Reader *reader, Value original, Value copy);
+void note_debug_tag(Reader *reader);
 
 /* tokens.c */
 bool starts_syntax(const Reader *reader, int c);

@@ -72,6 +72,7 @@ static Value mark_for_debugger(Reader *reader, int32_t start, Value tag, Value f
     Value head = reader->is_edn ? NONE : debugger_head(tag);
     if (head == NONE)
         return NONE;
+    note_debug_tag(reader);
     Value call = with_meta(LIST_FORM(head, form), MAP_OF(KEYWORD("framelet/tagged"), form));
     Value marked = spanning(reader, start, call);
     return spanning_as(reader, form, marked);

@@ -226,6 +226,13 @@ DEBUG_INTERNAL(error_context, "error-context", 1, 1, "([e])",
     return context_of_error(args[0]);
 }
 
+DEBUG_INTERNAL(set_error_context, "set-error-context!", 2, 2, "([e context])",
+               "Gives an exception that came from a file the context where it was thrown.")
+{
+    AS(Exception, expect(args[0], CLS(Throwable)))->context = args[1];
+    return NIL;
+}
+
 static bool add_root_binding(Value key, UNUSED Value value, void *data)
 {
     Value *roots = data;

@@ -150,7 +150,11 @@ static Value stop_before(const Frame *frame, const Site *site)
 
 static void stop_within(const Frame *frame)
 {
-    Value details = stop_at_site(KEYWORD("step"), frame, site_marked(frame));
+    Span text;
+    const Site *site = frame_site(frame);
+    if (!site_is_literal(site) || !find_literal_text(frame->proto, site, &text))
+        site = site_marked(frame);
+    Value details = stop_at_site(KEYWORD("step"), frame, site);
     Value phase = frame->pc->op == OP_RETURN ? KEYWORD("after") : KEYWORD("during");
     call_stop((void *)coll_assoc(details, KEYWORD("phase"), phase));
 }

@@ -1,14 +1,16 @@
 ;; Context files. debug/store/ turns values into bytes; this decides which values.
 ;;
-;; A file holds the map {:context :program :reached}. :program is what framelet.debug.program saves of
-;; the namespaces of the context's frames, and :reached has more vars, just so that they are saved.
+;; A file holds the map {:context :causes :program :reached}. :causes has the contexts where the causes
+;; of its error were thrown, each with its :error. :program is what framelet.debug.program saves of the
+;; namespaces of all their frames, and :reached has more vars, just so that they are saved.
 
 (ns framelet.debug.context-file
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
             [framelet.debug.masking :as masking]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
-            [framelet.base.text :refer [complain]]))
+            [framelet.base.text :refer [complain]]
+            [framelet.base.values :refer [causes]]))
 
 ;;; Saving
 
@@ -33,9 +35,19 @@
          (map #(ns-resolve ns %))
          (filter var?))))
 
+(defn- contexts-of-causes [{:keys [error]}]
+  (for [cause (when (instance? Throwable error) (rest (causes error)))
+        :let [context (framelet.rt.debug/error-context cause)]
+        :when context]
+    (assoc context :error cause)))
+
+(defn- all-calls [context]
+  (mapcat context/calls (cons context (contexts-of-causes context))))
+
 (defn- content [context]
-  (let [calls (context/calls (context/check context))]
+  (let [calls (all-calls (context/check context))]
     {:context (portable-call context)
+     :causes (mapv portable-call (contexts-of-causes context))
      :program (program/describe (keep :ns calls))
      :reached (into #{} (mapcat vars-named-at) calls)}))
 
@@ -67,7 +79,10 @@
   (and (call? context) (optional? context :callers (partial plain-vector-of? call?))))
 
 (defn- check-content [content]
-  (if (and (framelet.rt/plain-map? content) (context? (:context content)) (program/valid? (:program content)))
+  (if (and (framelet.rt/plain-map? content)
+           (context? (:context content))
+           (optional? content :causes (partial plain-vector-of? #(and (context? %) (:error %))))
+           (program/valid? (:program content)))
     content
     (throw (java.io.IOException. "it is damaged (what it holds is not a context)"))))
 
@@ -87,8 +102,10 @@
 (defn open
   "The context in a file."
   [path]
-  (let [{:keys [context program]} (framelet.rt.debug/read-context-file (str path) check-content)]
+  (let [{:keys [context program] :as content} (framelet.rt.debug/read-context-file (str path) check-content)]
     (program/install! program)
+    (doseq [{:keys [error] :as thrown-in} (:causes content)]
+      (framelet.rt.debug/set-error-context! error (without-stale-bindings (dissoc thrown-in :error))))
     (without-stale-bindings context)))
 
 (defn- write [path content substitute]
@@ -116,8 +133,9 @@
                      (some-> error framelet.rt.debug/error-context)
                      (context/without-locals (some-> error framelet.rt.debug/error-place)))
             {:keys [context error]} (context/where-it-began here error)
-            content (content (cond-> context error (assoc :error error)))
-            sources (keep (comp :text meta :place) (context/calls context))]
+            context (cond-> context error (assoc :error error))
+            content (content context)
+            sources (keep (comp :text meta :place) (all-calls context))]
         (.mkdirs folder)
         (write path content (masking/substitute content sources))
         path)

@@ -23,17 +23,17 @@
     :else word))
 
 (defn- condition [{:keys [form spans]}]
-  {:condition (display/summary form) :holds? (context/evaluator form spans)})
+  {:condition (framelet.rt.compiler/code-str form) :holds? (context/evaluator form spans)})
 
 (defn- logging
   "A form that throws prints its error, and the program goes on."
   [session {:keys [form spans]}]
   (let [evaluate (context/evaluator form spans)
         {:keys [out notify]} (:front @session)]
-    {:log (display/summary form)
+    {:log (framelet.rt.compiler/code-str form)
      :message #(try
                  (display/in-full (evaluate %))
-                 (catch Exception e (str (display/summary form) " threw " (display/error-line e))))
+                 (catch Exception e (str (framelet.rt.compiler/code-str form) " threw " (display/error-line e))))
      :print #(if notify
                (notify {:type :logged :line %})
                (doto out (.write (str % "\n")) .flush))}))
@@ -70,7 +70,7 @@
                    [value (when (and (symbol? form) (not local?)) (resolve form))]))))
 
 (defn no-reference [{:keys [form]}]
-  (command/refusal (display/summary form) " is not an atom, ref, agent, volatile or var."))
+  (command/refusal (framelet.rt.compiler/code-str form) " is not an atom, ref, agent, volatile or var."))
 
 (defcommand :watch
   {:in command/everywhere
@@ -78,7 +78,7 @@
    :doc "Stops just after each change to an atom, ref, volatile or var."}
   [session {:keys [form] :as request}]
   (if-let [reference (reference-named session form)]
-    (add! session request {:kind :watch :target (display/summary (:form form)) :reference reference})
+    (add! session request {:kind :watch :target (framelet.rt.compiler/code-str (:form form)) :reference reference})
     (no-reference form)))
 
 (defcommand :catch
