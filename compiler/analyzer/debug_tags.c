@@ -2,16 +2,16 @@
  *
  * Each puts a call of framelet.rt/break-here before a form, in a DO that has that form's text.
  *
- * A macro may look into its input, as `is` and `->` do, and must find there just what was written. So
- * it is given none of these forms. Each is put back where the analyzer meets the text that it stood
- * before; or, if the macro has taken that apart, at the first piece of it. */
+ * A macro may look into its input, as `is` and `->` do, and must find there just what was written.
+ * So it is given none of these forms. Each is put back where the analyzer meets the text that it
+ * stood before; or, if the macro has taken that apart, at the first piece of it. */
 #include "compiler/analyzer/analyzer.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
-#include "vm/collections/map.h"
-#include "vm/collections/vector.h"
 
 static Value tagged_by(Value wrapper)
 {
@@ -52,7 +52,8 @@ static Value strip(const SpanTable *spans, Value form)
     }
     if (!has_changed)
         return form;
-    Value copy = with_meta((is_list(form) ? list_new : vector_new)(items.items, (size_t)items.count), meta_of(form));
+    Value copy = with_meta(
+        (is_list(form) ? list_new : vector_new)(items.items, (size_t)items.count), meta_of(form));
     span_copy(spans, form, copy);
     return copy;
 }
@@ -123,8 +124,8 @@ Value with_debug_tag(const Env *env, Value form, Span span)
     DebugTagList *tags = span_table_tags(env->unit->spans);
     for (int i = 0; tags != NULL && i < tags->count; i++) {
         DebugTag *tag = &tags->items[i];
-        if (!span_holds(tag->span, span) || span_holds(tag->span, env->tagged) || is_wrapper(form) ||
-            (tag->is_placed && !span_holds(span, tag->span)))
+        if (!span_holds(tag->span, span) || span_holds(tag->span, env->tagged) ||
+            is_wrapper(form) || (tag->is_placed && !span_holds(span, tag->span)))
             continue;
         tag->is_placed = true;
         return wrapped_after_threaded(env, tag->wrapper, form);
@@ -146,7 +147,8 @@ static Node *with_stop_before(Env env, Node *node, Value condition)
     return wrapper;
 }
 
-/* The form that the tag was written before, which has its condition. From here on it is in place. */
+/* The form that the tag was written before, which has its condition. From here on it is in place.
+ */
 static Value enter_tag(Env *env, Form form)
 {
     env->unit->is_instrumented = true;
@@ -164,8 +166,10 @@ static Node *analyze_threaded_tag(Env env, Form form)
         REJECT(env, "%S takes one form", seq_first(form.whole));
     bool is_last = form.args[0] == step;
     Value name = symbol_generate("threaded", "");
-    Value threaded = LIST_FORM(is_last ? UPCALL_SYMBOL(core_thread_last) : UPCALL_SYMBOL(core_thread_first), name, step);
-    return analyze(env, LIST_FORM(SYMBOL("let*"), VECTOR_OF(name, form.args[is_last]), rewrapped(form.whole, threaded)));
+    Value threaded = LIST_FORM(
+        is_last ? UPCALL_SYMBOL(core_thread_last) : UPCALL_SYMBOL(core_thread_first), name, step);
+    return analyze(env, LIST_FORM(SYMBOL("let*"), VECTOR_OF(name, form.args[is_last]),
+                                  rewrapped(form.whole, threaded)));
 }
 
 /* (framelet.rt/break* form), where form may have a condition in its :break/when metadata. */

@@ -154,6 +154,17 @@ BUILTIN(core_macroexpand_1, "macroexpand-1", 1, 1, "([form])",
     return expand_once(expanding != NULL ? expanding : &(Env){.unit = NEW(Unit)}, args[0]);
 }
 
+COMPILER_INTERNAL(
+    rt_is_expanding_for_debugger, "expanding-for-debugger?", 0, 0, "([])",
+    "Whether the macro that is running was called in code that is to be instrumented.")
+{
+    if (expanding == NULL)
+        return FALSE_VALUE;
+    Unit unit = *expanding->unit;
+    unit_choose_namespace(&unit);
+    return boolean(unit.is_instrumented || span_table_tags(unit.spans) != NULL);
+}
+
 COMPILER_INTERNAL(rt_expand_among, "expand-among", 2, 2, "([locals form])",
                   "Like macroexpand, where the symbols in locals are in scope.")
 {

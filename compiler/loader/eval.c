@@ -1,6 +1,7 @@
 /* Evaluating top-level forms, and loading whole sources. */
 #include "compiler/loader/eval.h"
 
+#include "compiler/loader/adapters.h"
 #include "compiler/loader/classpath.h"
 #include "compiler/loader/library.h"
 #include "compiler/loader/load_errors.h"
@@ -278,5 +279,6 @@ INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
     if (source == NULL)
         throw_not_found(base);
     load_source(source);
+    adapt_loaded(clj);
     return NIL;
 }

@@ -16,7 +16,8 @@ bool span_find(const SpanTable *spans, Value form, Span *span);
 /* Gives a copy of a form the span that the original has, if any. */
 void span_copy(const SpanTable *spans, Value original, Value copy);
 
-/* A #break or #dbg that has been taken out of a macro's input: see compiler/analyzer/debug_tags.c. */
+/* A #break or #dbg that has been taken out of a macro's input: see compiler/analyzer/debug_tags.c.
+ */
 typedef struct DebugTag {
     Value wrapper; /* what it was read as */
     Span span;     /* of the form that it stands before */

@@ -6,6 +6,7 @@
  */
 #include "debug/control/catch_alls.h"
 
+#include "compiler/reader/reader.h"
 #include "debug/context/project.h"
 #include "vm/code/opcodes.h"
 #include "vm/exec/catcher.h"
@@ -49,16 +50,29 @@ static const Site *site_of_try(const Proto *proto, const Handler *handler)
     return site;
 }
 
-/* The written form that a dependency's macro made the try from. NULL if the project wrote the try,
+/* The list whose text a site has, as an outline: a function that a macro wrote keeps no more of it.
+ */
+static Value form_around(const Site *site)
+{
+    ReadFormList items = site->span.source != NULL ? skim_items(site->span) : (ReadFormList){0};
+    Value list = NIL;
+    while (items.count > 0)
+        list = seq_cons(items.items[--items.count].form, list);
+    return list;
+}
+
+/* The written form that a dependency's macro made the try from. nil if the project wrote the try,
  * or if one of its own macros or a built-in one did. */
-static const Site *dependencys_macro_call(const Proto *proto, const Handler *handler)
+static Value dependencys_macro_call(const Proto *proto, const Handler *handler)
 {
     for (const Site *site = site_of_try(proto, handler);; site = &proto->sites[site->parent]) {
-        const Function *macro = macro_of(proto->function, site->form);
+        bool is_last = site->is_written || site->parent == NO_SITE;
+        Value form = is_last && !site->is_written ? form_around(site) : site->form;
+        const Function *macro = macro_of(proto->function, form);
         if (macro != NULL && is_projects_function(macro))
-            return NULL;
-        if (site->is_written || site->parent == NO_SITE)
-            return macro != NULL && !macro->is_library ? site : NULL;
+            return NIL;
+        if (is_last)
+            return macro != NULL && !macro->is_library ? form : NIL;
     }
 }
 
@@ -88,8 +102,8 @@ static bool is_frameworks(Value exception, const Frame *frame, const Handler *ha
         return false;
     if (!is_projects_function(function))
         return true;
-    const Site *call = dependencys_macro_call(frame->proto, handler);
-    return call != NULL && !has_clause_for(function, call->form, exception);
+    Value call = dependencys_macro_call(frame->proto, handler);
+    return call != NIL && !has_clause_for(function, call, exception);
 }
 
 static bool can_throw_on(const Proto *proto, const Handler *handler)

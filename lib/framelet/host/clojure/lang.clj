@@ -31,7 +31,8 @@
   (^:static getCompilerOption [option] (get *compiler-options* option)))
 
 (defn- hinted-class [local]
-  (let [target (some-> (.tag local) symbol resolve)]
+  (let [tag (.tag local)
+        target (if (class? tag) tag (some-> tag symbol resolve))]
     (if (class? target) target (framelet.rt.host/local-constructs local))))
 
 (extend-host clojure.lang.Compiler$LocalBinding
