@@ -16,6 +16,13 @@ static const char *const members_by_primitive[] = {
     "append", "insert", "print", "println", "valueOf", NULL,
 };
 
+/* The methods of collections whose first argument is compared with those that they hold. */
+static const char *const members_by_key[] = {
+    "get",         "getOrDefault",    "containsKey",      "put",
+    "putIfAbsent", "remove",          "replace",          "merge",
+    "compute",     "computeIfAbsent", "computeIfPresent", "contains",
+    "add",         "indexOf",         "lastIndexOf",      NULL,
+};
 static const char *const primitive_types[] = {"int", "long", "float", "double", NULL};
 
 INTERNAL(rt_remove_item, "remove-item", 2, 2, "([target x])",
@@ -98,6 +105,21 @@ void choose_division(Env env, Node *call)
         node_child(call, 0)->value = (Value)UPCALL_VAR(rt_divide);
 }
 
+/* Makes a host call into a call of a function, with an extra first argument unless that is NULL. */
+static void call_through(Env env, Node *call, Value function_name, Node *extra)
+{
+    Node operands = *call;
+    call->op = NODE_INVOKE;
+    call->value = NIL;
+    call->children.items = NULL;
+    call->children.count = call->children.capacity = 0;
+    node_add(call, analyze_operand(env, function_name));
+    if (extra != NULL)
+        node_add(call, extra);
+    for (int i = 0; i < operands.children.count; i++)
+        node_add(call, node_child(&operands, i));
+}
+
 void choose_overload(Env env, Node *call)
 {
     const MemberSite *site = AS(MemberSite, call->value);
@@ -105,14 +127,12 @@ void choose_overload(Env env, Node *call)
         return;
     describe_receiver(call);
     convert_hinted_arguments(env, call);
-    if (site->kind != MEMBER_METHOD || call->children.count != 2 ||
-        strcmp(site->name, "remove") != 0 || static_kind(node_last(call)) == STATIC_INTEGER)
+    if (site->kind != MEMBER_METHOD || call->children.count < 2)
         return;
-    Node *target = node_child(call, 0), *item = node_last(call);
-    call->op = NODE_INVOKE;
-    call->value = NIL;
-    call->children.count = 0;
-    node_add(call, analyze_operand(env, UPCALL_SYMBOL(rt_remove_item)));
-    node_add(call, target);
-    node_add(call, item);
+    const Node *first = node_child(call, 1);
+    if (call->children.count == 2 && strcmp(site->name, "remove") == 0 &&
+        !is_primitive_if_integer(first))
+        call_through(env, call, UPCALL_SYMBOL(rt_remove_item), NULL);
+    else if (is_among(site->name, members_by_key) && is_int_on_jvm(first))
+        call_through(env, call, UPCALL_SYMBOL(rt_call_with_int_key), const_new(env, (Value)site));
 }

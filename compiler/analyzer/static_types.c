@@ -4,18 +4,47 @@
  * which a program goes on: a double that may be primitive, and a class that may be known. */
 #include "compiler/analyzer/static_types.h"
 
+#include "compiler/loader/eval.h"
 #include "vm/collections/collection.h"
 #include "vm/numbers/tower.h"
+#include "vm/object/class_loading.h"
 #include "vm/object/namespace.h"
 #include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
-static const char *const integer_functions[] = {
-    "int",     "long",          "count",          "alength",       "compare",
-    "bit-and", "unchecked-int", "unchecked-long", "unchecked-inc", NULL,
-};
+#define MOST_NODES_SEARCHED 200
 
+static const char *const integer_functions[] = {
+    "int",
+    "long",
+    "short",
+    "byte",
+    "count",
+    "alength",
+    "compare",
+    "bit-and",
+    "bit-or",
+    "bit-xor",
+    "bit-not",
+    "bit-and-not",
+    "bit-shift-left",
+    "bit-shift-right",
+    "unsigned-bit-shift-right",
+    "unchecked-int",
+    "unchecked-long",
+    "unchecked-short",
+    "unchecked-byte",
+    "unchecked-add-int",
+    "unchecked-subtract-int",
+    "unchecked-multiply-int",
+    "unchecked-divide-int",
+    "unchecked-remainder-int",
+    "unchecked-inc-int",
+    "unchecked-dec-int",
+    "unchecked-negate-int",
+    NULL,
+};
 /* These give a primitive integer if all their arguments are. */
 static const char *const arithmetic_functions[] = {
     "+",
@@ -28,13 +57,27 @@ static const char *const arithmetic_functions[] = {
     "min",
     "max",
     "abs",
-    "bit-shift-right",
+    "unchecked-inc",
     "unchecked-dec",
     "unchecked-add",
     "unchecked-subtract",
+    "unchecked-multiply",
+    "unchecked-negate",
     NULL,
 };
-
+/* The members that give a box, or hand back an object that was put in. Any other that gives an
+ * integer gives a primitive one. */
+static const char *const object_members[] = {
+    "valueOf",  "decode",    "get",       "getOrDefault", "getKey",      "getValue",
+    "getFirst", "getLast",   "first",     "last",         "firstKey",    "lastKey",
+    "floor",    "ceiling",   "lower",     "higher",       "floorKey",    "ceilingKey",
+    "lowerKey", "higherKey", "next",      "previous",     "nextElement", "elementAt",
+    "element",  "peek",      "peekFirst", "peekLast",     "poll",        "pollFirst",
+    "pollLast", "pop",       "take",      "remove",       "removeFirst", "removeLast",
+    "set",      "put",       "orElse",    "getObject",    "nth",         "valAt",
+    "key",      "val",       "deref",     "invoke",       "apply",       "call",
+    NULL,
+};
 static const char *const integer_members[] = {
     "size",         "length",   "indexOf",   "lastIndexOf", "nextInt",
     "binarySearch", "parseInt", "parseLong", "intValue",    "longValue",
@@ -43,7 +86,7 @@ static const char *const integer_members[] = {
 
 /* With those, the functions that give a primitive double if any argument is one. */
 static const char *const widening_functions[] = {
-    "/", "+'", "-'", "*'", "inc'", "dec'", "unchecked-multiply", "unchecked-negate", NULL,
+    "/", "+'", "-'", "*'", "inc'", "dec'", NULL,
 };
 
 static const char *const double_functions[] = {
@@ -133,11 +176,14 @@ static StaticKind kind_of_operands(const Node *call, int first)
 
 static bool is_integer_array(const Node *node)
 {
+    static const char *const makers[] = {
+        "ints",       "longs",       "shorts",     "bytes", "int-array",
+        "long-array", "short-array", "byte-array", NULL,
+    };
     if (hint_of(node) != NIL)
-        return is_symbol_named(hint_of(node), "ints") || is_symbol_named(hint_of(node), "longs");
+        return is_symbol(hint_of(node)) && is_among(symbol_c_name(hint_of(node)), makers);
     if (node->op == NODE_LOCAL)
         return node->binding->init != NULL && is_integer_array(node->binding->init);
-    static const char *const makers[] = {"int-array", "long-array", "ints", "longs", NULL};
     return is_among(core_function_of(node), makers);
 }
 
@@ -211,12 +257,105 @@ StaticKind static_kind(const Node *node)
     }
 }
 
+/* Follows locals to the expression that gave them their value, unless one has a hint. */
+static const Node *origin_of(const Node *node)
+{
+    while (hint_of(node) == NIL && node->op == NODE_LOCAL && node->binding->init != NULL)
+        node = node->binding->init;
+    return node;
+}
+
+/* The class that an expression's hint names, that it constructs, or whose constant it is. */
+static Class *evident_class(const Node *node)
+{
+    node = origin_of(node);
+    if (is_symbol(hint_of(node))) {
+        Value target = resolve_symbol(namespace_current(), hint_of(node));
+        return is_class(target) ? AS(Class, target) : NULL;
+    }
+    const MemberSite *site = node->op == NODE_HOST_CALL ? AS(MemberSite, node->value) : NULL;
+    return site != NULL && (site->kind == MEMBER_CONSTRUCTOR || site->kind == MEMBER_STATIC_FIELD)
+               ? site->owner
+               : NULL;
+}
+
+static bool member_gives_primitive(const Node *call)
+{
+    const MemberSite *site = AS(MemberSite, call->value);
+    if (site->kind != MEMBER_METHOD && site->kind != MEMBER_FIELD)
+        return site->kind != MEMBER_CONSTRUCTOR &&
+               (is_of_math(site) ||
+                (site->owner != CLS(Collections) && !is_among(site->name, object_members)));
+    if (site->owner == NULL && !has_static_class(node_child(call, 0)))
+        return false;
+    Class *cls = site->owner != NULL ? site->owner : evident_class(node_child(call, 0));
+    if (cls != NULL && (class_has_trait(cls, TRAIT_NUMBER) || class_extends(cls, CLS(Enum))))
+        return true;
+    bool is_programs = cls != NULL && (class_extends(cls, CLS(IRecord)) ||
+                                       (class_extends(cls, CLS(IType)) && !is_library_class(cls)));
+    return !is_programs && !is_among(site->name, object_members);
+}
+
+static bool returns_long(Var *var, int argc)
+{
+    Value arglists = is_hinted(var) ? coll_get(var_meta(var), KEYWORD("arglists"), NIL) : NIL;
+    FOR_SEQ (cell, has_trait(arglists, TRAIT_SEQUENTIAL) ? arglists : NIL)
+        if (is_symbol_named(tag_of(seq_first(cell)), "long") && coll_count(seq_first(cell)) == argc)
+            return true;
+    return var->ns != NULL && is_symbol_named(var->ns->name, "clojure.math");
+}
+
+/* The budget bounds the search, which could take exponential time in a chain of locals. */
+static bool is_primitive_within(const Node *node, int *budget)
+{
+    node = origin_of(node);
+    if (hint_of(node) != NIL || --*budget < 0)
+        return static_kind(node) == STATIC_INTEGER;
+    if (node->op == NODE_HOST_CALL)
+        return member_gives_primitive(node);
+    if (node->op == NODE_DO || node->op == NODE_LET)
+        return is_primitive_within(node_last(node), budget);
+    bool is_arithmetic = is_among(core_function_of(node), arithmetic_functions);
+    if (node->op != NODE_IF && node->op != NODE_CASE && !is_arithmetic) {
+        Var *var = var_called_by(node);
+        return static_kind(node) == STATIC_INTEGER ||
+               (var != NULL && returns_long(var, node->children.count - 1));
+    }
+    for (int i = 1; i < node->children.count; i++)
+        if (node_child(node, i)->op != NODE_THROW &&
+            !is_primitive_within(node_child(node, i), budget))
+            return false;
+    return true;
+}
+
+bool is_primitive_if_integer(const Node *node)
+{
+    int budget = MOST_NODES_SEARCHED;
+    return is_primitive_within(node, &budget);
+}
+
+bool is_int_on_jvm(const Node *node)
+{
+    static const char *const functions[] = {"count", "alength", "compare", NULL};
+    static const char *const members[] = {
+        "size",          "length",        "count",    "indexOf",   "lastIndexOf",
+        "compareTo",     "ordinal",       "intValue", "parseInt",  "nextInt",
+        "toIntExact",    "codePointAt",   "getInt",   "readInt",   "getYear",
+        "getMonthValue", "getDayOfMonth", "getHour",  "getMinute", NULL,
+    };
+    node = origin_of(node);
+    if (hint_of(node) != NIL)
+        return is_symbol_named(hint_of(node), "int");
+    if (node->op != NODE_HOST_CALL)
+        return is_among(core_function_of(node), functions);
+    return is_among(AS(MemberSite, node->value)->name, members);
+}
+
 /* Classes */
 
 bool has_static_class(const Node *node)
 {
-    while (hint_of(node) == NIL && node->op == NODE_LOCAL && node->binding->init != NULL)
-        node = node->binding->init;
+    node = origin_of(node);
     if (hint_of(node) != NIL)
         return true;
     if (node->op == NODE_VAR)

@@ -6,6 +6,10 @@
 #include "vm/object/member.h"
 
 StaticKind static_kind(const Node *node);
+/* Whether the JVM would hold its value as a primitive, given that the value is an integer. */
+bool is_primitive_if_integer(const Node *node);
+/* Whether the JVM would box its value as an Integer, where framelet has a Long. */
+bool is_int_on_jvm(const Node *node);
 /* False only where a method call on it is sure to be made by reflection. */
 bool has_static_class(const Node *node);
 /* The hint on an expression, or on the local that it names; else nil. */

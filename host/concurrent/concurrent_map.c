@@ -1,5 +1,7 @@
 /* java.util.concurrent.ConcurrentHashMap: a persistent map that writers replace under a mutex, so
  * that readers need no lock and iterate over one moment. Keys are compared with `=`. */
+#include "host/io/families.h"
+#include "host/util/maps.h"
 #include "host/util/util.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/wait.h"
@@ -53,7 +55,7 @@ static Value snapshot(Value map)
 
 static Value concurrent_seq(Value map)
 {
-    return seq_of(snapshot(map));
+    return seq_of(CALL_METHOD("entrySet", map));
 }
 
 static bool concurrent_equals(Value map, Value other)
@@ -260,101 +262,175 @@ METHOD(ConcurrentHashMap, clear, 0, 0)
     return clear(args[0]);
 }
 
-/* These two are immutable copies, so that no change to them is silently lost. */
-METHOD(ConcurrentHashMap, values, 0, 0)
-{
-    return vector_from(CALL_METHOD("values", snapshot(args[0])));
-}
+/* Views. Each follows the map, and an iterator goes over the moment at which it was made. */
 
-METHOD(ConcurrentHashMap, entrySet, 0, 0)
-{
-    return CALL_METHOD("entrySet", entries_of(args[0]));
-}
-
-/* The set of a map's keys */
-
-typedef struct KeySet {
+typedef struct MapView {
     Object header;
     Value map;
+    Part part;
     bool can_add;
-} KeySet;
+} MapView;
 
-static Value map_behind(Value keys)
+/* An entry whose setValue reaches the map. */
+typedef struct MapEntry {
+    TableEntry base;
+    Value map;
+} MapEntry;
+
+CLASS(ConcurrentHashMap_MapEntry, "java.util.concurrent.ConcurrentHashMap$MapEntry",
+      "java.util.AbstractMap$SimpleEntry", TABLE_ENTRY_OPS);
+
+METHOD(ConcurrentHashMap_MapEntry, setValue, 1, 1)
 {
-    return AS(KeySet, keys)->map;
+    MapEntry *entry = AS(MapEntry, args[0]);
+    update(put_always, (Value[]){entry->map, entry->base.key, args[1]});
+    return table_entry_replace(&entry->base, args[1]);
 }
 
-static Value keys_snapshot(Value keys)
+static Value part_of(const MapView *view, const TableEntry *copied)
 {
-    return vector_from(CALL_METHOD("keySet", snapshot(map_behind(keys))));
+    if (view->part != PART_ENTRY)
+        return table_entry_part(copied, view->part);
+    MapEntry *entry = NEW_OBJECT(MapEntry, CLS(ConcurrentHashMap_MapEntry));
+    entry->base.key = copied->key;
+    entry->base.value = copied->value;
+    entry->map = view->map;
+    return (Value)entry;
 }
 
-static Value keys_seq(Value keys)
+typedef struct Cursor {
+    MapView view;
+    const MutableTable *copy;
+    const TableEntry *next, *last;
+} Cursor;
+
+CLASS(ConcurrentHashMap_Iterator, "java.util.concurrent.ConcurrentHashMap$BaseIterator",
+      "java.util.Iterator java.util.Enumeration");
+
+static Value cursor_new(Value map, Part part)
 {
-    return seq_of(keys_snapshot(keys));
+    const MutableTable *copy = AS(MutableTable, snapshot(map));
+    Cursor *cursor = NEW(Cursor);
+    *cursor = (Cursor){
+        {{CLS(ConcurrentHashMap_Iterator)}, map, part, false}, copy, table_first(copy), NULL};
+    return (Value)cursor;
 }
 
-static int64_t keys_count(Value keys)
+static Value cursor_next(Cursor *cursor)
 {
-    return concurrent_count(map_behind(keys));
+    const TableEntry *entry = cursor->next;
+    if (entry == NULL)
+        THROW_BARE(NoSuchElementException);
+    cursor->last = entry;
+    cursor->next = table_after(cursor->copy, entry);
+    return part_of(&cursor->view, entry);
 }
 
-static bool keys_contains(Value keys, Value key)
+#define CURSOR_MEMBERS(has_more, take)                           \
+    METHOD_RETURNING(ConcurrentHashMap_Iterator, has_more, 0, 0, \
+                     boolean(AS(Cursor, args[0])->next != NULL)) \
+    METHOD_RETURNING(ConcurrentHashMap_Iterator, take, 0, 0, cursor_next(AS(Cursor, args[0])))
+
+CURSOR_MEMBERS(hasNext, next)
+CURSOR_MEMBERS(hasMoreElements, nextElement)
+
+static bool remove_key(Value map, Value key)
 {
-    return concurrent_contains(map_behind(keys), key);
+    return update(remove_always, (Value[]){map, key}).before != NIL;
 }
 
-CLASS(KeySetView, "java.util.concurrent.ConcurrentHashMap$KeySetView", "java.util.AbstractSet",
-      .seq = keys_seq, .count = keys_count, .contains = keys_contains, .equals = set_equiv,
-      .hash_code = set_hash_code);
-
-static Value key_set_new(Value map, bool can_add)
+METHOD(ConcurrentHashMap_Iterator, remove, 0, 0)
 {
-    KeySet *keys = NEW_OBJECT(KeySet, CLS(KeySetView));
-    keys->map = map;
-    keys->can_add = can_add;
-    return (Value)keys;
+    Cursor *cursor = AS(Cursor, args[0]);
+    const TableEntry *entry = cursor->last;
+    if (entry == NULL)
+        THROW_BARE(IllegalStateException);
+    cursor->last = NULL;
+    remove_key(cursor->view.map, entry->key);
+    return NIL;
+}
+
+static int64_t view_count(Value view)
+{
+    return concurrent_count(AS(MapView, view)->map);
+}
+
+/* The key of an entry that shows as item in the view, or NONE. */
+static Value key_showing(const MapView *view, Value item)
+{
+    if (view->part == PART_KEY)
+        return concurrent_contains(view->map, item) ? item : NONE;
+    if (view->part == PART_ENTRY) {
+        Value value = has_trait(item, TRAIT_MAP_ENTRY)
+                          ? concurrent_lookup(view->map, entry_key(item), NIL)
+                          : NIL;
+        return value != NIL && java_equals(value, entry_value(item)) ? entry_key(item) : NONE;
+    }
+    FOR_SEQ (cell, snapshot(view->map))
+        if (java_equals(item, entry_value(seq_first(cell))))
+            return entry_key(seq_first(cell));
+    return NONE;
+}
+
+static bool view_contains(Value view, Value item)
+{
+    return key_showing(AS(MapView, view), item) != NONE;
+}
+
+#define SET_VIEW_OPS .count = view_count, .contains = view_contains, JAVA_SET_OPS
+
+CLASS(ConcurrentHashMap_View, "java.util.concurrent.ConcurrentHashMap$CollectionView",
+      "java.util.Collection java.io.Serializable");
+CLASS(KeySetView, "java.util.concurrent.ConcurrentHashMap$KeySetView",
+      "java.util.concurrent.ConcurrentHashMap$CollectionView java.util.Set", SET_VIEW_OPS);
+CLASS(EntrySetView, "java.util.concurrent.ConcurrentHashMap$EntrySetView",
+      "java.util.concurrent.ConcurrentHashMap$CollectionView java.util.Set", SET_VIEW_OPS);
+CLASS(ValuesView, "java.util.concurrent.ConcurrentHashMap$ValuesView",
+      "java.util.concurrent.ConcurrentHashMap$CollectionView", .count = view_count,
+      .to_string = java_collection_to_string);
+
+static Value view_new(Class *cls, Value map, Part part, bool can_add)
+{
+    MapView *view = NEW(MapView);
+    *view = (MapView){{cls}, map, part, can_add};
+    return (Value)view;
+}
+
+METHOD(ConcurrentHashMap_View, iterator, 0, 0)
+{
+    return cursor_new(AS(MapView, args[0])->map, AS(MapView, args[0])->part);
+}
+
+METHOD(ConcurrentHashMap_View, remove, 1, 1)
+{
+    const MapView *view = AS(MapView, args[0]);
+    Value key = key_showing(view, args[1]);
+    return boolean(key != NONE && remove_key(view->map, key));
+}
+
+METHOD(ConcurrentHashMap_View, clear, 0, 0)
+{
+    return clear(AS(MapView, args[0])->map);
 }
 
 METHOD(KeySetView, add, 1, 1)
 {
-    if (!AS(KeySet, args[0])->can_add)
+    const MapView *view = AS(MapView, args[0]);
+    if (!view->can_add)
         THROW(UnsupportedOperationException, "A key cannot be added without a value");
-    return boolean(
-        update(put_if_absent, (Value[]){map_behind(args[0]), args[1], TRUE_VALUE}).before == NIL);
+    return boolean(update(put_if_absent, (Value[]){view->map, args[1], TRUE_VALUE}).before == NIL);
 }
 
-METHOD(KeySetView, remove, 1, 1)
-{
-    return boolean(update(remove_always, (Value[]){map_behind(args[0]), args[1]}).before != NIL);
-}
-
-METHOD(KeySetView, clear, 0, 0)
-{
-    return clear(map_behind(args[0]));
-}
-
-METHOD(KeySetView, size, 0, 0)
-{
-    return fixnum(keys_count(args[0]));
-}
-
-METHOD(KeySetView, contains, 1, 1)
-{
-    return boolean(keys_contains(args[0], args[1]));
-}
-
-METHOD(KeySetView, iterator, 0, 0)
-{
-    return CALL_METHOD("iterator", keys_snapshot(args[0]));
-}
-
-METHOD(ConcurrentHashMap, keySet, 0, 0)
-{
-    return key_set_new(args[0], false);
-}
+METHOD_RETURNING(ConcurrentHashMap, keySet, 0, 0,
+                 view_new(CLS(KeySetView), args[0], PART_KEY, false))
+METHOD_RETURNING(ConcurrentHashMap, values, 0, 0,
+                 view_new(CLS(ValuesView), args[0], PART_VALUE, false))
+METHOD_RETURNING(ConcurrentHashMap, entrySet, 0, 0,
+                 view_new(CLS(EntrySetView), args[0], PART_ENTRY, false))
+METHOD_RETURNING(ConcurrentHashMap, keys, 0, 0, cursor_new(args[0], PART_KEY))
+METHOD_RETURNING(ConcurrentHashMap, elements, 0, 0, cursor_new(args[0], PART_VALUE))
 
 STATIC_METHOD(ConcurrentHashMap, newKeySet, 0, 1)
 {
-    return key_set_new(construct(CLS(ConcurrentHashMap), NULL, 0), true);
+    return view_new(CLS(KeySetView), construct(CLS(ConcurrentHashMap), NULL, 0), PART_KEY, true);
 }

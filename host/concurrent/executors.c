@@ -32,7 +32,9 @@ static Value executor_new(Class *cls, int max_threads, const Value *args, int ar
 
 STATIC_METHOD(Executors, newFixedThreadPool, 1, 2)
 {
-    return executor_new(CLS(ThreadPoolExecutor), as_int(args[0]), args, argc, 1);
+    Value pool = executor_new(CLS(ThreadPoolExecutor), as_int(args[0]), args, argc, 1);
+    pool_give_queue(pool, construct(CLS(LinkedBlockingQueue), NULL, 0), as_int(args[0]), 0);
+    return pool;
 }
 
 STATIC_METHOD(Executors, newSingleThreadExecutor, 0, 1)
@@ -67,17 +69,17 @@ CONSTRUCTOR(ScheduledThreadPoolExecutor, 1, 2)
     return static_Executors_newScheduledThreadPool_code(args, argc);
 }
 
-/* (core most keep-alive unit queue), then perhaps a ThreadFactory, and a handler. The pool has a
- * queue of its own, with the room of the one given. */
+/* (core most keep-alive unit queue), then perhaps a ThreadFactory, and a handler */
 CONSTRUCTOR(ThreadPoolExecutor, 5, 7)
 {
     bool has_handler = argc == 7 || is_instance(args[argc - 1], CLS(RejectedExecutionHandler));
-    int32_t core = as_int(args[0]) > 0 ? as_int(args[0]) : 1;
-    Value pool = executor_new(CLS(ThreadPoolExecutor), core, args, argc - has_handler, 5);
-    pool_set_bounds(pool,
-                    (PoolBounds){.queue_size = as_int(CALL_METHOD("remainingCapacity", args[4])),
-                                 .most_threads = as_int(args[1]),
-                                 .on_rejection = has_handler ? args[argc - 1] : NIL});
+    Value pool =
+        executor_new(CLS(ThreadPoolExecutor), as_int(args[1]), args, argc - has_handler, 5);
+    pool_give_queue(pool, (Value)expect(args[4], CLS(BlockingQueue)), as_int(args[1]),
+                    time_in_nanos(args[2], args[3]));
+    CALL_METHOD("setCorePoolSize", pool, args[0]);
+    if (has_handler)
+        CALL_METHOD("setRejectedExecutionHandler", pool, args[argc - 1]);
     return pool;
 }
 

@@ -303,7 +303,7 @@ METHOD(RingQueue, contains, 1, 1)
 
 METHOD(RingQueue, iterator, 0, 0)
 {
-    return CALL_METHOD("iterator", snapshot(args[0]));
+    return copy_iterator_new(args[0], snapshot(args[0]));
 }
 
 #define METHODS_AT_END(suffix, end)                                                             \

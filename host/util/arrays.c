@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "host/util/search.h"
+#include "host/util/util.h"
 #include "vm/collections/equality.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
@@ -254,7 +255,7 @@ STATIC_METHOD(Arrays, deepToString, 1, 1)
 /* A copy, where Java gives a view that writes through to the array. */
 STATIC_METHOD(Arrays, asList, 1, 1)
 {
-    return construct(CLS(ArrayList), (Value[]){vector_from((Value)as_array(args[0]))}, 1);
+    return array_as_list((Value)as_array(args[0]));
 }
 
 STATIC_METHOD(ReflectArray, newInstance, 2, 2)

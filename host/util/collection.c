@@ -213,11 +213,6 @@ METHOD(JavaList, getLast, 0, 0)
     return CALL_METHOD("get", non_empty(args[0]), fixnum(size_of(args[0]) - 1));
 }
 
-METHOD(JavaList, reversed, 0, 0)
-{
-    return read_only_list(vector_from(vector_rseq(vector_from(args[0]))));
-}
-
 METHOD(JavaList, listIterator, 0, 1)
 {
     Value list = has_trait(args[0], TRAIT_SEQ) ? vector_from(args[0]) : args[0];

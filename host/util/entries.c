@@ -4,20 +4,20 @@
 #include "host/util/table.h"
 #include "host/util/util.h"
 
-static bool entry_equals(Value entry, Value other)
+bool table_entry_equals(Value entry, Value other)
 {
     return has_trait(other, TRAIT_MAP_ENTRY) &&
            java_equals(AS(TableEntry, entry)->key, entry_key(other)) &&
            java_equals(AS(TableEntry, entry)->value, entry_value(other));
 }
 
-static int32_t entry_hash_code(Value entry)
+int32_t table_entry_hash_code(Value entry)
 {
     return java_hash_code(AS(TableEntry, entry)->key) ^
            java_hash_code(AS(TableEntry, entry)->value);
 }
 
-static void entry_to_string(Value entry, Text *out)
+void table_entry_to_string(Value entry, Text *out)
 {
     text_add_element(out, AS(TableEntry, entry)->key, NONE);
     text_add_c(out, "=");
@@ -39,10 +39,9 @@ Value table_entry_replace(TableEntry *entry, Value value)
     return old;
 }
 
-#define ENTRY_CLASS(cls, name)                                                                    \
-    CLASS(cls, name, "java.util.Map$Entry", .equals = entry_equals, .hash_code = entry_hash_code, \
-          .to_string = entry_to_string);                                                          \
-    METHOD_RETURNING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key)           \
+#define ENTRY_CLASS(cls, name)                                                          \
+    CLASS(cls, name, "java.util.Map$Entry", TABLE_ENTRY_OPS);                           \
+    METHOD_RETURNING(cls, getKey, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->key) \
     METHOD_RETURNING(cls, getValue, 0, 0, AS(TableEntry, expect(args[0], CLS(cls)))->value)
 
 #define ENTRY_SETTER(cls) \

@@ -28,12 +28,17 @@ Value table_entry_part(const TableEntry *entry, Part part)
 
 static int64_t view_count(Value view)
 {
-    return AS(View, view)->table->count;
+    return table_count(AS(View, view)->table);
 }
 
 static int64_t map_count(Value map)
 {
-    return AS(MutableTable, map)->count;
+    return table_count(AS(MutableTable, map));
+}
+
+bool has_table(Value v)
+{
+    return ops_of(v)->count == map_count || ops_of(v)->count == view_count;
 }
 
 View table_view_of(Value v)
@@ -52,14 +57,14 @@ static MutableTable *table_of(Value v)
 
 static void check_unchanged(const MutableTable *table, uint32_t changes)
 {
-    if (table->changes != changes)
+    if (table_changes(table) != changes)
         THROW_BARE(ConcurrentModificationException);
 }
 
 static bool view_each(Value v, Visit visit, void *data)
 {
     View view = table_view_of(v);
-    uint32_t changes = view.table->changes;
+    uint32_t changes = table_changes(view.table);
     for (TableEntry *entry = table_first(view.table), *next; entry != NULL; entry = next) {
         check_unchanged(view.table, changes);
         next = table_after(view.table, entry);
@@ -109,7 +114,7 @@ CLASS(HashMap_HashIterator, "java.util.HashMap$HashIterator", "java.util.Iterato
 Value table_iterator_new(View view)
 {
     Cursor *cursor = NEW(Cursor);
-    *cursor = (Cursor){view, table_first(view.table), NULL, view.table->changes};
+    *cursor = (Cursor){view, table_first(view.table), NULL, table_changes(view.table)};
     cursor->view.header.cls = CLS(HashMap_HashIterator);
     return (Value)cursor;
 }
@@ -145,7 +150,7 @@ METHOD(HashMap_HashIterator, remove, 0, 0)
     check_unchanged(cursor->view.table, cursor->changes);
     table_remove(cursor->view.table, entry);
     cursor->last = NULL;
-    cursor->changes = cursor->view.table->changes;
+    cursor->changes = table_changes(cursor->view.table);
     return NIL;
 }
 
@@ -166,6 +171,9 @@ CLASS(HashMap_EntrySet, "java.util.HashMap$EntrySet", "java.util.AbstractSet", S
 CLASS(HashMap_Values, "java.util.HashMap$Values", "java.util.AbstractCollection", VIEW_OPS,
       .to_string = java_collection_to_string);
 
+CLASS(TreeMap_KeySet, "java.util.TreeMap$KeySet", "java.util.AbstractSet java.util.NavigableSet",
+      SET_VIEW_OPS);
+VIEW_MEMBERS(TreeMap_KeySet)
 VIEW_MEMBERS(HashMap_KeySet)
 VIEW_MEMBERS(HashMap_EntrySet)
 VIEW_MEMBERS(HashMap_Values)
@@ -213,7 +221,8 @@ static MutableTable *construct_sorted(Class *cls, const Value *args, int argc)
     Value given = argc == 0 ? NIL : args[0];
     if (!has_trait(given, TRAIT_JAVA_MAP) && !is_instance(given, CLS(JavaCollection)))
         return sorted_table_new(cls, as_comparator_or_nil(given));
-    Value comparator = has_class(given, cls) ? sorted_comparator(table_of(given)->tree) : NIL;
+    bool is_sorted = is_instance(given, CLS(SortedMap)) || is_instance(given, CLS(SortedSet));
+    Value comparator = is_sorted ? CALL_METHOD("comparator", given) : NIL;
     return filled(sorted_table_new(cls, comparator), class_has_trait(cls, TRAIT_JAVA_MAP), given);
 }
 
@@ -247,6 +256,12 @@ static Value map_remove(MutableTable *table, const Value *args, int argc)
     return argc == 3 ? boolean(applies) : table_entry_part(entry, PART_VALUE);
 }
 
+static Value key_set(MutableTable *table)
+{
+    return table_view_new(table->order == ORDER_SORTED ? CLS(TreeMap_KeySet) : CLS(HashMap_KeySet),
+                          table, PART_KEY);
+}
+
 #define MUTABLE_MAP_OPS                                                        \
     JAVA_MAP_OPS, .count = map_count, .each = view_each, .lookup = map_lookup, \
                   .contains = map_contains
@@ -261,8 +276,7 @@ static Value map_remove(MutableTable *table, const Value *args, int argc)
         return NIL;                                                                          \
     }                                                                                        \
     METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))                \
-    METHOD_RETURNING(cls, keySet, 0, 0,                                                      \
-                     table_view_new(CLS(HashMap_KeySet), table_of(args[0]), PART_KEY))       \
+    METHOD_RETURNING(cls, keySet, 0, 0, key_set(table_of(args[0])))                          \
     METHOD_RETURNING(cls, values, 0, 0,                                                      \
                      table_view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE))     \
     METHOD_RETURNING(cls, entrySet, 0, 0,                                                    \
@@ -332,9 +346,9 @@ CONSTRUCTOR(TreeMap, 0, 1)
 
 static Value set_add(MutableTable *table, Value item)
 {
-    int32_t count = table->count;
+    uint32_t changes = table_changes(table);
     table_intern(table, item);
-    return boolean(table->count != count);
+    return boolean(table_changes(table) != changes);
 }
 
 #define SET_MEMBERS(cls)                                                  \

@@ -6,6 +6,13 @@
 
 /* entries.c */
 
+bool table_entry_equals(Value entry, Value other);
+int32_t table_entry_hash_code(Value entry);
+void table_entry_to_string(Value entry, Text *out);
+#define TABLE_ENTRY_OPS                                               \
+    .equals = table_entry_equals, .hash_code = table_entry_hash_code, \
+    .to_string = table_entry_to_string
+
 /* An entry that is in no table. */
 Value table_entry_new(Class *cls, Value key, Value value);
 /* Gives the value that it had. */
@@ -23,6 +30,8 @@ typedef struct View {
 } View;
 
 Value table_view_new(Class *cls, MutableTable *table, Part part);
+/* Whether v is a map that is a table, or a view of one. */
+bool has_table(Value v);
 /* A view, or a map as the view of its entries. */
 View table_view_of(Value v);
 Value table_iterator_new(View view);

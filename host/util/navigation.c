@@ -2,8 +2,8 @@
 #include "host/io/families.h"
 #include "host/util/maps.h"
 #include "host/util/table.h"
+#include "host/util/table_window.h"
 #include "host/util/util.h"
-#include "vm/collections/sorted.h"
 
 static MutableTable *tree_of(Value v)
 {
@@ -34,17 +34,22 @@ static TableEntry *polled(MutableTable *table, TableEntry *entry)
     return entry;
 }
 
-#define END_MEMBERS(end, End)                                                                     \
-    METHOD_RETURNING(TreeSet, end, 0, 0, required_key(tree_of(args[0])->end))                     \
-    METHOD_RETURNING(TreeSet, get##End, 0, 0, required_key(tree_of(args[0])->end))                \
-    METHOD_RETURNING(TreeSet, poll##End, 0, 0,                                                    \
-                     table_entry_part(polled(tree_of(args[0]), tree_of(args[0])->end), PART_KEY)) \
-    METHOD_RETURNING(TreeSet, remove##End, 0, 0,                                                  \
-                     required_key(polled(tree_of(args[0]), tree_of(args[0])->end)))               \
-    METHOD_RETURNING(TreeMap, end##Key, 0, 0, required_key(tree_of(args[0])->end))                \
-    METHOD_RETURNING(TreeMap, end##Entry, 0, 0, entry_copy(tree_of(args[0])->end))                \
-    METHOD_RETURNING(TreeMap, poll##End##Entry, 0, 0,                                             \
-                     entry_copy(polled(tree_of(args[0]), tree_of(args[0])->end)))
+/* The sets' methods are on the interface, since a TreeMap's key set has them too. */
+#define END_MEMBERS(end, End)                                                                 \
+    static TableEntry *end##_of(Value tree)                                                   \
+    {                                                                                         \
+        return table_##end(tree_of(tree));                                                    \
+    }                                                                                         \
+    METHOD_RETURNING(NavigableSet, end, 0, 0, required_key(end##_of(args[0])))                \
+    METHOD_RETURNING(NavigableSet, get##End, 0, 0, required_key(end##_of(args[0])))           \
+    METHOD_RETURNING(NavigableSet, poll##End, 0, 0,                                           \
+                     table_entry_part(polled(tree_of(args[0]), end##_of(args[0])), PART_KEY)) \
+    METHOD_RETURNING(NavigableSet, remove##End, 0, 0,                                         \
+                     required_key(polled(tree_of(args[0]), end##_of(args[0]))))               \
+    METHOD_RETURNING(TreeMap, end##Key, 0, 0, required_key(end##_of(args[0])))                \
+    METHOD_RETURNING(TreeMap, end##Entry, 0, 0, entry_copy(end##_of(args[0])))                \
+    METHOD_RETURNING(TreeMap, poll##End##Entry, 0, 0,                                         \
+                     entry_copy(polled(tree_of(args[0]), end##_of(args[0]))))
 
 END_MEMBERS(first, First)
 END_MEMBERS(last, Last)
@@ -54,7 +59,7 @@ END_MEMBERS(last, Last)
     {                                                                                         \
         return table_nearest(tree_of(args[0]), args[1], ascending, may_equal);                \
     }                                                                                         \
-    METHOD_RETURNING(TreeSet, name, 1, 1, table_entry_part(find_##name(args), PART_KEY))      \
+    METHOD_RETURNING(NavigableSet, name, 1, 1, table_entry_part(find_##name(args), PART_KEY)) \
     METHOD_RETURNING(TreeMap, name##Key, 1, 1, table_entry_part(find_##name(args), PART_KEY)) \
     METHOD_RETURNING(TreeMap, name##Entry, 1, 1, entry_copy(find_##name(args)))
 
@@ -63,55 +68,26 @@ NEAREST_MEMBERS(floor, false, true)
 NEAREST_MEMBERS(ceiling, true, true)
 NEAREST_MEMBERS(higher, true, false)
 
-METHOD(TreeMap, comparator, 0, 0)
+/* Ranges and reversals */
+
+/* A map or a set, as `like` is, that shows a window. */
+static Value shown_like(Value like, MutableTable *window)
 {
-    return sorted_comparator(tree_of(args[0])->tree);
+    if (has_trait(like, TRAIT_JAVA_MAP))
+        return (Value)window;
+    return table_view_new(has_class(like, CLS(TreeMap_KeySet)) ? class_of(like)
+                                                               : window->header.cls,
+                          window, PART_KEY);
 }
 
-METHOD(TreeSet, comparator, 0, 0)
+static Value tree_range(Class *cls, Value tree, Bound from, Bound to)
 {
-    return sorted_comparator(tree_of(args[0])->tree);
+    return shown_like(tree, table_range(cls, tree_of(tree), from, to));
 }
 
-/* Where the JVM gives a live part of the tree, these give a copy that refuses changes. */
-static Value frozen(MutableTable *copy)
+static Value reversed(Class *cls, Value coll)
 {
-    copy->is_frozen = true;
-    return class_has_trait(copy->header.cls, TRAIT_JAVA_MAP) ? (Value)copy : table_as_set(copy);
-}
-
-typedef struct Bound {
-    Value key; /* NONE for no bound */
-    bool is_included;
-} Bound;
-
-#define UNBOUNDED ((Bound){NONE, true})
-
-static Value tree_range(Value tree, Bound low, Bound high)
-{
-    const MutableTable *table = tree_of(tree);
-    Value comparator = sorted_comparator(table->tree);
-    if (low.key != NONE && high.key != NONE && compare_using(comparator, low.key, high.key) > 0)
-        THROW(IllegalArgumentException, "fromKey > toKey");
-    MutableTable *copy = sorted_table_new(class_of(tree), comparator);
-    const TableEntry *entry =
-        low.key == NONE ? table->first : table_nearest(table, low.key, true, low.is_included);
-    for (; entry != NULL; entry = entry->later) {
-        int order = high.key == NONE ? -1 : compare_using(comparator, entry->key, high.key);
-        if (order > 0 || (order == 0 && !high.is_included))
-            break;
-        table_intern(copy, entry->key)->value = entry->value;
-    }
-    return frozen(copy);
-}
-
-static Value tree_descending(Class *cls, Value tree)
-{
-    const MutableTable *table = tree_of(tree);
-    MutableTable *copy = sorted_table_new(cls, comparator_reversed(sorted_comparator(table->tree)));
-    for (const TableEntry *entry = table->first; entry != NULL; entry = entry->later)
-        table_intern(copy, entry->key)->value = entry->value;
-    return frozen(copy);
+    return shown_like(coll, table_reversed(cls, table_view_of(coll).table));
 }
 
 /* The bound at args[1], with the flag after it if there is one. */
@@ -120,38 +96,59 @@ static Bound bound_from(const Value *args, int argc, bool is_usually_included)
     return (Bound){args[1], argc == 3 ? is_truthy(args[2]) : is_usually_included};
 }
 
-static Value tree_between(const Value *args, int argc)
+static Value tree_between(Class *cls, const Value *args, int argc)
 {
     if (argc == 3)
-        return tree_range(args[0], (Bound){args[1], true}, (Bound){args[2], false});
+        return tree_range(cls, args[0], (Bound){args[1], true}, (Bound){args[2], false});
     if (argc == 4)
         THROW(IllegalArgumentException, "A range takes two keys, or two keys each with a flag");
-    return tree_range(args[0], bound_from(args, 3, true), bound_from(args + 2, 3, false));
+    return tree_range(cls, args[0], bound_from(args, 3, true), bound_from(args + 2, 3, false));
 }
 
-#define RANGE_MEMBERS(cls, Kind)                                                    \
-    METHOD_RETURNING(cls, head##Kind, 1, 2,                                         \
-                     tree_range(args[0], UNBOUNDED, bound_from(args, argc, false))) \
-    METHOD_RETURNING(cls, tail##Kind, 1, 2,                                         \
-                     tree_range(args[0], bound_from(args, argc, true), UNBOUNDED))  \
-    METHOD_RETURNING(cls, sub##Kind, 2, 4, tree_between(args, argc))                \
-    METHOD_RETURNING(cls, reversed, 0, 0, tree_descending(CLS(cls), args[0]))       \
-    METHOD_RETURNING(cls, descending##Kind, 0, 0, tree_descending(CLS(cls), args[0]))
+/* To count a range is to walk it, so isEmpty does not. */
+#define RANGE_MEMBERS(owner, cls, Kind)                                                       \
+    METHOD_RETURNING(owner, comparator, 0, 0, table_comparator(tree_of(args[0])))             \
+    METHOD_RETURNING(owner, isEmpty, 0, 0, boolean(first_of(args[0]) == NULL))                \
+    METHOD_RETURNING(owner, head##Kind, 1, 2,                                                 \
+                     tree_range(CLS(cls), args[0], UNBOUNDED, bound_from(args, argc, false))) \
+    METHOD_RETURNING(owner, tail##Kind, 1, 2,                                                 \
+                     tree_range(CLS(cls), args[0], bound_from(args, argc, true), UNBOUNDED))  \
+    METHOD_RETURNING(owner, sub##Kind, 2, 4, tree_between(CLS(cls), args, argc))              \
+    METHOD_RETURNING(owner, reversed, 0, 0, reversed(CLS(cls), args[0]))                      \
+    METHOD_RETURNING(owner, descending##Kind, 0, 0, reversed(CLS(cls), args[0]))
 
-RANGE_MEMBERS(TreeMap, Map)
-RANGE_MEMBERS(TreeSet, Set)
+RANGE_MEMBERS(TreeMap, TreeMap, Map)
+RANGE_MEMBERS(NavigableSet, TreeSet, Set)
+
+METHOD(LinkedHashMap, reversed, 0, 0)
+{
+    return reversed(CLS(LinkedHashMap), args[0]);
+}
+
+METHOD(LinkedHashSet, reversed, 0, 0)
+{
+    return reversed(CLS(LinkedHashSet), args[0]);
+}
 
 METHOD(TreeMap, navigableKeySet, 0, 0)
 {
-    return table_view_new(CLS(TreeSet), tree_of(args[0]), PART_KEY);
+    return table_view_new(CLS(TreeMap_KeySet), tree_of(args[0]), PART_KEY);
 }
 
 METHOD(TreeMap, descendingKeySet, 0, 0)
 {
-    return tree_descending(CLS(TreeSet), args[0]);
+    return table_view_new(CLS(TreeMap_KeySet), table_reversed(CLS(TreeMap), tree_of(args[0])),
+                          PART_KEY);
 }
 
-METHOD(TreeSet, descendingIterator, 0, 0)
+METHOD(NavigableSet, descendingIterator, 0, 0)
 {
-    return table_iterator_new(table_view_of(tree_descending(CLS(TreeSet), args[0])));
+    return table_iterator_new(table_view_of(reversed(CLS(TreeSet), args[0])));
+}
+
+HOST_INTERNAL(rt_is_reversed_view, "reversed-view?", 1, 1, "([coll])",
+              "Whether a map or set of java.util shows another one backwards.")
+{
+    const Window *window = table_view_of(args[0]).table->window;
+    return boolean(window != NULL && window->is_reversed);
 }

@@ -2,6 +2,7 @@
  * doubly linked list for the orders that buckets do not give. */
 #include "host/util/table.h"
 
+#include "host/util/table_window.h"
 #include "host/util/util.h"
 #include "vm/collections/sorted.h"
 
@@ -39,16 +40,28 @@ MutableTable *sorted_table_new(Class *cls, Value comparator)
     return table;
 }
 
-static void check_not_frozen(const MutableTable *table)
+static MutableTable *whole_of(const MutableTable *table)
 {
-    if (table->is_frozen)
-        THROW(UnsupportedOperationException,
-              "A range or reversal of a TreeMap or TreeSet is a read-only copy in framelet");
+    return table->window != NULL ? table->window->whole : (MutableTable *)table;
+}
+
+int32_t table_count(const MutableTable *table)
+{
+    return table->window != NULL ? window_count(table->window) : table->count;
+}
+
+uint32_t table_changes(const MutableTable *table)
+{
+    return whole_of(table)->changes;
 }
 
 void table_clear(MutableTable *table)
 {
-    check_not_frozen(table);
+    if (table->window != NULL) {
+        for (TableEntry *entry; (entry = table_first(table)) != NULL;)
+            table_remove(table, entry);
+        return;
+    }
     if (table->order == ORDER_SORTED)
         table->tree = coll_empty(table->tree);
     else
@@ -153,20 +166,53 @@ static Value sortable(const MutableTable *table, Value key)
     return sorted_comparator(table->tree) == NIL ? non_null(key) : key;
 }
 
+Value table_comparator(const MutableTable *table)
+{
+    Value comparator = sorted_comparator(whole_of(table)->tree);
+    bool is_reversed = table->window != NULL && table->window->is_reversed;
+    return is_reversed ? comparator_reversed(comparator) : comparator;
+}
+
+int table_compare(const MutableTable *table, Value a, Value b)
+{
+    return compare_using(table_comparator(table), sortable(whole_of(table), a), b);
+}
+
+/* The Integer key that a Long stands for, or else the key itself. */
+static Value key_in_use(const MutableTable *table, Value key)
+{
+    if (likely(!table->has_counts_as_keys) || !fits_in_integer(key))
+        return key;
+    Value boxed = IMMEDIATE(IMMEDIATE_INTEGER, fixnum_value(key));
+    return find_in_chain(table, boxed, key_hash(table, boxed)) != NULL ? boxed : key;
+}
+
 TableEntry *table_find(const MutableTable *table, Value key)
 {
+    if (table->window != NULL)
+        return window_admits(table->window, key) ? table_find(whole_of(table), key) : NULL;
     if (table->order == ORDER_SORTED)
         return AS(TableEntry, coll_get(table->tree, sortable(table, key), NIL));
+    key = key_in_use(table, key);
     return find_in_chain(table, key, key_hash(table, key));
 }
 
 TableEntry *table_first(const MutableTable *table)
 {
+    if (table->window != NULL)
+        return window_end(table->window, true);
     return is_linked(table) ? table->first : first_from_bucket(table->buckets, 0);
+}
+
+TableEntry *table_last(const MutableTable *table)
+{
+    return table->window != NULL ? window_end(table->window, false) : table->last;
 }
 
 TableEntry *table_after(const MutableTable *table, const TableEntry *entry)
 {
+    if (table->window != NULL)
+        return window_after(table->window, entry);
     if (is_linked(table))
         return entry->later;
     if (entry->in_bucket != NULL)
@@ -177,6 +223,8 @@ TableEntry *table_after(const MutableTable *table, const TableEntry *entry)
 
 TableEntry *table_nearest(const MutableTable *table, Value key, bool ascending, bool may_equal)
 {
+    if (table->window != NULL)
+        return window_nearest(table->window, key, ascending, may_equal);
     Value from = sorted_seq_from(table->tree, sortable(table, key), ascending);
     if (from == NIL)
         return NULL;
@@ -190,7 +238,10 @@ TableEntry *table_nearest(const MutableTable *table, Value key, bool ascending, 
 
 TableEntry *table_intern(MutableTable *table, Value key)
 {
-    check_not_frozen(table);
+    if (table->window != NULL && !window_admits(table->window, key))
+        THROW(IllegalArgumentException, "key out of range");
+    table = whole_of(table);
+    key = key_in_use(table, key);
     bool is_sorted = table->order == ORDER_SORTED;
     uint32_t hash = is_sorted ? 0 : key_hash(table, key);
     TableEntry *entry = is_sorted ? table_find(table, key) : find_in_chain(table, key, hash);
@@ -217,7 +268,7 @@ TableEntry *table_intern(MutableTable *table, Value key)
 
 void table_remove(MutableTable *table, TableEntry *entry)
 {
-    check_not_frozen(table);
+    table = whole_of(table);
     if (table->order == ORDER_SORTED)
         table->tree = coll_dissoc(table->tree, entry->key);
     else
@@ -230,6 +281,7 @@ void table_remove(MutableTable *table, TableEntry *entry)
 
 void table_touch(MutableTable *table, TableEntry *entry)
 {
+    table = whole_of(table);
     if (table->order != ORDER_ACCESS || entry == table->last)
         return;
     unlink_entry(table, entry);

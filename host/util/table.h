@@ -25,7 +25,9 @@ typedef struct TableEntry {
 typedef struct MutableTable {
     Object header;
     TableOrder order;
-    bool is_frozen; /* changes are refused */
+    /* If this is set, the fields below are unused: see table_window.h. */
+    const struct Window *window;
+    bool has_counts_as_keys; /* a Long then finds an Integer key: see int_keys.c */
     int32_t count;
     uint32_t changes; /* to its keys or their order; iterators watch it */
     struct Buckets *buckets;
@@ -33,14 +35,26 @@ typedef struct MutableTable {
     TableEntry *first, *last;
 } MutableTable;
 
+static inline bool fits_in_integer(Value v)
+{
+    return is_fixnum(v) && fixnum_value(v) == (int32_t)fixnum_value(v);
+}
+
 /* It has at least `capacity` buckets. */
 MutableTable *table_new(Class *cls, TableOrder order, int64_t capacity);
 MutableTable *sorted_table_new(Class *cls, Value comparator);
 void table_clear(MutableTable *table);
+int32_t table_count(const MutableTable *table);
+uint32_t table_changes(const MutableTable *table);
+/* These two are for a sorted table. Its comparator is nil for the keys' own order. */
+Value table_comparator(const MutableTable *table);
+int table_compare(const MutableTable *table, Value a, Value b);
 
 /* These give NULL where there is no such entry. */
 TableEntry *table_find(const MutableTable *table, Value key);
 TableEntry *table_first(const MutableTable *table);
+/* Not for the orders by bucket. */
+TableEntry *table_last(const MutableTable *table);
 TableEntry *table_after(const MutableTable *table, const TableEntry *entry);
 /* In a sorted table, the entry nearest to key in one direction. */
 TableEntry *table_nearest(const MutableTable *table, Value key, bool ascending, bool may_equal);

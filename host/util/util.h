@@ -43,6 +43,8 @@ Value as_changeable(Value coll);
 int64_t java_index_of(Value coll, Value item, bool wants_last);
 /* Sets the list's elements, from the first on, to the items. */
 void list_overwrite(Value list, Value items);
+/* What Arrays/asList gives: a list that reads and writes the array. */
+Value array_as_list(Value array);
 /* What subList gives: a window that reads and changes the list. */
 Value sub_list_new(Value list, int32_t start, int32_t end);
 

@@ -93,6 +93,22 @@ CLASS(Collections_UnmodifiableMap, "java.util.Collections$UnmodifiableMap",
       "java.util.Map java.io.Serializable", READ_ONLY_OPS, JAVA_MAP_OPS, .contains = view_contains,
       .lookup = view_lookup);
 
+/* The views of a read-only map follow the map behind it. */
+METHOD(Collections_UnmodifiableMap, keySet, 0, 0)
+{
+    return read_only_set(CALL_METHOD("keySet", enter(args[0])->inner), args[0]);
+}
+
+METHOD(Collections_UnmodifiableMap, values, 0, 0)
+{
+    return read_only_collection(CALL_METHOD("values", enter(args[0])->inner));
+}
+
+METHOD(Collections_UnmodifiableMap, entrySet, 0, 0)
+{
+    return read_only_set(args[0], NIL);
+}
+
 /* Sublists */
 
 typedef struct SubList {
@@ -325,6 +341,12 @@ Value copy_iterator_new(Value coll, Value items)
     CopyCursor *cursor = NEW(CopyCursor);
     *cursor = (CopyCursor){{CLS(AbstractQueue_Itr)}, coll, seq_of(items), NONE};
     return (Value)cursor;
+}
+
+HOST_INTERNAL(rt_copy_iterator, "copy-iterator", 2, 2, "([coll items])",
+              "Gives an iterator over items, a copy of what coll holds, that removes from coll.")
+{
+    return copy_iterator_new(args[0], args[1]);
 }
 
 static CopyCursor *as_copy_cursor(Value v)

@@ -10,39 +10,17 @@
 #include "vm/concurrent/future.h"
 #include "vm/concurrent/java_thread.h"
 #include "vm/concurrent/lifecycle.h"
+#include "vm/concurrent/pool_state.h"
 #include "vm/concurrent/time_unit.h"
 #include "vm/concurrent/wait.h"
 #include "vm/exec/call.h"
 #include "vm/memory/heap.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
 #define IDLE_MILLIS 60000
-
-typedef struct Job {
-    Value runnable;
-    int64_t due;
-    bool is_awaited; /* it counts as pending work */
-    struct Job *next;
-} Job;
-
-/* The mutex guards all that changes. */
-typedef struct ThreadPool {
-    Object header;
-    Mutex mutex;
-    WaitList idlers, termination_waiters;
-    Job *first, *last; /* in order of due time */
-    int queued_count, idle_count, max_threads;
-    int job_count;     /* those queued or running */
-    PoolBounds bounds; /* all zero if the queue has no limit */
-    Value workers;     /* a set of Threads */
-    Value factory, name_prefix;
-    int next_number;
-    int64_t completed_count;
-    bool has_daemon_threads;
-    bool is_shut_down;
-} ThreadPool;
 
 INTERFACE(Executor, "java.util.concurrent.Executor", "");
 INTERFACE(ExecutorService, "java.util.concurrent.ExecutorService",
@@ -72,11 +50,6 @@ Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, in
     pool->name_prefix = name_prefix;
     pool->next_number = first_number;
     return (Value)pool;
-}
-
-void pool_set_bounds(Value pool, PoolBounds bounds)
-{
-    AS(ThreadPool, pool)->bounds = bounds;
 }
 
 /* The queue */
@@ -117,7 +90,7 @@ static void end_job(ThreadPool *pool, Job *job)
 
 /* Workers */
 
-static void retire_worker(ThreadPool *pool)
+void pool_retire_worker(ThreadPool *pool)
 {
     pool->workers = coll_disj(pool->workers, java_thread_current());
     wake_all(&pool->termination_waiters);
@@ -138,39 +111,50 @@ static Job *take_job(ThreadPool *pool)
     }
     Job *job = pool->first != NULL ? dequeue(pool, NULL) : NULL;
     if (job == NULL)
-        retire_worker(pool);
+        pool_retire_worker(pool);
     /* An interrupt that was meant for the previous job must not hit this one. */
     interrupt_take();
     mutex_leave(&cleanup);
     return job;
 }
 
-static Value run_job(void *job)
+typedef struct Task {
+    ThreadPool *pool;
+    Value runnable;
+} Task;
+
+static Value run_task(void *data)
 {
-    return call_as_interface(((Job *)job)->runnable, "run", NULL, 0);
+    const Task *task = data;
+    if (has_defined_class((Value)task->pool))
+        return call2(UPCALL(coordination_run_with_hooks), (Value)task->pool, task->runnable);
+    return call_as_interface(task->runnable, "run", NULL, 0);
+}
+
+void pool_run(ThreadPool *pool, Value runnable)
+{
+    Value no_bindings = this_thread->bindings, outcome;
+    /* In a full heap a future may fail before it begins, and someone may be waiting for it. */
+    if (!try_call(CATCH_TOP, run_task, &(Task){pool, runnable}, &outcome) &&
+        !future_fail_if_pending(runnable, outcome))
+        report_uncaught(outcome);
+    this_thread->bindings = no_bindings;
+    __atomic_add_fetch(&pool->completed_count, 1, __ATOMIC_RELAXED);
 }
 
 NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)
 {
     ThreadPool *pool = AS(ThreadPool, native_captures(args)[0]);
-    Value no_bindings = this_thread->bindings;
     for (Job *job = take_job(pool); job != NULL; job = take_job(pool)) {
-        Value outcome;
-        /* In a full heap a future may fail before it begins, and someone may be waiting for it. */
-        if (!try_call(CATCH_TOP, run_job, job, &outcome) &&
-            !future_fail_if_pending(job->runnable, outcome))
-            report_uncaught(outcome);
-        outcome = NIL;
-        this_thread->bindings = no_bindings;
-        __atomic_add_fetch(&pool->completed_count, 1, __ATOMIC_RELAXED);
+        pool_run(pool, job->runnable);
         end_job(pool, job);
     }
     return NIL;
 }
 
-static void add_worker(ThreadPool *pool)
+void pool_add_worker(ThreadPool *pool, const Builtin *code, Value first_task)
 {
-    Value work = native_closure_new(&work_for_pool, 1, (Value[]){(Value)pool});
+    Value work = native_closure_new(code, 2, (Value[]){(Value)pool, first_task});
     Value thread =
         pool->factory != NIL
             ? call_as_interface(pool->factory, "newThread", &work, 1)
@@ -182,29 +166,18 @@ static void add_worker(ThreadPool *pool)
 
 /* Jobs */
 
-/* A pool whose threads are all busy and whose queue is full gains a thread, if it may. */
-static bool make_room(ThreadPool *pool)
-{
-    int64_t room = (int64_t)pool->max_threads + pool->bounds.queue_size;
-    if (pool->bounds.most_threads == 0 ||
-        __atomic_load_n(&pool->job_count, __ATOMIC_RELAXED) < room)
-        return true;
-    if (pool->max_threads >= pool->bounds.most_threads)
-        return false;
-    pool->max_threads++;
-    return true;
-}
-
 bool pool_offer(Value self, Value runnable, int64_t due)
 {
     ThreadPool *pool = AS(ThreadPool, self);
+    if (pool->given != NULL)
+        return given_queue_offer(pool, runnable);
     Job *job = NEW(Job);
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
-    bool is_accepted = !pool->is_shut_down && make_room(pool);
+    bool is_accepted = !pool->is_shut_down;
     if (is_accepted) {
         if (pool->idle_count <= pool->queued_count && coll_count(pool->workers) < pool->max_threads)
-            add_worker(pool);
+            pool_add_worker(pool, &work_for_pool, NIL);
         *job = (Job){.runnable = runnable, .due = due, .is_awaited = !pool->has_daemon_threads};
         if (job->is_awaited)
             pending_work_begin();
@@ -222,11 +195,11 @@ void pool_schedule(Value self, Value runnable, int64_t due)
     const ThreadPool *pool = AS(ThreadPool, self);
     if (pool_offer(self, runnable, due))
         return;
-    if (pool->bounds.on_rejection == NIL)
+    if (pool->on_rejection == NIL)
         THROW(RejectedExecutionException, "Task rejected: the executor %s",
               __atomic_load_n(&pool->is_shut_down, __ATOMIC_SEQ_CST) ? "has been shut down"
                                                                      : "is full");
-    call_as_interface(pool->bounds.on_rejection, "rejectedExecution", (Value[]){runnable, self}, 2);
+    call_as_interface(pool->on_rejection, "rejectedExecution", (Value[]){runnable, self}, 2);
 }
 
 void pool_withdraw(Value self, Value runnable)
@@ -265,7 +238,7 @@ METHOD(ThreadPoolExecutor, getPoolSize, 0, 0)
 METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
 {
     const ThreadPool *pool = AS(ThreadPool, args[0]);
-    return fixnum(pool->bounds.most_threads > 0 ? pool->bounds.most_threads : pool->max_threads);
+    return fixnum(pool->given != NULL ? given_queue_most_threads(pool) : pool->max_threads);
 }
 
 METHOD(ThreadPoolExecutor, getCorePoolSize, 0, 0)
@@ -282,6 +255,7 @@ METHOD(ThreadPoolExecutor, getTaskCount, 0, 0)
 {
     const ThreadPool *pool = AS(ThreadPool, args[0]);
     return fixnum(__atomic_load_n(&pool->completed_count, __ATOMIC_RELAXED) +
+                  (pool->given != NULL ? given_queue_size(pool) : 0) +
                   __atomic_load_n(&pool->job_count, __ATOMIC_RELAXED));
 }
 
@@ -289,9 +263,16 @@ METHOD(ThreadPoolExecutor, getActiveCount, 0, 0)
 {
     ThreadPool *pool = AS(ThreadPool, args[0]);
     mutex_lock(&pool->mutex);
-    int64_t count = coll_count(pool->workers) - pool->idle_count;
+    int64_t count =
+        pool->given != NULL ? pool->job_count : coll_count(pool->workers) - pool->idle_count;
     mutex_unlock(&pool->mutex);
     return fixnum(count);
+}
+
+METHOD(ThreadPoolExecutor, setRejectedExecutionHandler, 1, 1)
+{
+    AS(ThreadPool, args[0])->on_rejection = args[1];
+    return NIL;
 }
 
 /* Shutting down */
@@ -302,7 +283,7 @@ static Value shut_down(ThreadPool *pool, bool stops_now)
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
     pool->is_shut_down = true;
-    Value queued = vector_empty();
+    Value queued = pool->given != NULL ? given_queue_shut_down(pool, stops_now) : vector_empty();
     for (const Job *job = pool->first; job != NULL; job = job->next)
         queued = vector_conj(queued, job->runnable);
     if (stops_now) {

@@ -8,20 +8,15 @@
 /* A due time that has always passed. */
 #define DUE_NOW 0
 
-/* What a ThreadPoolExecutor does once its threads are busy. */
-typedef struct PoolBounds {
-    int queue_size;
-    int most_threads;   /* it grows to this many when the queue is full */
-    Value on_rejection; /* a RejectedExecutionHandler, or nil to throw */
-} PoolBounds;
-
 int processor_count(void);
 
 /* A pool of class cls that starts threads as they are needed, and ends those that stay idle.
  * They come from the ThreadFactory, or if that is nil are named by a prefix and a number. */
 Value pool_new(Class *cls, int max_threads, Value factory, Value name_prefix, int first_number);
-/* For a pool that has had no job yet. */
-void pool_set_bounds(Value pool, PoolBounds bounds);
+/* Has a new pool keep its tasks in a BlockingQueue. When that is full the pool grows, from the size
+ * that it was made with up to most_threads, and those extra threads end when they stay idle. */
+void pool_give_queue(Value pool, Value queue, int most_threads, int64_t keep_alive_nanos);
+
 /* Queues a Runnable to run at the monotonic time `due`. Returns false if the pool is shut down or
  * full. */
 bool pool_offer(Value pool, Value runnable, int64_t due);

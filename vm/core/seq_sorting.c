@@ -1,4 +1,5 @@
 /* sort and sort-by: a stable merge sort of items by their keys, each of which is computed once. */
+#include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
@@ -100,6 +101,7 @@ static bool gather(Value item, void *data)
 static Value sort(Value key_fn, Value comparator, Value *cursor)
 {
     Value meta = meta_of(*cursor);
+    Value array = is_array_of(*cursor, ELEMENT_OBJECT) ? *cursor : NIL;
     KeyedList list = {0};
     seq_drain(cursor, gather, &list);
     if (list.count == 0)
@@ -116,6 +118,8 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
     Value *sorted = (Value *)scratch;
     for (int i = 0; i < list.count; i++)
         sorted[i] = list.items[i].item;
+    if (array != NIL)
+        memcpy(ARRAY_DATA(Value, array), sorted, (size_t)list.count * sizeof(Value));
     Value seq = seq_from_items(sorted, list.count);
     AS(Seq, seq)->meta = meta;
     return seq;
@@ -124,7 +128,7 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
 BUILTIN(core_sort, "sort", 1, 2, "([coll] [comp coll])",
         "Gives a seq of the items of coll in order: that of `compare`, or of comp, which is a "
         "Comparator or a function of two items that gives a number or a boolean. Items that tie "
-        "keep their order.")
+        "keep their order. An array of objects is itself put in that order.")
 {
     return sort(NONE, argc == 2 ? args[0] : NONE, &args[argc - 1]);
 }

@@ -27,6 +27,7 @@
     reduce-kv-through! lazy-seq* call-with-step-limit time-zone-name define-host-class host-instance weak-cell
     weak-target normalize inst-text destructure-map reduce-entries print-to public-var refer-var lib-path demunge
     local-var has-root? saved-root restore-root! converting-vector restore-mapping read-edn read-edn-string
+    call-with-int-key copy-iterator reversed-view?
     expand-among remove-item run-pass! unit form-reader text-unit unit-parts unit-form unit-place unit-size
     unit-tree set-unit-tree! unit-thunk assembly fragments assemble operand set-computed! deparse code-str])
 

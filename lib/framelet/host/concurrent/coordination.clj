@@ -97,6 +97,17 @@
 
 ;; Pools
 
+(defn run-with-hooks
+  "Runs a task of a pool that is a proxy, between its beforeExecute and afterExecute."
+  [pool task]
+  (.beforeExecute pool (Thread/currentThread) task)
+  (try
+    (.run task)
+    (catch Throwable e
+      (.afterExecute pool task e)
+      (throw e)))
+  (.afterExecute pool task nil))
+
 (def ^:private common-pool
   (delay (Executors/newWorkStealingPool)))
 

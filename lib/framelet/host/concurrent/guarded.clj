@@ -1,57 +1,130 @@
 (ns ^:no-doc framelet.host.concurrent.guarded
-  "The thread-safe collections that are a plain one behind a lock. The state of each is the plain
-  one, and what would be a live view of it is a read-only copy."
+  "The thread-safe collections that are a plain one behind a lock. A view of one is the plain one's
+  view behind the same lock."
   (:require [framelet.host.util.collections]
             [framelet.host.define :refer [defhost extend-host make state]])
   (:import [clojure.lang Reflector]
            [java.io Serializable]
-           [java.util AbstractMap AbstractQueue AbstractSet ArrayList Collections Dictionary HashMap
-            LinkedHashSet List Map NavigableSet PriorityQueue RandomAccess Set TreeMap TreeSet]
+           [java.util AbstractMap AbstractQueue AbstractSet ArrayList Collection Collections
+            Dictionary HashMap Iterator LinkedHashSet List Map NavigableMap NavigableSet
+            NoSuchElementException PriorityQueue RandomAccess Set TreeMap TreeSet]
            [java.util.concurrent BlockingQueue ConcurrentNavigableMap RejectedExecutionException
             RejectedExecutionHandler TimeUnit]
            [java.util.concurrent.locks ReentrantLock]))
 
-(def ^:private copy-of-view
-  (let [as-set #(Collections/unmodifiableSet (LinkedHashSet. %))]
-    {"iterator" #(.iterator (vec (iterator-seq %)))
-     "keySet" as-set
-     "entrySet" as-set
-     "values" #(Collections/unmodifiableCollection (vec %))}))
+;; The state of each is a map of
+;;   :plain     the collection that does the work
+;;   :owner     for a view, the collection whose lock it takes
+;;   :walk      how it is iterated: :plain, :copy, or :by-key
+;;   :ordered   for :by-key, the plain sorted map or set that has the keys
+;;   :part      for :by-key, a function from one of its items to one of this collection's
+
+(defn- lock-of [coll]
+  (or (:owner (state coll)) coll))
+
+(defn- item-after
+  "The first item of a sorted map or set whose key follows the one in the vector `from`."
+  [ordered from]
+  (cond
+    (instance? Map ordered) (if from (.higherEntry ordered (first from)) (.firstEntry ordered))
+    from (.higher ordered (first from))
+    (not (.isEmpty ordered)) (.first ordered)))
+
+(defn- iterator-by-key
+  "An iterator that finds each item from the key before it, and so survives any change."
+  [lock ordered part]
+  (let [key-of (if (instance? Map ordered) key identity)
+        coming (volatile! (locking lock (item-after ordered nil)))
+        latest (volatile! nil)]
+    (reify Iterator
+      (hasNext [_] (some? @coming))
+      (next [_]
+        (let [item (if (some? @coming) @coming (throw (NoSuchElementException.)))]
+          (vreset! latest [(key-of item)])
+          (vreset! coming (locking lock (item-after ordered @latest)))
+          (part item)))
+      (remove [_]
+        (let [[k] (or @latest (throw (IllegalStateException.)))]
+          (vreset! latest nil)
+          (locking lock (.remove ordered k))
+          nil)))))
+
+(defn- iterator-of [coll method-name args]
+  (let [{:keys [plain walk ordered part]} (state coll)]
+    (case walk
+      :plain (Reflector/invokeInstanceMethod plain method-name args)
+      :copy (Reflector/invokeInstanceMethod (vec plain) method-name args)
+      :by-key (iterator-by-key (lock-of coll)
+                               (cond-> ordered (= method-name "descendingIterator") .reversed)
+                               part))))
+
+(defn- view-class [walk view]
+  (let [by-key? (= walk :by-key)]
+    (cond
+      (and by-key? (instance? NavigableMap view)) "java.util.concurrent.ConcurrentSkipListMap"
+      (and by-key? (instance? NavigableSet view)) "java.util.concurrent.ConcurrentSkipListSet"
+      (instance? Set view) "java.util.Collections$SynchronizedSet"
+      (instance? List view) "java.util.Collections$SynchronizedList"
+      :else "java.util.Collections$SynchronizedCollection")))
+
+(defn- view-of [coll method-name args]
+  (let [{:keys [plain walk]} (state coll)
+        view (Reflector/invokeInstanceMethod plain method-name args)
+        part ({"values" val "entrySet" identity} method-name)]
+    (make (view-class walk view)
+          {:plain view :owner (lock-of coll) :walk walk
+           :ordered (if part plain view) :part (or part identity)})))
+
+(defn- result-of [coll method-name args]
+  (Reflector/invokeInstanceMethod (:plain (state coll)) method-name args))
 
 (defn- forwarder [method-name]
-  (let [finish (copy-of-view method-name identity)]
+  (let [call (case method-name
+               ("iterator" "listIterator" "descendingIterator") iterator-of
+               ("keySet" "navigableKeySet" "descendingKeySet" "values" "entrySet" "subList" "reversed"
+                "headMap" "tailMap" "subMap" "descendingMap" "headSet" "tailSet" "subSet"
+                "descendingSet") view-of
+               result-of)]
     (fn [this & args]
-      (locking this
-        (finish (Reflector/invokeInstanceMethod (state this) method-name args))))))
+      (locking (lock-of this)
+        (call this method-name args)))))
+
+(defn- guarded [class-name walk plain]
+  (make class-name {:plain plain :walk walk :ordered plain :part identity}))
 
 (defn- define-guarded
   "Defines a class that has the methods and constructors of the class `plain`."
-  [class-name supertypes plain]
-  (let [names (disj (set (map #(.getName %) (.getMethods plain)))
+  [class-name supertypes walk plain]
+  (let [names (disj (set (map #(.getName %) (concat (.getMethods plain) (.getMethods Object))))
                     "getClass" "clone" "wait" "notify" "notifyAll")
-        construct #(make class-name (Reflector/invokeConstructor plain %&))]
+        construct #(guarded class-name walk (Reflector/invokeConstructor plain %&))]
     (framelet.rt/define-host-class class-name supertypes
                                    (zipmap names (map forwarder names)) {"new" construct} {})))
 
-(define-guarded "java.util.Hashtable" [Dictionary Map Serializable] HashMap)
-(define-guarded "java.util.WeakHashMap" [AbstractMap] HashMap)
-(define-guarded "java.util.Collections$SynchronizedMap" [Map Serializable] HashMap)
-(define-guarded "java.util.Collections$SynchronizedSet" [Set Serializable] LinkedHashSet)
-(define-guarded "java.util.Collections$SynchronizedList" [List Serializable] ArrayList)
-(define-guarded "java.util.concurrent.CopyOnWriteArrayList" [List RandomAccess] ArrayList)
-(define-guarded "java.util.concurrent.CopyOnWriteArraySet" [AbstractSet] LinkedHashSet)
-(define-guarded "java.util.concurrent.ConcurrentSkipListSet" [AbstractSet NavigableSet] TreeSet)
-(define-guarded "java.util.concurrent.ConcurrentSkipListMap" [AbstractMap ConcurrentNavigableMap]
-  TreeMap)
+(doseq [row [["java.util.Hashtable" [Dictionary Map Serializable] :plain HashMap]
+             ["java.util.WeakHashMap" [AbstractMap] :plain HashMap]
+             ["java.util.Collections$SynchronizedCollection" [Collection Serializable] :plain
+              Collection]
+             ["java.util.Collections$SynchronizedMap" [Map Serializable] :plain HashMap]
+             ["java.util.Collections$SynchronizedSet" [Set Serializable] :plain LinkedHashSet]
+             ["java.util.Collections$SynchronizedList" [List Serializable] :plain ArrayList]
+             ["java.util.concurrent.CopyOnWriteArrayList" [List RandomAccess] :copy ArrayList]
+             ["java.util.concurrent.CopyOnWriteArraySet" [AbstractSet] :copy LinkedHashSet]
+             ["java.util.concurrent.ConcurrentSkipListSet" [AbstractSet NavigableSet] :by-key TreeSet]
+             ["java.util.concurrent.ConcurrentSkipListMap" [AbstractMap ConcurrentNavigableMap]
+              :by-key TreeMap]]]
+  (apply define-guarded row))
 
 (extend-host "java.util.Hashtable"
-  (keys [this] (Collections/enumeration (.keySet this)))
-  (elements [this] (Collections/enumeration (.values this))))
+  (keys [this] (locking this (Collections/enumeration (vec (.keySet this)))))
+  (elements [this] (locking this (Collections/enumeration (vec (.values this))))))
 
 (extend-host Collections
-  (^:static synchronizedMap [m] (make "java.util.Collections$SynchronizedMap" m))
-  (^:static synchronizedSet [s] (make "java.util.Collections$SynchronizedSet" s))
-  (^:static synchronizedList [items] (make "java.util.Collections$SynchronizedList" items))
+  (^:static synchronizedCollection [items]
+   (guarded "java.util.Collections$SynchronizedCollection" :plain items))
+  (^:static synchronizedMap [m] (guarded "java.util.Collections$SynchronizedMap" :plain m))
+  (^:static synchronizedSet [s] (guarded "java.util.Collections$SynchronizedSet" :plain s))
+  (^:static synchronizedList [items] (guarded "java.util.Collections$SynchronizedList" :plain items))
   (^:static emptyEnumeration [] (Collections/enumeration [])))
 
 ;; Queues in order of priority
@@ -94,7 +167,7 @@
   (remove [this item] (with-heap this #(.remove % item)))
   (clear [this] (with-heap this #(.clear %)))
   (size [this] (with-heap this count))
-  (iterator [this] (.iterator (with-heap this vec)))
+  (iterator [this] (framelet.rt.host/copy-iterator this (with-heap this vec)))
   (remainingCapacity [_] Integer/MAX_VALUE)
   (toString [this] (with-heap this str)))
 
@@ -130,11 +203,12 @@
    {"new" #(make class-name (object-array (map make-cell (if (number? %) (repeat % zero) %))))}
    {}))
 
-(extend-host java.util.concurrent.ThreadPoolExecutor
-  (allowCoreThreadTimeOut [_ _allowed?] nil))
-
 (doseq [[policy reject]
         {"CallerRunsPolicy" (fn [_ task pool] (when-not (.isShutdown pool) (.run task)) nil)
+         "DiscardOldestPolicy" (fn [_ task pool]
+                                 (when-not (.isShutdown pool)
+                                   (.poll (.getQueue pool))
+                                   (.execute pool task)))
          "DiscardPolicy" (constantly nil)
          "AbortPolicy" (fn [_ _ _] (throw (RejectedExecutionException. "Task rejected")))}
         :let [class-name (str "java.util.concurrent.ThreadPoolExecutor$" policy)]]

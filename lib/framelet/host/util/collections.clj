@@ -39,12 +39,17 @@
     (.remove m (key entry)))
   entry)
 
+(defn- in-own-order
+  "What is added to a reversed view goes to its front, so it has no way to add at its end."
+  [coll]
+  (when (framelet.rt.host/reversed-view? coll)
+    (throw (UnsupportedOperationException. "Cannot add at the end of a reversed view")))
+  coll)
+
 (extend-host LinkedHashMap
   (firstEntry [this] (snapshot (first this)))
-  (lastEntry [this] (snapshot (last this)))
-  (putLast [this k v] (let [old (.remove this k)] (.put this k v) old))
-  (reversed [this]
-    (Collections/unmodifiableMap (reduce #(doto %1 (.put (key %2) (val %2))) (LinkedHashMap.) (reverse this))))
+  (lastEntry [this] (.firstEntry (.reversed this)))
+  (putLast [this k v] (let [old (.remove (in-own-order this) k)] (.put this k v) old))
   (pollFirstEntry [this] (without! this (.firstEntry this)))
   (pollLastEntry [this] (without! this (.lastEntry this))))
 
@@ -54,8 +59,7 @@
 (extend-host LinkedHashSet
   (getFirst [this] (end-of this first))
   (getLast [this] (end-of this last))
-  (addLast [this x] (doto this (.remove x) (.add x)) nil)
-  (reversed [this] (Collections/unmodifiableSet (LinkedHashSet. (vec (reverse this)))))
+  (addLast [this x] (doto (in-own-order this) (.remove x) (.add x)) nil)
   (removeFirst [this] (doto (.getFirst this) (->> (.remove this))))
   (removeLast [this] (doto (.getLast this) (->> (.remove this)))))
 
