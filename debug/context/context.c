@@ -12,6 +12,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/exec/frames.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
 #include "vm/object/namespace.h"
@@ -202,8 +203,24 @@ static void context_note_throw(Value exception, bool is_handled)
         error->context = (Value)snapshot_take(this_thread, most_calls, true);
 }
 
+/* No program can name the class, so each block that starts with it is one. */
+static void release_snapshot(void *block)
+{
+    Snapshot *snapshot = block;
+    for (int i = 0; snapshot->holds_softly && i < snapshot->values.count; i++)
+        if (is_worth_releasing(snapshot->values.items[i]))
+            snapshot->values.items[i] = released_marker();
+}
+
+/* The program may keep any number of exceptions, but it never asked for their locals. */
+static void release_locals_of_errors(void)
+{
+    collector_each_of_class(CLS(Snapshot), release_snapshot);
+}
+
 void contexts_start(void)
 {
+    OBSERVE(hooks.on_exhaustion, release_locals_of_errors);
     OBSERVE(hooks.on_throw, context_note_throw);
 }
 

@@ -8,6 +8,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
+#include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
@@ -49,6 +50,33 @@ static Value describe_loops(const Proto *proto)
     return loops;
 }
 
+/* The expressions that are under way while a transaction runs. */
+static Value describe_transactions(const Proto *proto)
+{
+    Value expressions = vector_empty();
+    for (int pc = 0; pc < proto->code_count; pc++) {
+        if (proto->code[pc].op != OP_CALL_VAR ||
+            proto->code[pc].x.var != UPCALL_VAR(rt_run_transaction))
+            continue;
+        int site = proto->site_of[pc];
+        while (site > 0 && !site_is_recorded(proto, &proto->sites[site]))
+            site = proto->sites[site].parent;
+        expressions = vector_conj(expressions, fixnum(site));
+    }
+    return expressions;
+}
+
+RECORD_INTERNAL(score_vars, "score-vars", 1, 1, "([score])",
+                "The vars that a recorded function names; none if it came from a file.")
+{
+    const Proto *proto = ((const Score *)expect(args[0], CLS(Score)))->proto;
+    Value vars = set_empty();
+    for (int pc = 0; proto != NULL && pc < proto->code_count; pc++)
+        if (opcode_table[proto->code[pc].op].x == OPERAND_VAR)
+            vars = coll_conj(vars, (Value)proto->code[pc].x.var);
+    return vars;
+}
+
 /* A top-level form gets no :form here, as it has a step of its own. */
 static Value place_of_arity(const Proto *proto)
 {
@@ -70,12 +98,13 @@ static Value describe(const Proto *proto)
             steps = vector_conj(steps, fixnum(i));
     }
     Value name = function->is_top_level ? NIL : string_from_c(function->name);
-    return MAP_OF(KEYWORD("function"), name,                         //
-                  KEYWORD("ns"), function->ns_name,                  //
-                  KEYWORD("macro?"), boolean(function->is_macro),    //
-                  KEYWORD("variadic?"), boolean(proto->is_variadic), //
-                  KEYWORD("places"), places,                         //
-                  KEYWORD("steps"), steps,                           //
+    return MAP_OF(KEYWORD("function"), name,                             //
+                  KEYWORD("ns"), function->ns_name,                      //
+                  KEYWORD("macro?"), boolean(function->is_macro),        //
+                  KEYWORD("variadic?"), boolean(proto->is_variadic),     //
+                  KEYWORD("places"), places,                             //
+                  KEYWORD("steps"), steps,                               //
+                  KEYWORD("transactions"), describe_transactions(proto), //
                   KEYWORD("loops"), describe_loops(proto));
 }
 

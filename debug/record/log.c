@@ -379,6 +379,22 @@ void log_relieve_heap(size_t live_bytes)
     pthread_mutex_unlock(&lock);
 }
 
+void log_give_up_values(void)
+{
+    pthread_mutex_lock(&lock);
+    while (drop_oldest() != NULL)
+        continue;
+    for (const Track *track = the_log.tracks; track != NULL; track = track->next)
+        if (track->open != NULL)
+            release_all(track->open->segment.values, filled_part(track->open).value_count);
+    const Buffer *changes = the_log.changes.newest;
+    for (size_t i = 0; changes != NULL && i < changes->segment.value_count; i += CHANGE_SIZE)
+        release_all(&changes->segment.values[i + CHANGE_BEFORE], 1);
+    for (FirstChange *change = the_log.first_changes; change != NULL; change = change->later)
+        release_all(&change->parts[CHANGE_BEFORE], 1);
+    pthread_mutex_unlock(&lock);
+}
+
 /* Recordings */
 
 /* A copy of a buffer's record, made under the lock. */

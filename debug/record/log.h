@@ -49,6 +49,8 @@ void log_change(Value reference, const Value *cell, bool is_recording, bool is_f
 
 /* Lets go of lazy seqs, and of the oldest steps too if the heap is nearly full. */
 void log_relieve_heap(size_t live_bytes);
+/* For a full heap: drops all the steps that it can, and lets go of the values of the rest. */
+void log_give_up_values(void);
 
 /* What the log holds of the segments whose Track.serial was at least this. Begins a new era. May
  * throw. */

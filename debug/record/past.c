@@ -5,28 +5,52 @@
  * it holds now. Writes go to the stand-in, and end with the Past.
  *
  * Reading a var makes no test for this. One whose root has changed gets VAR_HAS_PAST when a
- * recording is first looked into, and is read the slow way from then on. */
+ * recording is first looked into, and is read the slow way from then on.
+ *
+ * A Past is *isolated* before code is evaluated in it. From then on, each value that comes in
+ * through a local or a stand-in is copied where it could change (copies.h), and is noted if it
+ * shows its final state. So each var that may hold such a value gets VAR_HAS_PAST too. */
 #include "debug/record/past.h"
 
 #include "debug/context/context.h"
+#include "debug/record/copies.h"
 #include "debug/record/history.h"
+#include "debug/store/code.h"
 #include "debug/store/identity_table.h"
 #include "debug/store/values.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/layouts.h"
+#include "vm/exec/error.h"
+#include "vm/exec/frames.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/namespace.h"
 #include "vm/object/var.h"
+#include "vm/seqs/seq.h"
+
+#define MOST_NOTES 20
+
+/* What evaluation has read that may not be as it was. A source is a name, or a reference. */
+typedef struct Notes {
+    Value final, withheld, ahead; /* vectors of sources */
+    bool has_read_ref;
+} Notes;
 
 typedef struct Past {
     Object header;
     Recording *recording;
     int64_t time;
     Value roots; /* a map from some vars to the roots that they are to have instead */
-    Mutex mutex;
     IdentityTable cells;
+    bool is_isolated;
+    Copies copies;
+    Notes *notes; /* shared with the Past that it was made in, as by a search */
 } Past;
+
+/* Guards every Past, and each recording's `settled`. */
+static Mutex mutex;
 
 CLASS(Past, "framelet.record.Past", "");
 
@@ -35,37 +59,106 @@ static Var *past_var(void)
     return AS(Var, ONCE(var_define_dynamic("framelet.rt", "past", NIL)));
 }
 
-static Value *stand_in(const Past *past, Value reference, const Value *own)
+/* NULL if this thread is in the present. */
+static Past *current_past(void)
+{
+    Value bound = var_get(past_var());
+    return has_class(bound, CLS(Past)) ? AS(Past, bound) : NULL;
+}
+
+static bool is_ahead(const Past *past, Value var_or_multimethod)
+{
+    const Value *next = next_change(past->recording, var_or_multimethod, past->time);
+    return next != NULL && next[CHANGE_BEFORE] == var_or_multimethod;
+}
+
+static void note(Value *sources, Value source)
+{
+    for (int64_t i = coll_count(*sources) - 1; i >= 0; i--)
+        if (vector_at(*sources, i) == source)
+            return;
+    if (coll_count(*sources) < MOST_NOTES)
+        *sources = vector_conj(*sources, source);
+}
+
+/* The value that evaluated code is to get. The caller locks. */
+static Value admit(Past *past, Value source, Value v)
+{
+    if (!past->is_isolated || v == NONE)
+        return v;
+    unsigned holding = 0;
+    Value copy = copy_changeable(&past->copies, past->recording, v, &holding);
+    if ((holding & HOLDS_FINAL_STATE) || (has_class(v, CLS(MultiFn)) && is_ahead(past, v)))
+        note(&past->notes->final, source);
+    if (holding & HOLDS_WITHHELD)
+        note(&past->notes->withheld, source);
+    return copy;
+}
+
+static Value *stand_in(Past *past, Value reference, const Value *own)
 {
     Value now = __atomic_load_n(own, __ATOMIC_ACQUIRE);
     Value *cell = NEW(Value);
     Value root = is_var(reference) ? coll_get(past->roots, reference, NONE) : NONE;
-    if (root != NONE) {
-        *cell = root;
-    } else if (has_class(reference, CLS(Ref))) {
+    if (has_class(reference, CLS(Ref))) {
         Version *version = NEW(Version);
-        version->value = held_then(past->recording, reference, past->time, AS(Version, now)->value);
+        version->value =
+            admit(past, reference,
+                  held_then(past->recording, reference, past->time, AS(Version, now)->value));
+        past->notes->has_read_ref = true;
         *cell = (Value)version;
-    } else {
-        *cell = held_then(past->recording, reference, past->time, now);
+        return cell;
     }
+    if (past->is_isolated && root == NONE && is_var(reference) && is_ahead(past, reference))
+        note(&past->notes->ahead, reference);
+    *cell = admit(past, reference,
+                  root != NONE ? root : held_then(past->recording, reference, past->time, now));
     return cell;
 }
 
 static Value *cell_in_past(Value reference, uint32_t born, Value *own)
 {
-    Value bound = var_get(past_var());
-    if (!has_class(bound, CLS(Past)) || born >= AS(Past, bound)->recording->era)
+    Past *past = current_past();
+    if (past == NULL || born >= past->recording->era)
         return own;
-    Past *past = AS(Past, bound);
     Cleanup cleanup;
-    mutex_enter(&past->mutex, &cleanup);
-    Value *slot = identity_slot(&past->cells, (void *)reference);
-    if (*slot == NIL)
-        *slot = (Value)stand_in(past, reference, own);
-    Value *cell = AS(Value, *slot);
+    mutex_enter(&mutex, &cleanup);
+    Value *cell = AS(Value, identity_get(&past->cells, (void *)reference));
+    if (cell == NULL) {
+        cell = stand_in(past, reference, own);
+        *identity_slot(&past->cells, (void *)reference) = (Value)cell;
+    }
     mutex_leave(&cleanup);
     return cell;
+}
+
+static Value original_in_past(Value object)
+{
+    /* Finding the Past hashes its var. */
+    Past *past = is_var(object) ? NULL : current_past();
+    if (past == NULL || !past->is_isolated)
+        return object;
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    Value original = copy_original(&past->copies, object);
+    mutex_leave(&cleanup);
+    return original;
+}
+
+/* A namespace may be loaded in the past, and what it does must last. */
+static void refuse_change(Value reference, const char *part)
+{
+    const Past *past = current_past();
+    const Stamp *stamp = has_class(reference, CLS(Atom))  ? &AS(Atom, reference)->stamp
+                         : has_class(reference, CLS(Ref)) ? &AS(Ref, reference)->stamp
+                         : is_var(reference) && AS(Var, reference)->version > 0
+                             ? &AS(Var, reference)->stamp
+                             : NULL;
+    if (past != NULL && stamp != NULL && stamp->born < past->recording->era &&
+        !is_loading_library())
+        THROW(IllegalStateException,
+              "The %s of %s cannot be changed in the past, as that could not be undone", part,
+              is_var(reference) ? "a var" : "a reference");
 }
 
 static void mark_var(const Value *change)
@@ -97,8 +190,13 @@ RECORD_INTERNAL(past_bindings, "past-bindings", 3, 3, "([recording time roots])"
     past->recording = as_recording(args[0]);
     past->time = as_long(args[1]);
     past->roots = args[2];
+    past->notes = current_past() != NULL ? current_past()->notes : NEW(Notes);
+    if (past->notes->final == NIL)
+        *past->notes = (Notes){vector_empty(), vector_empty(), vector_empty(), false};
     Value bindings = MAP_OF((Value)past_var(), (Value)past);
     PROVIDE(services.cell_in_past, cell_in_past);
+    PROVIDE(services.original_in_past, original_in_past);
+    PROVIDE(services.refuse_in_past, refuse_change);
     if (eras.viewed < past->recording->era)
         __atomic_store_n(&eras.viewed, past->recording->era, __ATOMIC_SEQ_CST);
     mark_changed_vars(past->recording);
@@ -111,17 +209,84 @@ RECORD_INTERNAL(present_bindings, "present-bindings", 0, 0, "([])",
     return MAP_OF((Value)past_var(), NIL);
 }
 
-INTERNAL(
+/* Isolating */
+
+static bool mark_if_it_may_hold(UNUSED Value name, Value target, void *ns)
+{
+    if (!is_var(target) || AS(Var, target)->ns != ns)
+        return true;
+    Value root = __atomic_load_n(&AS(Var, target)->root, __ATOMIC_ACQUIRE);
+    bool is_bare_function =
+        root != NONE && is_closure(root) && AS(Closure, root)->function->capture_count == 0;
+    if (is_object(root) && !is_bare_function && !has_class(root, CLS(ProtocolFn)))
+        var_set_flag(AS(Var, target), VAR_HAS_PAST, true);
+    return true;
+}
+
+static void isolate(Past *past)
+{
+    if (past->is_isolated)
+        return;
+    if (past->recording->settled == NULL) {
+        FOR_SEQ (cell, namespace_list()) {
+            Namespace *ns = AS(Namespace, seq_first(cell));
+            if (!is_library_namespace(ns->name))
+                coll_each_entry(ns->mappings, mark_if_it_may_hold, ns);
+        }
+        past->recording->settled = NEW(IdentityTable);
+    }
+    past->cells = (IdentityTable){0};
+    past->is_isolated = true;
+}
+
+RECORD_INTERNAL(
+    admit_to_past, "admit", 2, 2, "([source value])",
+    "Isolates the past that this thread looks at, and gives what code that is evaluated "
+    "there is to have for a value. In the present, gives the value.")
+{
+    Past *past = current_past();
+    if (past == NULL)
+        return args[1];
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    isolate(past);
+    Value admitted = admit(past, args[0], args[1]);
+    mutex_leave(&cleanup);
+    return admitted;
+}
+
+RECORD_INTERNAL(rt_original, "original", 1, 1, "([value])",
+                "The recorded value that this is a copy of in the past, or else itself.")
+{
+    return original_in_past(args[0]);
+}
+
+RECORD_INTERNAL(
+    past_notes, "past-notes", 0, 0, "([])",
+    "What has been read in this past: the sources of what was :final, :withheld or :ahead of "
+    "it, and whether it has :read-ref? or :realized? more of a lazy seq.")
+{
+    const Past *past = current_past();
+    if (past == NULL)
+        return NIL;
+    return MAP_OF(KEYWORD("final"), past->notes->final,                     //
+                  KEYWORD("withheld"), past->notes->withheld,               //
+                  KEYWORD("ahead"), past->notes->ahead,                     //
+                  KEYWORD("read-ref?"), boolean(past->notes->has_read_ref), //
+                  KEYWORD("realized?"), boolean(copies_were_realized(&past->copies)));
+}
+
+RECORD_INTERNAL(
     is_ahead_of_past, "ahead-of-past?", 1, 1, "([x])",
     "Whether x is a var that has no root yet, or a multimethod whose methods are yet to change, "
     "in the past that this thread looks at.")
 {
-    Value bound = var_get(past_var());
-    if (!has_class(bound, CLS(Past)) || !(is_var(args[0]) || has_class(args[0], CLS(MultiFn))))
-        return FALSE_VALUE;
-    const Value *next = next_change(AS(Past, bound)->recording, args[0], AS(Past, bound)->time);
-    return boolean(next != NULL && next[CHANGE_BEFORE] == args[0]);
+    const Past *past = current_past();
+    return boolean(past != NULL && (is_var(args[0]) || has_class(args[0], CLS(MultiFn))) &&
+                   is_ahead(past, args[0]));
 }
+
+/* Bindings */
 
 typedef struct Rebinding {
     Recording *recording;

@@ -294,6 +294,7 @@ static void turn_on(void)
     OBSERVE(hooks.on_local_set, recorder_resynchronise);
     OBSERVE(hooks.on_thread_end, on_thread_end);
     OBSERVE(hooks.on_pressure, log_relieve_heap);
+    OBSERVE(hooks.on_exhaustion, log_give_up_values);
     OBSERVE(hooks.on_compile, instrument_while_recording);
     __atomic_store_n(&wants_traps, true, __ATOMIC_SEQ_CST);
     traps_each_proto(place_traps, NULL);

@@ -59,7 +59,8 @@ typedef struct Recording {
     LIST_OF(Timeline) timelines;
     int64_t dropped; /* also by threads of which nothing is left */
     SegmentList changes;
-    struct IdentityTable *histories;  /* the same by reference, once past.c has needed them */
+    struct IdentityTable *histories; /* the same by reference, once past.c has needed them */
+    struct IdentityTable *settled; /* the blocks in which copies.c found nothing that can change */
     const FirstChange *first_changes; /* goes on growing; the first link is empty */
     int64_t changes_known_from;       /* those up to this time may have been dropped */
     uint32_t era;

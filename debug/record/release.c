@@ -28,12 +28,18 @@ static bool is_short_seq(Value v)
     return false;
 }
 
-static bool must_go(Value v)
+static bool holds_long_seq(Value v)
 {
     return is_object(v) && holds_lazy_seq(v) && !is_short_seq(v);
 }
 
-static Value without_lazy_captures(const Closure *closure)
+/* A frame of bindings is part of the log's own structure. */
+static bool takes_room(Value v)
+{
+    return is_worth_releasing(v) && !has_class(v, CLS(Var_Frame));
+}
+
+static Value without_captures(const Closure *closure, bool (*must_go)(Value v))
 {
     int count = closure->function->capture_count + closure->function->kept_count;
     size_t size = sizeof(Closure) + sizeof(Value) * (size_t)count;
@@ -47,7 +53,7 @@ static Value without_lazy_captures(const Closure *closure)
     return (Value)copy;
 }
 
-void release_lazy_seqs(Value *values, size_t count)
+static void release(Value *values, size_t count, bool (*must_go)(Value v))
 {
     Value last_seen = NIL, last_replacement = NIL;
     for (size_t i = 0; i < count; i++) {
@@ -56,8 +62,18 @@ void release_lazy_seqs(Value *values, size_t count)
             continue;
         if (v != last_seen)
             last_replacement =
-                is_closure(v) ? without_lazy_captures(AS(Closure, v)) : released_marker();
+                is_closure(v) ? without_captures(AS(Closure, v), must_go) : released_marker();
         last_seen = v;
         values[i] = last_replacement;
     }
+}
+
+void release_lazy_seqs(Value *values, size_t count)
+{
+    release(values, count, holds_long_seq);
+}
+
+void release_all(Value *values, size_t count)
+{
+    release(values, count, takes_room);
 }

@@ -81,9 +81,10 @@ int score_unfinished_before(const Score *score, int pc);
 /* Whether the expression at this site is a step. */
 bool site_is_recorded(const Proto *proto, const Site *site);
 
-/* The map {:function :ns :macro? :variadic? :places :steps :loops}. :places has the place of each
- * expression that the score mentions, and :steps lists those that are steps. A loop is [first last
- * anchor]: the range of the expressions in its body, and the one that begins each turn. */
+/* The map {:function :ns :macro? :variadic? :places :steps :loops :transactions}. :places has the
+ * place of each expression that the score mentions, and :steps lists those that are steps. A loop
+ * is [first last anchor]: the range of the expressions in its body, and the one that begins each
+ * turn. :transactions lists the expressions that run one. */
 Value score_description(const Score *score);
 
 #endif

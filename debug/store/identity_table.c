@@ -39,3 +39,8 @@ Value *identity_slot(IdentityTable *table, const void *key)
     entry->key = key;
     return &entry->value;
 }
+
+Value identity_get(const IdentityTable *table, const void *key)
+{
+    return table->capacity == 0 ? NIL : find(table, key)->value;
+}

@@ -11,5 +11,7 @@ typedef struct IdentityTable {
 
 /* The place of key's word, which is nil at first. It is good until the next call. */
 Value *identity_slot(IdentityTable *table, const void *key);
+/* key's word, or nil. Adds nothing. */
+Value identity_get(const IdentityTable *table, const void *key);
 
 #endif

@@ -107,6 +107,8 @@ void defer(const Parts *parts, void (*change)(Value target, Parts *parts), Value
 
 /* placeholder.c */
 Value placeholder_new(Value label);
+/* One for an object that code in the past must not use: see debug/record/copies.h. */
+Value placeholder_withholding(Value label);
 
 static inline bool is_placeholder(Value v)
 {

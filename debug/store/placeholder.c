@@ -8,10 +8,14 @@
 typedef struct Placeholder {
     Object header;
     Value label;
+    bool withholds; /* it stands for something of a running program, in the past */
 } Placeholder;
 
 static _Noreturn Value refuse_use(Value self)
 {
+    if (AS(Placeholder, self)->withholds)
+        THROW(IllegalStateException, "A %S cannot be used in the past, as that could not be undone",
+              AS(Placeholder, self)->label);
     THROW(IllegalStateException,
           "This placeholder stands for a %S, which did not travel in the file",
           AS(Placeholder, self)->label);
@@ -41,6 +45,13 @@ Value placeholder_new(Value label)
     Placeholder *placeholder = NEW_OBJECT(Placeholder, CLS(Placeholder));
     placeholder->label = label;
     return (Value)placeholder;
+}
+
+Value placeholder_withholding(Value label)
+{
+    Value placeholder = placeholder_new(label);
+    AS(Placeholder, placeholder)->withholds = true;
+    return placeholder;
 }
 
 KIND(placeholder, "placeholder")

@@ -1,5 +1,6 @@
 /* Hashing: `hash`, which is built on 32-bit MurmurHash3 with seed 0, and Java's hashCode. */
 #include "vm/collections/internal.h"
+#include "vm/observe/eras.h"
 #include "vm/seqs/endless.h"
 #include "vm/text/text.h"
 
@@ -60,6 +61,10 @@ int32_t hash_mix_collection(int32_t hash, int32_t count)
 /* Objects never move, so the address serves. Like the JVM's, the result is never negative. */
 int32_t identity_hash(Value v)
 {
+    /* A copy that is made for the past must be found in the copy of a set that held the original.
+     */
+    if (unlikely(eras.viewed > 0))
+        v = services.original_in_past(v);
     return hash_long((int64_t)v) & INT32_MAX;
 }
 

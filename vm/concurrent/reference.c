@@ -11,6 +11,7 @@
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/observe/changes.h"
+#include "vm/observe/eras.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
@@ -137,6 +138,7 @@ static Value reset_meta(Value reference, Value meta)
 {
     if (meta != NIL && !has_trait(meta, TRAIT_MAP))
         throw_cast(meta, "clojure.lang.IPersistentMap");
+    refuse_in_past(reference, "metadata");
     if (is_var(reference))
         var_set_meta(AS(Var, reference), meta);
     /* Unlike a def, this gives a var no :name or :ns. */
@@ -216,6 +218,7 @@ static void set_validator(Reference *reference, Value validator, Value current)
         if (current != NONE)
             validate_with(validator, current);
     }
+    refuse_in_past((Value)reference, "validator");
     __atomic_store_n(&reference->validator, validator, __ATOMIC_RELEASE);
 }
 
@@ -300,6 +303,7 @@ static Value change_watch(Reference *reference, Value key, Value watch)
 
 METHOD(ARef, addWatch, 2, 2)
 {
+    refuse_in_past(args[0], "watches");
     if (args[2] != NIL)
         expect(args[2], CLS(IFn));
     return change_watch(AS(Reference, args[0]), args[1], args[2]);
@@ -307,6 +311,7 @@ METHOD(ARef, addWatch, 2, 2)
 
 METHOD(ARef, removeWatch, 1, 1)
 {
+    refuse_in_past(args[0], "watches");
     return change_watch(AS(Reference, args[0]), args[1], NONE);
 }
 

@@ -2,6 +2,9 @@
 #include "vm/memory/collector.h"
 
 #include <gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -41,6 +44,41 @@ bool collector_owns(const void *address)
 size_t collector_size_of(const void *object)
 {
     return GC_size(object);
+}
+
+bool collector_scans(const void *object)
+{
+    return GC_get_kind_and_size(object, NULL) != GC_I_PTRFREE;
+}
+
+void *collector_try_copy(const void *object)
+{
+    size_t size = GC_size(object);
+    void *copy = GC_generic_malloc(size, GC_get_kind_and_size(object, NULL));
+    return copy != NULL ? memcpy(copy, object, size) : NULL;
+}
+
+typedef struct Census {
+    const Class *cls;
+    void (*visit)(void *object);
+} Census;
+
+static void visit_if_of_class(void *object, UNUSED size_t size, void *data)
+{
+    const Census *census = data;
+    if (collector_scans(object) && ((const Object *)object)->cls == census->cls)
+        census->visit(object);
+}
+
+static void *take_census(void *census)
+{
+    GC_enumerate_reachable_objects_inner(visit_if_of_class, census);
+    return NULL;
+}
+
+void collector_each_of_class(const Class *cls, void (*visit)(void *object))
+{
+    GC_call_with_alloc_lock(take_census, &(Census){cls, visit});
 }
 
 void *collector_try_alloc(size_t size)

@@ -18,7 +18,14 @@ size_t collector_allocated_bytes(void);
 bool collector_owns(const void *address);
 /* The room that an object of the heap has, which may be more than was asked for. */
 size_t collector_size_of(const void *object);
+/* Whether the collector looks for pointers in an object of the heap. */
+bool collector_scans(const void *object);
+/* Visits each block that the last collection found alive and that starts with this class. One may
+ * be an array whose first item is the class. visit must not allocate. */
+void collector_each_of_class(const Class *cls, void (*visit)(void *object));
 
+/* A copy of an object of the heap, or NULL. */
+void *collector_try_copy(const void *object);
 /* Zeroed memory that may hold values, or NULL. Unlike heap_alloc, these neither throw nor sweep
  * registers, so they serve under a lock and between the instructions of a call. */
 void *collector_try_alloc(size_t size);

@@ -218,6 +218,8 @@ static void collect_without_dead_locals(void)
 {
     locals_sweep_as_last_resort();
     threads_sweep_parked();
+    closures_release_kept();
+    NOTIFY(hooks.on_exhaustion);
     GC_gcollect();
 }
 
@@ -232,7 +234,7 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     void *memory = allocate_unless_nearly_full(allocate, size);
     if (memory == NULL) {
         release_reserve();
-        if (live_bytes > cap / 2)
+        if (live_bytes + size > cap / 2)
             collect_without_dead_locals();
         take_reserve();
         memory = allocate_unless_nearly_full(allocate, size);

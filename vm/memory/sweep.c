@@ -19,11 +19,14 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/exec/frames.h"
+#include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/liveness.h"
+#include "vm/numbers/number.h"
 #include "vm/object/type.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
+#include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
 /* How far inside small collections a lazy seq is looked for. */
@@ -155,12 +158,16 @@ static void release_if_lazy(Value *slot)
 
 static _Thread_local bool is_last_resort;
 
-/* Any container may hold a seq, further down than holds_lazy_seq looks. */
+/* Names and definitions are kept alive anyway. Any other object may be, or hold, a large one. */
+bool is_worth_releasing(Value v)
+{
+    return is_object(v) && !is_keyword(v) && !is_symbol(v) && !is_var(v) && !is_class(v) &&
+           !is_number(v) && !(is_closure(v) && AS(Closure, v)->function->capture_count == 0);
+}
+
 static void release_dead_local(Value *slot)
 {
-    const Ops *ops = ops_of(*slot);
-    if (is_last_resort && !is_string(*slot) && !is_var(*slot) && *slot != NIL &&
-        (ops->seq != NULL || ops->deref != NULL))
+    if (is_last_resort && is_worth_releasing(*slot))
         *slot = released_marker();
     else
         release_if_lazy(slot);
@@ -242,4 +249,36 @@ void locals_sweep_as_last_resort(void)
     is_last_resort = true;
     locals_sweep();
     is_last_resort = false;
+}
+
+/* A cache of methods starts with a class too, so a block must prove that it has a function's code.
+ */
+static bool is_true_closure(const Closure *closure)
+{
+    const Function *function = closure->function;
+    if (!collector_owns(function) || collector_size_of(function) < sizeof(Function) ||
+        !collector_owns(function->arities))
+        return false;
+    const Proto *proto = function->arities[0];
+    return collector_owns(proto) && collector_size_of(proto) >= sizeof(Proto) &&
+           proto->function == function &&
+           collector_size_of(closure) >=
+               sizeof(Closure) +
+                   sizeof(Value) * (size_t)(function->capture_count + function->kept_count);
+}
+
+static void release_kept(void *block)
+{
+    Closure *closure = block;
+    if (!is_true_closure(closure))
+        return;
+    Value *kept = closure->captures + closure->function->capture_count;
+    for (int i = 0; i < closure->function->kept_count; i++)
+        if (is_worth_releasing(kept[i]))
+            kept[i] = released_marker();
+}
+
+void closures_release_kept(void)
+{
+    collector_each_of_class(CLS(Closure), release_kept);
 }

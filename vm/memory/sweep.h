@@ -7,8 +7,12 @@
 
 /* Clears the dead registers of this thread's calls. Each must have saved its pc. */
 void locals_sweep(void);
-/* For a full heap: also releases each collection and reference that only the debugger wants. */
+/* For a full heap: also releases each local that only the debugger wants. */
 void locals_sweep_as_last_resort(void);
+/* The same for the locals that closures keep but do not use. Call it just after a collection. */
+void closures_release_kept(void);
+/* Whether letting go of v could make room. */
+bool is_worth_releasing(Value v);
 
 /* Whether v is a lazy seq, or a small collection or a closure with one near its top. */
 bool holds_lazy_seq(Value v);

@@ -122,6 +122,13 @@ static bool add_defined_class(UNUSED Value name, Value cls, void *classes)
     return true;
 }
 
+bool class_is_row(const void *address)
+{
+    const Class *row = address;
+    return row >= __start_framelet_classes && row < __stop_framelet_classes &&
+           &__start_framelet_classes[row - __start_framelet_classes] == row;
+}
+
 Value class_list(void)
 {
     Value classes = vector_empty();

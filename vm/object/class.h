@@ -129,6 +129,9 @@ struct Class {
 #define CLASS(id, name, supertypes, ...) CLASS_ROW(id, 0, name, supertypes, __VA_ARGS__)
 #define INTERFACE(id, name, supertypes) CLASS_ROW(id, CLASS_INTERFACE, name, supertypes, 0)
 
+/* Whether a class is declared at this address. Any word may be asked about. */
+bool class_is_row(const void *address);
+
 Class *class_of_immediate(Value v);
 
 /* nil's class here is CLS(Nil), which has no ancestors and which programs never see. */

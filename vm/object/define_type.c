@@ -187,10 +187,10 @@ static bool is_mutable(Value field)
            is_truthy(coll_get(meta, KEYWORD("unsynchronized-mutable"), NIL));
 }
 
-INTERNAL(has_mutable_fields, "has-mutable-fields?", 1, 1, "([x])",
-         "Whether x is of a deftype that has a mutable field.")
+INTERNAL(has_mutable_fields, "has-mutable-fields?", 1, 1, "([class])",
+         "Whether a class is that of a deftype with a mutable field.")
 {
-    const Class *cls = class_of(args[0]);
+    const Class *cls = expect(args[0], CLS(Class));
     if (!(cls->flags & CLASS_DEFINED) || ((const Type *)cls)->kind != TYPE_DEFTYPE)
         return FALSE_VALUE;
     for (int i = 0; i < ((const Type *)cls)->field_count; i++)

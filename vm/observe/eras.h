@@ -39,6 +39,13 @@ static inline Value *reference_cell(Value reference, Stamp stamp, Value *own)
                                               : own;
 }
 
+/* Before a change to a reference's metadata, watches or validator, which could not be undone. */
+static inline void refuse_in_past(Value reference, const char *part)
+{
+    if (unlikely(eras.viewed > 0))
+        services.refuse_in_past(reference, part);
+}
+
 /* For a change to something that has no stand-in. `reported` starts as the era of its making. */
 static inline void report_change(Value object, uint32_t *reported, const Value *before)
 {

@@ -38,6 +38,8 @@ typedef struct Hooks {
     OBSERVERS(on_local_set, void);
     /* A collection has left the heap under pressure, with so much live. */
     OBSERVERS(on_pressure, size_t live_bytes);
+    /* The heap is full: whatever only the debugger holds must go. */
+    OBSERVERS(on_exhaustion, void);
     /* A thread other than the main one has run its body. */
     OBSERVERS(on_thread_end, void);
 } Hooks;
@@ -50,6 +52,11 @@ typedef struct Services {
     /* See eras.h. own is the place of the reference's value, or of a ref's Version. */
     void (*keep_change)(Value reference, uint32_t *reported, const Value *own);
     Value *(*cell_in_past)(Value reference, uint32_t born, Value *own);
+    /* What an object is a copy of, if this thread looks at a past that made it; else itself. */
+    Value (*original_in_past)(Value object);
+    /* Throws if this thread looks at a past that the reference is older than. For a change to a
+     * part of it that has no stand-in. */
+    void (*refuse_in_past)(Value reference, const char *part);
 } Services;
 
 extern Hooks hooks;

@@ -58,14 +58,15 @@
       (command/refusal name " is not a command here."))
     (evaluate session request)))
 
-(defn- perform [session request]
-  (let [response (if-let [around (:around @session)]
-                   (around session request #(carry-out session request))
-                   (carry-out session request))
-        {:keys [past-bindings remarks]} @session]
+(defn- with-remarks [response session form]
+  (let [{:keys [past-bindings remarks late-remarks]} @session]
     (cond-> response
       past-bindings (assoc :past-bindings past-bindings
-                           :remarks (remarks session request response)))))
+                           :remarks (remarks session response form)
+                           :late-remarks late-remarks))))
+
+(defn- perform [session request]
+  (with-remarks (carry-out session request) session (:form (cond-> request (:command request) :form))))
 
 (defn- perform-next [session input]
   (when-let [read (input/take-form! input)]
@@ -85,7 +86,7 @@
                   (fn []
                     (let [{:keys [value error aborted]} (framelet.rt.debug/call-at-top f)]
                       (cond
-                        error {:type :error :error (set! *e error)}
+                        error (with-remarks {:type :error :error (set! *e error)} session nil)
                         aborted {:type :aborted :reason aborted}
                         :else value)))))
 

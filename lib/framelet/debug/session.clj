@@ -30,10 +30,11 @@
 ;;   :recording :step
 ;;   :banner         the response that shows the step
 ;;   :past-bindings  a function that gives what to bind around a request, to be in that past
-;;   :around         a function of the session, a request and a function that carries that out
+;;   :isolate        a function of a context, a form, and a function that evaluates that in a context
 ;;   :define         a function of a definition's form and of a function that evaluates it
 ;;   :locate         a function that gives a breakpoint its :place among the recorded code
-;;   :remarks        a function of the session, a request and its response: lines to add to that
+;;   :remarks        a function of the session, a response and the form that was typed: lines to add
+;;   :late-remarks   a function that gives more of those, for what showing the response has evaluated
 
 (ns framelet.debug.session
   (:require [framelet.debug.context :as context]
@@ -200,11 +201,10 @@
 (defn evaluate
   "Evaluates {:form}, or {:form :spans}, in the selected frame. Call it `within` the session."
   [session {:keys [form spans]}]
-  (context/evaluate (selected-context session)
-                    form
-                    (cond-> spans
-                      (and spans (not (definition? form)))
-                      (framelet.rt.debug/with-spare-names (spare-names session)))))
+  (let [spans (cond-> spans
+                (and spans (not (definition? form))) (framelet.rt.debug/with-spare-names (spare-names session)))
+        isolate (:isolate @session (fn [context _ evaluate] (evaluate context)))]
+    (isolate (selected-context session) form #(context/evaluate % form spans))))
 
 (defn prompt
   "The text that asks for the session's next input."

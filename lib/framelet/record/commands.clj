@@ -121,7 +121,7 @@
                          (first (filter #(and (not= :call (:kind %)) (holds? % (:value %)))
                                         (query/scoped-steps recording at direction nil)))))
                      "The condition holds at no " which " step.")
-      (let [value (session/evaluate session form)]
+      (let [value (framelet.rt.record/original (session/evaluate session form))]
         (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)
                        "No " which " step has that value.")))))
 

@@ -1,7 +1,7 @@
 ;; Recording files. debug/record/ writes and reads the steps; this is about the header before them.
 ;;
-;; That is {:functions :program}: the description of each score (debug/record/score.h), and what
-;; framelet.debug.program saves of their namespaces.
+;; That is {:functions :reached :program}: the description of each score (debug/record/score.h), vars
+;; that are there just to be saved, and what framelet.debug.program saves of their namespaces.
 
 (ns framelet.record.file
   (:require [framelet.debug.context-file :refer [optional? place?]]
@@ -9,6 +9,14 @@
             [framelet.patch.edits :as edits]
             [framelet.record.query :as query]
             [framelet.base.text :refer [complain]]))
+
+(defn- reached-vars
+  "The program's vars that recorded code names. No saved function need reach those of a top-level form."
+  [scores]
+  (into #{}
+        (comp (mapcat framelet.rt.record/score-vars)
+              (remove #(some-> (.ns %) framelet.rt.debug/library-namespace?)))
+        scores))
 
 (defn save
   "Saves a recording."
@@ -19,6 +27,7 @@
      #(framelet.rt/write-recording-file (str path)
                                         recording
                                         {:functions functions
+                                         :reached (reached-vars scores)
                                          :program (program/describe (map :ns functions))}
                                         scores
                                         (partial into {} (filter (comp program/travels? key)))))))
@@ -40,6 +49,7 @@
        (optional? function :ns symbol?)
        (plain-vector-of? #(or (nil? %) (place? %)) (:places function))
        (plain-vector-of? #(contains? (:places function) (when (int? %) %)) (:steps function))
+       (optional? function :transactions (partial plain-vector-of? int?))
        (plain-vector-of? #(and (plain-vector-of? int? %) (= 3 (count %))) (:loops function))))
 
 (defn- checked-functions [header]

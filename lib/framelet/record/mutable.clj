@@ -1,36 +1,85 @@
 ;; Mutable objects other than atoms, refs, volatiles and vars. A recording has only their final state,
-;; which it shares with the program. So they are labelled, and what a form does to them is undone.
+;; which it shares with the program. So they are labelled, and code that is evaluated in the past gets
+;; copies of them: see debug/record/copies.h.
 
 (ns ^:no-doc framelet.record.mutable
   (:require [clojure.string :as string]
-            [framelet.debug.context :as context]
-            [framelet.debug.session :as session]))
+            [framelet.debug.context :as context]))
 
 (def ^:private most-parts-searched 1000)
+
+;;; What can change
+
+(defn- natures
+  "Each nature with the classes that have it. The first row that fits a class counts."
+  []
+  [[:fixed [Throwable Class String Number clojure.lang.Named clojure.lang.Var clojure.lang.Namespace
+            clojure.lang.MultiFn]]
+   [:mutable [java.io.StringWriter java.io.StringReader java.io.CharArrayWriter java.io.CharArrayReader
+              java.io.ByteArrayInputStream java.io.ByteArrayOutputStream clojure.lang.Delay]]
+   [:holder [clojure.lang.IPersistentCollection clojure.lang.Reduced clojure.lang.ArrayChunk
+             clojure.core.Eduction java.util.Optional]]
+   [:awaited [java.util.concurrent.Future clojure.lang.IPending]]
+   [:outside [java.lang.AutoCloseable Thread ThreadLocal java.security.MessageDigest java.util.concurrent.Executor
+              java.util.concurrent.BlockingQueue java.util.concurrent.CountDownLatch java.util.concurrent.CyclicBarrier
+              java.util.concurrent.Semaphore java.util.concurrent.locks.Lock java.util.concurrent.locks.ReadWriteLock
+              java.util.concurrent.locks.Condition]]
+   [:mutable [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.ChunkBuffer java.lang.Appendable
+              java.nio.Buffer java.util.Collection java.util.Map java.util.Map$Entry java.util.Iterator
+              java.util.Random java.util.Calendar java.util.regex.Matcher]]])
+
+(defn- atomics []
+  [java.util.concurrent.atomic.AtomicReference java.util.concurrent.atomic.AtomicBoolean
+   java.util.concurrent.atomic.AtomicInteger java.util.concurrent.atomic.AtomicLong
+   java.util.concurrent.atomic.AtomicReferenceArray])
+
+(defn nature
+  "What a class's instances are: :fixed; a :holder, which never changes but may hold what does;
+  :mutable; :awaited, which change once; or with their state :outside the heap. The instances of a
+  defined type have no state but their fields."
+  [type]
+  (let [fits? (fn [classes] (some #(.isAssignableFrom % type) classes))]
+    (cond
+      (or (.isArray type) (fits? (atomics))) :mutable
+      (framelet.rt.record/defined-class? type) (if (framelet.rt/has-mutable-fields? type) :mutable :holder)
+      :else (or (some (fn [[nature classes]] (when (fits? classes) nature)) (natures)) :fixed))))
+
+(def ^:private known-nature (memoize nature))
 
 (defn- scalar? [value]
   (or (nil? value) (int? value) (float? value) (string? value) (ident? value) (boolean? value)))
 
 (defn- mutable? [value]
-  (let [type (class value)]
-    (cond
-      (coll? value) false
-      (.isArray type) true
-      (instance? clojure.lang.MultiFn value) (framelet.rt/ahead-of-past? value)
-      (fn? value) (string/starts-with? (.getName type) "clojure.core$memoize$")
-      :else (or (framelet.rt/has-mutable-fields? value)
-                (some #(instance? % value)
-                      [clojure.lang.ITransientCollection clojure.lang.Agent clojure.lang.IPending
-                       java.util.Collection java.util.Map java.util.Iterator java.util.Random
-                       java.util.regex.Matcher java.lang.Appendable java.io.Closeable])
-                (string/starts-with? (.getName type) "java.util.concurrent.")))))
+  (if (instance? clojure.lang.MultiFn value)
+    (framelet.rt.record/ahead-of-past? value)
+    (not (#{:fixed :holder} (known-nature (class value))))))
 
-(defn objects-in
-  "The mutable objects that a value is or holds. Of a large value, only the first parts are looked at."
+(defn shows-final-state?
+  "Whether a display of the value has a mutable object. It looks at about as many parts as one shows."
   [value]
   (let [parts #(when-not (fn? %) (remove scalar? (map second (framelet.rt.debug/inert-parts %))))]
-    (when-not (scalar? value)
-      (filter mutable? (take most-parts-searched (tree-seq any? parts value))))))
+    (and (not (scalar? value))
+         (boolean (some mutable? (take most-parts-searched (tree-seq any? parts value)))))))
+
+;;; Evaluating
+
+(defn names-in [form]
+  (into #{} (filter symbol?) (tree-seq coll? seq form)))
+
+(defn isolated
+  "Calls f with a context in whose locals and bindings nothing of the program's can be changed. Only the
+  locals that satisfy used? are made so. Call it in a past."
+  [context used? f]
+  (let [admit (fn [wanted? entries]
+                (reduce-kv #(cond-> %1 (wanted? %2) (assoc %2 (framelet.rt.record/admit %2 %3))) entries entries))
+        programs? #(not (some-> (.ns %) framelet.rt.debug/library-namespace?))
+        bound (into {} (filter (comp programs? key)) (:bindings context))]
+    (framelet.rt.record/admit nil nil)
+    (with-bindings* (admit any? bound)
+      f
+      (update context :lexical-frames (partial mapv #(admit (some-fn used? #{'%}) %))))))
+
+;;; Labels
 
 (defn- program-var
   "The var that a symbol names, unless it is of clojure.core, as *out* is. Loads no class."
@@ -42,84 +91,34 @@
     (when (and (var? found) (not= "clojure.core" (namespace (symbol found))))
       found)))
 
-(defn- names-in [form]
-  (distinct (filter symbol? (tree-seq coll? seq form))))
+(defn- named-vars [context form]
+  (keep (partial program-var (context/namespace-of context))
+        (apply disj (names-in form) (map key (context/local-entries context)))))
 
-(defn- named-vars
-  "The [name var] of each var that a form mentions."
-  [context form]
-  (let [locals (into {} (context/local-entries context))]
-    (for [sym (names-in form)
-          :let [found (when-not (contains? locals sym)
-                        (program-var (context/namespace-of context) sym))]
-          :when found]
-      [sym found])))
-
-(defn named-values
-  "The [name value] of each local and var that a form mentions."
-  [context form]
-  (concat (keep (partial find (into {} (context/local-entries context))) (names-in form))
-          (for [[sym found] (named-vars context form)] [sym @found])))
-
-(defn remarks-on-vars
-  "What to say of the vars in a form. Call it in the past in which that was evaluated."
-  [context form]
-  (when-not (session/definition? form)
-    (vec (for [[sym found] (named-vars context form)
-               :when (framelet.rt/ahead-of-past? found)]
-           (str sym " had no value yet at this step, and shows the first that it got.")))))
-
-;;; Undoing
-
-(defn- refiller
-  "A function that calls refill with the items that (read) gives now, if they have changed by then."
-  [read refill]
-  (let [before (read)]
-    (fn []
-      (let [after (read)]
-        (when-not (and (= (count before) (count after)) (every? true? (map identical? before after)))
-          (try
-            (refill before)
-            ;; A read-only view follows its collection.
-            (catch UnsupportedOperationException _ nil)))))))
-
-(defn- undoer
-  "A function that gives an object its present contents again. nil for a kind that cannot be refilled."
-  [object]
+(defn- source-name [context source]
   (cond
-    (.isArray (class object))
-    (let [items (aclone object)]
-      #(System/arraycopy items 0 object 0 (alength items)))
+    (or (symbol? source) (string? source)) source
+    (var? source) (if (identical? (.ns source) (context/namespace-of context)) (.sym source) (symbol source))
+    :else (str "What " (if (instance? clojure.lang.Atom source) "an " "a ")
+               (string/lower-case (.getSimpleName (class source))) " holds")))
 
-    (not (string/starts-with? (.getName (class object)) "java."))
-    nil
+(defn final-state-remark [name]
+  (str name " shows the final state of a mutable object, not what that held at this step."))
 
-    (or (instance? StringBuilder object) (instance? StringBuffer object))
-    (let [text (str object)]
-      #(doto object (.setLength 0) (.append text)))
-
-    (instance? java.util.Map object)
-    (refiller #(into [] (mapcat (juxt key val)) object)
-              (fn [items]
-                (.clear object)
-                (doseq [[k v] (partition 2 items)] (.put object k v))))
-
-    (instance? java.util.Collection object)
-    (refiller #(into [] object) #(doto object (.clear) (.addAll %)))))
-
-(defn- safe-to-undo?
-  "Undoing would also take back what another thread of the program does meanwhile."
-  [recording]
-  (or (framelet.rt/recording-from-file? recording)
-      (= 1 (count (framelet.rt.debug/live-threads)))))
-
-(defn call-and-undo
-  "Calls f, which evaluates form in a context of a recording. Then refills the arrays, string builders
-  and Java collections among the values that form mentions."
-  [recording context form f]
-  (let [undoers (when (safe-to-undo? recording)
-                  (into [] (comp (map second) (mapcat objects-in) (keep undoer)) (named-values context form)))]
-    (try
-      (f)
-      (finally
-        (doseq [undo undoers] (undo))))))
+(defn remarks
+  "What to say of all that has been evaluated in this past, in a context. form is the one that was
+  typed, or nil."
+  [context form]
+  (let [{:keys [final withheld ahead read-ref? realized?]} (framelet.rt.record/past-notes)
+        names #(distinct (map (partial source-name context) %))]
+    (vec (concat
+          (map final-state-remark (names final))
+          (for [name (names withheld)]
+            (str name " holds a stream, a thread or the like, which the past may not use: "
+                 "a placeholder stands for it."))
+          (for [name (names (concat ahead (filter framelet.rt.record/ahead-of-past? (named-vars context form))))]
+            (str name " had no value yet at this step, and shows the first that it got."))
+          (when realized?
+            ["This went further into a lazy seq than the program did. Those items were made with this step's state."])
+          (when (and read-ref? (:in-transaction? context))
+            ["This step is inside a transaction. Refs show what was committed, without that one's own changes."])))))

@@ -477,10 +477,11 @@
 
 (defn context
   "The context of a step, with its callers. Each also has its :call. :changes-lost? says that the
-  log has dropped what some references held then."
+  log has dropped what some references held then, and :in-transaction? that a dosync was running."
   [recording {:keys [thread index]}]
   (let [{:keys [calls body-frames bindings changes-lost?]} (framelet.rt/recorded-stack recording thread index)
         bindings (usable-bindings bindings)
+        in-transaction? (some #(some #{(:expression %)} (:transactions (describe (:score %)))) (rest calls))
         [innermost & callers] (for [{:keys [score expression] :as call} calls
                                     :let [{:keys [function ns places]} (describe score)]]
                                 (assoc (select-keys call [:lexical-frames :call])
@@ -488,6 +489,7 @@
                                        :function function
                                        :place (get places expression)
                                        :instrumented? true
+                                       :in-transaction? (boolean in-transaction?)
                                        :bindings bindings))]
     (cond-> (assoc innermost :callers (vec callers))
       body-frames (assoc :lexical-frames body-frames)
@@ -529,12 +531,13 @@
     (merge (with-bindings* past context/bindings context) past)))
 
 (defn holds?
-  "Whether (test context) is true in the past of a step that was found with its scope. If it throws,
-  it is not."
-  [recording step test]
+  "Whether (test context) is true in the past of a step that was found with its scope, where *value* is
+  value. If it throws, it is not. It may read only the locals that satisfy used?."
+  [recording step value used? test]
   (let [context (own-context step)]
     (with-bindings* (bindings-at recording step context)
-      #(try (test context) (catch Exception _ false) (catch AssertionError _ false)))))
+      mutable/isolated (context/with-value context value) used?
+      #(try (test %) (catch Exception _ false) (catch AssertionError _ false)))))
 
 (defn evaluate
   "The value of form at a step, in the call that is `frame` frames out. spans is as for
@@ -546,7 +549,7 @@
          selected (nth calls frame)]
      (with-bindings* (bindings-at recording at selected)
        framelet.rt.debug/call-unrecorded
-       (fn [] (mutable/call-and-undo recording selected form #(context/evaluate selected form spans)))))))
+       (fn [] (mutable/isolated selected (mutable/names-in form) #(context/evaluate % form spans)))))))
 
 ;;; What a recording cannot show
 
@@ -554,4 +557,4 @@
   "Whether a value is or holds a mutable object whose past is not recorded, and so shows its final
   state. Of a large value, only the first parts are looked at."
   [value]
-  (boolean (seq (mutable/objects-in value))))
+  (mutable/shows-final-state? value))

@@ -26,31 +26,14 @@
       (let [thread (:thread @session)]
         {:thread thread :index (inc (:index (query/last-step recording thread) -1))})))
 
-(defn- form-of
-  "A command's FORM comes as it was read, with its spans."
-  [request]
-  (:form (if (:command request) (:form request) request)))
+(defn- remarks [session {:keys [type locals] :as response} form]
+  (concat (for [[name value] (when (= :locals type) locals) :when (query/final-state? value)]
+            (mutable/final-state-remark name))
+          (when-not (session/definition? form)
+            (mutable/remarks (session/selected-context session) (when (contains? response :value) form)))))
 
-(defn- final-states
-  "The names of what a response shows, or was worked out from, that is in its final state."
-  [session request response]
-  (let [context (session/selected-context session)
-        used (case (:type response)
-               :locals (context/local-entries context)
-               (:value :inspection) (mutable/named-values context (form-of request))
-               nil)]
-    (or (seq (for [[name value] used :when (query/final-state? value)] name))
-        (when (and (#{:value :inspection} (:type response)) (query/final-state? (:value response)))
-          ["This value"]))))
-
-(defn- remarks [session request response]
-  (concat (for [name (final-states session request response)]
-            (str name " shows the final state of a mutable object, not what that held at this step."))
-          (when (#{:value :inspection} (:type response))
-            (mutable/remarks-on-vars (session/selected-context session) (form-of request)))))
-
-(defn- call-and-undo [session request f]
-  (mutable/call-and-undo (:recording @session) (session/selected-context session) (form-of request) f))
+(defn- isolate [context form evaluate]
+  (mutable/isolated context (mutable/names-in form) evaluate))
 
 (defn- define
   "A definition lasts. The value of a `def` is worked out in the past, like any other form's."
@@ -81,7 +64,8 @@
      :selected 0
      :banner banner
      :past-bindings #(query/bindings-at recording step context)
-     :around call-and-undo
+     :isolate isolate
+     :late-remarks #(mutable/remarks context nil)
      :define define
      :locate #(locate recording %)
      :remarks remarks}))
@@ -114,9 +98,10 @@
 (defn condition
   "A command's `if FORM`, as a predicate of a step that was found with its scope, and of its *value*."
   [recording {:keys [form spans]}]
-  (let [evaluate (context/evaluator form spans)]
+  (let [evaluate (context/evaluator form spans)
+        names (mutable/names-in form)]
     (fn [step value]
-      (query/holds? recording step #(evaluate (context/with-value % value))))))
+      (query/holds? recording step value names evaluate))))
 
 ;;; From a live stop
 

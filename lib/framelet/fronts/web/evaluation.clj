@@ -34,7 +34,7 @@
 
 (defn- evaluate-at [recording at frame scope {:keys [form spans]}]
   (let [value (query/evaluate recording at form frame spans)]
-    (run! println (mutable/remarks-on-vars scope form))
+    (run! println (query/as-of recording at #(mutable/remarks scope form)))
     value))
 
 (defn- evaluate-forms

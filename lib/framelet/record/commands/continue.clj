@@ -7,7 +7,6 @@
 (ns framelet.record.commands.continue
   (:require [framelet.debug.breakpoints :as breakpoints]
             [framelet.debug.command :as command :refer [defcommand]]
-            [framelet.debug.context :as context]
             [framelet.record.query :as query]
             [framelet.record.session :refer [go! has-past? position recording-of return-to-present!]]))
 
@@ -42,7 +41,7 @@
                 (onward at direction))))
 
 (defn- in-scope [recording step f]
-  (query/holds? recording step #(f (context/with-value % (:value step)))))
+  (query/holds? recording step (:value step) any? f))
 
 (defn- hits
   "The arrivals beyond `at` that pass a breakpoint's condition and its count, each with its :breakpoint."

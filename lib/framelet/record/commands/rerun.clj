@@ -8,6 +8,7 @@
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
             [framelet.record.display :as shown]
+            [framelet.record.mutable :as mutable]
             [framelet.record.query :as query]
             [framelet.record.session :refer [has-past? position recording-of]]))
 
@@ -34,7 +35,7 @@
   "Like =, except that two objects which have only their identity to go by need only be of a kind."
   [old new]
   (cond
-    (identical? old new) true
+    (identical? old (framelet.rt.record/original new)) true
     (or (nil? old) (nil? new)) false
     (and (float? old) (float? new)) (zero? (Double/compare old new))
     (seq? old) (and (sequential? new) (same-items? old new))
@@ -63,6 +64,9 @@
     (dorun items-shown value))
   value)
 
+(defn- admitted [args]
+  (framelet.rt.record/admit "An argument" args))
+
 (defn- try-call
   "What the call gives now, as {:text :differs?}."
   [recording {:keys [args exit] :as call}]
@@ -73,9 +77,12 @@
                    :text (shown/outcome-text display/summary kind value)})]
     (with-bindings* (merge (query/bindings-at recording call context) past)
       framelet.rt.debug/call-without-stops
-      #(try
-         (outcome :value (realize-start (apply (function-of call) args)))
-         (catch Throwable e (outcome :throw e))))))
+      (fn []
+        (mutable/isolated context #{}
+                          (fn [_]
+                            (try
+                              (outcome :value (realize-start (apply (function-of call) (admitted args))))
+                              (catch Throwable e (outcome :throw e)))))))))
 
 (defn- rerun-one [recording call]
   (if (function-of call)

@@ -1,7 +1,8 @@
 ;; Evaluating for the editor, in a session's selected frame.
 
 (ns ^:no-doc framelet.fronts.dap.program.evaluation
-  (:require [framelet.fronts.dap.program.variables :as variables]
+  (:require [clojure.string :as string]
+            [framelet.fronts.dap.program.variables :as variables]
             [framelet.fronts.dap.wire :as wire]
             [framelet.debug.completion :as completion]
             [framelet.debug.display :as display]
@@ -24,9 +25,10 @@
 (defn- at-console
   "The debug console is a prompt, with all of its commands."
   [session text]
-  (let [{:keys [type value printed] :as response} (run-all session text)]
+  (let [{:keys [type value printed remarks] :as response} (run-all session text)]
     (if (= :value type)
-      {:body (assoc (session/within session #(variables/describe session value nil)) :result printed)}
+      {:body (assoc (session/within session #(variables/describe session value nil))
+                    :result (string/join "\n" (cons printed remarks)))}
       {:body {:result (if response (.stripTrailing (display/render response false)) "") :variablesReference 0}
        :response response})))
 
@@ -46,7 +48,8 @@
     {:body (assoc (variables/describe session value text)
                   :result (if (= "clipboard" context)
                             (framelet.rt/inert-str value most-copied-items most-copied-levels)
-                            (display/summary value)))}))
+                            (str (display/summary value)
+                                 (when (seq (:final (framelet.rt.record/past-notes))) " (final state)"))))}))
 
 (defn evaluate
   "Gives the :body of the answer to an evaluate request, and the engine's :response to a command."
