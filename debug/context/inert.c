@@ -8,6 +8,7 @@
 #include "vm/object/builtin.h"
 #include "vm/object/type.h"
 #include "vm/print/print.h"
+#include "vm/seqs/seq.h"
 
 typedef struct Parts {
     bool has_seen_whole;
@@ -120,4 +121,11 @@ DEBUG_INTERNAL(read_softly, "soft-read", 1, 1, "([held])",
                "What soft-hold was given, or #<released>.")
 {
     return soft_read(args[0]);
+}
+
+DEBUG_INTERNAL(realized_seq, "realized-seq", 1, 1, "([seq])",
+               "Like seq, but gives :unrealized where that would have to run code.")
+{
+    Value cell = args[0] == NIL ? NIL : seq_of_realized(args[0]);
+    return cell == NONE ? KEYWORD("unrealized") : cell;
 }

@@ -64,6 +64,14 @@ bool is_written_operation(const Proto *proto, int pc)
     return (computes || compares) && counts_as_written(proto_site(proto, pc));
 }
 
+bool is_handler_start(const Proto *proto, int pc)
+{
+    for (int i = 0; i < proto->handler_count; i++)
+        if (proto->handlers[i].target == pc)
+            return true;
+    return false;
+}
+
 const Site *site_beginning_at(const Proto *proto, int pc, const Site *previous)
 {
     const Site *found = NULL;

@@ -13,6 +13,8 @@ bool site_has_written_part(const Proto *proto, const Site *site);
 bool site_is_step(const Proto *proto, const Site *site);
 /* Whether the instruction at pc is the call or operation that a written form stands for. */
 bool is_written_operation(const Proto *proto, int pc);
+/* Whether a catch or a finally begins at pc. */
+bool is_handler_start(const Proto *proto, int pc);
 
 /* The sites that begin at pc, from the outermost in: give NULL for the first, and get NULL last. */
 const Site *site_beginning_at(const Proto *proto, int pc, const Site *previous);

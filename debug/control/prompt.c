@@ -7,6 +7,7 @@
 #include "debug/control/interrupt.h"
 #include "debug/control/stops.h"
 #include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/io/streams.h"
@@ -69,6 +70,15 @@ DEBUG_INTERNAL(typed_form_text, "typed-form-text", 1, 1, "([spans])",
 {
     Span span = ((TypedForm *)expect(args[0], CLS(TypedForm)))->read.span;
     return string_slice(source_text(span.source), (size_t)span.start, (size_t)span.end);
+}
+
+DEBUG_INTERNAL(typed_offsets, "typed-offsets", 2, 2, "([spans part])",
+               "The [start end] in its text of a part of what read-typed read; nil if it has none.")
+{
+    Span span;
+    if (!span_find(((TypedForm *)expect(args[0], CLS(TypedForm)))->read.spans, args[1], &span))
+        return NIL;
+    return VECTOR_OF(fixnum(span.start), fixnum(span.end));
 }
 
 DEBUG_INTERNAL(is_incomplete, "incomplete-text?", 1, 1, "([text])",

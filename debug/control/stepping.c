@@ -4,6 +4,7 @@
 #include "debug/context/sites.h"
 #include "debug/control/stops.h"
 #include "debug/control/traps.h"
+#include "debug/control/value_steps.h"
 #include "vm/code/opcodes.h"
 #include "vm/concurrent/wait.h"
 #include "vm/exec/call.h"
@@ -16,6 +17,7 @@ typedef enum StepStage {
     STEP_INTO,   /* stops before the next form, wherever it is */
     STEP_OVER,   /* waits for control to leave `site` */
     STEP_SETTLE, /* has left it, and stops as soon as it can without entering a call */
+    STEP_VALUES, /* see value_steps.h */
 } StepStage;
 
 typedef struct Step {
@@ -27,6 +29,7 @@ typedef struct Step {
     const Frame *deepest; /* while it settles, calls above this one are passed; NULL if none is */
     bool passes_macros;   /* between top-level forms, macros run at the depth of those forms */
     Value on_value;
+    ValueSteps values;
 } Step;
 
 static Mutex traps_mutex;
@@ -108,17 +111,12 @@ static void settle(Step *step, const Frame *deepest)
     step->deepest = deepest;
 }
 
-static bool is_handler_start(const Proto *proto, int pc)
-{
-    for (int i = 0; i < proto->handler_count; i++)
-        if (proto->handlers[i].target == pc)
-            return true;
-    return false;
-}
-
 void step_arrive(Frame *frame)
 {
     Step *step = current_step();
+    if (step != NULL && step->stage == STEP_VALUES && !value_steps_arrive(&step->values, frame) &&
+        current_step() == step)
+        step_cancel();
     if (step == NULL || step->stage != STEP_OVER || frame > step->frame)
         return;
     const Site *site = step->site;
@@ -192,7 +190,7 @@ static void note_return(Step *step, const Frame *frame)
 void step_depart(Frame *frame)
 {
     Step *step = current_step();
-    if (step == NULL)
+    if (step == NULL || step->stage == STEP_VALUES)
         return;
     if (frame->pc->op == OP_RETURN)
         note_return(step, frame);
@@ -200,6 +198,33 @@ void step_depart(Frame *frame)
              !is_stepping_out(step) &&
              frame->pc->x.target <= frame->proto->code + step->site->start)
         settle(step, frame);
+}
+
+static void step_begin(Step *step)
+{
+    stops_watch_traps();
+    step_cancel();
+    count_steps(1);
+    stop_state()->step = step;
+}
+
+DEBUG_INTERNAL(follow_next_call, "follow-next-call!", 1, 1, "([enter])",
+               "Has this thread give enter the next instrumented function that it calls, and step "
+               "through that call "
+               "with the observer that enter gives: see debug/control/value_steps.h. nil takes the "
+               "request back.")
+{
+    bool is_following = current_step() != NULL && current_step()->stage == STEP_VALUES;
+    if (!is_following && args[0] == NIL)
+        return NIL;
+    if (!is_following) {
+        Step *step = NEW(Step);
+        step->stage = STEP_VALUES;
+        step_begin(step);
+        traps_each_proto(set_traps_in, NULL);
+    }
+    current_step()->values.enter = args[0];
+    return NIL;
 }
 
 DEBUG_INTERNAL(
@@ -214,10 +239,7 @@ DEBUG_INTERNAL(
                    .proto = frame->proto,
                    .site = args[0] == KEYWORD("out") ? frame->proto->sites : context_site(args[1]),
                    .on_value = args[2]};
-    stops_watch_traps();
-    step_cancel();
-    count_steps(1);
-    stop_state()->step = step;
+    step_begin(step);
     if (step->stage == STEP_INTO || !frame->proto->function->is_instrumented)
         traps_each_proto(set_traps_in, NULL);
     else

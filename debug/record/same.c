@@ -6,7 +6,6 @@
 #include "vm/collections/map.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
-#include "vm/object/builtin.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
@@ -75,11 +74,4 @@ bool is_same_value(Value wanted, Value recorded)
     if (has_trait(recorded, TRAIT_SET))
         return has_same_members(wanted, recorded);
     return equiv(wanted, recorded);
-}
-
-RECORD_INTERNAL(realized_seq, "realized-seq", 1, 1, "([seq])",
-                "Like seq, but gives :unrealized where that would have to run code.")
-{
-    Value cell = args[0] == NIL ? NIL : seq_of_realized(args[0]);
-    return cell == NONE ? KEYWORD("unrealized") : cell;
 }

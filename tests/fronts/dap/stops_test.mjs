@@ -126,7 +126,7 @@ test("variables come in pages, and nothing that an editor shows realises a seq",
   assert.deepEqual(await editor.texts(endless), { 0: "0" });
   const [a, b] = await editor.children(m);
   assert.deepEqual([a.evaluateName, await editor.texts(a), await editor.texts(b)], ["(get m :a)", { nil: "1" }, { 0: "2" }]);
-  assert.deepEqual(await editor.texts(box), { ":status": ":ready", ":val": "[5]" });
+  assert.deepEqual(await editor.texts(box), { ":val": "[5]" });
   assert.deepEqual(await editor.texts(await editor.scope("Dynamic bindings")), { "user/*rate*": "2" });
   for (const context of ["hover", "watch", "clipboard"]) assert.match(await editor.evaluate("lazy", context), /unrealised/);
   await assert.rejects(editor.evaluate("(prn 1)", "hover"), /only names/);

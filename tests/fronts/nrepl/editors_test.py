@@ -314,6 +314,29 @@ def test_ciders_debugger(binary, folder):
         assert joined(cider.replies(id), "value") == "1" and cider.value("(g 3)") == "2"
 
 
+def test_cider_steps_into_a_function_without_redefining_it(binary, folder):
+    with server(binary, folder) as port:
+        cider = Debugger(port)
+        cider.value("(defn half [n] (quot n 2))")
+        cider.value("(let [step 1] (defn g [y] (if (pos? y) (+ step (half y)) 0)))")
+        cider.value("(def before g)")
+        id = cider.send("eval", code="#dbg (inc (g (inc 7)))")
+        assert cider.next_stop() == ([1, 1], "8")
+        assert cider.step(":in") == ([3, 1, 1], "8")
+        assert cider.step("{:response :eval, :code (identical? g before)}") == ([3, 1, 1], "true")
+        assert cider.step() == ([3, 1], "true")
+        cider.answer("{:response :inject :code false}")
+        assert "chosen its branch" in cider.next_reply(cider.channel)["caught-msg"]
+        cider.next_stop()
+        assert [cider.step(), cider.step()] == [([3, 2, 1], "1"), ([3, 2, 2, 1], "8")]
+        assert cider.step(":in") == ([3, 1], "8") and cider.stop["code"].startswith("(defn half")
+        assert cider.step() == ([3], "4")
+        assert cider.step("{:response :inject :code 40}") == ([3, 2, 2], "40")
+        assert [cider.step(), cider.step(), cider.step()] == [([3, 2], "41"), ([3], "41"), ([1], "41")]
+        cider.answer(":continue")
+        assert joined(cider.replies(id), "value") == "42" and cider.value("(g 2)") == "2"
+
+
 def test_ciders_tags_that_stop_at_errors(binary, folder):
     with server(binary, folder) as port:
         cider = Debugger(port)

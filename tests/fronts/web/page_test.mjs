@@ -108,7 +108,7 @@ test("a branch that is a constant is dimmed too", async () => {
 
 test("the inspector lists the parts of an atom, an exception, a Java map and a deftype", async () => {
   const cases = [
-    ["sold", ":status", ":ready", ":val", "16"],
+    ["sold", ":val", "16"],
     ['(ex-info "no" {:a 1})', ":type", "clojure.lang.ExceptionInfo", ":message", '"no"', ":data", "{:a 1}"],
     ["(java.util.HashMap. {nil 1})", "nil", "1"],
     ["(deftype Pair [a b]) (->Pair 1 2)", ":a", "1", ":b", "2"],

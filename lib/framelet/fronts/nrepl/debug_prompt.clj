@@ -7,6 +7,7 @@
   (:require [clojure.string :as string]
             [framelet.debug.context :as context]
             [framelet.debug.engine :as engine]
+            [framelet.debug.inspector :as inspector]
             [framelet.debug.session :as session]
             [framelet.debug.turns :as turns]
             [framelet.fronts.nrepl.client :as client]
@@ -82,11 +83,10 @@
     (str "(" (string/join " " (cons (inspector-line title) part-lines)) ")")))
 
 (defn- inspection [value]
-  {:inspect (inspected (str "Class: " (pr-str (class value)))
-                       (or (seq (if (map? value)
-                                  (take-nth 2 (rest (framelet.rt.debug/inert-parts value)))
-                                  (framelet.rt.debug/inert-parts value)))
-                           [[nil value]]))})
+  (let [{:keys [entries named?]} (inspector/parts value)]
+    {:inspect (inspected (str "Class: " (pr-str (class value)))
+                         (or (seq (for [[key part] entries] [(when named? key) part]))
+                             [[nil value]]))}))
 
 ;;; The prompt
 
@@ -127,6 +127,10 @@
                                (ask-for-form channel session question))]
       (evaluate channel session form))))
 
+(defn- refuse-injection [channel]
+  (let [error (IllegalStateException. "This test has already chosen its branch. To inject here, tag the function.")]
+    (reporting-errors channel {:type :error :error error})))
+
 (defn- send-stack! [channel context]
   (client/reply! channel {:status [:stack]
                           :causes [{:class "StackTrace"
@@ -147,7 +151,9 @@
           :inspect (recur (inspection value))
           :locals (recur {:inspect (inspected "Locals:" (context/local-entries context))})
           :stacktrace (recur (send-stack! channel context))
-          :inject (if-let [result (evaluated)] {:response :next :value (:value result)} (recur nil))
+          :inject (if-let [result (if (:settled? site) (refuse-injection channel) (evaluated))]
+                    {:response :next :value (:value result)}
+                    (recur nil))
           (if (some #{response} commands) (assoc answer :value value) (recur nil)))))))
 
 (defn prompt

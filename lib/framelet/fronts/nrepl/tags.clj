@@ -91,6 +91,22 @@
         found (parts written plain [] {})]
     {:form plain :stops (filterv :coor found) :entries (into [] (keep :entry) found)}))
 
+(defn- bound-names
+  "The symbols that may be locals in a form: those in its vectors."
+  [form]
+  (filter symbol? (mapcat #(tree-seq (some-fn vector? map?) seq %) (filter vector? (tree-seq code? seq form)))))
+
+(defn all-stops
+  "The stops that a form without tags, of a namespace, would have under #dbg."
+  [form ns]
+  (let [found (filter :coor (parts form form [] {:stepping? true}))
+        lists (into #{} (comp (filter (comp seq? :form)) (map :coor)) found)
+        head? #(and (= 0 (peek (:coor %))) (lists (pop (:coor %))))
+        of-core? #(and (symbol? (:form %))
+                       (= "clojure.core" (some-> (.getMapping ns (:form %)) meta :ns str))
+                       (not-any? #{(:form %)} (bound-names form)))]
+    (remove (some-fn head? of-core? #(#{'fn 'fn*} (head (:form %)))) found)))
+
 (defn before?
   "Whether the part at one coordinate has its value before that at the other does."
   [coor other]

@@ -5,6 +5,7 @@
 
 (ns ^:no-doc framelet.fronts.web.values
   (:require [framelet.debug.display :as display]
+            [framelet.debug.inspector :as inspector]
             [framelet.record.query :as query]
             [framelet.fronts.web.shown :as shown]
             [framelet.base.text :as text]
@@ -14,11 +15,6 @@
 
 (defn cut [printed]
   (text/cut printed longest-text))
-
-(defn- fields
-  "Of an exception or a deftype, which an inert display shows as one map."
-  [value]
-  (second (first (framelet.rt.debug/inert-parts value))))
 
 (defn position [at]
   (when at
@@ -32,7 +28,7 @@
 (defn- line
   "An exception's line starts with what matters, as most rows are too short for its usual one."
   [value]
-  (let [{:keys [type message]} (when (instance? Throwable value) (fields value))]
+  (let [{:keys [type message]} (when (instance? Throwable value) (into {} (:entries (inspector/parts value))))]
     (if (class? type)
       (str (.getSimpleName type) (some->> message display/summary (str " ")))
       (display/summary value))))
@@ -49,33 +45,6 @@
             :handle (shown/hold! {:value value :at (position at)})
             :final (boolean (query/final-state? value))})))
 
-(defn- counted-data? [value]
-  (and (framelet.rt.debug/builtin-data? value) (counted? value)))
-
-(def ^:private fewest-parts-of-cut-seq
-  "inert-parts gives more than this before it stops for length."
-  10000)
-
-(defn- realised-parts
-  "inert-parts, going on where it leaves off in a long seq."
-  [value]
-  (let [parts (framelet.rt.debug/inert-parts value)]
-    (if (and (seq? value) (> (count parts) fewest-parts-of-cut-seq))
-      (lazy-cat (pop parts) (realised-parts (nthrest value (dec (count parts)))))
-      parts)))
-
-(defn- parts
-  "The [label part] of what value holds directly."
-  [value]
-  (let [numbered (fn [index [key part]] [(if (nil? key) index key) part])]
-    (cond
-      (counted-data? value) (if (map? value) (seq value) (map-indexed vector value))
-      (or (instance? Throwable value) (instance? clojure.lang.IType value)) (seq (fields value))
-      ;; Each of their keys is a part too, just before its value.
-      (or (instance? java.util.Map value) (instance? clojure.lang.IDeref value))
-      (partition 2 (map second (framelet.rt.debug/inert-parts value)))
-      :else (map-indexed numbered (realised-parts value)))))
-
 (defn inspect
   "The value of a handle: its :type, :size and whole :text, and the first page of its :parts."
   [recording handle]
@@ -84,12 +53,12 @@
               {:label (summary recording at label) :value (describe recording at part)})]
     (as-of recording at
            (fn []
-             {:type (if (nil? value) "nil" (.getSimpleName (class value)))
-              :size (when (or (counted-data? value) (string? value) (array? value))
-                      (count value))
-              :text (cut (if (string? value) value (framelet.rt/inert-str value 100 10)))
-              :final (boolean (query/final-state? value))
-              :parts (shown/page row (parts value))}))))
+             (let [{:keys [entries size]} (inspector/parts value)]
+               {:type (inspector/type-name value)
+                :size (cond (string? value) (count value) (or (coll? value) (array? value)) size)
+                :text (cut (if (string? value) value (display/in-full value)))
+                :final (boolean (query/final-state? value))
+                :parts (shown/page row entries)})))))
 
 (defn define!
   "Interns the value of a handle, in `user` unless the name says otherwise. Gives the var's name."

@@ -23,13 +23,13 @@
 (defn- same-items?
   "A recorded seq is compared as far as the program realised it."
   [old new]
-  (loop [old (framelet.rt.record/realized-seq old), new new, left most-items-compared]
+  (loop [old (framelet.rt.debug/realized-seq old), new new, left most-items-compared]
     (cond
       (or (= :unrealized old) (zero? left)) true
       (nil? old) (empty? new)
       :else (and (seq new)
                  (same? (first old) (first new))
-                 (recur (framelet.rt.record/realized-seq (rest old)) (rest new) (dec left))))))
+                 (recur (framelet.rt.debug/realized-seq (rest old)) (rest new) (dec left))))))
 
 (defn- same?
   "Like =, except that two objects which have only their identity to go by need only be of a kind."

@@ -13,66 +13,33 @@
             [framelet.debug.display :as display]
             [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
+            [framelet.debug.inspector :as inspector]
             [framelet.debug.session :as session]
-            [framelet.record.query :as query]
-            [framelet.base.values :refer [array?]]))
+            [framelet.record.query :as query]))
 
 (def ^:private most-named 100)
+(def ^:private most-items-of-seq 50000)
 (def ^:private longest-key-in-path 100)
 ;; For an editor that asks for no page.
 (def ^:private longest-page 1000)
 
 ;;; The parts of a value
 
-(defn- builtin? [kind? value]
-  (and (framelet.rt.debug/builtin-data? value) (kind? value)))
-
-(defn- whole? [value]
-  (or (nil? value) (string? value) (ident? value) (number? value) (boolean? value) (char? value)))
-
 (defn- literal? [key]
   (or (keyword? key) (int? key) (and (string? key) (< (count key) longest-key-in-path))))
-
-(defn- named-parts [entries path]
-  (let [part (fn [[key value]]
-               (let [name (display/summary key)]
-                 {:name name
-                  :value value
-                  :path (when (and path (literal? key)) (str "(get " path " " name ")"))}))]
-    {:count (count entries)
-     :named? true
-     :from #(map part (drop % entries))}))
-
-(defn- numbered-parts [items path]
-  (let [part (fn [index item]
-               {:name (str index) :value item :path (when path (str "(nth " path " " index ")"))})]
-    {:count (count items)
-     :from #(map part (iterate inc %) (drop % items))}))
-
-(defn- printed-parts
-  "The parts that the inert printer finds. It shows a map's key as a part before its value, and a
-  type's fields or an exception's details as one map."
-  [value]
-  (let [pairs (framelet.rt.debug/inert-parts value)
-        [[first-key first-part]] pairs
-        collection? (or (framelet.rt.debug/builtin-data? value) (instance? java.util.Collection value))
-        keyed? (or (instance? java.util.Map value) (some first pairs))]
-    (cond
-      (some? first-key) (named-parts pairs nil)
-      collection? (numbered-parts (mapv second pairs) nil)
-      (and (= 1 (count pairs)) (builtin? map? first-part)) (named-parts first-part nil)
-      keyed? (named-parts (vec (take-nth 2 (rest pairs))) nil)
-      :else (numbered-parts (mapv second pairs) nil))))
 
 (defn- parts
   "{:count :named? :from}, where (from index) gives the {:name :value :path} of the parts from there."
   [value path]
-  (cond
-    (whole? value) {:count 0}
-    (builtin? map? value) (named-parts value path)
-    (or (builtin? vector? value) (array? value)) (numbered-parts value path)
-    (builtin? counted? value) (numbered-parts value nil)
-    :else (printed-parts value)))
+  (let [{:keys [entries named? size lookup]} (inspector/parts value)
+        part (fn [[key value]]
+               (let [name (display/summary key)]
+                 {:name name
+                  :value value
+                  :path (when (and path lookup (literal? key)) (str "(" lookup " " path " " name ")"))}))]
+    {:count (or size (bounded-count most-items-of-seq entries))
+     :named? named?
+     :from #(map part (drop % entries))}))
 
 (defn- indexed-parts? [{:keys [count named?]}]
   (or (not named?) (> count most-named)))
