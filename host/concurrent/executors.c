@@ -64,9 +64,20 @@ STATIC_METHOD(Executors, newScheduledThreadPool, 1, 2)
     return executor_new(CLS(ScheduledThreadPoolExecutor), size == 0 ? 1 : size, args, argc, 1);
 }
 
-CONSTRUCTOR(ScheduledThreadPoolExecutor, 1, 2)
+/* Gives the pool the handler that is the last of a constructor's arguments, if there is one. */
+static Value with_handler(Value pool, const Value *args, int argc, bool has_handler)
 {
-    return static_Executors_newScheduledThreadPool_code(args, argc);
+    if (has_handler)
+        CALL_METHOD("setRejectedExecutionHandler", pool, args[argc - 1]);
+    return pool;
+}
+
+/* (core), then perhaps a ThreadFactory, and a handler */
+CONSTRUCTOR(ScheduledThreadPoolExecutor, 1, 3)
+{
+    bool has_handler = argc == 3 || is_instance(args[argc - 1], CLS(RejectedExecutionHandler));
+    return with_handler(static_Executors_newScheduledThreadPool_code(args, argc - has_handler),
+                        args, argc, has_handler);
 }
 
 /* (core most keep-alive unit queue), then perhaps a ThreadFactory, and a handler */
@@ -78,9 +89,7 @@ CONSTRUCTOR(ThreadPoolExecutor, 5, 7)
     pool_give_queue(pool, (Value)expect(args[4], CLS(BlockingQueue)), as_int(args[1]),
                     time_in_nanos(args[2], args[3]));
     CALL_METHOD("setCorePoolSize", pool, args[0]);
-    if (has_handler)
-        CALL_METHOD("setRejectedExecutionHandler", pool, args[argc - 1]);
-    return pool;
+    return with_handler(pool, args, argc, has_handler);
 }
 
 STATIC_METHOD(Executors, newSingleThreadScheduledExecutor, 0, 1)
@@ -165,4 +174,24 @@ METHOD(ScheduledThreadPoolExecutor, scheduleAtFixedRate, 4, 4)
 METHOD(ScheduledThreadPoolExecutor, scheduleWithFixedDelay, 4, 4)
 {
     return schedule_periodic(args, false);
+}
+
+/* A task that is cancelled always leaves the queue at once. */
+METHOD(ScheduledThreadPoolExecutor, setRemoveOnCancelPolicy, 1, 1)
+{
+    return NIL;
+}
+
+METHOD(ScheduledThreadPoolExecutor, setExecuteExistingDelayedTasksAfterShutdownPolicy, 1, 1)
+{
+    pool_drop_delayed_jobs_at_shutdown(args[0], !is_truthy(args[1]));
+    return NIL;
+}
+
+METHOD(ScheduledThreadPoolExecutor, setContinueExistingPeriodicTasksAfterShutdownPolicy, 1, 1)
+{
+    if (is_truthy(args[1]))
+        THROW(UnsupportedOperationException,
+              "Periodic tasks always end when their pool is shut down");
+    return NIL;
 }

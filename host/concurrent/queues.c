@@ -133,15 +133,15 @@ static Value snapshot(Value self)
     return items;
 }
 
-static bool remove_item(Value self, Value item)
+static bool remove_item(Value self, Value item, End end)
 {
     Queue *queue = AS(Queue, self);
     Cleanup cleanup;
     mutex_enter(&queue->mutex, &cleanup);
-    int64_t index = 0;
-    while (index < queue->count && !java_equals(item, *slot(queue, index)))
-        index++;
-    bool is_found = index < queue->count;
+    int64_t index = end == FRONT ? 0 : queue->count - 1;
+    while (index >= 0 && index < queue->count && !java_equals(item, *slot(queue, index)))
+        index += end == FRONT ? 1 : -1;
+    bool is_found = index >= 0 && index < queue->count;
     if (is_found) {
         for (; index > 0; index--)
             *slot(queue, index) = *slot(queue, index - 1);
@@ -267,7 +267,7 @@ METHOD(RingQueue, element, 0, 0)
 METHOD(RingQueue, remove, 0, 1)
 {
     return argc == 1 ? present(take(args[0], FRONT, DO_NOT_WAIT))
-                     : boolean(remove_item(args[0], args[1]));
+                     : boolean(remove_item(args[0], args[1], FRONT));
 }
 
 METHOD(RingQueue, drainTo, 1, 2)
@@ -322,11 +322,18 @@ METHOD(RingQueue, iterator, 0, 0)
     METHOD_RETURNING(RingDeque, poll##suffix, 0, 2, take(args[0], end, timeout(args, argc, 1))) \
     METHOD_RETURNING(RingDeque, take##suffix, 0, 0, take(args[0], end, NO_DEADLINE))            \
     METHOD_RETURNING(RingDeque, remove##suffix, 0, 0, present(take(args[0], end, DO_NOT_WAIT))) \
+    METHOD_RETURNING(RingDeque, remove##suffix##Occurrence, 1, 1,                               \
+                     boolean(remove_item(args[0], args[1], end)))                               \
     METHOD_RETURNING(RingDeque, peek##suffix, 0, 0, peek(args[0], end))                         \
     METHOD_RETURNING(RingDeque, get##suffix, 0, 0, present(peek(args[0], end)))
 
 METHODS_AT_END(First, FRONT)
 METHODS_AT_END(Last, BACK)
+
+METHOD(RingDeque, descendingIterator, 0, 0)
+{
+    return copy_iterator_new(args[0], vector_rseq(snapshot(args[0])));
+}
 
 METHOD(RingDeque, push, 1, 1)
 {

@@ -177,6 +177,8 @@ METHOD(JavaCollection, toArray, 0, 1)
     if (argc == 1)
         return items;
     Value target = args[1];
+    if (has_trait(target, TRAIT_FN) || is_instance(target, CLS(IntFunction)))
+        target = CALL_AS_INTERFACE(target, "apply", fixnum(0));
     if (!is_array_of(target, ELEMENT_OBJECT))
         throw_cast(target, "[Ljava.lang.Object;");
     int32_t count = AS(Array, items)->length;

@@ -255,12 +255,12 @@ static Value list_remove(Value list, Value which)
         return ring_construct(CLS(cls), args, argc);                 \
     }
 
-#define LIST_MEMBERS(cls)                                                                      \
-    RING_MEMBERS(cls)                                                                          \
-    METHOD_RETURNING(cls, get, 1, 1, ring_nth((Value)as_ring(args[0]), as_int(args[1]), NONE)) \
-    METHOD_RETURNING(cls, set, 2, 2, list_set(as_ring(args[0]), args[1], args[2]))             \
-    METHOD_RETURNING(cls, add, 1, 2, list_add(as_ring(args[0]), args, argc))                   \
-    METHOD_RETURNING(cls, remove, 1, 1, list_remove(args[0], args[1]))
+#define LIST_MEMBERS(cls, RETURNING)                                                    \
+    RING_MEMBERS(cls)                                                                   \
+    RETURNING(cls, get, 1, 1, ring_nth((Value)as_ring(args[0]), as_int(args[1]), NONE)) \
+    RETURNING(cls, set, 2, 2, list_set(as_ring(args[0]), args[1], args[2]))             \
+    RETURNING(cls, add, 1, 2, list_add(as_ring(args[0]), args, argc))                   \
+    RETURNING(cls, remove, 1, 1, list_remove(args[0], args[1]))
 
 CLASS(ArrayList, "java.util.ArrayList",
       "java.util.AbstractList java.util.List java.util.RandomAccess java.lang.Cloneable "
@@ -276,9 +276,9 @@ CLASS(JavaVector, "java.util.Vector",
       RING_OPS, JAVA_LIST_OPS, .nth = ring_nth);
 CLASS(Stack, "java.util.Stack", "java.util.Vector", RING_OPS, JAVA_LIST_OPS, .nth = ring_nth);
 
-LIST_MEMBERS(ArrayList)
-LIST_MEMBERS(LinkedList)
-LIST_MEMBERS(JavaVector)
+LIST_MEMBERS(ArrayList, METHOD_RETURNING)
+LIST_MEMBERS(LinkedList, METHOD_RETURNING)
+LIST_MEMBERS(JavaVector, SYNCHRONIZED_RETURNING)
 RING_MEMBERS(Stack)
 
 /* Capacity cannot be observed, so these two have nothing to do. */
@@ -292,21 +292,15 @@ METHOD(ArrayList, trimToSize, 0, 0)
     return NIL;
 }
 
-METHOD(Stack, push, 1, 1)
+static Value push(Ring *stack, Value item)
 {
-    ring_add(as_ring(args[0]), BACK, args[1]);
-    return args[1];
+    ring_add(stack, BACK, item);
+    return item;
 }
 
-METHOD(Stack, pop, 0, 0)
-{
-    return ring_poll(non_empty(args[0]), BACK);
-}
-
-METHOD(Stack, peek, 0, 0)
-{
-    return ring_peek(non_empty(args[0]), BACK);
-}
+SYNCHRONIZED_RETURNING(Stack, push, 1, 1, push(as_ring(args[0]), args[1]))
+SYNCHRONIZED_RETURNING(Stack, pop, 0, 0, ring_poll(non_empty(args[0]), BACK))
+SYNCHRONIZED_RETURNING(Stack, peek, 0, 0, ring_peek(non_empty(args[0]), BACK))
 
 METHOD(Stack, empty, 0, 0)
 {
@@ -321,18 +315,37 @@ METHOD(Stack, search, 1, 1)
 
 /* The ends of lists and deques */
 
-#define END_MEMBERS(name, end)                                                                    \
-    METHOD(SequencedCollection, add##name, 1, 1)                                                  \
-    {                                                                                             \
-        ring_add(as_ring(args[0]), end, args[1]);                                                 \
-        return NIL;                                                                               \
-    }                                                                                             \
-    METHOD_RETURNING(SequencedCollection, remove##name, 0, 0, ring_poll(non_empty(args[0]), end)) \
-    METHOD_RETURNING(Deque, get##name, 0, 0, ring_peek(non_empty(args[0]), end))                  \
-    METHOD_RETURNING(Deque, offer##name, 1, 1, ring_add(as_ring(args[0]), end, args[1]))          \
-    METHOD_RETURNING(Deque, peek##name, 0, 0, ring_peek(as_ring(args[0]), end))                   \
-    METHOD_RETURNING(Deque, poll##name, 0, 0, ring_poll(as_ring(args[0]), end))                   \
-    METHOD_RETURNING(Deque, remove##name##Occurrence, 1, 1,                                       \
+/* A view of a list is no ring, and is changed through its indexes. */
+static bool is_list_view(Value coll)
+{
+    return !is_ring(coll) && has_trait(coll, TRAIT_JAVA_LIST);
+}
+
+static Value add_at_end(Value coll, End end, Value item)
+{
+    if (is_list_view(coll))
+        return CALL_METHOD("add", coll, fixnum(end == FRONT ? 0 : coll_count(coll)), item);
+    ring_add(as_ring(coll), end, item);
+    return NIL;
+}
+
+static Value remove_at_end(Value coll, End end)
+{
+    if (!is_list_view(coll))
+        return ring_poll(non_empty(coll), end);
+    if (coll_count(as_changeable(coll)) == 0)
+        THROW_BARE(NoSuchElementException);
+    return CALL_METHOD("remove", coll, fixnum(end == FRONT ? 0 : coll_count(coll) - 1));
+}
+
+#define END_MEMBERS(name, end)                                                                \
+    METHOD_RETURNING(SequencedCollection, add##name, 1, 1, add_at_end(args[0], end, args[1])) \
+    METHOD_RETURNING(SequencedCollection, remove##name, 0, 0, remove_at_end(args[0], end))    \
+    METHOD_RETURNING(Deque, get##name, 0, 0, ring_peek(non_empty(args[0]), end))              \
+    METHOD_RETURNING(Deque, offer##name, 1, 1, ring_add(as_ring(args[0]), end, args[1]))      \
+    METHOD_RETURNING(Deque, peek##name, 0, 0, ring_peek(as_ring(args[0]), end))               \
+    METHOD_RETURNING(Deque, poll##name, 0, 0, ring_poll(as_ring(args[0]), end))               \
+    METHOD_RETURNING(Deque, remove##name##Occurrence, 1, 1,                                   \
                      remove_occurrence(args[0], args[1], end))
 
 END_MEMBERS(First, FRONT)
@@ -374,9 +387,65 @@ METHOD(Deque, remove, 0, 0)
     return ring_poll(non_empty(args[0]), FRONT);
 }
 
+/* An iterator from either end of a deque. */
+typedef struct RingCursor {
+    Object header;
+    Ring *ring;
+    End start;
+    int32_t passed; /* how many items lie behind it */
+    bool may_remove;
+    uint32_t changes;
+} RingCursor;
+
+CLASS(ArrayDeque_Iterator, "java.util.ArrayDeque$DeqIterator", "java.util.Iterator");
+
+static Value cursor_new(Ring *ring, End start)
+{
+    RingCursor *cursor = NEW(RingCursor);
+    *cursor = (RingCursor){{CLS(ArrayDeque_Iterator)}, ring, start, 0, false, ring->changes};
+    return (Value)cursor;
+}
+
+/* The index of the item that the cursor passed last. */
+static int32_t cursor_index(const RingCursor *cursor)
+{
+    if (cursor->changes != cursor->ring->changes)
+        THROW_BARE(ConcurrentModificationException);
+    int32_t index =
+        cursor->start == FRONT ? cursor->passed - 1 : cursor->ring->count - cursor->passed;
+    if (index < 0 || index >= cursor->ring->count)
+        THROW_BARE(NoSuchElementException);
+    return index;
+}
+
+METHOD(ArrayDeque_Iterator, hasNext, 0, 0)
+{
+    return boolean(AS(RingCursor, args[0])->passed < AS(RingCursor, args[0])->ring->count);
+}
+
+METHOD(ArrayDeque_Iterator, next, 0, 0)
+{
+    RingCursor *cursor = AS(RingCursor, args[0]);
+    cursor->passed++;
+    cursor->may_remove = true;
+    return *slot(cursor->ring, cursor_index(cursor));
+}
+
+METHOD(ArrayDeque_Iterator, remove, 0, 0)
+{
+    RingCursor *cursor = AS(RingCursor, args[0]);
+    if (!cursor->may_remove)
+        THROW_BARE(IllegalStateException);
+    ring_remove(cursor->ring, cursor_index(cursor));
+    cursor->passed--;
+    cursor->may_remove = false;
+    cursor->changes = cursor->ring->changes;
+    return NIL;
+}
+
 METHOD(Deque, descendingIterator, 0, 0)
 {
-    return seq_iterator(vector_rseq(ring_items((Value)as_ring(args[0]))));
+    return cursor_new(as_ring(args[0]), BACK);
 }
 
 CLASS(ArrayDeque, "java.util.ArrayDeque",
@@ -397,7 +466,7 @@ METHOD(ArrayDeque, remove, 1, 1)
 
 METHOD(ArrayDeque, iterator, 0, 0)
 {
-    return copy_iterator_new(args[0], ring_items((Value)as_ring(args[0])));
+    return cursor_new(as_ring(args[0]), FRONT);
 }
 
 /* Priority queues: no item sorts before the one at (index - 1) / 2. */
@@ -462,8 +531,8 @@ CONSTRUCTOR(PriorityQueue, 0, 2)
     Value last = argc > 0 ? args[argc - 1] : NIL;
     bool has_items = is_instance(last, CLS(JavaCollection));
     Ring *heap = AS(Ring, ring_construct(CLS(PriorityQueue), &last, has_items ? 1 : 0));
-    if (has_class(last, CLS(PriorityQueue)))
-        heap->comparator = AS(Ring, last)->comparator;
+    if (has_class(last, CLS(PriorityQueue)) || is_instance(last, CLS(SortedSet)))
+        heap->comparator = CALL_METHOD("comparator", last);
     else if (!has_items && !is_number(last))
         heap->comparator = as_comparator_or_nil(last);
     for (int32_t i = heap->count / 2 - 1; i >= 0; i--)

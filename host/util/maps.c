@@ -200,7 +200,7 @@ static MutableTable *filled(MutableTable *table, bool is_map, Value source)
     return table;
 }
 
-/* From nothing, a capacity with a load factor that is ignored, or what to copy. */
+/* From nothing, a capacity with perhaps a load factor, or what to copy. */
 static MutableTable *construct_hashed(Class *cls, TableOrder order, const Value *args, int argc)
 {
     bool is_map = class_has_trait(cls, TRAIT_JAVA_MAP);
@@ -208,8 +208,14 @@ static MutableTable *construct_hashed(Class *cls, TableOrder order, const Value 
         return table_new(cls, order, USUAL_CAPACITY);
     if (is_number(args[0]) && as_int(args[0]) < 0)
         THROW(IllegalArgumentException, "Illegal initial capacity: %d", as_int(args[0]));
-    if (is_number(args[0]))
-        return table_new(cls, order, as_int(args[0]));
+    if (argc > 1 && !(as_double(args[1]) > 0))
+        THROW(IllegalArgumentException, "Illegal load factor: %S", args[1]);
+    if (is_number(args[0])) {
+        MutableTable *table = table_new(cls, order, as_int(args[0]));
+        if (argc > 1)
+            table->load_factor = (float)as_double(args[1]);
+        return table;
+    }
     int64_t needed = (coll_count(args[0]) * 4 + 2) / 3;
     bool is_usual = needed == 0 || (!is_map && needed < USUAL_CAPACITY);
     return filled(table_new(cls, order, is_usual ? USUAL_CAPACITY : needed), is_map, args[0]);
@@ -247,6 +253,11 @@ static bool map_contains(Value map, Value key)
     return table_find(AS(MutableTable, map), key) != NULL;
 }
 
+static Value put(MutableTable *table, Value key, Value value)
+{
+    return table_entry_replace(table_intern(table, key), value);
+}
+
 static Value map_remove(MutableTable *table, const Value *args, int argc)
 {
     TableEntry *entry = table_find(table, args[1]);
@@ -266,20 +277,19 @@ static Value key_set(MutableTable *table)
     JAVA_MAP_OPS, .count = map_count, .each = view_each, .lookup = map_lookup, \
                   .contains = map_contains
 
-#define MAP_MEMBERS(cls)                                                                     \
-    METHOD_RETURNING(cls, put, 2, 2,                                                         \
-                     table_entry_replace(table_intern(table_of(args[0]), args[1]), args[2])) \
-    METHOD_RETURNING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))           \
-    METHOD(cls, clear, 0, 0)                                                                 \
-    {                                                                                        \
-        table_clear(table_of(args[0]));                                                      \
-        return NIL;                                                                          \
-    }                                                                                        \
-    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))                \
-    METHOD_RETURNING(cls, keySet, 0, 0, key_set(table_of(args[0])))                          \
-    METHOD_RETURNING(cls, values, 0, 0,                                                      \
-                     table_view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE))     \
-    METHOD_RETURNING(cls, entrySet, 0, 0,                                                    \
+#define MAP_MEMBERS(cls)                                                                 \
+    METHOD_RETURNING(cls, put, 2, 2, put(table_of(args[0]), args[1], args[2]))           \
+    METHOD_RETURNING(cls, remove, 1, 2, map_remove(table_of(args[0]), args, argc))       \
+    METHOD(cls, clear, 0, 0)                                                             \
+    {                                                                                    \
+        table_clear(table_of(args[0]));                                                  \
+        return NIL;                                                                      \
+    }                                                                                    \
+    METHOD_RETURNING(cls, clone, 0, 0, construct(class_of(args[0]), args, 1))            \
+    METHOD_RETURNING(cls, keySet, 0, 0, key_set(table_of(args[0])))                      \
+    METHOD_RETURNING(cls, values, 0, 0,                                                  \
+                     table_view_new(CLS(HashMap_Values), table_of(args[0]), PART_VALUE)) \
+    METHOD_RETURNING(cls, entrySet, 0, 0,                                                \
                      table_view_new(CLS(HashMap_EntrySet), table_of(args[0]), PART_ENTRY))
 
 CLASS(HashMap, "java.util.HashMap",
@@ -297,6 +307,12 @@ CLASS(TreeMap, "java.util.TreeMap",
 MAP_MEMBERS(HashMap)
 MAP_MEMBERS(IdentityHashMap)
 MAP_MEMBERS(TreeMap)
+
+SYNCHRONIZED_RETURNING(Properties, put, 2, 2,
+                       put(table_of(args[0]), non_null(args[1]), non_null(args[2])))
+SYNCHRONIZED_RETURNING(Properties, remove, 1, 2, map_remove(table_of(args[0]), args, argc))
+SYNCHRONIZED_RETURNING(Properties, get, 1, 1,
+                       map_lookup((Value)table_of(args[0]), non_null(args[1]), NIL))
 
 /* A proxy overrides removeEldestEntry to make a cache of bounded size. */
 METHOD(LinkedHashMap, removeEldestEntry, 1, 1)

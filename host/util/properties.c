@@ -9,7 +9,7 @@
 
 METHOD(Properties, getProperty, 1, 2)
 {
-    Value value = coll_get(args[0], args[1], NIL);
+    Value value = CALL_METHOD("get", args[0], args[1]);
     if (is_string(value))
         return value;
     return argc > 2 ? args[2] : NIL;

@@ -60,12 +60,22 @@ STATIC_METHOD(Collections, singletonList, 1, 1)
 
 STATIC_METHOD(Collections, singleton, 1, 1)
 {
-    return fixed_set(set_new(args, 1));
+    return fixed_set(construct(CLS(LinkedHashSet), (Value[]){vector_new(args, 1)}, 1));
+}
+
+/* A table, and not a persistent map, since that would take an Integer key for a Long. */
+static Value fixed_map(const Value *keys_and_values, int count)
+{
+    Value map = construct(CLS(LinkedHashMap), NULL, 0);
+    for (int i = 0; i < count; i += 2)
+        if (CALL_METHOD("put", map, keys_and_values[i], keys_and_values[i + 1]) != NIL)
+            THROW(IllegalArgumentException, "duplicate key: %S", keys_and_values[i]);
+    return read_only_map(map);
 }
 
 STATIC_METHOD(Collections, singletonMap, 2, 2)
 {
-    return read_only_map(map_new(args, 2));
+    return fixed_map(args, 2);
 }
 
 STATIC_METHOD(Collections, unmodifiableCollection, 1, 1)
@@ -303,5 +313,7 @@ STATIC_METHOD(JavaSet, of, 0, 10)
 STATIC_METHOD(JavaMap, of, 0, 20)
 {
     without_nil(vector_new(args, (size_t)argc));
-    return read_only_map(map_new(args, (size_t)argc));
+    if (argc % 2 != 0)
+        THROW(IllegalArgumentException, "Map/of takes keys and values in pairs");
+    return fixed_map(args, argc);
 }

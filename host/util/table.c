@@ -7,6 +7,7 @@
 #include "vm/collections/sorted.h"
 
 #define MOST_BUCKETS (1 << 30)
+#define USUAL_LOAD_FACTOR 0.75F
 
 /* The size lies with the chains, so that no race between threads can reach outside them. */
 typedef struct Buckets {
@@ -28,6 +29,7 @@ MutableTable *table_new(Class *cls, TableOrder order, int64_t capacity)
         count *= 2;
     MutableTable *table = NEW_OBJECT(MutableTable, cls);
     table->order = order;
+    table->load_factor = USUAL_LOAD_FACTOR;
     table->buckets = buckets_new((size_t)count);
     return table;
 }
@@ -111,7 +113,7 @@ static void grow_if_crowded(MutableTable *table)
 {
     const Buckets *old = table->buckets;
     size_t count = (size_t)old->mask + 1;
-    if ((size_t)table->count <= count * 3 / 4 || count >= MOST_BUCKETS)
+    if (table->count <= (double)count * table->load_factor || count >= MOST_BUCKETS)
         return;
     Buckets *larger = buckets_new(2 * count);
     for (size_t i = 0; i < count; i++) {

@@ -29,7 +29,8 @@ typedef struct MutableTable {
     const struct Window *window;
     bool has_counts_as_keys; /* a Long then finds an Integer key: see int_keys.c */
     int32_t count;
-    uint32_t changes; /* to its keys or their order; iterators watch it */
+    uint32_t changes;  /* to its keys or their order; iterators watch it */
+    float load_factor; /* the buckets double when there are more entries than this for each */
     struct Buckets *buckets;
     Value tree; /* in ORDER_SORTED, in place of buckets: a sorted map from key to entry */
     TableEntry *first, *last;

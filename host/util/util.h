@@ -3,6 +3,7 @@
 #define FRAMELET_HOST_UTIL_UTIL_H
 
 #include "vm/collections/internal.h"
+#include "vm/concurrent/monitor.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
 #include "vm/text/text.h"
@@ -28,6 +29,19 @@ bool java_list_equals(Value list, Value other);
     .equals = set_equiv, .hash_code = set_hash_code, .to_string = java_collection_to_string
 #define JAVA_MAP_OPS \
     .equals = map_equals, .hash_code = map_hash_code, .to_string = java_map_to_string
+
+/* Like METHOD_RETURNING, for a method that holds its receiver's lock. */
+#define SYNCHRONIZED_RETURNING(cls, name, min, max, result) \
+    METHOD(cls, name, min, max)                             \
+    {                                                       \
+        if (!threads_are_running)                           \
+            return result;                                  \
+        Cleanup cleanup;                                    \
+        monitor_enter(args[0], &cleanup);                   \
+        Value outcome = result;                             \
+        monitor_leave(&cleanup);                            \
+        return outcome;                                     \
+    }
 
 /* Views that read another collection and refuse changes. */
 Value read_only_list(Value list);

@@ -1,4 +1,5 @@
 /* Objects that stand for another collection: read-only views, sublists and list iterators. */
+#include "host/util/maps.h"
 #include "host/util/util.h"
 
 /* Read-only views */
@@ -49,9 +50,24 @@ static Value view_seq(Value view)
     return seq_of(enter(view)->inner);
 }
 
+/* A table's own entries could be used to change it. */
+static Value map_view_seq(Value view)
+{
+    Value entries = view_seq(view);
+    if (entries == NIL || has_trait(seq_first(entries), TRAIT_COLL))
+        return entries;
+    VectorBuilder copies = {0};
+    FOR_SEQ (cell, entries)
+        vector_builder_add(table_entry_new(CLS(AbstractMap_SimpleImmutableEntry),
+                                           entry_key(seq_first(cell)),
+                                           entry_value(seq_first(cell))),
+                           &copies);
+    return seq_of(vector_builder_finish(&copies));
+}
+
 bool is_read_only_view(Value v)
 {
-    return ops_of(v)->seq == view_seq;
+    return ops_of(v)->seq == view_seq || ops_of(v)->seq == map_view_seq;
 }
 
 static int64_t view_count(Value view)
@@ -90,8 +106,8 @@ CLASS(Collections_UnmodifiableRandomAccessList,
 CLASS(Collections_UnmodifiableSet, "java.util.Collections$UnmodifiableSet",
       "java.util.Set java.io.Serializable", READ_ONLY_OPS, JAVA_SET_OPS, .contains = view_contains);
 CLASS(Collections_UnmodifiableMap, "java.util.Collections$UnmodifiableMap",
-      "java.util.Map java.io.Serializable", READ_ONLY_OPS, JAVA_MAP_OPS, .contains = view_contains,
-      .lookup = view_lookup);
+      "java.util.Map java.io.Serializable", .seq = map_view_seq, .count = view_count, JAVA_MAP_OPS,
+      .contains = view_contains, .lookup = view_lookup);
 
 /* The views of a read-only map follow the map behind it. */
 METHOD(Collections_UnmodifiableMap, keySet, 0, 0)

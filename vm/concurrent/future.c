@@ -172,6 +172,18 @@ static void schedule_again(Future *future)
         future_cancel(future, false);
 }
 
+/* A proxy overrides this. */
+METHOD(FutureTask, done, 0, 0)
+{
+    return NIL;
+}
+
+static void announce_done(Value future)
+{
+    if (has_defined_class(future))
+        CALL_METHOD("done", future);
+}
+
 METHOD(FutureTask, run, 0, 0)
 {
     Future *future = state_of(args[0]);
@@ -185,9 +197,11 @@ METHOD(FutureTask, run, 0, 0)
     Value result;
     bool returned = try_call(CATCH_HANDLE, do_work, &run, &result);
     cleanup_pop(&cleanup);
-    if (!returned || future->period == 0)
-        settle(future, returned ? OUTCOME_VALUE : OUTCOME_FAILED, result, false);
+    bool has_settled = (!returned || future->period == 0) &&
+                       settle(future, returned ? OUTCOME_VALUE : OUTCOME_FAILED, result, false);
     end_run(&run);
+    if (has_settled)
+        announce_done(args[0]);
     if (future->period != 0)
         schedule_again(future);
     return NIL;
@@ -268,7 +282,10 @@ METHOD(FutureTask, get, 0, 2)
 
 METHOD(FutureTask, cancel, 1, 1)
 {
-    return boolean(future_cancel(state_of(args[0]), is_truthy(args[1])));
+    bool was_pending = future_cancel(state_of(args[0]), is_truthy(args[1]));
+    if (was_pending)
+        announce_done(args[0]);
+    return boolean(was_pending);
 }
 
 METHOD(FutureTask, isCancelled, 0, 0)

@@ -18,6 +18,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
@@ -226,31 +227,35 @@ Value given_queue_shut_down(ThreadPool *pool, bool stops_now)
     return dropped;
 }
 
-/* The members that only such a pool has */
+/* Members. Most are only for such a pool. */
 
 static GivenQueue *given_of(Value pool)
 {
     GivenQueue *given = AS(ThreadPool, pool)->given;
     if (given == NULL)
-        THROW(UnsupportedOperationException,
-              "This pool's queue and limits are framelet's own. Make a ThreadPoolExecutor, or use "
-              "Executors/newFixedThreadPool");
+        THROW(
+            UnsupportedOperationException,
+            "The limits of a cached or scheduled pool are fixed. Make a ThreadPoolExecutor, or use "
+            "Executors/newFixedThreadPool");
     return given;
 }
 
 METHOD(ThreadPoolExecutor, getQueue, 0, 0)
 {
-    return given_of(args[0])->queue;
+    const GivenQueue *given = AS(ThreadPool, args[0])->given;
+    return given != NULL ? given->queue : call1(UPCALL(coordination_own_queue), args[0]);
 }
 
 METHOD(ThreadPoolExecutor, remove, 1, 1)
 {
+    if (AS(ThreadPool, args[0])->given == NULL)
+        return boolean(pool_withdraw(args[0], args[1]));
     return CALL_METHOD("remove", given_of(args[0])->queue, args[1]);
 }
 
 METHOD(ThreadPoolExecutor, purge, 0, 0)
 {
-    Value queue = given_of(args[0])->queue;
+    Value queue = CALL_METHOD("getQueue", args[0]);
     FOR_SEQ (cell, vector_from(queue)) {
         Value task = seq_first(cell);
         if (is_instance(task, CLS(Future)) && is_truthy(CALL_METHOD("isCancelled", task)))
@@ -316,8 +321,14 @@ static void check_sizes(int core, int most)
 METHOD(ThreadPoolExecutor, setCorePoolSize, 1, 1)
 {
     ThreadPool *pool = AS(ThreadPool, args[0]);
-    check_sizes(as_int(args[1]), given_of(args[0])->most_threads);
-    pool->max_threads = as_int(args[1]);
+    int core = as_int(args[1]);
+    if (pool->given == NULL && pool->max_threads != UNLIMITED_THREADS) {
+        check_sizes(core, UNLIMITED_THREADS);
+        pool->max_threads = core > 0 ? core : 1;
+        return NIL;
+    }
+    check_sizes(core, given_of(args[0])->most_threads);
+    pool->max_threads = core;
     return coll_count(pool->workers) > 0 ? adjust_workers(args[0]) : NIL;
 }
 

@@ -80,6 +80,14 @@ static Job *dequeue(ThreadPool *pool, Job *previous)
     return job;
 }
 
+static Value queued_tasks(const ThreadPool *pool)
+{
+    Value tasks = vector_empty();
+    for (const Job *job = pool->first; job != NULL; job = job->next)
+        tasks = vector_conj(tasks, job->runnable);
+    return tasks;
+}
+
 static void end_job(ThreadPool *pool, Job *job)
 {
     __atomic_sub_fetch(&pool->job_count, 1, __ATOMIC_RELAXED);
@@ -90,10 +98,27 @@ static void end_job(ThreadPool *pool, Job *job)
 
 /* Workers */
 
+static Value call_terminated(void *pool)
+{
+    return CALL_METHOD("terminated", (Value)pool);
+}
+
+/* With the mutex held. */
+static void terminate_if_done(ThreadPool *pool)
+{
+    if (!pool->is_shut_down || coll_count(pool->workers) > 0 || pool->has_terminated)
+        return;
+    Value outcome;
+    if (has_defined_class((Value)pool) && !try_call(CATCH_TOP, call_terminated, pool, &outcome))
+        report_uncaught(outcome);
+    __atomic_store_n(&pool->has_terminated, true, __ATOMIC_SEQ_CST);
+    wake_all(&pool->termination_waiters);
+}
+
 void pool_retire_worker(ThreadPool *pool)
 {
     pool->workers = coll_disj(pool->workers, java_thread_current());
-    wake_all(&pool->termination_waiters);
+    terminate_if_done(pool);
 }
 
 /* Waits for a job that is due. Returns NULL, and retires the worker, if none is to come. */
@@ -202,18 +227,21 @@ void pool_schedule(Value self, Value runnable, int64_t due)
     call_as_interface(pool->on_rejection, "rejectedExecution", (Value[]){runnable, self}, 2);
 }
 
-void pool_withdraw(Value self, Value runnable)
+bool pool_withdraw(Value self, Value runnable)
 {
     ThreadPool *pool = AS(ThreadPool, self);
+    bool is_found = false;
     mutex_lock(&pool->mutex);
     for (Job *previous = NULL, *job = pool->first; job != NULL; previous = job, job = job->next) {
         if (job->runnable == runnable) {
             end_job(pool, dequeue(pool, previous));
             wake_all(&pool->idlers);
+            is_found = true;
             break;
         }
     }
     mutex_unlock(&pool->mutex);
+    return is_found;
 }
 
 void executor_execute(Value executor, Value runnable)
@@ -243,7 +271,8 @@ METHOD(ThreadPoolExecutor, getMaximumPoolSize, 0, 0)
 
 METHOD(ThreadPoolExecutor, getCorePoolSize, 0, 0)
 {
-    return fixnum(AS(ThreadPool, args[0])->max_threads);
+    int size = AS(ThreadPool, args[0])->max_threads;
+    return fixnum(size == UNLIMITED_THREADS ? 0 : size);
 }
 
 METHOD(ThreadPoolExecutor, getCompletedTaskCount, 0, 0)
@@ -275,6 +304,25 @@ METHOD(ThreadPoolExecutor, setRejectedExecutionHandler, 1, 1)
     return NIL;
 }
 
+HOST_INTERNAL(
+    rt_pool_parts, "pool-parts", 1, 1, "([pool])",
+    "Gives a pool's ThreadFactory and its RejectedExecutionHandler, either of which may be "
+    "nil, and a vector of the tasks in its own queue.")
+{
+    ThreadPool *pool = expect(args[0], CLS(ThreadPoolExecutor));
+    Cleanup cleanup;
+    mutex_enter(&pool->mutex, &cleanup);
+    Value parts = VECTOR_OF(pool->factory, pool->on_rejection, queued_tasks(pool));
+    mutex_leave(&cleanup);
+    return parts;
+}
+
+METHOD(ThreadPoolExecutor, setThreadFactory, 1, 1)
+{
+    AS(ThreadPool, args[0])->factory = args[1];
+    return NIL;
+}
+
 /* Shutting down */
 
 /* Refuses further jobs. Returns a vector of the Runnables that are queued. */
@@ -283,9 +331,8 @@ static Value shut_down(ThreadPool *pool, bool stops_now)
     Cleanup cleanup;
     mutex_enter(&pool->mutex, &cleanup);
     pool->is_shut_down = true;
-    Value queued = pool->given != NULL ? given_queue_shut_down(pool, stops_now) : vector_empty();
-    for (const Job *job = pool->first; job != NULL; job = job->next)
-        queued = vector_conj(queued, job->runnable);
+    Value queued =
+        pool->given != NULL ? given_queue_shut_down(pool, stops_now) : queued_tasks(pool);
     if (stops_now) {
         while (pool->first != NULL)
             end_job(pool, dequeue(pool, NULL));
@@ -293,16 +340,14 @@ static Value shut_down(ThreadPool *pool, bool stops_now)
             java_thread_interrupt(seq_first(cell));
     }
     wake_all(&pool->idlers);
-    wake_all(&pool->termination_waiters);
+    terminate_if_done(pool);
     mutex_leave(&cleanup);
     return queued;
 }
 
 static bool is_terminated(void *data)
 {
-    const ThreadPool *pool = data;
-    return __atomic_load_n(&pool->is_shut_down, __ATOMIC_SEQ_CST) &&
-           coll_count(__atomic_load_n(&pool->workers, __ATOMIC_SEQ_CST)) == 0;
+    return __atomic_load_n(&((ThreadPool *)data)->has_terminated, __ATOMIC_SEQ_CST);
 }
 
 static bool await_termination(ThreadPool *pool, int64_t deadline)
@@ -310,10 +355,26 @@ static bool await_termination(ThreadPool *pool, int64_t deadline)
     return wait_until(&pool->termination_waiters, is_terminated, pool, deadline, HEED_INTERRUPTS);
 }
 
+void pool_drop_delayed_jobs_at_shutdown(Value pool, bool drops)
+{
+    AS(ThreadPool, pool)->drops_delayed_jobs = drops;
+}
+
+/* A proxy overrides this. */
+METHOD(ThreadPoolExecutor, terminated, 0, 0)
+{
+    return NIL;
+}
+
 METHOD(ThreadPoolExecutor, shutdown, 0, 0)
 {
-    FOR_SEQ (cell, shut_down(AS(ThreadPool, args[0]), false))
-        future_cancel_if_periodic(seq_first(cell));
+    FOR_SEQ (cell, shut_down(AS(ThreadPool, args[0]), false)) {
+        Value task = seq_first(cell);
+        future_cancel_if_periodic(task);
+        if (AS(ThreadPool, args[0])->drops_delayed_jobs &&
+            has_class(task, CLS(ScheduledFutureTask)) && AS(Future, task)->due > monotonic_nanos())
+            future_cancel(AS(Future, task), false);
+    }
     return NIL;
 }
 

@@ -22,8 +22,9 @@ void pool_give_queue(Value pool, Value queue, int most_threads, int64_t keep_ali
 bool pool_offer(Value pool, Value runnable, int64_t due);
 /* The same, but then calls the pool's handler or throws RejectedExecutionException. */
 void pool_schedule(Value pool, Value runnable, int64_t due);
-/* Takes a Runnable off the queue, if it is there. */
-void pool_withdraw(Value pool, Value runnable);
+/* Takes a Runnable off the pool's own queue. Returns whether it was there. */
+bool pool_withdraw(Value pool, Value runnable);
+void pool_drop_delayed_jobs_at_shutdown(Value pool, bool drops);
 /* Runs a Runnable on any Executor. */
 void executor_execute(Value executor, Value runnable);
 

@@ -31,7 +31,8 @@ typedef struct ThreadPool {
     int next_number;
     int64_t completed_count;
     bool has_daemon_threads;
-    bool is_shut_down;
+    bool is_shut_down, has_terminated;
+    bool drops_delayed_jobs; /* when it is shut down */
 } ThreadPool;
 
 /* pool.c. The first two need the mutex. */

@@ -57,6 +57,10 @@
   (poll ([this] (receive this 0)) ([this amount unit] (receive this (.toNanos unit amount))))
   (peek [_] nil)
   (size [_] 0)
+  (remove [_ _item] false)
+  (clear [_] nil)
+  (drainTo [this target]
+    (count (mapv #(.add target %) (take-while some? (repeatedly #(.poll this))))))
   (remainingCapacity [_] 0)
   (iterator [_] (.iterator []))
   (toString [_] "[]"))
@@ -107,6 +111,23 @@
       (.afterExecute pool task e)
       (throw e)))
   (.afterExecute pool task nil))
+
+(defn- queued-tasks [queue]
+  (peek (framelet.rt.host/pool-parts (state queue))))
+
+(defhost "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" [AbstractQueue BlockingQueue]
+  (size [this] (count (queued-tasks this)))
+  (peek [this] (first (queued-tasks this)))
+  (iterator [this] (framelet.rt.host/copy-iterator this (queued-tasks this)))
+  (remove [this task] (.remove (state this) task))
+  (clear [this] (run! #(.remove this %) (queued-tasks this)))
+  (remainingCapacity [_] Integer/MAX_VALUE)
+  (toString [this] (str (java.util.ArrayList. (queued-tasks this)))))
+
+(defn own-queue
+  "A view of the queue of a pool that was given none. Tasks can be seen and removed, but not added."
+  [pool]
+  (make "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" pool))
 
 (def ^:private common-pool
   (delay (Executors/newWorkStealingPool)))

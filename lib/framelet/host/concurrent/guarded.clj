@@ -119,6 +119,20 @@
   (keys [this] (locking this (Collections/enumeration (vec (.keySet this)))))
   (elements [this] (locking this (Collections/enumeration (vec (.values this))))))
 
+(extend-host "java.util.concurrent.CopyOnWriteArrayList"
+  (^:static new [& [items]]
+   (guarded "java.util.concurrent.CopyOnWriteArrayList" :copy (ArrayList. (into [] items))))
+  (addIfAbsent [this item] (locking this (and (not (.contains this item)) (.add this item))))
+  (addAllAbsent [this items] (locking this (count (filterv #(.addIfAbsent this %) items)))))
+
+(defn- put-unless-nil [m k v]
+  (when (or (nil? k) (nil? v))
+    (throw (NullPointerException.)))
+  (locking (lock-of m) (result-of m "put" [k v])))
+
+(doseq [class-name ["java.util.Hashtable" "java.util.concurrent.ConcurrentSkipListMap"]]
+  (extend-host class-name (put [this k v] (put-unless-nil this k v))))
+
 (extend-host Collections
   (^:static synchronizedCollection [items]
    (guarded "java.util.Collections$SynchronizedCollection" :plain items))
@@ -214,3 +228,10 @@
         :let [class-name (str "java.util.concurrent.ThreadPoolExecutor$" policy)]]
   (framelet.rt/define-host-class class-name [RejectedExecutionHandler]
                                  {"rejectedExecution" reject} {"new" #(make class-name nil)} {}))
+
+(extend-host java.util.concurrent.ThreadPoolExecutor
+  (getThreadFactory [this]
+    (or (first (framelet.rt.host/pool-parts this)) (java.util.concurrent.Executors/defaultThreadFactory)))
+  (getRejectedExecutionHandler [this]
+    (or (second (framelet.rt.host/pool-parts this))
+        (make "java.util.concurrent.ThreadPoolExecutor$AbortPolicy" nil))))
