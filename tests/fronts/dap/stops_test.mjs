@@ -208,3 +208,29 @@ test("pause, and threads that stop and go on by themselves", async (t) => {
   assert.match(response.value?.result ?? response.reason.message, /done\?|has ended/);
   assert.equal((await editor.take("exited")).exitCode, 0);
 });
+
+test("a data breakpoint stops after a change, and a filter of classes at a caught exception", async (t) => {
+  const program = `(def stock (atom 10))
+(defn take-out [n]
+  (swap! stock - n))
+(run! take-out [3 8])
+(try (quot 1 0) (catch Exception _))
+(try (Long/parseLong "x") (catch Exception _))
+`;
+  const editor = editorOn(t, { "a.clj": program });
+  await editor.begin({ program: "a.clj" }, async () => {
+    await editor.breakAt("a.clj", { line: 4 });
+    const filterOptions = [{ filterId: "classes", condition: "NumberFormatException, IOException" }];
+    await editor.ask("setExceptionBreakpoints", { filters: [], filterOptions });
+  });
+  await editor.stopped();
+  const frameId = editor.frameId;
+  assert.equal((await editor.ask("dataBreakpointInfo", { name: "12", frameId })).dataId ?? null, null);
+  const { dataId } = await editor.ask("dataBreakpointInfo", { name: "stock", frameId });
+  await editor.ask("setDataBreakpoints", { breakpoints: [{ dataId, condition: "(neg? *value*)" }] });
+  assert.equal((await editor.move("continue")).reason, "data breakpoint");
+  assert.deepEqual(await editor.locals(), { n: "8" });
+  const thrown = await editor.move("continue");
+  assert.deepEqual([thrown.reason, thrown.range[0]], ["exception", 6]);
+  assert.equal(await editor.finish(), 0);
+});

@@ -121,6 +121,16 @@ test("the inspector lists the parts of an atom, an exception, a Java map and a d
   }
 });
 
+test("a command of the prompt shows its text, and the page follows it", async () => {
+  await press("Home");
+  await tab("Evaluate");
+  await type("#form-text", ":goto shop/discount 2");
+  await shows("#locals .row > *", "quantity", "12");
+  await type("#form-text", ":rerun");
+  await page.waitForSelector('.entry:last-child .output:has-text("Now => 2, which is the same.")');
+  await press("Escape");
+});
+
 test("the keys step both ways, and choose a frame", async () => {
   await goToCall("shop/discount", 1);
   const number = () => page.inputValue("#step-number").then(Number);

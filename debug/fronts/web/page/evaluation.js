@@ -1,9 +1,10 @@
-// The box that evaluates forms in the selected frame, and its transcript.
+// The box that takes forms and commands in the selected frame, and its transcript.
 
 import { ask } from "./api.js";
 import { button, byId, element, hint } from "./dom.js";
 import { stepNumber } from "./format.js";
 import { inspect } from "./inspector.js";
+import { goTo } from "./navigation.js";
 import { showPanel } from "./panes.js";
 import { scope } from "./state.js";
 import { tokenize } from "./syntax.js";
@@ -58,8 +59,10 @@ async function evaluate(text) {
   running++;
   interrupt.hidden = false;
   try {
-    entry.append(...outcomeViews(text, await ask("evaluate", { ...here, text })));
+    const evaluation = await ask("evaluate", { ...here, text });
+    entry.append(...outcomeViews(text, evaluation));
     entry.scrollIntoView({ block: "nearest" });
+    if (evaluation.at) goTo(evaluation.at);
   } finally {
     interrupt.hidden = --running === 0;
   }

@@ -85,7 +85,7 @@
 /** @typedef {{at: Position, expression: number, value: Value}} Print */
 /** @typedef {{at: Position, locals: Part[]}} Turn */
 /** @typedef {{type: string, size: number | null, text: string, final: boolean, parts: Page<Part>}} Inspection */
-/** @typedef {{output: string, value: Value | null, error: string | null}} Evaluation */
+/** @typedef {{output: string, value: Value | null, error: string | null, at: Position | null}} Evaluation */
 /** @typedef {{at: Position | null}} Found */
 /** @typedef {"forward" | "backward"} Direction */
 /** @typedef {"step" | "back" | "next" | "prev" | "out" | "back-out"} Move */

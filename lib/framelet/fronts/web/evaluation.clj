@@ -3,8 +3,12 @@
 
 (ns ^:no-doc framelet.fronts.web.evaluation
   (:require [framelet.debug.context :as context]
+            [framelet.debug.display :as display]
+            [framelet.debug.engine :as engine]
             [framelet.debug.input :as input]
-            [framelet.record.mutable :as mutable]
+            [framelet.debug.session :as session]
+            [framelet.record.commands]
+            [framelet.record.session :refer [view]]
             [framelet.record.query :as query]
             [framelet.fronts.web.steps :as steps]
             [framelet.fronts.web.values :as values]
@@ -32,11 +36,6 @@
                                 (framelet.rt.debug/call-unrecorded f)
                                 (finally (deliver ended true))))))
 
-(defn- evaluate-at [recording at frame scope {:keys [form spans]}]
-  (let [value (query/evaluate recording at form frame spans)]
-    (run! println (query/as-of recording at #(mutable/remarks scope form)))
-    value))
-
 (defn- evaluate-forms
   "The value of the last form of text. With no step to stand at, that is in `user`."
   [recording at frame text]
@@ -44,9 +43,9 @@
         scope (when at (nth (steps/frames recording at) frame))]
     (binding [*ns* (if scope (context/namespace-of scope) (create-ns 'user))]
       (loop [value nil]
-        (if-let [{:keys [form spans] :as read} (input/take-form! input)]
+        (if-let [{:keys [form spans]} (input/take-form! input)]
           (recur (if at
-                   (evaluate-at recording at frame scope read)
+                   (query/evaluate recording at form frame spans)
                    (context/evaluate nil form spans)))
           value)))))
 
@@ -61,16 +60,43 @@
       (:value outcome)
       (throw (ex-info (or (some-> (:error outcome) ex-message) (complaint outcome)) {})))))
 
+(defn- new-session
+  "The page keeps no session of its own: it says where it is in each request."
+  [recording at frame output]
+  (let [front {:out output :err output :attend (constantly {:type :resume :action :continue})}
+        session (if at
+                  (session/at-stop front (assoc (view recording (query/step recording at)) :reason :recording))
+                  (binding [*ns* (create-ns 'user)] (session/top-level front {:print-length print-length})))]
+    (when (and at (pos? frame))
+      (engine/run session {:command :frame :n frame}))
+    session))
+
+(defn- run-all
+  "Has the engine take each form or command of text, until one fails. Gives the last response. The
+  text of each goes to output, except for that of a value or an error."
+  [session text output]
+  (let [input (input/fill! (input/empty-input) "page" text 1)]
+    (loop [latest nil]
+      (if-let [{:keys [type remarks] :as response} (engine/run-next session input)]
+        (do (.write output (if (#{:value :error :aborted} type)
+                             (display/lines remarks)
+                             (display/render response false)))
+            (if (#{:error :aborted} type) response (recur response)))
+        latest))))
+
 (defn run
-  "Evaluates text as a REPL would. Gives its :output, and its :value or an :error's report."
+  "Takes text as a prompt would. Gives its :output; its :value or an :error's report; and if a command
+  has moved to another step, that as :at."
   [recording at frame text]
   (let [output (java.io.StringWriter.)
-        evaluate-and-print (fn []
-                             (let [value (evaluate-forms recording at frame text)
-                                   printed (pr-str value)]
-                               (assoc (values/describe recording at value) :text (values/cut printed))))
-        outcome (binding [*out* output *err* output *print-length* print-length]
-                  (interruptibly #(values/as-of recording at evaluate-and-print)))]
+        session (new-session recording at frame output)
+        {response :value :as outcome} (interruptibly #(run-all session text output))
+        {:keys [type value printed]} response
+        now (values/position (:step @session))]
+    (swap! session assoc :open? false)
     {:output (values/cut (str output))
-     :value (:value outcome)
-     :error (when-not (:value outcome) (complaint outcome))}))
+     :value (when (= :value type) (assoc (values/describe recording at value) :text (values/cut printed)))
+     :error (cond
+              (not (contains? outcome :value)) (complaint outcome)
+              (#{:error :aborted} type) (complaint response))
+     :at (when (not= now (values/position at)) now)}))
