@@ -39,7 +39,7 @@ RUNTIME_OBJECTS := $(filter-out $(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(LAST_OBJECT),
 CLI_OBJECTS := $(call objects_in,cli)
 ALL_OBJECTS = $(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(LAST_OBJECT) $(RUNTIME_OBJECTS) $(CLI_OBJECTS)
 # Data that assembly files link into the program.
-EMBEDDED_OBJECTS = $(BUILD)/image.o $(BUILD)/page.o
+EMBEDDED_OBJECTS = $(BUILD)/image.o $(BUILD)/page.o $(JAVA_CLASSES_OBJECT)
 LIBRARY_SOURCES := $(sort $(shell find lib -name '*.clj'))
 PAGE_FILES = $(sort $(wildcard debug/fronts/web/page/*))
 
@@ -51,7 +51,7 @@ MAKE_ON_ALL_CORES = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAG
 all: $(BUILD)/framelet
 objects: $(ALL_OBJECTS)
 
--include host/jvm/jvm.mk
+include host/jvm/jvm.mk
 
 # $(call remember,TEXT) touches the target only when TEXT changes, so that what depends on it is
 # built again for other flags, and when a source is deleted.
@@ -70,7 +70,7 @@ $(BUILD)/%.o: %.c $(BUILD)/compile.flags
 	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS) $(LAST_OBJECT) $(BUILD)/link.flags
+$(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS) $(JAVA_CLASSES_OBJECT) $(LAST_OBJECT) $(BUILD)/link.flags
 	$(call say,LINK) $(CC) $(LINK_FLAGS) $(filter %.o,$^) $(LIBRARIES) -o $@
 
 $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES) $(BUILD)/library.list
@@ -94,7 +94,7 @@ debug:
 
 ## compile_commands.json: describes the build for clangd and other tools
 compile_commands.json: FORCE
-	$(call say,WRITE) tools/compile-commands $(ALL_OBJECTS:$(BUILD)/%.o=%.c) -- $(CC) $(C_FLAGS) > $@
+	$(call say,WRITE) tools/compile-commands $(ALL_OBJECTS:$(BUILD)/%.o=%.c) -- $(CC) $(C_FLAGS) $(JNI_FLAGS) > $@
 
 ## clean: removes what was built
 clean:

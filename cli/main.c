@@ -20,6 +20,7 @@
 #include "debug/control/traps.h"
 #include "debug/report/crash.h"
 #include "debug/report/report.h"
+#include "host/jvm/jdk.h"
 #include "vm/collections/vector.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/exec/error.h"
@@ -134,6 +135,7 @@ int main(int argc, char **argv)
     const char *operands[argc + 1];
     CommandLine line = {.options = options, .operands = operands};
     command_line_parse(&line, argc, argv);
+    jdk_offer((JavaClasspath){classpath_read, classpath_text});
     for (int i = 0; i < line.option_count; i++)
         if (options[i].option->prepare != NULL)
             options[i].option->prepare(options[i].value);

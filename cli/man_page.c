@@ -7,7 +7,7 @@
 
 static const char description[] =
     ".SH DESCRIPTION\n"
-    "Runs Clojure scripts and libraries with the results of Clojure 1.12, and with no JVM.\n"
+    "Runs Clojure scripts and libraries with the results of Clojure 1.12.\n"
     "Put\n.B (clojure.debug/debug\\-repl)\n"
     "in a function, or pass\n.BR \\-\\-debug ,\n"
     "and the program stops at a prompt that evaluates forms among its locals. There,\n"

@@ -70,10 +70,13 @@ static const Option *find_option(const char *word, size_t length)
     usage_error("unknown option %.*s", (int)length, word);
 }
 
-/* Takes `--name`, `--name VALUE` or `--name=VALUE` from the words, which end with NULL. */
+/* Takes `--name`, `--name VALUE`, `--name=VALUE` or `-J-VALUE` from the words, which end with NULL.
+ */
 static GivenOption take_option(char ***words)
 {
     const char *word = *(*words)++;
+    if (strncmp(word, "-J-", strlen("-J-")) == 0)
+        return (GivenOption){find_option(word, strlen("-J")), word + strlen("-J")};
     size_t length = strcspn(word, "=");
     GivenOption given = {find_option(word, length), word[length] ? word + length + 1 : NULL};
     if (given.option->argument == NULL && given.value != NULL)

@@ -68,6 +68,7 @@ typedef struct Binding {
     struct Binding *instance;
     int field;
     bool is_mutable;
+    bool has_declared_type;  /* a method's parameter or a caught exception, which needs no hint */
     Opcode coercion;         /* for a parameter with a primitive hint, else NO_COERCION */
     Value env_map;           /* &env at this binding, once a macro has needed it */
     int fn_depth;            /* set by the captures pass, as are the next two */

@@ -1,6 +1,6 @@
 # The targets that set up, try and check a build.
 
-BUILD_PACKAGES = gcc libc6-dev make pkg-config libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
+BUILD_PACKAGES = default-jdk-headless gcc libc6-dev make pkg-config libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev libmicrohttpd-dev
 # Each library program names the packages that it needs on its first line.
@@ -9,7 +9,7 @@ TEST_PACKAGES = dpkg-dev python3 nodejs git chromium lcov zstd clojure libnrepl-
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
 
-# `make deps demo` should not wait for the Java that the tests' jars depend on.
+# `make deps demo` should not wait for the tests' jars and browser.
 ONLY_DEMO = $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,yes))
 PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
@@ -82,4 +82,4 @@ lint-warnings:
 
 # `make lint-tidy C_SOURCES=vm/memory/heap.c` checks one file.
 lint-tidy:
-	@printf '%s\n' $(C_SOURCES) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- $(C_FLAGS)
+	@printf '%s\n' $(C_SOURCES) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- $(C_FLAGS) $(JNI_FLAGS)

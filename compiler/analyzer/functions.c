@@ -80,6 +80,8 @@ Node *method_begin(Env *env, const Node *fn, Value form, Value parameters, Value
     bind_parameters(env, method, parameters);
     if (method->is_method && method->children.count == 0)
         REJECT_ARGUMENT(*env, "Must supply at least one argument for 'this' in: %s", fn->fn->name);
+    for (int i = 0; i < method->children.count; i++)
+        node_child(method, i)->binding->has_declared_type = method->is_method;
     for (int i = 0; i < method->fields.count; i++)
         method->fields.items[i]->instance = node_child(method, 0)->binding;
     env->loop = method;

@@ -1,6 +1,7 @@
 /* Host interop: `.`, `new`, and assignment to a field. */
 #include "compiler/analyzer/analyzer.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/type.h"
 #include "vm/text/text.h"
@@ -44,7 +45,7 @@ Node *analyze_dot(Env env, Form form)
 /* A record also takes its metadata and its other entries, and then its two hashes. */
 static void check_field_count(Env env, const Class *cls, int given)
 {
-    if (!(cls->flags & CLASS_DEFINED) || is_library_class(cls))
+    if (!(cls->flags & CLASS_DEFINED) || is_library_class(cls) || is_foreign_class(cls))
         return;
     const Type *type = (const Type *)cls;
     int extra = given - type->field_count;
@@ -64,6 +65,7 @@ Node *analyze_new(Env env, Form form)
     check_field_count(env, cls, form.count - 1);
     form.node->value = member_site_new(MEMBER_CONSTRUCTOR, cls, "new");
     analyze_operands(env, form.node, form.args + 1, form.count - 1);
+    choose_overload(env, form.node);
     return form.node;
 }
 

@@ -2,6 +2,7 @@
 #include "compiler/analyzer/analyzer.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/error.h"
+#include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
 
@@ -15,6 +16,12 @@ METHOD(Compiler_LocalBinding, sym, 0, 0)
 METHOD(Compiler_LocalBinding, tag, 0, 0)
 {
     return coll_get(meta_of(AS(Binding, args[0])->name), KEYWORD("tag"), NIL);
+}
+
+HOST_INTERNAL(rt_local_binding, "local-binding", 1, 1, "([name])",
+              "Gives what &env would hold for a local of this name.")
+{
+    return (Value)binding_new(&(Env){.unit = NEW(Unit)}, args[0]);
 }
 
 HOST_INTERNAL(rt_local_constructs, "local-constructs", 1, 1, "([local])",

@@ -148,10 +148,36 @@ void expand_top_level(Unit *unit, Value form, Span around)
     unit->input = expand(&(Env){.unit = unit, .span = around}, form);
 }
 
+NATIVE(locals_at_macro_call, "clojure.lang.Compiler/LOCAL_ENV", 0, 0)
+{
+    return expanding != NULL ? env_to_map(expanding) : NIL;
+}
+
+static Var *local_env_new(void)
+{
+    Var *var = var_new(NULL, NIL);
+    var_set_root(var, native_closure_new(&locals_at_macro_call, 0, NULL));
+    var_set_flag(var, VAR_COMPUTED, true);
+    var_set_flag(var, VAR_DYNAMIC, true);
+    return var;
+}
+
+/* Compiler/LOCAL_ENV: &env, unless a code walker has bound it to the locals that it has passed. */
+static Var *local_env(void)
+{
+    return AS(Var, ONCE(local_env_new()));
+}
+
 BUILTIN(core_macroexpand_1, "macroexpand-1", 1, 1, "([form])",
         "Expands form once if it is a macro call, and otherwise gives it back.")
 {
-    return expand_once(expanding != NULL ? expanding : &(Env){.unit = NEW(Unit)}, args[0]);
+    Env env = expanding != NULL ? *expanding : (Env){.unit = NEW(Unit)};
+    if (var_is_thread_bound(local_env())) {
+        env.locals = NULL;
+        FOR_SEQ (cell, var_get(local_env()))
+            binding_new(&env, seq_first(seq_first(cell)));
+    }
+    return expand_once(&env, args[0]);
 }
 
 COMPILER_INTERNAL(
@@ -175,6 +201,11 @@ COMPILER_INTERNAL(rt_expand_among, "expand-among", 2, 2, "([locals form])",
 }
 
 CLASS(Compiler, "clojure.lang.Compiler", "");
+
+STATIC_FIELD(Compiler, LOCAL_ENV)
+{
+    return (Value)local_env();
+}
 
 /* A var whose value is the locals of the loop around the macro call being expanded. */
 STATIC_FIELD(Compiler, LOOP_LOCALS)

@@ -6,6 +6,7 @@
 #include "compiler/analyzer/static_types.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
+#include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
@@ -82,10 +83,27 @@ static void convert_hinted_arguments(Env env, Node *call)
     }
 }
 
+/* An argument of no known type counts as an Object only where the JVM would not use reflection. */
+static void describe_arguments(const Node *call)
+{
+    MemberSite *site = AS(MemberSite, call->value);
+    int first = site->kind == MEMBER_METHOD, count = call->children.count - first;
+    if (count <= 0 || site->kind == MEMBER_SET_FIELD)
+        return;
+    bool is_resolved = site->owner != NULL || has_certain_class(node_child(call, 0));
+    const char **types = NEW_ARRAY(const char *, count);
+    for (int i = 0; i < count; i++) {
+        const Node *argument = node_child(call, first + i);
+        types[i] = is_resolved || has_static_class(argument) ? static_type_of(argument) : NULL;
+    }
+    site->static_types = types;
+}
+
 /* A full name in a hint is not looked up until a call fails, since that may load its class. */
 void describe_receiver(Node *call)
 {
     MemberSite *site = AS(MemberSite, call->value);
+    describe_arguments(call);
     if (site->kind != MEMBER_METHOD || call->children.count == 0)
         return;
     const Node *receiver = node_child(call, 0);

@@ -7,6 +7,7 @@
 #include "vm/collections/collection.h"
 #include "vm/core/namespaces.h"
 #include "vm/exec/error.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/text/text.h"
 
@@ -148,19 +149,30 @@ static Node *analyze_var(Env env, Value symbol, Var *var)
     return node;
 }
 
+static bool has_static_member(const MemberSite *site, MemberKind kind)
+{
+    return member_find(site->owner, kind, site->name, -1) != NONE;
+}
+
+static bool names_static_method(const MemberSite *site)
+{
+    if (!has_static_member(site, MEMBER_STATIC_FIELD) && !has_static_member(site, MEMBER_STATIC))
+        members_complete(site->owner);
+    if (has_static_member(site, MEMBER_STATIC_FIELD))
+        return false;
+    return has_static_member(site, MEMBER_STATIC) ||
+           (foreign_runtime != NULL &&
+            !foreign_runtime->declares(site->owner, MEMBER_STATIC_FIELD, site->name) &&
+            foreign_runtime->declares(site->owner, MEMBER_STATIC, site->name));
+}
+
 /* Class/name outside call position: a static field's value, or a method as a function. A member
  * that framelet lacks fails only if the code runs, so that the rest of a library still loads. */
 static Node *analyze_member_value(Env env, Value symbol, MemberSite *site)
 {
     Node *node = node_new(env, NODE_CONST, symbol);
     node->value = (Value)site;
-    if (site->kind == MEMBER_STATIC &&
-        member_find(site->owner, MEMBER_STATIC_FIELD, site->name, 0) == NONE &&
-        member_find(site->owner, MEMBER_STATIC, site->name, -1) == NONE)
-        members_complete(site->owner);
-    if (site->kind == MEMBER_STATIC &&
-        (member_find(site->owner, MEMBER_STATIC_FIELD, site->name, 0) != NONE ||
-         member_find(site->owner, MEMBER_STATIC, site->name, -1) == NONE)) {
+    if (site->kind == MEMBER_STATIC && !names_static_method(site)) {
         site->kind = MEMBER_STATIC_FIELD;
         node->op = NODE_HOST_CALL;
     }

@@ -5,10 +5,12 @@
 #include "compiler/analyzer/static_types.h"
 
 #include "compiler/loader/eval.h"
+#include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/numbers/tower.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/namespace.h"
+#include "vm/object/overloads.h"
 #include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
@@ -361,9 +363,79 @@ bool has_static_class(const Node *node)
     if (node->op == NODE_VAR)
         return AS(Var, node->value)->ns == namespace_core() || is_hinted(AS(Var, node->value));
     if (node->op != NODE_INVOKE)
-        return node->op != NODE_LOCAL;
+        return node->op != NODE_LOCAL || node->binding->has_declared_type;
     Var *var = var_called_by(node);
     if (var != NULL && (var->builtin != NULL || var->image_entry != NULL))
         return !is_among(core_function_of(node), untyped_functions);
     return var != NULL && is_hinted(var);
+}
+
+static const char *const primitive_casts[] = {"boolean", "byte",  "char",   "short", "int",
+                                              "long",    "float", "double", NULL};
+
+/* ^bytes and its kin. */
+static Class *array_class_of_hint(const char *name)
+{
+    size_t length = strlen(name);
+    if (strcmp(name, "objects") == 0)
+        return array_class_of(CLS(Object));
+    if (length < 2 || name[length - 1] != 's')
+        return NULL;
+    Class *component = primitive_class_named(string_to_c(string_from_utf8(name, length - 1)));
+    return component != NULL ? array_class_of(component) : NULL;
+}
+
+/* A full name is not looked up, since that may load its class. */
+static const char *type_of_hint(Value hint)
+{
+    if (is_class(hint) || is_string(hint))
+        return is_class(hint) ? AS(Class, hint)->name : string_to_c(hint);
+    if (!is_symbol(hint))
+        return NULL;
+    const char *name = symbol_c_name(hint);
+    Value named = AS(Symbol, hint)->ns != NIL ? resolve_symbol(namespace_current(), hint)
+                                              : namespace_lookup(namespace_current(), hint);
+    Class *cls = is_class(named) ? AS(Class, named) : array_class_of_hint(name);
+    return cls != NULL ? cls->name : name;
+}
+
+static Value result_hint(Var *var, int argc)
+{
+    if (var == NULL || !is_hinted(var))
+        return NIL;
+    Value arglists = coll_get(var_meta(var), KEYWORD("arglists"), NIL);
+    FOR_SEQ (cell, has_trait(arglists, TRAIT_SEQUENTIAL) ? arglists : NIL)
+        if (tag_of(seq_first(cell)) != NIL && coll_count(seq_first(cell)) == argc)
+            return tag_of(seq_first(cell));
+    return coll_get(var_meta(var), KEYWORD("tag"), NIL);
+}
+
+const char *static_type_of(const Node *node)
+{
+    node = origin_of(node);
+    Value hint = hint_of(node);
+    if (hint == NIL)
+        hint = node->op == NODE_VAR ? result_hint(AS(Var, node->value), -1)
+                                    : result_hint(var_called_by(node), node->children.count - 1);
+    if (hint != NIL)
+        return type_of_hint(hint);
+    const char *function = core_function_of(node);
+    if (is_among(function, primitive_casts))
+        return function;
+    if (node->op != NODE_HOST_CALL && is_int_on_jvm(node))
+        return "int";
+    if (static_kind(node) == STATIC_INTEGER)
+        return SOME_INTEGER;
+    if (node->op == NODE_CONST && is_floating(node->value))
+        return "double";
+    return has_static_class(node) ? NULL : CLS(Object)->name;
+}
+
+bool has_certain_class(const Node *node)
+{
+    node = origin_of(node);
+    if (node->op == NODE_HOST_CALL && AS(MemberSite, node->value)->kind == MEMBER_CONSTRUCTOR)
+        return true;
+    const char *type = static_type_of(node);
+    return type != NULL && strcmp(type, CLS(Object)->name) != 0;
 }

@@ -12,6 +12,10 @@ bool is_primitive_if_integer(const Node *node);
 bool is_int_on_jvm(const Node *node);
 /* False only where a method call on it is sure to be made by reflection. */
 bool has_static_class(const Node *node);
+/* True only where it is sure not to be. */
+bool has_certain_class(const Node *node);
+/* The name of its type, as overload_for_call takes it, or NULL if that is not known. */
+const char *static_type_of(const Node *node);
 /* The hint on an expression, or on the local that it names; else nil. */
 Value hint_of(const Node *node);
 

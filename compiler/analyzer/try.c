@@ -14,7 +14,7 @@ static Node *analyze_catch(Env env, Value clause)
         REJECT_ARGUMENT(env, "Malformed catch, expecting (catch Class name body...)");
     Node *node = node_new(env, NODE_CATCH, clause);
     node->value = (Value)require_class(env, parts.items[1]);
-    bind_local(&env, node, parts.items[2], NULL);
+    bind_local(&env, node, parts.items[2], NULL)->has_declared_type = true;
     node_add(node, analyze_body(env, parts.items + 3, parts.count - 3));
     return node;
 }

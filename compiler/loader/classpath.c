@@ -3,6 +3,7 @@
  */
 #include "compiler/loader/classpath.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -156,8 +157,6 @@ static void follow_manifests(Entries *entries)
     }
 }
 
-static Value join_entries(void);
-
 static const Entries *classpath_entries(void)
 {
     const Entries *known = __atomic_load_n(&known_entries, __ATOMIC_ACQUIRE);
@@ -173,12 +172,12 @@ static const Entries *classpath_entries(void)
     if (given_paths == NULL && default_extension != NULL)
         add_path(entries, default_extension);
     follow_manifests(entries);
-    describe_classpath = join_entries;
+    describe_classpath = classpath_text;
     __atomic_store_n(&known_entries, entries, __ATOMIC_RELEASE);
     return entries;
 }
 
-static Value join_entries(void)
+Value classpath_text(void)
 {
     const Entries *entries = classpath_entries();
     Text text = {0};
@@ -206,13 +205,30 @@ static bool has_resource(const Entry *entry, Value resource)
     return coll_contains(index, resource) || coll_contains(index, string_format("%S/", resource));
 }
 
-bool classpath_finds_in_jar(Value resource)
+static const Entry *holder_of(Value resource)
 {
     const Entries *entries = classpath_entries();
     for (int i = 0; i < entries->count; i++)
         if (has_resource(&entries->items[i], resource))
-            return entries->items[i].is_jar;
-    return false;
+            return &entries->items[i];
+    return NULL;
+}
+
+bool classpath_has(Value resource)
+{
+    return holder_of(resource) != NULL;
+}
+
+Value classpath_read(Value resource)
+{
+    const Entry *entry = holder_of(resource);
+    if (entry == NULL || entry->is_jar)
+        return entry == NULL ? NIL : jar_read(string_to_c(entry->path), resource);
+    Stream *file = input_on_descriptor(
+        CLS(FileInputStream), open_file(path_argument(path_join(entry->path, resource)), O_RDONLY));
+    Items bytes = input_read_fully((Value)file, BYTES, SIZE_MAX);
+    stream_close(file);
+    return items_to_array(BYTES, bytes.start, bytes.count);
 }
 
 static Source *jar_source(const Entry *jar, Value resource)

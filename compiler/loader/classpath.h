@@ -12,8 +12,12 @@ Source *classpath_source(const char *resource);
 /* Visits the source at that path in every entry that has one. */
 void classpath_each_source(const char *resource, void (*visit)(Source *source, void *data),
                            void *data);
-/* Whether the first entry that has a file at this relative path, a string, is a jar. */
-bool classpath_finds_in_jar(Value resource);
+/* Whether some entry has a file at this relative path, a string. */
+bool classpath_has(Value resource);
+/* The first such file as a byte[], or nil. */
+Value classpath_read(Value resource);
+/* The entries, with colons between. */
+Value classpath_text(void);
 /* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */
 void classpath_extend_default(const char *folder);
 /* What to add to the message for a missing namespace: "", or a sentence that says which

@@ -13,6 +13,7 @@
 #include "vm/exec/call.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/defined.h"
+#include "vm/object/foreign.h"
 
 static const char *const type_kind_names[] = {[TYPE_DEFTYPE] = "deftype",
                                               [TYPE_RECORD] = "record",
@@ -24,7 +25,8 @@ static Value from_files;
 
 static bool is_programs_class(const Class *cls)
 {
-    if (!(cls->flags & CLASS_DEFINED) || library_class_namespace(cls->name) != NULL)
+    if (!(cls->flags & CLASS_DEFINED) || is_foreign_class(cls) ||
+        library_class_namespace(cls->name) != NULL)
         return false;
     /* A reify has no name to go by, but its methods do, so it travels whoever made it. */
     if (((const Type *)cls)->kind == TYPE_REIFY)
@@ -279,7 +281,7 @@ static const Kind *describe_record(Encoder *encoder, Value v)
 const Kind *describe_instance(Encoder *encoder, Value v)
 {
     const Type *type = &type_of_instance(v)->type;
-    if (is_proxy_class(&type->base))
+    if (is_proxy_class(&type->base) || is_foreign(v))
         return has_trait(v, TRAIT_THROWABLE) ? describe_exception(encoder, v) : NULL;
     Value *is_programs = encoder_memo(encoder, type);
     if (*is_programs == NIL)

@@ -9,6 +9,8 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
@@ -207,7 +209,7 @@ static Value styled_name(const Class *cls, NameStyle style)
     if (cls->flags & CLASS_ARRAY)
         return string_format("%S[]", styled_name(array_component(cls), style));
     char *name = heap_strdup(cls->name);
-    if (style != NAME_OF_TYPE && !(cls->flags & CLASS_DEFINED))
+    if (style != NAME_OF_TYPE && (!(cls->flags & CLASS_DEFINED) || is_foreign_class(cls)))
         for (char *dollar = strchr(name, '$'); dollar != NULL; dollar = strchr(dollar, '$'))
             *dollar = '.';
     const char *dot = strrchr(name, '.');
@@ -247,10 +249,11 @@ METHOD(Class, getPackageName, 0, 0)
 
 STATIC_METHOD(Class, forName, 1, 3)
 {
-    const char *name = string_to_c(args[0]);
-    Class *cls = name[0] == '[' ? array_class_named(name) : class_find(name);
-    if (cls == NULL)
-        THROW(ClassNotFoundException, "%s", name);
+    if (argc == 3 && is_foreign(args[2]) && class_find(string_to_c(args[0])) == NULL)
+        return call_in_jdk(CLS(Class), "forName", args, argc);
+    Class *cls = host_class(string_to_c(args[0]));
+    if (is_foreign_class(cls) && (argc == 1 || is_truthy(args[1])))
+        foreign_runtime->initialize(cls);
     return (Value)cls;
 }
 

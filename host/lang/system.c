@@ -19,6 +19,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
 CLASS(System, "java.lang.System", "");
@@ -72,6 +73,27 @@ static Value initial_properties(void)
 static Value properties(void)
 {
     return ONCE(initial_properties());
+}
+
+Value system_properties(void)
+{
+    return properties();
+}
+
+Value system_properties_for_java(void)
+{
+    Value chosen = map_empty(), initial = initial_properties();
+    FOR_SEQ (cell, properties()) {
+        Value key = coll_nth(seq_first(cell), 0, NIL), value = coll_nth(seq_first(cell), 1, NIL);
+        if (!is_string(key) || !is_string(value))
+            continue;
+        bool must_agree = string_equals_c(key, "file.encoding") ||
+                          string_equals_c(key, "java.io.tmpdir") ||
+                          string_equals_c(key, "user.home");
+        if (must_agree || !equiv(value, coll_get(initial, key, NIL)))
+            chosen = coll_assoc(chosen, key, value);
+    }
+    return chosen;
 }
 
 /* Working out the classpath can take a while, so it is left until it is asked for. */

@@ -6,6 +6,10 @@
 
 /* A string, or nil. */
 Value system_property(const char *name);
+/* What System/getProperties gives. */
+Value system_properties(void);
+/* A map of those that a JVM is to start with, in place of its own: chiefly what has been set. */
+Value system_properties_for_java(void);
 /* Gives the property java.class.path. The layer above fills it in. */
 extern Value (*describe_classpath)(void);
 Value working_directory(void);

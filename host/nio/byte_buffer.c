@@ -3,6 +3,7 @@
 
 #include "host/io/families.h"
 #include "vm/collections/array.h"
+#include "vm/collections/vector.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 
@@ -444,4 +445,13 @@ METHOD(ByteBuffer, put, 1, 4)
                                 : next_to_write(buffer, source.count);
     memmove(target, source.start, source.count);
     return args[0];
+}
+
+HOST_INTERNAL(rt_byte_buffer_parts, "byte-buffer-parts", 1, 1, "([buffer])",
+              "Gives a buffer's array, its offset in that, and whether it is direct.")
+{
+    if (!is_byte_buffer(args[0]))
+        throw_cast(args[0], "java.nio.ByteBuffer");
+    const ByteBuffer *buffer = AS(ByteBuffer, args[0]);
+    return VECTOR_OF(buffer->array, fixnum(buffer->offset), boolean(buffer->is_direct));
 }

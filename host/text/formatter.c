@@ -3,10 +3,14 @@
 
 #include <stdio.h>
 
+#include "host/text/locale.h"
+#include "vm/collections/array.h"
 #include "vm/collections/equality.h"
 #include "vm/exec/error.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
+#include "vm/seqs/seq.h"
 
 #define ALL_FLAGS "-#+ 0,(<"
 
@@ -198,8 +202,17 @@ static void add_converted(Text *out, const Specifier *specifier, const Conversio
     text_add_repeated(out, ' ', has_flag(specifier, '-') ? padding : 0);
 }
 
+/* Only a JDK knows every locale's digits, marks and names. */
+static Value format_in_jdk(Value locale, Value format, const Value *arguments, int count)
+{
+    Value array = array_from(seq_from_items(arguments, (size_t)count));
+    return call_in_jdk(CLS(String), "format", VALUES_AND_COUNT(locale, format, array));
+}
+
 Value java_format(Value locale, Value format, const Value *arguments, int count)
 {
+    if (locale_unless_us_english(locale) != NIL && jdk_is_at_hand())
+        return format_in_jdk(locale_unless_us_english(locale), format, arguments, count);
     Units units = string_units(format);
     SCRATCH_TEXT(out);
     int taken = 0, index = 0;

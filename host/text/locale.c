@@ -5,6 +5,7 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
 #include "vm/regex/matcher.h"
 #include "vm/text/symbol.h"
 
@@ -41,11 +42,30 @@ static Value default_locale(void)
     return chosen_default != NIL ? chosen_default : LOCALE("en", "US");
 }
 
+/* One with a script or an extension is the JDK's own. */
+static Value as_locale(Value v)
+{
+    return is_foreign(v) && is_instance(v, CLS(Locale)) ? v : (Value)expect(v, CLS(Locale));
+}
+
+Value locale_unless_us_english(Value locale)
+{
+    if (locale == NIL && chosen_default == NIL)
+        return NIL;
+    locale = locale != NIL ? as_locale(locale) : chosen_default;
+    Value tag = to_str(locale);
+    bool is_plain =
+        string_equals_c(tag, "") || string_equals_c(tag, "en") || string_equals_c(tag, "en_US");
+    return is_plain ? NIL : locale;
+}
+
 /* languages has a space on each side of each code. */
 static bool has_language_among(Value locale, const char *languages)
 {
-    const Locale *self = expect(locale != NIL ? locale : default_locale(), CLS(Locale));
-    return strstr(languages, string_to_c(string_format(" %S ", self->language))) != NULL;
+    locale = as_locale(locale != NIL ? locale : default_locale());
+    Value language =
+        is_foreign(locale) ? CALL_METHOD("getLanguage", locale) : AS(Locale, locale)->language;
+    return strstr(languages, string_to_c(string_format(" %S ", language))) != NULL;
 }
 
 NumberMarks locale_number_marks(Value locale)
@@ -136,8 +156,10 @@ STATIC_METHOD(Locale, of, 1, 3)
 
 STATIC_METHOD(Locale, forLanguageTag, 1, 1)
 {
-    Value pattern = ONCE(pattern_compile(string_from_c("-(?:[A-Za-z]{4}(?:-|$))?"), 0));
-    ValueList parts = pattern_split(pattern, args[0], 3);
+    Value plain = ONCE(pattern_compile(string_from_c("(?!und)[A-Za-z]{2,3}(?:-[A-Za-z]{2})?"), 0));
+    if (!is_truthy(CALL_METHOD("matches", CALL_METHOD("matcher", plain, args[0]))))
+        return call_in_jdk(CLS(Locale), "forLanguageTag", args, argc);
+    ValueList parts = pattern_split(ONCE(pattern_compile(string_from_c("-"), 0)), args[0], 2);
     return locale_from_parts(parts.items, parts.count);
 }
 
@@ -148,8 +170,10 @@ STATIC_METHOD(Locale, getDefault, 0, 0)
 
 STATIC_METHOD(Locale, setDefault, 1, 1)
 {
-    chosen_default = (Value)expect(args[0], CLS(Locale));
+    chosen_default = as_locale(args[0]);
     default_case_language = locale_case_language(chosen_default);
+    if (foreign_runtime != NULL)
+        foreign_runtime->call_when_running(CLS(Locale), "setDefault", chosen_default);
     return NIL;
 }
 

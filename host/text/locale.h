@@ -11,6 +11,8 @@ typedef struct NumberMarks {
 
 /* locale is a java.util.Locale, or nil for the default. */
 NumberMarks locale_number_marks(Value locale);
+/* The same locale, or the default for nil; but nil if that is US English, or ROOT. */
+Value locale_unless_us_english(Value locale);
 /* Its language if that has case rules of its own, else NULL. */
 const char *locale_case_language(Value locale);
 

@@ -1,12 +1,15 @@
 /* java.util.Calendar and GregorianCalendar. A calendar is always lenient, and its weeks start on
  * Sunday, the first being the one with the first day in it. */
 #include "host/lang/system.h"
+#include "host/text/locale.h"
 #include "host/time/date.h"
 #include "vm/collections/equality.h"
+#include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
 
 /* clang-format off */
 #define EACH_FIELD(X)                                                                        \
@@ -53,12 +56,15 @@ static Calendar *settled(Value v)
 
 int64_t calendar_millis(Value calendar)
 {
+    if (is_foreign(calendar))
+        return as_long(CALL_METHOD("getTimeInMillis", calendar));
     return settled(calendar)->millis;
 }
 
 Value calendar_zone(Value calendar)
 {
-    return as_calendar(calendar)->zone;
+    return is_foreign(calendar) ? CALL_METHOD("getTimeZone", calendar)
+                                : as_calendar(calendar)->zone;
 }
 
 static int calendar_compare(Value self, Value other)
@@ -114,6 +120,14 @@ CONSTANT(OCTOBER, 9)
 CONSTANT(NOVEMBER, 10)
 CONSTANT(DECEMBER, 11)
 
+/* Weeks, and even the calendar, differ by locale. And a zone may have rules of its own making. */
+static bool is_beyond_built_in(const Value *args, int argc)
+{
+    bool has_locale = argc > 0 && is_instance(args[argc - 1], CLS(Locale));
+    return (argc > 0 && is_foreign(args[0])) ||
+           (locale_unless_us_english(has_locale ? args[argc - 1] : NIL) != NIL && jdk_is_at_hand());
+}
+
 /* Among the arguments, only a TimeZone matters. */
 static Calendar *calendar_now(const Value *args, int argc)
 {
@@ -137,6 +151,8 @@ static void set_parts(Calendar *calendar, const Value *args, int argc)
 
 CONSTRUCTOR(GregorianCalendar, 0, 6)
 {
+    if (constructed_class(args) == CLS(GregorianCalendar) && is_beyond_built_in(args, argc))
+        return call_in_jdk(CLS(GregorianCalendar), "new", args, argc);
     Calendar *calendar = calendar_now(args, argc);
     if (argc >= 3) {
         calendar->shown = (WallTime){0};
@@ -147,6 +163,8 @@ CONSTRUCTOR(GregorianCalendar, 0, 6)
 
 STATIC_METHOD(Calendar, getInstance, 0, 2)
 {
+    if (is_beyond_built_in(args, argc))
+        return call_in_jdk(CLS(Calendar), "getInstance", args, argc);
     return (Value)calendar_now(args, argc);
 }
 
@@ -284,7 +302,7 @@ METHOD(Calendar, getActualMaximum, 1, 1)
     if (as_int(args[1]) == FIELD_DAY_OF_MONTH)
         return fixnum(month_length(time));
     if (as_int(args[1]) != FIELD_DAY_OF_YEAR)
-        THROW(UnsupportedOperationException, "getActualMaximum takes DAY_OF_MONTH or DAY_OF_YEAR");
+        return call_in_jdk(NULL, "getActualMaximum", args, argc);
     return fixnum(day_number(time.year + 1, 0, 1) - day_number(time.year, 0, 1));
 }
 

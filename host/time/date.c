@@ -10,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 
@@ -29,7 +30,8 @@ static Date *as_date(Value v)
 
 int64_t date_millis(Value date)
 {
-    return as_date(date)->millis;
+    return is_foreign(date) && is_instance(date, CLS(Date)) ? as_long(CALL_METHOD("getTime", date))
+                                                            : as_date(date)->millis;
 }
 
 static Value date_of_class(Class *cls, int64_t millis)
@@ -46,6 +48,10 @@ Value date_new(int64_t millis)
 
 static int64_t nanos_of(Value date)
 {
+    if (is_foreign(date))
+        return is_instance(date, CLS(Timestamp))
+                   ? as_long(CALL_METHOD("getNanos", date))
+                   : floor_modulo(date_millis(date), 1000) * NANOS_PER_MILLI;
     return floor_modulo(date_millis(date), 1000) * NANOS_PER_MILLI + as_date(date)->extra_nanos;
 }
 

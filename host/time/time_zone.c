@@ -15,6 +15,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
@@ -40,7 +41,7 @@ typedef struct Observance {
 
 static const TimeZone *as_zone(Value v)
 {
-    if (!has_class(v, CLS(ZoneInfo)))
+    if (!has_class((Value)expect(v, CLS(TimeZone)), CLS(ZoneInfo)))
         throw_cast(v, "java.util.TimeZone");
     return AS(TimeZone, v);
 }
@@ -215,6 +216,8 @@ STATIC_METHOD(TimeZone, getDefault, 0, 0)
 STATIC_METHOD(TimeZone, setDefault, 1, 1)
 {
     chosen_default = args[0] == NIL ? NIL : (Value)as_zone(args[0]);
+    if (foreign_runtime != NULL)
+        foreign_runtime->call_when_running(CLS(TimeZone), "setDefault", args[0]);
     return NIL;
 }
 

@@ -15,20 +15,16 @@
 
 (deftest shows-each-kind-of-member
   (let [lines (set (shown java.io.File))]
-    (doseq [line ["class java.io.File" "(File. _)" "(File. _ _)" "File/separator"
-                  "(File/createTempFile _ _)" "(.getName this)"]]
+    (doseq [line ["class java.io.File" "(File. String)" "(File. File String)" "^String File/separator"
+                  "^File (File/createTempFile String String)" "^String (.getName this)"
+                  "(.deleteOnExit this)"]]
       (is (contains? lines line)))))
 
 (deftest says-where-an-inherited-member-comes-from
-  (is (re-matches #"\(\.getClass this\) +; java\.lang\.Object" (second (shown "text" #"getClass\b")))))
+  (is (re-matches #"\^Class \(\.getClass this\) +; java\.lang\.Object" (second (shown "text" #"getClass\b")))))
 
 (deftest filters-by-a-string-in-any-case
-  (is (= ["class java.io.File" "(.isDirectory this)"] (shown java.io.File "ISDIR"))))
-
-(deftest shows-only-what-java-has-of-a-class-written-in-clojure
-  (is (= ["class java.time.LocalDate"] (shown java.time.LocalDate #"state|getBasis|LocalDate\.")))
-  (is (= ["class java.util.BitSet" "(.flip this ...)"] (shown java.util.BitSet "flip")))
-  (is (= ["interface java.nio.file.Path" "(.toFile this)"] (shown java.nio.file.Path "toFile"))))
+  (is (= ["class java.io.File" "^boolean (.isDirectory this)"] (shown java.io.File "ISDIR"))))
 
 (deftest shows-a-type-that-the-program-defined
   (let [lines (set (shown (Box. 1)))]

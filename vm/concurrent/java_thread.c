@@ -1,12 +1,13 @@
 /* java.lang.Thread, and interrupts.
  *
  * An interrupt is a flag on the Thread object, which waits look at when they are woken. It has
- * nothing to do with Ctrl-C. */
+ * nothing to do with Ctrl-C. Once a thread is known to a JVM, the flag is that of Java's Thread. */
 #include "vm/concurrent/java_thread.h"
 
 #include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/lifecycle.h"
 #include "vm/concurrent/wait.h"
 #include "vm/exec/call.h"
@@ -14,6 +15,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/enum.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/var.h"
 #include "vm/observe/hooks.h"
@@ -39,6 +41,8 @@ typedef struct JavaThread {
     SpinLock lock;  /* keeps `native` from ending while another thread wakes it */
     Thread *native; /* NULL unless it is running */
     WaitList joiners;
+    Value foreign; /* Java's Thread for it, or nil */
+    bool is_guest; /* Java started it, so programs see only `foreign` */
 } JavaThread;
 
 static Value default_handler;
@@ -108,16 +112,61 @@ Value java_thread_current(void)
 
 bool java_thread_is_daemon(Value thread)
 {
+    if (is_foreign(thread))
+        return is_truthy(CALL_METHOD("isDaemon", thread));
     return AS(JavaThread, expect(thread, CLS(Thread)))->is_daemon;
+}
+
+static Value foreign_of(const JavaThread *thread)
+{
+    return __atomic_load_n(&thread->foreign, __ATOMIC_SEQ_CST);
+}
+
+/* Moves an interrupt to Java's Thread, if there is one. */
+static void pass_interrupt_on(JavaThread *thread)
+{
+    if (foreign_of(thread) != NIL &&
+        __atomic_exchange_n(&thread->is_interrupted, false, __ATOMIC_SEQ_CST))
+        foreign_runtime->interrupt(foreign_of(thread));
+}
+
+void java_thread_pair(Value foreign, Value guest_name)
+{
+    JavaThread *thread = AS(JavaThread, java_thread_current());
+    if (guest_name != NIL) {
+        thread->name = guest_name;
+        thread->is_guest = true;
+    }
+    __atomic_store_n(&thread->foreign, foreign, __ATOMIC_SEQ_CST);
+    pass_interrupt_on(thread);
+}
+
+HOST_INTERNAL(rt_thread_parts, "thread-parts", 1, 1, "([thread])",
+              "Gives a thread's Runnable, and Java's Thread for it if a JVM knows it.")
+{
+    const JavaThread *thread = expect(args[0], CLS(Thread));
+    return VECTOR_OF(thread->runnable, foreign_of(thread));
 }
 
 /* Interrupts */
 
+static bool is_interrupted(const JavaThread *thread)
+{
+    return __atomic_load_n(&thread->is_interrupted, __ATOMIC_SEQ_CST) ||
+           (foreign_of(thread) != NIL &&
+            foreign_runtime->is_interrupted(foreign_of(thread), false));
+}
+
 void java_thread_interrupt(Value self)
 {
+    if (is_foreign(self)) {
+        foreign_runtime->interrupt(self);
+        return;
+    }
     JavaThread *thread = AS(JavaThread, self);
-    spin_lock(&thread->lock);
     __atomic_store_n(&thread->is_interrupted, true, __ATOMIC_SEQ_CST);
+    pass_interrupt_on(thread);
+    spin_lock(&thread->lock);
     if (thread->native != NULL)
         thread_unpark(thread->native);
     spin_unlock(&thread->lock);
@@ -126,14 +175,17 @@ void java_thread_interrupt(Value self)
 bool interrupt_is_pending(void)
 {
     JavaThread *thread = AS(JavaThread, this_thread->object);
-    return thread != NULL && __atomic_load_n(&thread->is_interrupted, __ATOMIC_SEQ_CST);
+    return thread != NULL && is_interrupted(thread);
 }
 
 bool interrupt_take(void)
 {
     if (!interrupt_is_pending())
         return false;
-    __atomic_store_n(&AS(JavaThread, this_thread->object)->is_interrupted, false, __ATOMIC_SEQ_CST);
+    JavaThread *thread = AS(JavaThread, this_thread->object);
+    __atomic_store_n(&thread->is_interrupted, false, __ATOMIC_SEQ_CST);
+    if (foreign_of(thread) != NIL)
+        foreign_runtime->is_interrupted(foreign_of(thread), true);
     return true;
 }
 
@@ -151,7 +203,7 @@ METHOD(Thread, interrupt, 0, 0)
 
 METHOD(Thread, isInterrupted, 0, 0)
 {
-    return boolean(__atomic_load_n(&AS(JavaThread, args[0])->is_interrupted, __ATOMIC_SEQ_CST));
+    return boolean(is_interrupted(AS(JavaThread, args[0])));
 }
 
 STATIC_METHOD(Thread, interrupted, 0, 0)
@@ -278,7 +330,10 @@ static void start(JavaThread *thread, bool is_awaited)
 
 void java_thread_start_pooled(Value thread)
 {
-    start(expect(thread, CLS(Thread)), false);
+    if (is_foreign(thread))
+        CALL_METHOD("start", thread);
+    else
+        start(expect(thread, CLS(Thread)), false);
 }
 
 METHOD(Thread, start, 0, 0)
@@ -352,6 +407,9 @@ STATIC_METHOD(Thread, onSpinWait, 0, 0)
 
 STATIC_METHOD(Thread, currentThread, 0, 0)
 {
+    /* A guest may be carrying a virtual thread, so only Java can say. */
+    if (AS(JavaThread, java_thread_current())->is_guest)
+        return call_in_jdk(CLS(Thread), "currentThread", args, argc);
     return java_thread_current();
 }
 
@@ -414,7 +472,10 @@ METHOD(Thread, getName, 0, 0)
 
 METHOD(Thread, setName, 1, 1)
 {
-    AS(JavaThread, args[0])->name = (Value)as_string(args[1]);
+    JavaThread *thread = AS(JavaThread, args[0]);
+    thread->name = (Value)as_string(args[1]);
+    if (foreign_of(thread) != NIL)
+        CALL_METHOD("setName", foreign_of(thread), args[1]);
     return NIL;
 }
 

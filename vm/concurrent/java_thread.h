@@ -11,6 +11,8 @@ Value java_thread_new(Value runnable, Value name);
 /* Starts a thread of a pool. The process does not wait for it, since the pool counts its jobs. */
 void java_thread_start_pooled(Value thread);
 bool java_thread_is_daemon(Value thread);
+/* Tells the calling thread of Java's Thread for it. guest_name is nil unless Java started it. */
+void java_thread_pair(Value foreign, Value guest_name);
 void java_thread_interrupt(Value thread);
 
 /* Whether the calling thread has been interrupted. */

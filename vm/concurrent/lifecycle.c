@@ -2,6 +2,7 @@
 #include "vm/concurrent/lifecycle.h"
 
 #include "vm/concurrent/wait.h"
+#include "vm/object/foreign.h"
 
 static int64_t pending_count;
 static WaitList exit_waiters;
@@ -24,5 +25,7 @@ static bool nothing_is_pending(UNUSED void *data)
 
 void threads_await_exit(void)
 {
-    wait_until(&exit_waiters, nothing_is_pending, NULL, NO_DEADLINE, IGNORE_INTERRUPTS);
+    do
+        wait_until(&exit_waiters, nothing_is_pending, NULL, NO_DEADLINE, IGNORE_INTERRUPTS);
+    while (foreign_runtime != NULL && foreign_runtime->await_threads());
 }

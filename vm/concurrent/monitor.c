@@ -8,6 +8,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
 
 #define BUCKET_COUNT 127
 
@@ -119,7 +120,10 @@ void monitor_leave(const Cleanup *cleanup)
 
 INTERNAL(rt_monitor_enter, "monitor-enter", 1, 1, "([x])", "Takes the lock of x.")
 {
-    lock_object(args[0]);
+    if (is_foreign(args[0]))
+        foreign_runtime->monitor_enter(args[0]);
+    else
+        lock_object(args[0]);
     return NIL;
 }
 
@@ -129,6 +133,8 @@ INTERNAL(rt_monitor_exit, "monitor-exit", 1, 1, "([x])",
     Monitor *monitor = held_monitor(args[0]);
     if (monitor != NULL)
         unlock_monitor(monitor);
+    else if (is_foreign(args[0]))
+        foreign_runtime->monitor_exit(args[0]);
     return NIL;
 }
 
@@ -167,5 +173,7 @@ METHOD(Object, notifyAll, 0, 0)
 
 STATIC_METHOD(Thread, holdsLock, 1, 1)
 {
+    if (is_foreign(args[0]))
+        return call_in_jdk(CLS(Thread), "holdsLock", args, argc);
     return boolean(held_monitor(args[0]) != NULL);
 }

@@ -91,6 +91,8 @@ static const Handler *handler_in(const Frame *frame, Value thrown, bool catches_
 
 static bool try_call_takes(CatchKind kind, Value thrown, bool catches_only)
 {
+    if (kind == CATCH_BOUNDARY)
+        return !catches_only;
     if (is_resume(thrown))
         return false;
     if (kind == CATCH_TOP)
@@ -155,7 +157,7 @@ NOINLINE _Noreturn void rethrow(Value exception)
     if (landing.handler != NULL) {
         landing.frame->base[landing.handler->exception_register] = exception;
         landing.frame->pc = landing.frame->proto->code + landing.handler->target;
-    } else if (is_resume(exception)) {
+    } else if (!landing.activation->is_try_call) {
         resume_arrive(exception);
     } else {
         thread->in_flight = exception;
@@ -224,6 +226,14 @@ _Noreturn void throw_abort(AbortReason reason)
 {
     static Abort aborts[] = {{{&class_Abort}, ABORT_INTERRUPT}, {{&class_Abort}, ABORT_QUIT}};
     rethrow((Value)&aborts[reason]);
+}
+
+bool abort_would_end_thread(void)
+{
+    int tops = 0;
+    for (const Activation *entry = this_thread->activation; entry != NULL; entry = entry->outer)
+        tops += entry->is_try_call && entry->catch_kind == CATCH_TOP;
+    return tops <= 1;
 }
 
 bool try_call(CatchKind kind, Value (*body)(void *data), void *data, Value *outcome)

@@ -60,11 +60,14 @@ static inline _Noreturn void throw_bare(Class *cls)
 /* ClassCastException with the JVM's wording, or NullPointerException if v is nil. */
 _Noreturn void throw_cast(Value v, const char *wanted_class_name);
 
-/* v as a pointer, once it is known to be an instance of cls; else throw_cast. */
+/* The slow part of expect. */
+void expect_subclass(Value v, const Class *cls);
+
+/* v as a pointer, once it is known to be an instance of cls, with its layout; else throw_cast. */
 static inline void *expect(Value v, const Class *cls)
 {
-    if (unlikely(!has_class(v, cls) && !is_instance(v, cls)))
-        throw_cast(v, cls->name);
+    if (unlikely(!has_class(v, cls)))
+        expect_subclass(v, cls);
     return AS(void, v);
 }
 
@@ -83,6 +86,9 @@ static inline bool is_abort(Value thrown)
     return has_class(thrown, CLS(Abort));
 }
 
+/* Whether an abort would pass every REPL and runner, and reach the top of this thread. */
+bool abort_would_end_thread(void);
+
 typedef enum CatchKind {
     /* Handles Throwables on the program's behalf, as a future does. Aborts pass through. */
     CATCH_HANDLE,
@@ -91,6 +97,9 @@ typedef enum CatchKind {
     /* The top of a thread, a REPL or a runner: takes everything, and the debugger counts what
      * reaches it as uncaught. */
     CATCH_TOP,
+    /* Where a long jump must not go on, as over Java's frames: takes everything, a Resume too, for
+     * the caller to throw again beyond them. Whether it is handled is settled further out. */
+    CATCH_BOUNDARY,
 } CatchKind;
 
 /* Runs body(data). Returns true with its value in *outcome, or false with what it threw. */

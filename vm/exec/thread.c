@@ -26,6 +26,7 @@
 #define RESERVE_C_BYTES ((size_t)768 << 10)
 #define SPARE_C_BYTES ((size_t)256 << 10)
 #define C_STACK_BYTES ((size_t)32 << 20)
+#define LONGEST_PARK_UNDER_JAVA_NANOS 20000000
 #define MOST_CALLS_SWEPT_BEFORE_WAITING 256
 /* A crash is reported from a stack of its own, as the thread's may be what ran out. */
 #define SIGNAL_STACK_BYTES ((size_t)128 << 10)
@@ -36,6 +37,7 @@
 
 _Thread_local Thread *this_thread;
 bool threads_are_running;
+sem_t *request_bell;
 
 /* The collector walks this list with the world stopped, so each change to it is one store. */
 static Thread *all_threads;
@@ -79,11 +81,16 @@ static void thread_retire(Thread *thread)
     thread->next = NULL;
 }
 
-static void thread_adopt(Thread *thread, size_t c_stack_bytes)
+static void set_c_stack_limit(Thread *thread, size_t c_stack_bytes)
 {
     size_t held_back = RESERVE_C_BYTES + SPARE_C_BYTES;
     size_t usable = c_stack_bytes > 2 * held_back ? c_stack_bytes - held_back : c_stack_bytes / 2;
     thread->c_stack_limit = (char *)__builtin_frame_address(0) - usable;
+}
+
+static void thread_adopt(Thread *thread, size_t c_stack_bytes)
+{
+    set_c_stack_limit(thread, c_stack_bytes);
     char *signal_stack = (char *)thread->registers + MAPPED_BYTES - SIGNAL_STACK_BYTES;
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
     thread->handle = pthread_self();
@@ -111,6 +118,53 @@ void runtime_start(size_t max_heap)
     class_ancestors(CLS(OutOfMemoryError));
 }
 
+static void thread_end(void)
+{
+    NOTIFY(hooks.on_thread_end);
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    thread_retire(this_thread);
+    this_thread = NULL;
+}
+
+/* How much of the calling OS thread's stack lies below the caller. */
+static size_t c_stack_left(void)
+{
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t size;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    return (size_t)((char *)__builtin_frame_address(0) - (char *)lowest);
+}
+
+bool thread_arrive(void)
+{
+    roots_register_thread();
+    Thread *thread = thread_prepare(collector_try_alloc(sizeof(Thread)));
+    if (thread == NULL)
+        roots_unregister_thread();
+    else
+        thread_adopt(thread, c_stack_left());
+    return thread != NULL;
+}
+
+void thread_depart(void)
+{
+    thread_end();
+    roots_unregister_thread();
+}
+
+void thread_stand_in(Thread *thread, void (*body)(void *data), void *data)
+{
+    char *own_limit = thread->c_stack_limit;
+    set_c_stack_limit(thread, c_stack_left());
+    this_thread = thread;
+    body(data);
+    this_thread = NULL;
+    thread->c_stack_limit = own_limit;
+}
+
 typedef struct Launch {
     Thread *thread;
     void (*body)(Value argument);
@@ -122,9 +176,7 @@ static void *run_launch(void *data)
     Launch *launch = data;
     thread_adopt(launch->thread, C_STACK_BYTES);
     launch->body(take_value(&launch->argument));
-    NOTIFY(hooks.on_thread_end);
-    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    thread_retire(launch->thread);
+    thread_end();
     return NULL;
 }
 
@@ -188,6 +240,8 @@ void thread_request(Thread *thread, Request request)
     __atomic_or_fetch(&thread->requests, request, __ATOMIC_SEQ_CST);
     __atomic_store_n(&thread->limit, NULL, __ATOMIC_SEQ_CST);
     sem_post(&thread->wakeup);
+    if (request_bell != NULL)
+        sem_post(request_bell);
 }
 
 static bool take_request(Thread *thread, Request request)
@@ -277,6 +331,9 @@ void thread_park(int64_t deadline)
     if (this_thread->frame - this_thread->frames < MOST_CALLS_SWEPT_BEFORE_WAITING)
         locals_sweep();
     __atomic_store_n(&this_thread->parked_until, deadline, __ATOMIC_RELAXED);
+    if (this_thread->is_called_by_java &&
+        deadline > monotonic_nanos() + LONGEST_PARK_UNDER_JAVA_NANOS)
+        deadline = monotonic_nanos() + LONGEST_PARK_UNDER_JAVA_NANOS;
     change_parking(this_thread, NOT_PARKED, PARKED);
     if (deadline == NO_DEADLINE) {
         sem_wait(wakeup);

@@ -79,6 +79,8 @@ typedef struct Thread {
     void *debug_state;    /* belongs to debug/ */
     struct Track *track;  /* this and the next belong to debug/record/ */
     bool is_unrecorded;
+    /* Java is calling it, and may interrupt it without a word. So it never parks for long. */
+    bool is_called_by_java;
 } Thread;
 
 extern _Thread_local Thread *this_thread;
@@ -91,10 +93,20 @@ void runtime_start(size_t max_heap);
 /* Runs body(argument) on a new detached OS thread with no dynamic bindings and SIGINT blocked.
  * body must catch what it throws (error.h). */
 Thread *thread_start(void (*body)(Value argument), Value argument);
+/* Makes a Thread of the calling OS thread, which a library started; false if memory is out. It has
+ * no dynamic bindings, and must call thread_depart before it ends. */
+bool thread_arrive(void);
+void thread_depart(void);
+/* Runs body(data) on the calling OS thread in the place of `thread`, whose own OS thread must run
+ * no Clojure code meanwhile. The caller is no Thread, but the collector knows it. body must not
+ * throw. */
+void thread_stand_in(Thread *thread, void (*body)(void *data), void *data);
 Thread *thread_main(void);
 /* Calls visit on each live thread, under a lock: visit must not allocate or throw. */
 void thread_each(void (*visit)(Thread *thread, void *data), void *data);
 
+/* If it is set, thread_request posts this too, for whoever answers for threads that cannot poll. */
+extern sem_t *request_bell;
 /* Posts a request and wakes the thread if it is parked. Safe in a signal handler. */
 void thread_request(Thread *thread, Request request);
 /* Serves waiting requests, and so may throw. Call it when a system call fails with EINTR. */

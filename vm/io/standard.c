@@ -11,6 +11,7 @@
 
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
 
@@ -198,6 +199,8 @@ static Value run_shutdown_hooks(UNUSED void *data)
         CALL_METHOD("start", seq_first(cell));
     FOR_SEQ (cell, hooks)
         CALL_METHOD("join", seq_first(cell));
+    if (foreign_runtime != NULL)
+        foreign_runtime->shut_down();
     return NIL;
 }
 

@@ -3,6 +3,7 @@
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 
 Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width, Value inner)
@@ -20,6 +21,8 @@ Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width,
 Stream *stream_of(Value v, const Class *cls)
 {
     Stream *stream = expect(v, cls);
+    if (is_foreign(v))
+        return NULL;
     Class *base = stream->header.cls;
     while ((base->flags & CLASS_DEFINED) != 0)
         base = class_ancestors(base)[1];
@@ -44,6 +47,8 @@ Stream *expect_stream(Value v, const Class *cls)
 
 bool has_own_method(Value v, const char *name, int argc)
 {
+    if (is_foreign(v))
+        return strcmp(name, "readLine") != 0 || is_instance(v, CLS(BufferedReader));
     Value method = member_find(class_of(v), MEMBER_METHOD, name, argc);
     return method != NONE && !has_class(method, CLS(Builtin));
 }

@@ -21,6 +21,16 @@ void collector_run_with_finalizers(void)
     GC_invoke_finalizers();
 }
 
+void collector_run_finalizers(void)
+{
+    GC_invoke_finalizers();
+}
+
+size_t collector_run_count(void)
+{
+    return GC_get_gc_no();
+}
+
 size_t collector_heap_bytes(void)
 {
     return GC_get_heap_size();
@@ -111,6 +121,21 @@ void collector_on_death(void *object, void (*finalize)(void *object, void *unuse
     GC_register_finalizer_no_order(object, finalize, NULL, NULL, NULL);
 }
 
+void collector_on_isolation(void *object, void (*finalize)(void *object, void *data), void *data)
+{
+    GC_register_finalizer_ignore_self(object, finalize, data, NULL, NULL);
+}
+
+Value *root_new(void)
+{
+    return GC_malloc_uncollectable(sizeof(Value));
+}
+
+void root_free(Value *root)
+{
+    GC_free(root);
+}
+
 bool weak_link(void **link)
 {
     return GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY;
@@ -120,6 +145,12 @@ void weak_link_until_freed(void **link)
 {
     if (GC_register_long_link(link, *link) != GC_SUCCESS)
         GC_add_roots(link, link + 1);
+}
+
+void weak_link_forget(void **link)
+{
+    if (!GC_unregister_disappearing_link(link))
+        GC_unregister_long_link(link);
 }
 
 static void *read_link(void *link)

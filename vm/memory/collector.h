@@ -9,6 +9,11 @@ void collector_run(void);
 /* Collects, and then runs the finalizers of what has died. */
 void collector_run_with_finalizers(void);
 
+/* Runs the finalizers of what earlier collections found dead. */
+void collector_run_finalizers(void);
+/* How many collections there have been. */
+size_t collector_run_count(void);
+
 size_t collector_heap_bytes(void);
 size_t collector_free_bytes(void);
 /* All that has been allocated since the start. */
@@ -41,6 +46,14 @@ void collector_make_room(size_t size, size_t unhindered);
  * allocation, so it must not allocate, throw or wait for a lock that is held across one. */
 void collector_on_death(void *object, void (*finalize)(void *object, void *unused));
 
+/* The same, but not while any other object that has such a finalizer can reach it. So finalize may
+ * bring it back to life. An object in a cycle is never finalized. */
+void collector_on_isolation(void *object, void (*finalize)(void *object, void *data), void *data);
+
+/* A zeroed word that is a root until it is freed; NULL if memory is out. */
+Value *root_new(void);
+void root_free(Value *root);
+
 /* Keeps an object alive up to this point, for code that has been using only what it owns. */
 static inline void keep_alive(const void *object)
 {
@@ -53,6 +66,8 @@ bool weak_link(void **link);
 /* The same, but the link lasts as long as a finalizer could still reach the object. If memory is
  * out, the object is kept for ever. */
 void weak_link_until_freed(void **link);
+/* Withdraws a link of either kind, so that its memory can be used again. */
+void weak_link_forget(void **link);
 void *weak_link_read(void *const *link);
 
 #endif

@@ -112,6 +112,11 @@ size_t heap_cap(void)
     return cap;
 }
 
+size_t heap_live_bytes(void)
+{
+    return live_bytes;
+}
+
 bool heap_is_under_pressure(void)
 {
     return is_under_pressure;

@@ -10,6 +10,8 @@
 /* max_heap 0 is the default cap. threads is the list for roots_start. */
 void heap_start(size_t max_heap, Thread *const *threads);
 size_t heap_cap(void);
+/* What the last collection left. */
+size_t heap_live_bytes(void);
 /* Where much is live, lets up to so much be allocated between collections. 0 ends that. */
 void heap_allow_longer_interval(size_t bytes);
 /* Whether so much is live that seqs which only the debugger wants are to be let go. */

@@ -55,6 +55,25 @@ int roots_create_thread(const pthread_attr_t *attributes, void *(*run)(void *dat
     return error;
 }
 
+void roots_allow_other_threads(void)
+{
+    GC_allow_register_threads();
+}
+
+void roots_register_thread(void)
+{
+    struct GC_stack_base base;
+    GC_get_stack_base(&base);
+    heap_lift_cap();
+    GC_register_my_thread(&base);
+    heap_restore_cap();
+}
+
+void roots_unregister_thread(void)
+{
+    GC_unregister_my_thread();
+}
+
 void roots_check(void)
 {
     const Thread *thread = this_thread;

@@ -31,6 +31,12 @@ void roots_start(Thread *const *threads);
 /* pthread_create, for a thread that the collector is to know. The heap may be full. */
 int roots_create_thread(const pthread_attr_t *attributes, void *(*run)(void *data), void *data);
 
+/* Lets threads that a library starts become known. Call it first from one that is. */
+void roots_allow_other_threads(void);
+/* For the calling thread, which must be forgotten again before it ends. */
+void roots_register_thread(void);
+void roots_unregister_thread(void);
+
 /* Asserts that the calling thread may allocate now. The checked build does so at each refill. */
 void roots_check(void);
 

@@ -8,7 +8,6 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
-#include "vm/object/namespace.h"
 #include "vm/text/text.h"
 
 #define INDEX_SIZE 2048
@@ -79,7 +78,7 @@ static void build_index(void)
     }
 }
 
-static Class *host_class_named(const char *name)
+Class *class_row_named(const char *name)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, build_index);
@@ -87,24 +86,10 @@ static Class *host_class_named(const char *name)
     return row == 0 ? NULL : &__start_framelet_classes[row - 1];
 }
 
-static Class *defined_class_named(const char *name)
+Class *defined_class_named(const char *name)
 {
     Value classes = __atomic_load_n(&defined_classes, __ATOMIC_ACQUIRE);
     return classes == NIL ? NULL : AS(Class, coll_get(classes, string_from_c(name), NIL));
-}
-
-Class *class_find(const char *name)
-{
-    if (name[0] == '[')
-        return array_class_named(name);
-    Class *cls = host_class_named(name);
-    if (cls == NULL)
-        cls = defined_class_named(name);
-    if (cls == NULL && library.load_class != NULL) {
-        library.load_class(name);
-        cls = defined_class_named(name);
-    }
-    return cls;
 }
 
 void class_register(Class *cls)
@@ -133,7 +118,7 @@ Value class_list(void)
 {
     Value classes = vector_empty();
     for (Class *row = __start_framelet_classes; row < __stop_framelet_classes; row++) {
-        if (host_class_named(row->name) == row)
+        if (class_row_named(row->name) == row)
             classes = vector_conj(classes, (Value)row);
     }
     coll_each_entry(defined_classes, add_defined_class, &classes);
@@ -148,7 +133,7 @@ static Class **resolve_supers(const Class *cls)
         char name[MAX_CLASS_NAME] = {0};
         size_t length = strcspn(rest, " ");
         memcpy(name, rest, length < sizeof name ? length : sizeof name - 1);
-        Class *super = host_class_named(name);
+        Class *super = class_row_named(name);
         if (super == NULL)
             panic("%s names the unknown supertype %s", cls->name, name);
         LIST_PUSH(supers, super);

@@ -98,7 +98,8 @@ typedef enum ClassFlag {
     CLASS_INTERFACE = 1,
     CLASS_PRIMITIVE = 2, /* long, int and the like: no value has such a class */
     CLASS_ARRAY = 4,
-    CLASS_DEFINED = 8, /* made at run time; the Class is the start of a Type (type.h) */
+    CLASS_DEFINED = 8,  /* made at run time; the Class is the start of a Type (type.h) */
+    CLASS_FOREIGN = 16, /* defined too, and its instances live in a JVM (foreign.h) */
 } ClassFlag;
 
 /* A class is itself a value, of class java.lang.Class. */
@@ -181,8 +182,13 @@ Class **class_ancestors(Class *cls);
 bool class_extends(Class *cls, const Class *ancestor);
 bool is_instance(Value v, const Class *cls);
 
-/* The class with this full name, or NULL. */
+/* The class with this full name, from the first provider that has it (class_loading.h); or NULL. */
 Class *class_find(const char *name);
+/* The same, but never a JDK's. */
+Class *class_find_own(const char *name);
+/* The first two providers: the rows, and the classes made at run time. */
+Class *class_row_named(const char *name);
+Class *defined_class_named(const char *name);
 /* Makes a class made at run time findable, in place of any earlier one of its name. */
 void class_register(Class *cls);
 /* Every findable class, as a vector. */

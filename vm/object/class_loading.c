@@ -1,7 +1,8 @@
-/* What lib/framelet/host/define.clj needs in order to make host classes in Clojure. An instance of
- * one has a single field, its state. */
+/* Where classes come from: the chain of providers, and what lib/framelet/host/define.clj needs in
+ * order to make host classes in Clojure. An instance of one has a single field, its state. */
 #include "vm/object/class_loading.h"
 
+#include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
@@ -9,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/defined.h"
 #include "vm/object/member.h"
+#include "vm/object/namespace.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
@@ -71,6 +73,7 @@ static const struct {
     {"java.util.zip.ZipInputStream", "framelet.host.io.zip-input"},
     {"java.util.zip.ZipOutputStream", "framelet.host.io.zip-output"},
     {"javax.crypto.", "framelet.host.util.security"},
+    {"riddley.Util", "framelet.host.clojure.lang"},
     {"sun.nio.fs.", "framelet.host.nio.files"},
 };
 
@@ -93,7 +96,43 @@ const char *library_class_namespace(const char *class_name)
 
 bool is_library_class(const Class *cls)
 {
-    return (cls->flags & CLASS_DEFINED) != 0 && library_class_namespace(cls->name) != NULL;
+    return (cls->flags & (CLASS_DEFINED | CLASS_FOREIGN)) == CLASS_DEFINED &&
+           library_class_namespace(cls->name) != NULL;
+}
+
+static Class *class_from_library(const char *name)
+{
+    if (library.load_class == NULL)
+        return NULL;
+    library.load_class(name);
+    return defined_class_named(name);
+}
+
+static ClassProvider providers[] = {class_row_named, defined_class_named, class_from_library, NULL};
+
+void class_provide_last(ClassProvider provider)
+{
+    providers[COUNT_OF(providers) - 1] = provider;
+}
+
+static Class *ask_providers(const char *name, size_t count)
+{
+    if (name[0] == '[')
+        return array_class_named(name);
+    Class *cls = NULL;
+    for (size_t i = 0; i < count && providers[i] != NULL && cls == NULL; i++)
+        cls = providers[i](name);
+    return cls;
+}
+
+Class *class_find(const char *name)
+{
+    return ask_providers(name, COUNT_OF(providers));
+}
+
+Class *class_find_own(const char *name)
+{
+    return ask_providers(name, COUNT_OF(providers) - 1);
 }
 
 Class *host_class(const char *name)

@@ -30,6 +30,11 @@ INTERFACE(IType, "clojure.lang.IType", "");
 
 /* Names */
 
+const char *bridged_method_name(BridgedMethod method)
+{
+    return bridged_names[method];
+}
+
 static Value name_of(Value name)
 {
     return is_string(name) ? name : AS(Symbol, expect(name, CLS(Symbol)))->name;
@@ -366,7 +371,7 @@ INTERNAL(rt_interface_methods, "interface-methods", 1, 1, "([interface])",
     for (Class **cls = class_ancestors(expect(args[0], CLS(Class))); *cls != NULL; cls++) {
         if (*cls == CLS(Object))
             continue;
-        if (!((*cls)->flags & CLASS_DEFINED))
+        if (((*cls)->flags & (CLASS_DEFINED | CLASS_FOREIGN)) != CLASS_DEFINED)
             return NIL;
         FOR_SEQ (cell, AS(DefinedType, *cls)->places)
             names = coll_conj(names, seq_first(seq_first(cell)));

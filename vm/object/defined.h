@@ -35,7 +35,9 @@ typedef struct DefinedType {
     const Ops *inherited_ops; /* what it does where no method of its own applies */
     Coercion *coercions;      /* for each field; NULL if no field has one */
     int32_t name_hash;
-    Class *proxied; /* the host class that a proxy extends; NULL for any other type */
+    Class *proxied;        /* the host class that a proxy extends; NULL for any other type */
+    Class *twin;           /* of a foreign class: what programs see in its place, or NULL */
+    struct Mirror *mirror; /* of a foreign class, or a proxy of one; belongs to host/jvm/ */
 } DefinedType;
 
 static inline DefinedType *type_of_instance(Value instance)
@@ -56,6 +58,8 @@ extern uint32_t method_epoch;
 Value add_interfaces(Value supers, Value interfaces);
 /* A type with no fields, members or ops. supers is a vector of classes. */
 DefinedType *defined_type_new(TypeKind kind, const char *name, Value supers);
+/* The name of a bridged method. */
+const char *bridged_method_name(BridgedMethod method);
 /* Records where a method is, and makes it a member. name is a string. */
 void type_place_method(DefinedType *type, Value name, Value place);
 /* Gives the type a member whose code is a NATIVE, with the type as its one capture. */

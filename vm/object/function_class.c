@@ -13,6 +13,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/defined.h"
 #include "vm/object/exceptions.h"
+#include "vm/object/foreign.h"
 #include "vm/text/symbol.h"
 
 /* A map from the address of a function's code to its class. The class keeps that code from
@@ -63,6 +64,8 @@ Class *visible_class_of(Value v)
 {
     if (has_class(v, CLS(UnhashedMap)) || has_class(v, CLS(UnhashedSet)))
         return class_ancestors(class_of(v))[1];
+    if (is_foreign(v) && type_of_instance(v)->twin != NULL)
+        return type_of_instance(v)->twin;
     const void *code = code_of(v);
     if (code == NULL)
         return class_of(v);

@@ -4,6 +4,7 @@
 #include "vm/exec/activation.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
+#include "vm/object/foreign.h"
 #include "vm/object/namespace.h"
 #include "vm/text/text.h"
 
@@ -123,6 +124,8 @@ Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
 {
     bool is_inherited = kind != MEMBER_CONSTRUCTOR || class_has_trait(cls, TRAIT_THROWABLE);
     for (Class **above = class_ancestors(cls); *above != NULL; above++) {
+        if (is_foreign_class(cls) && !is_foreign_class(*above) && *above != CLS(IProxy))
+            continue;
         Value fn = member_declared(*above, kind, name);
         if (fn != NONE && accepts(fn, argc))
             return fn;
@@ -134,8 +137,9 @@ Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
 
 void members_complete(Class *cls)
 {
-    for (Class **above = class_ancestors(cls); library.load_class != NULL && *above != NULL;
-         above++)
+    if (library.load_class == NULL || is_foreign_class(cls))
+        return;
+    for (Class **above = class_ancestors(cls); *above != NULL; above++)
         if (!((*above)->flags & CLASS_DEFINED))
             library.load_class((*above)->name);
 }
@@ -143,12 +147,22 @@ void members_complete(Class *cls)
 /* What marks the stand-in for a Java class that a library names (compiler/loader/imports.c). */
 INTERFACE(AbsentClass, "framelet.lang.AbsentClass", "");
 
+void throw_absent_class(const char *name)
+{
+    if (has_prefix(name, "clojure.lang."))
+        THROW(ClassNotFoundException, "%s, a class of JVM Clojure that framelet does not have",
+              name);
+    THROW(ClassNotFoundException, "%s, a Java class that a JDK (17 or later) would supply", name);
+}
+
 static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int argc)
 {
     Value class_value = (Value)cls;
     if (site->owner != NULL && class_extends(site->owner, CLS(AbsentClass)))
-        THROW(ClassNotFoundException, "%s, a Java class that framelet does not have",
-              site->owner->name);
+        throw_absent_class(site->owner->name);
+    if (site->reach != REACH_ANY && !jdk_is_at_hand())
+        THROW(UnsupportedOperationException, "This use of %s.%s needs a JDK (17 or later)",
+              cls->name, site->name);
     const Class *hinted = site->hinted_class != NULL ? class_find(site->hinted_class) : NULL;
     if (hinted != NULL && !class_extends(cls, hinted))
         THROW(ClassCastException, "class %s cannot be cast to class %s", cls->name, hinted->name);
@@ -179,11 +193,13 @@ static Value find_for_site(const MemberSite *site, Class *cls, int argc)
 
 static Value resolve_member(const MemberSite *site, Class *cls, int argc)
 {
-    Value fn = find_for_site(site, cls, argc);
-    if (fn != NONE)
-        return fn;
-    members_complete(cls);
-    fn = find_for_site(site, cls, argc);
+    Value fn = site->reach == REACH_ANY ? find_for_site(site, cls, argc) : NONE;
+    if (fn == NONE && site->reach == REACH_ANY) {
+        members_complete(cls);
+        fn = find_for_site(site, cls, argc);
+    }
+    if (fn == NONE && foreign_runtime != NULL)
+        fn = foreign_runtime->find_member(site, cls, argc);
     if (fn == NONE)
         throw_no_member(site, cls, argc);
     return fn;
@@ -206,14 +222,16 @@ static NOINLINE Value learn_member(MemberSite *site, Class *cls, const Value *ar
 {
     if (cls == CLS(Nil))
         throw_nil_receiver(site);
-    if (site->owner != NULL && takes_receiver(site->kind))
-        expect(args[0], site->owner);
+    if (site->owner != NULL && takes_receiver(site->kind) && !is_instance(args[0], site->owner))
+        throw_cast(args[0], site->owner->name);
+    Value fn = resolve_member(site, cls, argc);
+    if (foreign_runtime != NULL)
+        fn = foreign_runtime->share_member(site, cls, fn);
     const MemberCache *older = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
     if (older != NULL && older->length == MAX_CACHED_CLASSES)
         older = NULL;
     MemberCache *entry = NEW(MemberCache);
-    *entry = (MemberCache){cls, resolve_member(site, cls, argc), argc,
-                           older == NULL ? 1 : older->length + 1, older};
+    *entry = (MemberCache){cls, fn, argc, older == NULL ? 1 : older->length + 1, older};
     __atomic_store_n(&site->cache, entry, __ATOMIC_RELEASE);
     return entry->fn;
 }

@@ -21,7 +21,7 @@ void member_define(Class *cls, MemberKind kind, const char *name, Value fn);
 /* The member that cls itself declares, or NONE. */
 Value member_declared(Class *cls, MemberKind kind, const char *name);
 /* The nearest such member among cls's ancestors that takes argc arguments (any, if negative), or
- * NONE. argc counts the receiver. */
+ * NONE. argc counts the receiver. It never gives one of Java's (foreign.h). */
 Value member_find(Class *cls, MemberKind kind, const char *name, int argc);
 /* Loads the members that lib/ adds to cls and its ancestors. A call site does so before it fails.
  */
@@ -29,6 +29,13 @@ void members_complete(Class *cls);
 void member_each_declared(Class *cls,
                           void (*visit)(MemberKind kind, const char *name, Value fn, void *data),
                           void *data);
+
+/* Whose member a site calls. */
+typedef enum Reach {
+    REACH_ANY,      /* framelet's, or else Java's */
+    REACH_JAVA,     /* Java's, even where the built-in class has one */
+    REACH_JAVA_RAW, /* the same, and an object that it gives is never copied (foreign.h) */
+} Reach;
 
 /* A call site: a callable value that finds the member on first use and remembers it. owner is NULL
  * for an instance member that is looked up on its receiver. */
@@ -41,9 +48,15 @@ typedef struct MemberSite {
     /* What the JVM would know of the receiver. These only decide how a bad call fails. */
     const char *hinted_class;
     bool is_reflective;
+    /* For choosing an overload (overloads.h): the arguments after any receiver. It may be NULL. */
+    const char *const *static_types;
+    Reach reach;
 } MemberSite;
 
 Value member_site_new(MemberKind kind, Class *owner, const char *name);
+
+/* For a class that a JVM would have found. */
+_Noreturn void throw_absent_class(const char *name);
 
 /* For a value that is no number where one is needed. If it is an argument of a method that the JVM
  * would call by reflection, this throws as that does; else it returns. */

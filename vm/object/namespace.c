@@ -19,10 +19,13 @@ Library library;
 /* A map from name to namespace, or nil. */
 static Value namespaces;
 
-/* Classes outside java.lang that every namespace sees. */
-static const char *const default_imports[] = {"java.math.BigDecimal", "java.math.BigInteger",
-                                              "java.util.concurrent.Callable",
-                                              "clojure.lang.Compiler"};
+/* The classes that every namespace sees, besides those of java.lang that are built in. */
+static const char *const default_imports[] = {
+    "java.math.BigDecimal",       "java.math.BigInteger",        "java.util.concurrent.Callable",
+    "clojure.lang.Compiler",      "java.lang.Deprecated",        "java.lang.Override",
+    "java.lang.Package",          "java.lang.RuntimePermission", "java.lang.SecurityManager",
+    "java.lang.SuppressWarnings", "java.lang.ThreadGroup",
+};
 
 static Value namespace_meta(Value self)
 {
@@ -179,7 +182,7 @@ static Class *default_import(Value symbol)
         if (string_equals_c((Value)name, class_simple_name(default_imports[i])))
             return class_find(default_imports[i]);
     }
-    return class_find(string_to_c(string_format(JAVA_LANG "%S", (Value)name)));
+    return class_find_own(string_to_c(string_format(JAVA_LANG "%S", (Value)name)));
 }
 
 Value namespace_lookup(Namespace *ns, Value symbol)

@@ -15,6 +15,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/function_class.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
@@ -55,9 +56,9 @@ static bool can_be_extended(Class *cls)
         return true;
     bool is_host_class = cls->flags == 0 || library_class_namespace(cls->name) != NULL;
     return is_host_class && member_declared(cls, MEMBER_CONSTRUCTOR, "new") != NONE &&
-           !has_prefix(cls->name, "clojure.lang.") && !class_has_trait(cls, TRAIT_NUMBER) &&
-           !class_has_trait(cls, TRAIT_CHAR_SEQUENCE) && cls != CLS(Boolean) &&
-           cls != CLS(Character);
+           (cls->flags != 0 || !has_prefix(cls->name, "clojure.lang.")) &&
+           !class_has_trait(cls, TRAIT_NUMBER) && !class_has_trait(cls, TRAIT_CHAR_SEQUENCE) &&
+           cls != CLS(Boolean) && cls != CLS(Character);
 }
 
 static Value *mappings_slot(Value proxy)
@@ -109,6 +110,10 @@ static DefinedType *proxy_type_new(const char *name, Class *proxied, Value super
     DefinedType *type = defined_type_new(TYPE_REIFY, name, supers);
     type->proxied = proxied;
     type->inherited_ops = proxied->ops;
+    if (is_foreign_class(proxied)) {
+        type->type.base.flags |= CLASS_FOREIGN;
+        type->mirror = ((DefinedType *)proxied)->mirror;
+    }
     if (proxied->flags & CLASS_DEFINED)
         memcpy(type->bridged, ((DefinedType *)proxied)->bridged, sizeof type->bridged);
     FOR_SEQ (cell, names)
@@ -144,11 +149,15 @@ static void set_mappings(Value proxy, Value mappings)
                                                   VECTOR_OF((Value)blank), names));
     __atomic_store_n(mappings_slot(proxy), mappings, __ATOMIC_RELEASE);
     __atomic_store_n(&AS(Object, proxy)->cls, &type->type.base, __ATOMIC_RELEASE);
+    if (is_foreign(proxy))
+        foreign_runtime->note_mappings(proxy, mappings);
 }
 
 NATIVE(construct_proxy, "framelet.rt/construct-proxy", 0, VARIADIC)
 {
     DefinedType *type = AS(DefinedType, native_captures(args)[0]);
+    if (is_foreign_class(type->proxied))
+        return foreign_runtime->construct_proxy(&type->type.base, args, argc);
     if (is_stateless(type->proxied))
         return (Value)object_alloc(&type->type.base, sizeof(Object) + sizeof(Value));
     Value model = construct(type->proxied, args, argc);
@@ -168,9 +177,11 @@ INTERNAL(rt_proxy_class, "proxy-class", 3, 3, "([name superclass interfaces])",
     if (known_class(key) != NULL)
         return (Value)known_class(key);
     Class *proxied = expect(args[1], CLS(Class));
-    if (!can_be_extended(proxied))
-        THROW(UnsupportedOperationException, "Cannot proxy %s", proxied->name);
-    Value supers = add_interfaces(VECTOR_OF(args[1], (Value)CLS(IProxy)), args[2]);
+    if (is_foreign_class(proxied) || !can_be_extended(proxied))
+        proxied = foreign_runtime != NULL ? foreign_runtime->class_to_extend(proxied) : NULL;
+    if (proxied == NULL)
+        THROW(UnsupportedOperationException, "Cannot proxy %s", AS(Class, args[1])->name);
+    Value supers = add_interfaces(VECTOR_OF((Value)proxied, (Value)CLS(IProxy)), args[2]);
     DefinedType *type = proxy_type_new(string_to_c(args[0]), proxied, supers, NIL);
     type_define_native(type, MEMBER_CONSTRUCTOR, "new", &construct_proxy);
     return (Value)remember_class(key, type);
@@ -238,6 +249,8 @@ INTERNAL(rt_call_super, "call-super", 2, VARIADIC, "([name proxy & args])",
 {
     const char *name = string_to_c(args[0]);
     Class *proxied = type_of_instance(expect_proxy(args[1]))->proxied;
+    if (is_foreign_class(proxied))
+        return foreign_runtime->call_super(name, args + 1, argc - 1);
     Value result = call_inherited_op(name, args + 1, argc - 1);
     if (result == NONE)
         result = read_inherited(name, args + 1, argc - 1);

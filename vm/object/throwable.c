@@ -5,6 +5,7 @@
 #include "vm/io/io.h"
 #include "vm/memory/heap.h"
 #include "vm/object/exceptions.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
 
@@ -177,8 +178,15 @@ METHOD(Throwable, getSuppressed, 0, 0)
 Value exception_elements(Value exception)
 {
     Value replaced = as_exception(exception)->host_trace;
-    return replaced != NIL ? typed_array(CLS(StackTraceElement), replaced)
-                           : trace_to_elements(AS(Exception, exception)->trace);
+    if (replaced != NIL)
+        return typed_array(CLS(StackTraceElement), replaced);
+    Value own = trace_to_elements(AS(Exception, exception)->trace);
+    if (!is_foreign(exception))
+        return own;
+    Value elements = foreign_runtime->frames_left_by(exception);
+    FOR_SEQ (cell, own)
+        elements = vector_conj(elements, seq_first(cell));
+    return typed_array(CLS(StackTraceElement), elements);
 }
 
 METHOD(Throwable, getStackTrace, 0, 0)

@@ -6,6 +6,7 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "vm/object/foreign.h"
 #include "vm/object/type.h"
 #include "vm/object/var.h"
 #include "vm/print/printer.h"
@@ -53,6 +54,10 @@ static void print_described(Printer *printer, Value v, Value description)
 
 static void print_fields(Printer *printer, Value v)
 {
+    if (is_foreign(v)) {
+        print_described(printer, v, foreign_runtime->fields_of(v));
+        return;
+    }
     const Type *type = (const Type *)class_of(v);
     if (type->kind != TYPE_DEFTYPE || type->field_count == 0) {
         print_opaque(printer, v);
@@ -151,6 +156,8 @@ bool print_inertly(Printer *printer, Value v)
     const Class *cls = class_of(v);
     if (has_trait(v, TRAIT_THROWABLE))
         print_exception(printer, v);
+    else if (is_foreign(v) && has_prefix(cls->name, "java.util.") && is_plain_java_collection(v))
+        print_mutable(printer, v, print_java_collection);
     else if ((cls->flags & CLASS_DEFINED) && ((const Type *)cls)->kind != TYPE_RECORD)
         print_mutable(printer, v, print_fields);
     else if (is_number(v) || is_persistent_data(v) || is_self_contained(cls) ||

@@ -328,7 +328,9 @@
   getter throws is left out."
   [x]
   (into {}
-        (for [method (.getMethods (.getClass x))
+        (for [method (if (framelet.rt/foreign? x)
+                       (framelet.rt/java-members (class x) "getMethods")
+                       (.getMethods (.getClass x)))
               :let [key (property-key (.getName method))]
               :when (and key
                          (zero? (.getParameterCount method))
@@ -336,5 +338,5 @@
                          (not (java.lang.reflect.Modifier/isStatic (.getModifiers method)))
                          (not (.startsWith (.getName method) "getAnd")))]
           (try
-            [key (.invoke method x nil)]
+            [key (clojure.lang.Reflector/invokeInstanceMethod x (.getName method) nil)]
             (catch Exception _ nil)))))

@@ -79,12 +79,29 @@
     (throw (IllegalArgumentException. (str "Can not write to non-file URL <" url ">"))))
   (make-output-stream (url->file url) opts))
 
+(defn- of-socket
+  "Socket cannot be extended by name, since it exists only where there is a JDK."
+  [open otherwise]
+  (fn [x opts]
+    (if (and (framelet.rt/foreign? x) (instance? (Class/forName "java.net.Socket") x))
+      (open x opts)
+      (otherwise x opts))))
+
+(defn- url-input-stream [url opts]
+  (make-input-stream (if (#{"file" "jar"} (.getProtocol url))
+                       (.openStream url)
+                       ((framelet.rt/java-member nil "openStream" false) url))
+                     opts))
+
 (def ^:private text-refusals
   {:make-reader (refusal "a Reader") :make-writer (refusal "a Writer")})
 
 (doseq [[kind methods]
         [[nil text-refusals]
-         [Object {}]
+         [Object {:make-input-stream (of-socket #(make-input-stream (.getInputStream %1) %2)
+                                                (refusal "an InputStream"))
+                  :make-output-stream (of-socket #(make-output-stream (.getOutputStream %1) %2)
+                                                 (refusal "an OutputStream"))}]
          [InputStream {:make-input-stream (buffered BufferedInputStream #(BufferedInputStream. %))}]
          [OutputStream
           {:make-output-stream (buffered BufferedOutputStream #(BufferedOutputStream. %))}]
@@ -92,7 +109,7 @@
          [Writer {:make-writer (buffered BufferedWriter #(BufferedWriter. %))}]
          [File {:make-input-stream #(make-input-stream (FileInputStream. %1) %2)
                 :make-output-stream #(make-output-stream (FileOutputStream. %1 (:append %2)) %2)}]
-         [URL {:make-input-stream #(make-input-stream (.openStream %1) %2)
+         [URL {:make-input-stream url-input-stream
                :make-output-stream url-output-stream}]
          [URI (by-way-of #(.toURL %))]
          [String (by-way-of url-or-file)]
@@ -104,9 +121,9 @@
   (some->> opts (apply hash-map)))
 
 (defn reader
-  "Opens x as a BufferedReader. x may be a Reader, an InputStream, a File, a URL or URI, an array of
-  bytes or chars, or a string that is a URL or else a path. The option :encoding is UTF-8 unless
-  given. Close it when done, as with-open does."
+  "Opens x as a BufferedReader. x may be a Reader, an InputStream, a File, a URL or URI, a Socket, an
+  array of bytes or chars, or a string that is a URL or else a path. The option :encoding is UTF-8
+  unless given. Close it when done, as with-open does."
   [x & opts]
   (make-reader x (options opts)))
 

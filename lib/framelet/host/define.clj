@@ -89,3 +89,26 @@
                 java.util.function.LongBinaryOperator "applyAsLong"
                 method)]
       #(clojure.lang.Reflector/invokeInstanceMethod target own %&))))
+
+(defn beyond
+  "Says that the class ends here, with words for what was asked. Where the program has called a
+  member of java.time, java.text, java.net or java.security, a JDK's then takes the call over."
+  [& words]
+  (throw (UnsupportedOperationException. (str (apply str words) " needs a JDK (17 or later)"))))
+
+(defn in-java
+  "Calls a method of Java's own class, on what Java gets for x. The result stays Java's."
+  [x method & args]
+  (apply (framelet.rt/java-member nil method true) x args))
+
+(defn made-in-java
+  "The same for a static member, or for the constructor, which is called new."
+  [class-name member & args]
+  (apply (framelet.rt/java-member class-name member true) args))
+
+(defn check-us-english
+  "The built-in formats know only US English. nil is the default locale."
+  [locale]
+  (let [tag (str (or locale (java.util.Locale/getDefault)))]
+    (when-not (#{"en" "en_US"} tag)
+      (beyond "Formatting for the locale \"" tag "\""))))

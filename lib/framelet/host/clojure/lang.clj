@@ -1,6 +1,6 @@
 (ns ^:no-doc framelet.host.clojure.lang
   "The rarer members of clojure.lang's classes, each by way of the core function that does its job."
-  (:require [framelet.host.define :refer [extend-host]])
+  (:require [framelet.host.define :refer [defhost extend-host make]])
   (:import [clojure.lang AFn Agent ArityException Compiler Delay IFn LispReader Namespace Numbers
             PersistentTreeMap PersistentTreeSet RT ReaderConditional Ref Reflector TaggedLiteral
             Util Var]))
@@ -17,6 +17,8 @@
 (extend-host Compiler
   (^:field CHAR_MAP munged-characters)
   (^:field LOADER (compiler-var "LOADER"))
+  (^:field METHOD (compiler-var "METHOD"))
+  (^:field CLEAR_SITES (compiler-var "CLEAR_SITES"))
   (^:field LINE (compiler-var "LINE"))
   (^:field COLUMN (compiler-var "COLUMN"))
   (^:field SOURCE #'*source-path*)
@@ -39,6 +41,19 @@
   (hasJavaClass [this] (some? (hinted-class this)))
   (getJavaClass [this] (hinted-class this))
   (getPrimitiveType [_] nil))
+
+;; What a code walker sets up in order to expand macros as the compiler would. riddley, on which
+;; potemkin and specter stand, does a part of that in Java, by running the JVM's own analyzer.
+
+(defhost "clojure.lang.Compiler$ObjExpr" []
+  (^:static new [_tag] (make "clojure.lang.Compiler$ObjExpr" nil)))
+
+(defhost "clojure.lang.Compiler$ObjMethod" []
+  (^:static new [_expression _parent] (make "clojure.lang.Compiler$ObjMethod" nil)))
+
+(defhost "riddley.Util" []
+  (^:static localBinding [_number local _tag _form] (framelet.rt.host/local-binding local))
+  (^:static localArgument [_number local _tag] (framelet.rt.host/local-binding local)))
 
 (def ^:private checks-spec-asserts (atom (Boolean/getBoolean "clojure.spec.check-asserts")))
 

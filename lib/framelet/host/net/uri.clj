@@ -2,7 +2,7 @@
   "java.net's URI, URL, URLEncoder and URLDecoder. The state of a URI or URL is a map of its parts
   as they were written, escapes and all."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [defhost is-a? make state]])
+            [framelet.host.define :refer [beyond defhost is-a? make state]])
   (:import [java.io ByteArrayInputStream File FileInputStream FileNotFoundException IOException]
            [java.net MalformedURLException URISyntaxException]))
 
@@ -271,7 +271,7 @@
   (case (.getProtocol this)
     "file" (FileInputStream. (unescape (.getPath this) "UTF-8"))
     "jar" (open-jar-entry (.getPath this))
-    (throw (IOException. (str "Cannot open " this ": only file: and jar: URLs can be read")))))
+    (beyond "Opening " this)))
 
 (defhost "java.net.URL" [java.io.Serializable]
   (^:static new
@@ -295,8 +295,10 @@
   (getRef [this] (:fragment (state this)))
   (openStream [this] (open-stream this))
   (openConnection [this]
-    (make (if (= "jar" (.getProtocol this)) "java.net.JarURLConnection" "java.net.URLConnection")
-          this))
+    (case (.getProtocol this)
+      "file" (make "java.net.URLConnection" this)
+      "jar" (make "java.net.JarURLConnection" this)
+      (beyond "Connecting to " this)))
   (toURI [this] (parse-uri (str this)))
   (toExternalForm [this] (str this))
   (toString [this] (join-reference (state this)))

@@ -1,9 +1,9 @@
 (ns ^:no-doc framelet.host.text.date-format
-  "java.text.SimpleDateFormat, with English names whatever the locale.
+  "java.text.SimpleDateFormat, in US English. A JDK does the rest.
 
   A pattern is split into pieces: strings that stand for themselves, and [letter width] pairs."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [change! defhost make state]])
+            [framelet.host.define :refer [beyond change! check-us-english defhost made-in-java make state]])
   (:import [java.text ParseException]
            [java.util Calendar Date GregorianCalendar TimeZone]))
 
@@ -73,6 +73,7 @@
 
 (defn- format-field [calendar [letter width :as piece]]
   (cond
+    (and (= letter \z) (> width 3)) (beyond "The full name of a time zone")
     (= letter \z) (framelet.rt.host/time-zone-name (.getTimeZone calendar) (.getTimeInMillis calendar))
     (#{\Z \X} letter) (offset-text calendar piece)
     (named? piece) (let [index (cond-> (.get calendar (fields letter)) (= letter \E) dec)]
@@ -130,6 +131,8 @@
    Calendar/HOUR Calendar/AM_PM Calendar/MINUTE Calendar/SECOND Calendar/MILLISECOND])
 
 (defn- parse-date [{:keys [pieces zone lenient?]} text]
+  (when (some #(and (vector? %) (#{\G \Y \w \W \F \u} (first %))) pieces)
+    (beyond "Parsing an era or a week"))
   (let [regex (apply str "^" (map piece-regex pieces (concat (rest pieces) [nil])))
         match (re-find (re-pattern regex) text)
         values (into {}
@@ -140,6 +143,8 @@
         calendar (doto (GregorianCalendar. (values Calendar/ZONE_OFFSET zone)) .clear)]
     (doseq [field given]
       (.set calendar field (values field)))
+    (when (and (not match) (some #(and (vector? %) (= \z (first %))) pieces))
+      (beyond "Parsing the name of this time zone"))
     (when-not (and match (or lenient? (every? #(= (values %) (.get calendar %)) given)))
       (throw (ParseException. (str "Unparseable date: \"" text "\"") 0)))
     (.getTime calendar)))
@@ -147,15 +152,21 @@
 (defn- with-pattern [settings pattern]
   (assoc settings :pattern pattern :pieces (pieces-of pattern)))
 
-(defn- date-format [pattern]
+(defn- date-format [pattern locale]
+  (check-us-english locale)
   (make "java.text.SimpleDateFormat"
         (atom (with-pattern {:zone (TimeZone/getDefault) :lenient? true} pattern))))
 
+(defn format-in-java [own]
+  (doto (made-in-java "java.text.SimpleDateFormat" "new" (.toPattern own) java.util.Locale/US)
+    (.setTimeZone (.getTimeZone own))
+    (.setLenient (.isLenient own))))
+
 (defhost "java.text.SimpleDateFormat" [java.text.DateFormat]
   (^:static new
-   ([] (date-format "M/d/yy, h:mm a"))
-   ([pattern] (date-format pattern))
-   ([pattern _locale] (date-format pattern)))
+   ([] (date-format "M/d/yy, h:mm a" nil))
+   ([pattern] (date-format pattern nil))
+   ([pattern locale] (date-format pattern locale)))
   (format [this date] (format-date @(state this) date))
   (parse [this text] (parse-date @(state this) text))
   (toPattern [this] (:pattern @(state this)))

@@ -1,7 +1,8 @@
 (ns ^:no-doc framelet.host.text.number-format
-  "java.text's formats of numbers, and MessageFormat, which stands on them."
+  "java.text's formats of numbers, and MessageFormat, which stands on them: their plainer patterns, in
+  US English. A JDK does the rest."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [change! defhost make state]])
+            [framelet.host.define :refer [beyond change! check-us-english defhost in-java made-in-java make state]])
   (:import [java.math RoundingMode]
            [java.text Format ParseException]))
 
@@ -15,8 +16,8 @@
 (defn- parse-number-pattern [pattern]
   (let [[_ prefix whole fraction exponent suffix & negative] (re-matches number-pattern pattern)
         zeros #(count (filter #{\0} %))]
-    (when (or (nil? whole) (and exponent (not= whole "0")))
-      (throw (IllegalArgumentException. (str "Unsupported number pattern \"" pattern "\""))))
+    (when (or (nil? whole) (and exponent (not= whole "0")) (re-find #"[¤‰]|''|0#+(?:\.|$)|\..*#0" pattern))
+      (beyond "The number pattern \"" pattern "\""))
     {:pattern pattern
      :prefix (str/replace prefix "'" "")
      :suffix (str/replace suffix "'" "")
@@ -53,13 +54,7 @@
          (if (neg? exponent) "E-" "E")
          (format (str "%0" exponent-width "d") (abs exponent)))))
 
-(defn- marks-of
-  "A map from the US marks for groups and fractions to those of a locale."
-  [locale]
-  (let [sample (String/format locale "%,.1f" (object-array [1000000.0]))]
-    {\, (nth sample 1) \. (nth sample 9)}))
-
-(defn- format-number [{:keys [prefix suffix negative marks] :as settings} n]
+(defn- format-number [{:keys [prefix suffix negative] :as settings} n]
   (cond
     (not (number? n)) (throw (IllegalArgumentException. "Cannot format given Object as a Number"))
     (NaN? n) "NaN"
@@ -68,59 +63,76 @@
                          (infinite? n) "∞"
                          (:exponent-width settings) (scientific-digits-of settings n)
                          :else (digits-of settings n))]
-            (str before (str/escape digits (or marks {})) after))))
+            (str before digits after))))
 
-(defn- parse-number [{:keys [prefix scale marks]} text]
-  (let [[_ sign digits] (re-find (re-pattern (str "^(-?)" (java.util.regex.Pattern/quote prefix)
-                                                  "(\\d[\\d,]*(?:\\.\\d+)?|\\.\\d+)"))
-                                 (str/escape text (zipmap (vals marks) (keys marks))))]
+(defn- parse-number [{:keys [prefix suffix negative grouped? whole-only?]} text]
+  (let [[_ sign digits after] (re-matches #"(?s)(-?)(\d[\d,]*(?:\.\d+)?|\.\d+)?(.*)" text)]
+    (when (or (seq prefix) (seq suffix) negative whole-only? (re-find #"^[E∞N]" after)
+              (and (not grouped?) (some #{\,} digits)))
+      (beyond "Parsing by this format"))
     (when-not digits
       (throw (ParseException. (str "Unparseable number: \"" text "\"") 0)))
-    (let [n (/ (rationalize (bigdec (str sign (str/replace digits "," "")))) scale)]
-      (if (and (integer? n) (<= Long/MIN_VALUE n Long/MAX_VALUE)) (long n) (double n)))))
+    (let [n (rationalize (bigdec (str sign (str/replace digits "," ""))))]
+      (cond
+        (and (zero? n) (seq sign)) -0.0
+        (and (integer? n) (<= Long/MIN_VALUE n Long/MAX_VALUE)) (long n)
+        :else (double n)))))
 
-(defn- decimal-format [pattern locale]
+(defn- decimal-format
+  "`in-java` makes the JDK's own. :steps has each call that has changed it since."
+  [pattern locale in-java & {:as more}]
+  (check-us-english locale)
   (make "java.text.DecimalFormat"
-        (atom (assoc (parse-number-pattern pattern) :marks (some-> locale marks-of)))))
+        (atom (merge (parse-number-pattern pattern) {:in-java in-java :steps []} more))))
 
-(defn- us-format
-  "For money and percentages, whose signs and spacing are known only for the US."
-  [pattern locale]
-  (when-not (#{"" "en" "en_US"} (str locale))
-    (throw (UnsupportedOperationException. (str "This format is known only for en_US, not " locale))))
-  (decimal-format pattern nil))
+(defn- standard-format [method pattern locale & more]
+  (apply decimal-format pattern locale
+         #(made-in-java "java.text.NumberFormat" method (or locale java.util.Locale/US))
+         more))
 
-(defhost "java.text.DecimalFormatSymbols" []
-  (^:static new [& [locale]] (make "java.text.DecimalFormatSymbols" locale))
-  (^:static getInstance [& [locale]] (make "java.text.DecimalFormatSymbols" locale)))
+(defn- step! [this method argument f]
+  (change! this #(update (f %) :steps conj [method argument])))
+
+(defn format-in-java [own]
+  (let [settings @(state own)
+        twin ((:in-java settings))]
+    (doseq [[method argument] (:steps settings)]
+      (in-java twin method argument))
+    twin))
 
 (defhost "java.text.NumberFormat" [Format]
-  (^:static getInstance [& [locale]] (decimal-format "#,##0.###" locale))
-  (^:static getNumberInstance [& [locale]] (decimal-format "#,##0.###" locale))
-  (^:static getIntegerInstance [& [locale]] (decimal-format "#,##0" locale))
-  (^:static getPercentInstance [& [locale]] (us-format "#,##0%" locale))
-  (^:static getCurrencyInstance [& [locale]] (us-format "$#,##0.00" locale))
+  (^:static getInstance [& [locale]] (standard-format "getInstance" "#,##0.###" locale))
+  (^:static getNumberInstance [& [locale]] (standard-format "getInstance" "#,##0.###" locale))
+  (^:static getIntegerInstance [& [locale]]
+   (standard-format "getIntegerInstance" "#,##0" locale :whole-only? true))
+  (^:static getPercentInstance [& [locale]] (standard-format "getPercentInstance" "#,##0%" locale))
+  (^:static getCurrencyInstance [& [locale]]
+   (when (= "en" (str locale))
+     (beyond "The currency of no country"))
+   (standard-format "getCurrencyInstance" "$#,##0.00" locale))
   (format [this n] (format-number @(state this) n))
   (parse [this text] (parse-number @(state this) text))
-  (setGroupingUsed [this grouped?] (change! this assoc :grouped? grouped?))
-  (setRoundingMode [this mode] (change! this assoc :rounding mode))
-  (setMinimumIntegerDigits [this n] (change! this assoc :min-whole n))
+  (setGroupingUsed [this grouped?] (step! this "setGroupingUsed" grouped? #(assoc % :grouped? grouped?)))
+  (setRoundingMode [this mode] (step! this "setRoundingMode" mode #(assoc % :rounding mode)))
+  (setMinimumIntegerDigits [this n] (step! this "setMinimumIntegerDigits" n #(assoc % :min-whole n)))
   (setMinimumFractionDigits [this n]
-    (change! this #(-> % (assoc :min-fraction n) (update :max-fraction max n))))
+    (step! this "setMinimumFractionDigits" n #(-> % (assoc :min-fraction n) (update :max-fraction max n))))
   (setMaximumFractionDigits [this n]
-    (change! this #(-> % (assoc :max-fraction n) (update :min-fraction min n)))))
+    (step! this "setMaximumFractionDigits" n #(-> % (assoc :max-fraction n) (update :min-fraction min n)))))
 
 (defhost "java.text.DecimalFormat" ["java.text.NumberFormat"]
-  (^:static new [& [pattern symbols]] (decimal-format (or pattern "#,##0.###") (some-> symbols state)))
-  (applyPattern [this pattern] (change! this merge (parse-number-pattern pattern)))
+  (^:static new
+   ([] (standard-format "getInstance" "#,##0.###" nil))
+   ([pattern] (decimal-format pattern nil #(made-in-java "java.text.DecimalFormat" "new" pattern))))
+  (applyPattern [this pattern] (step! this "applyPattern" pattern #(merge % (parse-number-pattern pattern))))
   (toPattern [this] (:pattern @(state this))))
 
 ;; Messages
 
 (defn- format-argument [x kind style]
   (cond
-    (not (contains? #{nil "number"} kind))
-    (throw (IllegalArgumentException. (str "Unsupported format type: " kind)))
+    (or (not (contains? #{nil "number"} kind)) (= style "currency") (instance? java.util.Date x))
+    (beyond "A message with " (or style kind "a date"))
 
     (or kind (number? x))
     (format-number (parse-number-pattern
@@ -130,6 +142,7 @@
     :else (String/valueOf x)))
 
 (defn- format-message [pattern args]
+  (check-us-english nil)
   (str/replace pattern
                #"''|'((?:[^']|'')*)'?|\{(\d+)(?:,\s*(\w+)\s*(?:,\s*([^}]*))?)?\}"
                (fn [[whole quoted index kind style]]
@@ -142,7 +155,9 @@
                    :else whole))))
 
 (defhost "java.text.MessageFormat" [Format]
-  (^:static new [pattern & _locale] (make "java.text.MessageFormat" pattern))
+  (^:static new [pattern & [locale]]
+   (check-us-english locale)
+   (make "java.text.MessageFormat" pattern))
   (^:static format [pattern args] (format-message pattern args))
   (format [this args] (format-message (state this) args))
   (toPattern [this] (state this)))

@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.time.enums
   "The enums of java.time, whose state is their symbol, and TemporalAdjusters."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [constant make state]]
+            [framelet.host.define :refer [check-us-english constant make state]]
             [framelet.host.time.calendar :as calendar :refer [fail]]
             [framelet.host.time.members :as members]
             [framelet.host.time.moment :as moment])
@@ -52,11 +52,6 @@
 
 ;;; Months and days of the week
 
-(defn check-english [locale]
-  (when-not (#{"" "en"} (.getLanguage locale))
-    (throw (UnsupportedOperationException.
-            (str "The names of months and days are known only in English, not for " locale)))))
-
 (defn display-name
   "In the width of a pattern: 4 letters for the full name, 5 for its initial, fewer for three letters."
   [constant-name width]
@@ -83,7 +78,7 @@
              'minus #(nth-one (- (value %1) %2))
              'adjustInto #(moment/object (moment/with-field (moment/of %2) field (value %1)))
              'getDisplayName (fn [this style locale]
-                               (check-english locale)
+                               (check-us-english locale)
                                (display-name (state this) ([4 3 5] (quot (.ordinal style) 2)))))
       {'of #(if (<= 1 % (count names))
               (nth-one %)

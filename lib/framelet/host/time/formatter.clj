@@ -1,9 +1,10 @@
 (ns ^:no-doc framelet.host.time.formatter
-  "DateTimeFormatter. Its state has :elements (see pattern.clj), perhaps a :zone and
-  :defaults for fields, and :strict? if a day past the end of its month is an error rather than the last day."
-  (:require [framelet.host.define :refer [defenum make state]]
+  "DateTimeFormatter. Its state has :elements (see pattern.clj), perhaps a :zone and :defaults for
+  fields, :strict? if a day past the end of its month is an error rather than the last day,
+  :by-locale? if its text depends on the locale, and :in-java, a function that makes the JDK's own."
+  (:require [clojure.string :as str]
+            [framelet.host.define :refer [beyond check-us-english defenum in-java made-in-java make state]]
             [framelet.host.time.calendar :as calendar :refer [fail]]
-            [framelet.host.time.enums :as enums]
             [framelet.host.time.members :as members]
             [framelet.host.time.moment :as moment]
             [framelet.host.time.pattern :as pattern :refer [elements]]
@@ -82,7 +83,7 @@
           offset (moment/zoned (moment/epoch-nanos (assoc local :offset OFFSET_SECONDS)) zone)
           zone (moment/in-zone local zone)
           :else local))
-      (or time date (fail "It holds neither a date nor a time")))))
+      (or time date (beyond "Parsing what is neither a whole date nor a time")))))
 
 (defn parse
   "Gives the moment that `convert` makes of the one in the text."
@@ -137,24 +138,43 @@
                                (if (vector? part) (mapv hide part) (assoc part :show (constantly ""))))
                              instant)))))
 
-(def standard
-  (memoize #(formatter {:elements (standard-elements %) :strict? (not= % 'RFC_1123_DATE_TIME)})))
+(def ^:private class-name "java.time.format.DateTimeFormatter")
 
-(defn- with-locale [this locale]
-  (when (some :in-words? (flatten (:elements (state this))))
-    (enums/check-english locale))
-  this)
+(def standard
+  (memoize (fn [standard-name]
+             (formatter {:elements (standard-elements standard-name)
+                         :strict? (not= standard-name 'RFC_1123_DATE_TIME)
+                         :in-java #(made-in-java class-name (str standard-name))}))))
+
+(defn- derived
+  "The formatter that a method gives for one argument, which makes these changes to the state."
+  [this method argument changes]
+  (formatter (assoc (merge (state this) changes) :in-java #(in-java this method argument))))
+
+(defn with-locale [this locale]
+  (when (:by-locale? (state this))
+    (check-us-english locale))
+  (derived this "withLocale" (or locale (java.util.Locale/getDefault)) nil))
+
+(defn by-locale?
+  "Whether a pattern has names or weeks."
+  [text]
+  (some? (re-find #"[GEeaYwzO]|MMM|LLL|QQQ|qqq|ZZZZ" (str/replace text #"'[^']*'" ""))))
 
 (defn of-pattern
-  ([text] (formatter {:elements (elements text)}))
-  ([text locale] (with-locale (of-pattern text) locale)))
+  ([text] (of-pattern text nil))
+  ([text locale]
+   (with-locale (formatter {:elements (elements text)
+                            :by-locale? (by-locale? text)
+                            :in-java #(made-in-java class-name "ofPattern" text)})
+                locale)))
 
 (defenum "java.time.format.ResolverStyle" [] STRICT SMART LENIENT)
 
 (defn- with-resolver-style [this style]
   (when (= "LENIENT" (str style))
-    (throw (UnsupportedOperationException. "Only STRICT and SMART resolving are supported")))
-  (formatter (assoc (state this) :strict? (= "STRICT" (str style)))))
+    (beyond "Lenient resolving"))
+  (derived this "withResolverStyle" style {:strict? (= "STRICT" (str style))}))
 
 (defenum "java.time.format.FormatStyle" [] FULL LONG MEDIUM SHORT)
 
@@ -164,20 +184,28 @@
 (defn- time-pattern [style]
   (nth ["h:mm:ss\u202fa zzzz" "h:mm:ss\u202fa z" "h:mm:ss\u202fa" "h:mm\u202fa"] (.ordinal style)))
 
+(defn- localized [text method & styles]
+  (with-locale (formatter {:elements (elements text)
+                           :by-locale? true
+                           :in-java #(apply made-in-java class-name method styles)})
+               nil))
+
 (defn- localized-date-time
   ([style] (localized-date-time style style))
-  ([date-style time-style] (of-pattern (str (date-pattern date-style) ", " (time-pattern time-style)))))
+  ([date-style time-style]
+   (localized (str (date-pattern date-style) ", " (time-pattern time-style))
+              "ofLocalizedDateTime" date-style time-style)))
 
-(members/define "java.time.format.DateTimeFormatter" []
+(members/define class-name []
   {:methods {'format format-temporal
              'parse #(moment/object (parse %1 %2 identity))
-             'withZone #(formatter (assoc (state %1) :zone (zones/checked %2)))
+             'withZone #(derived %1 "withZone" %2 {:zone (zones/checked %2)})
              'getZone #(:zone (state %))
              'withResolverStyle with-resolver-style
              'withLocale with-locale}
    :statics {'ofPattern of-pattern
-             'ofLocalizedDate (comp of-pattern date-pattern)
-             'ofLocalizedTime (comp of-pattern time-pattern)
+             'ofLocalizedDate #(localized (date-pattern %) "ofLocalizedDate" %)
+             'ofLocalizedTime #(localized (time-pattern %) "ofLocalizedTime" %)
              'ofLocalizedDateTime localized-date-time}
    :fields (into {}
                  (for [standard-name '[ISO_LOCAL_DATE ISO_OFFSET_DATE ISO_DATE ISO_ORDINAL_DATE

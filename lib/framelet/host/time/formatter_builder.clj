@@ -1,13 +1,14 @@
 (ns ^:no-doc framelet.host.time.formatter-builder
   "DateTimeFormatterBuilder. Its state is an atom of :sections, the elements so far and then those of
-  each optional section that is open, with :any-case? and :defaults."
-  (:require [framelet.host.define :refer [defhost make state]]
+  each optional section that is open, with :any-case?, :defaults and :by-locale?. :steps has each
+  call so far, so that the JDK's own can be brought to the same point."
+  (:require [framelet.host.define :refer [beyond in-java made-in-java make state]]
             [framelet.host.time.enums :as enums]
+            [framelet.host.time.formatter :as formatter]
+            [framelet.host.time.members :as members]
             [framelet.host.time.pattern :as pattern]))
 
-(defn- change! [builder f & args]
-  (apply swap! (state builder) f args)
-  builder)
+(def ^:private class-name "java.time.format.DateTimeFormatterBuilder")
 
 (defn- in-any-case [part]
   (if (vector? part)
@@ -23,32 +24,61 @@
             "Cannot call optionalEnd() as there was no previous call to optionalStart()")))
   (update-in (update settings :sections pop) [:sections (- (count sections) 2)] conj (peek sections)))
 
-(defn- finished [settings]
-  (if (next (:sections settings))
+(defn- replay [steps]
+  (reduce (fn [builder [method args]] (apply in-java builder method args))
+          (made-in-java class-name "new")
+          steps))
+
+(defn- finished [{:keys [sections steps] :as settings}]
+  (if (next sections)
     (recur (end-section settings))
     (make "java.time.format.DateTimeFormatter"
-          {:elements (first (:sections settings)) :defaults (:defaults settings)})))
+          (assoc (select-keys settings [:defaults :by-locale?])
+                 :elements (first sections)
+                 :in-java #(in-java (replay steps) "toFormatter")))))
 
-(defn- fraction [field least most point?]
+(defn- add-fraction [settings field least most point?]
   (when-not ('#{NANO_OF_SECOND MICRO_OF_SECOND MILLI_OF_SECOND} (enums/field field))
-    (throw (UnsupportedOperationException. (str "Only a second has a fraction here, not " field))))
-  (pattern/fraction-between least most point?))
+    (beyond "A fraction of " field))
+  (add settings [(pattern/fraction-between least most point?)]))
 
-(defhost "java.time.format.DateTimeFormatterBuilder" []
-  (^:static new [] (make "java.time.format.DateTimeFormatterBuilder" (atom {:sections [[]]})))
-  (parseCaseInsensitive [this] (change! this assoc :any-case? true))
-  (parseCaseSensitive [this] (change! this assoc :any-case? false))
-  (parseDefaulting [this field value] (change! this assoc-in [:defaults (enums/field field)] value))
-  (appendPattern [this text] (change! this add (pattern/elements text)))
-  (appendValue
-   ([this field] (.appendValue this field 1))
-   ([this field width] (change! this add [(pattern/number (enums/field field) width)])))
-  (appendFraction [this field least most point?] (change! this add [(fraction field least most point?)]))
-  (appendOffsetId [this] (change! this add (pattern/elements "XXXXX")))
-  (appendZoneId [this] (change! this add (pattern/elements "VV")))
-  (appendLiteral [this text] (change! this add [(pattern/literal (str text))]))
-  (append [this formatter] (change! this add (:elements (state formatter))))
-  (appendOptional [this formatter] (change! this add [(vec (:elements (state formatter)))]))
-  (optionalStart [this] (change! this update :sections conj []))
-  (optionalEnd [this] (change! this end-section))
-  (toFormatter [this & [locale]] (cond-> (finished @(state this)) locale (.withLocale locale))))
+(defn- add-value [settings field & [width & more]]
+  (when more
+    (beyond "A value with a range of widths"))
+  (add settings [(pattern/number (enums/field field) (or width 1))]))
+
+(defn- add-formatter [settings other as-parts]
+  (let [{:keys [elements by-locale?]} (members/state-of "java.time.format.DateTimeFormatter" other)]
+    (-> (add settings (as-parts elements))
+        (update :by-locale? #(or % by-locale?)))))
+
+(def ^:private steps
+  "Each method that changes a builder, as a function of its settings and the arguments."
+  {'parseCaseInsensitive #(assoc % :any-case? true)
+   'parseCaseSensitive #(assoc % :any-case? false)
+   'parseDefaulting #(assoc-in %1 [:defaults (enums/field %2)] %3)
+   'appendPattern (fn [settings text]
+                    (-> (add settings (pattern/elements text))
+                        (update :by-locale? #(or % (formatter/by-locale? text)))))
+   'appendValue add-value
+   'appendFraction add-fraction
+   'appendOffsetId #(add % (pattern/elements "XXXXX"))
+   'appendZoneId #(add % (pattern/elements "VV"))
+   'appendLiteral #(add %1 [(pattern/literal (str %2))])
+   'append #(add-formatter %1 %2 identity)
+   'appendOptional #(add-formatter %1 %2 (comp vector vec))
+   'optionalStart #(update % :sections conj [])
+   'optionalEnd end-section})
+
+(defn- step-method [[method step]]
+  [method (fn [builder & args]
+            (swap! (state builder) #(update (apply step % args) :steps conj [(str method) args]))
+            builder)])
+
+(members/define class-name []
+  {:methods (into {'toFormatter (fn [this & [locale]] (formatter/with-locale (finished @(state this)) locale))}
+                  (map step-method steps))
+   :statics {'new #(make class-name (atom {:sections [[]] :steps []}))}})
+
+(defn builder-in-java [builder]
+  (replay (:steps @(state builder))))

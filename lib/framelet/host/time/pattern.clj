@@ -4,6 +4,7 @@
   An element is a map: (:show moment) gives its text, :regex matches such a text, and (:read text)
   gives a map of the fields in it. An optional section is a vector of elements."
   (:require [clojure.string :as str]
+            [framelet.host.define :refer [beyond]]
             [framelet.host.time.calendar :as calendar :refer [padded]]
             [framelet.host.time.enums :as enums]
             [framelet.host.time.moment :as moment :refer [field-value]]
@@ -139,6 +140,8 @@
 
 (defn- letter-element [letter width]
   (when (> width (most-letters letter 0))
+    (when (str/includes? "BEFGWcgpuvyYz" (str letter))
+      (beyond "The pattern " (apply str (repeat width letter))))
     (throw (IllegalArgumentException.
             (str (if (most-letters letter) "Too many pattern letters: " "Unknown pattern letter: ")
                  letter))))

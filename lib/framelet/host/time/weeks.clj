@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.time.weeks
   "WeekFields and IsoFields. The state of a WeekFields is the number of the day on which a week
   starts, and the least number of days that the first week of a year or month has."
-  (:require [framelet.host.define :refer [constant defhost state]]
+  (:require [framelet.host.define :refer [beyond constant defhost state]]
             [framelet.host.time.calendar :as calendar]
             [framelet.host.time.enums :as enums]
             [framelet.host.time.moment :as moment])
@@ -46,7 +46,7 @@
   (condp contains? (.getCountry locale)
     sunday-countries (week-fields 7 1)
     iso-countries (week-fields 1 4)
-    (throw (UnsupportedOperationException. (str "The weeks of " locale " are not known")))))
+    (beyond "The weeks of " locale)))
 
 (defhost "java.time.temporal.WeekFields" []
   (^:field ISO (week-fields 1 4))

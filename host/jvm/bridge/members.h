@@ -1,0 +1,55 @@
+/* Java's members: finding them, and calling them. */
+#ifndef FRAMELET_HOST_JVM_BRIDGE_MEMBERS_H
+#define FRAMELET_HOST_JVM_BRIDGE_MEMBERS_H
+
+#include "host/jvm/bridge/crossing.h"
+
+typedef enum Use {
+    CALL_VIRTUAL,
+    CALL_EXACT, /* as `super` does, or a constructor on an object that exists */
+    CALL_STATIC,
+    CONSTRUCT,
+    GET_FIELD,
+    SET_FIELD,
+    GET_STATIC,
+    SET_STATIC,
+} Use;
+
+/* One method, constructor or use of a field. */
+typedef struct Target {
+    Use use;
+    void *id;
+    const char *name;
+    Slot owner, result;
+    int count;
+    Slot *parameters;
+    bool has_references; /* among its parameters and its result */
+    bool looks_at_caller;
+} Target;
+
+/* calls.c */
+
+/* member is a java.lang.reflect.Member. */
+Target *target_of_member(jobject member, Use use);
+/* Leaves any exception pending. */
+jvalue target_perform(const Target *target, jobject receiver, const jvalue *arguments);
+/* args start with the receiver, if it takes one. With is_raw, the result is never a copy. */
+Value target_call(Target *target, Value *args, bool is_raw);
+jobject JNICALL call_from_java(JNIEnv *env, jclass bridge, jlong call);
+
+/* members.c */
+
+/* A function of a foreign object and any arguments, which calls its method. */
+Value java_method_named(const char *name);
+/* The method or constructor of a proxy's superclass for these arguments, or NULL. */
+Target *inherited_target(Mirror *superclass, MemberKind kind, const char *name, const Value *args,
+                         int count);
+
+/* These are as in ForeignRuntime. */
+bool java_declares(Class *cls, MemberKind kind, const char *name);
+Value java_member_find(const MemberSite *site, Class *cls, int argc);
+
+/* sharing.c */
+Value java_member_share(const MemberSite *site, Class *cls, Value own);
+
+#endif

@@ -1,0 +1,6 @@
+/* What stands for bridge/ in a build that had no JDK. */
+#include "host/jvm/jdk.h"
+
+void bridge_install(void)
+{
+}
