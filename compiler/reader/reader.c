@@ -120,8 +120,8 @@ ReadFormList skim_items(Span collection)
     uint16_t opener = AS(String, source_text(collection.source))->units[collection.start];
     Skim skim = {.inside = {collection.source, collection.start + 1, collection.end - 1}};
     Value outcome;
-    bool is_read =
-        (opener == '(' || opener == '[') && try_call(CATCH_HANDLE, skim_inside, &skim, &outcome);
+    bool is_read = (opener == '(' || opener == '[' || opener == '{') &&
+                   try_call(CATCH_HANDLE, skim_inside, &skim, &outcome);
     return is_read ? skim.items : (ReadFormList){0};
 }
 

@@ -42,8 +42,8 @@ ReadForm read_source_form(Source *source, int32_t *offset);
 
 typedef LIST_OF(ReadForm) ReadFormList;
 
-/* Outlines of the items of the list or vector whose text this is; none if it is anything else. It
- * evaluates and resolves nothing, and the items have no tables of spans. */
+/* Outlines of the items of the list, vector or map whose text this is; none if it is anything else.
+ * It evaluates and resolves nothing, and the items have no tables of spans. */
 ReadFormList skim_items(Span collection);
 
 /* Whether text stops in the middle of a form, so that a prompt should ask for more. It evaluates

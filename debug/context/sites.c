@@ -11,6 +11,9 @@
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
+/* A larger map is evaluated in the order of its hashes. */
+#define MOST_ORDERED_MAP_ITEMS 16
+
 /* In code that was never text, nothing tells the two apart. */
 static bool counts_as_written(const Site *site)
 {
@@ -154,9 +157,9 @@ static bool is_twin(const Site *a, const Site *b)
 }
 
 /* The items of a list, with those of a vector that follows its head, as a let's does. */
-static ReadFormList items_with_bindings(Span list)
+static ReadFormList with_bindings_of(ReadFormList outer)
 {
-    ReadFormList outer = skim_items(list), all = {0};
+    ReadFormList all = {0};
     for (int i = 0; i < outer.count; i++) {
         LIST_PUSH(all, outer.items[i]);
         bool binds = i == 1 && has_trait(outer.items[i].form, TRAIT_VECTOR);
@@ -177,6 +180,16 @@ static bool is_outline_of(ReadForm item, Value literal)
     return equiv(literal, item.form);
 }
 
+static bool find_among(ReadFormList items, const Site *site, int twins, int twins_before,
+                       Span *text)
+{
+    int written = 0;
+    for (int i = 0; i < items.count; i++)
+        if (is_outline_of(items.items[i], site->form) && written++ == twins_before)
+            *text = items.items[i].span;
+    return written == twins;
+}
+
 bool find_literal_text(const Proto *proto, const Site *site, Span *text)
 {
     int twins = 0, twins_before = 0;
@@ -184,13 +197,13 @@ bool find_literal_text(const Proto *proto, const Site *site, Span *text)
         twins += is_twin(site, other);
         twins_before += other < site && is_twin(site, other);
     }
-    ReadFormList items = items_with_bindings(site->span);
-    int written = 0;
+    ReadFormList items = skim_items(site->span);
     *text = site->span;
-    for (int i = 0; i < items.count; i++)
-        if (is_outline_of(items.items[i], site->form) && written++ == twins_before)
-            *text = items.items[i].span;
-    return written == twins;
+    bool is_map = AS(String, source_text(site->span.source))->units[site->span.start] == '{';
+    if (is_map && twins > 1 && items.count > MOST_ORDERED_MAP_ITEMS)
+        return false;
+    return find_among(items, site, twins, twins_before, text) ||
+           (!is_map && find_among(with_bindings_of(items), site, twins, twins_before, text));
 }
 
 bool site_has_written_part(const Proto *proto, const Site *site)

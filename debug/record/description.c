@@ -1,7 +1,7 @@
 /* What lib/framelet/record/ knows of a score: its function, and the places of its expressions. */
 #include "debug/context/place.h"
 #include "debug/context/sites.h"
-#include "debug/record/score.h"
+#include "debug/record/dataflow.h"
 #include "vm/code/opcodes.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
@@ -87,13 +87,22 @@ static Value place_of_arity(const Proto *proto)
     return place_of_span(site->span, function->is_top_level ? NIL : function->form);
 }
 
+/* :origin may end at a constant. nil for any other site. */
+static Value place_of_literal(const Proto *proto, const Site *site)
+{
+    Span text;
+    bool is_found = site_is_findable_literal(proto, site) && find_literal_text(proto, site, &text);
+    return is_found ? place_of_span(text, site->form) : NIL;
+}
+
 static Value describe(const Proto *proto)
 {
     const Function *function = proto->function;
     Value places = VECTOR_OF(place_of_arity(proto)), steps = vector_empty();
     for (int i = 1; i < proto->site_count; i++) {
         bool is_step = site_is_recorded(proto, &proto->sites[i]);
-        places = vector_conj(places, is_step ? place_of_site(proto, &proto->sites[i]) : NIL);
+        places = vector_conj(places, is_step ? place_of_site(proto, &proto->sites[i])
+                                             : place_of_literal(proto, &proto->sites[i]));
         if (is_step)
             steps = vector_conj(steps, fixnum(i));
     }

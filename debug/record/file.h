@@ -8,7 +8,7 @@
 
 #define RECORDING_FORMAT                  \
     {                                     \
-        "recording", 2, (uint64_t)1 << 32 \
+        "recording", 3, (uint64_t)1 << 32 \
     }
 
 /* Each value of a segment starts with a number whose low bits are one of these. */
@@ -23,6 +23,10 @@ typedef enum Tag {
 void score_write(FileWriter *writer, Encoder *encoder, const Score *score);
 /* Refuses a score that replay.c could not safely follow. */
 Score *score_read(FileReader *reader, Decoder *decoder);
+
+void dataflow_write(FileWriter *writer, Encoder *encoder, const Score *score);
+/* NULL if the file has none for this score. */
+struct Dataflow *dataflow_read(FileReader *reader, Decoder *decoder, const Score *score);
 
 /* A number below limit. */
 int32_t get_index(FileReader *reader, int64_t limit);

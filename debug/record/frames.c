@@ -14,7 +14,7 @@
 
 #define MOST_CALLS 10000
 
-static Value capture_of(Value function, int index)
+Value callee_capture(Value function, int index)
 {
     if (has_class(function, CLS(Callee))) {
         const ValueList *captures = &AS(Callee, function)->captures;
@@ -31,7 +31,7 @@ static Value local_value(const Score *score, const Value *slots, Location at)
 {
     Value holder = NIL;
     if (at.is_capture)
-        holder = capture_of(slots[0], at.index);
+        holder = callee_capture(slots[0], at.index);
     else if (at.index + 1 < score->slot_count)
         holder = slots[at.index + 1];
     if (has_class(holder, CLS(Callee)))

@@ -55,20 +55,34 @@ static void carry_calls_over(Replay *replay)
     }
 }
 
+static void index_depth(const Replay *replay)
+{
+    Segment *segment = ((Indexing *)replay->data)->segment;
+    if (replay_depth(replay) < segment->shallowest)
+        segment->shallowest = replay_depth(replay);
+}
+
+static void index_point(Replay *replay, UNUSED const Value *logged, UNUSED int64_t first_step,
+                        bool is_entry)
+{
+    index_depth(replay);
+    if (is_entry)
+        tally_of(replay->data, replay_call(replay)->score)->calls++;
+}
+
 static bool index_step(Replay *replay)
 {
-    Indexing *indexing = replay->data;
-    if (replay_depth(replay) < indexing->segment->shallowest)
-        indexing->segment->shallowest = replay_depth(replay);
-    if (replay->step.kind == STEP_CALL)
-        tally_of(indexing, replay_call(replay)->score)->calls++;
+    index_depth(replay);
     return true;
 }
 
 static bool index_timeline(Timeline *timeline)
 {
     Indexing indexing = {.timeline = timeline};
-    Replay replay = {.visit = index_step, .on_start = carry_calls_over, .data = &indexing};
+    Replay replay = {.visit = index_step,
+                     .on_start = carry_calls_over,
+                     .on_point = index_point,
+                     .data = &indexing};
     timeline->step_count = 0;
     for (int i = 0; i < timeline->segments.count; i++) {
         Segment *segment = indexing.segment = &timeline->segments.items[i];

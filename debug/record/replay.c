@@ -81,6 +81,7 @@ static bool read_point(Replay *replay, int number, bool is_new_call)
     if (logged == NULL)
         return damaged(replay);
 
+    int64_t first_step = replay->step.number + 1;
     const Note *notes = &call->score->notes.items[point->first_note];
     for (int i = 0; i < point->ending_count; i++)
         if (call->point >= notes[i].first_point && call->point <= notes[i].last_point &&
@@ -89,6 +90,8 @@ static bool read_point(Replay *replay, int number, bool is_new_call)
     call->point = number;
     for (int i = 0; (point->flags & POINT_BINDS) && i < point->value_count; i++)
         replay->slots.items[call->first_slot + point->first_slot + i] = logged[i];
+    if (replay->on_point != NULL)
+        replay->on_point(replay, logged, first_step, is_new_call);
     if (is_new_call && !give_step(replay, STEP_CALL, 0, 0, NIL, false))
         return false;
 
@@ -183,6 +186,11 @@ static bool read_event(Replay *replay, int code)
     if (code == EVENT_OPEN_CALL)
         return damaged(replay);
     return code == EVENT_THROW ? read_throw(replay) : read_setting(replay);
+}
+
+bool replay_pass_step(UNUSED Replay *replay)
+{
+    return true;
 }
 
 bool replay_segment(Replay *replay, const Segment *segment)

@@ -11,7 +11,8 @@
 typedef struct Callee {
     Object header;
     const Score *score;
-    Value function; /* nil unless one of its locals names it */
+    Value
+        function; /* nil unless one of its locals names it, or the file had it as a value already */
     ValueList captures;
 } Callee;
 
@@ -40,6 +41,8 @@ typedef struct Replay {
     void (*on_special)(struct Replay *replay, const Value *at, const Score *score);
     /* If set, is called once the calls that are under way at the start have been read. */
     void (*on_start)(struct Replay *replay);
+    /* If set, sees each point that a call reaches, once it has bound its values. */
+    void (*on_point)(struct Replay *replay, const Value *logged, int64_t first_step, bool is_entry);
     void *data;
 
     Step step;
@@ -54,6 +57,9 @@ typedef struct Replay {
 /* Returns true if it reached the segment's end. Stopped, it leaves the replay as at that step. */
 bool replay_segment(Replay *replay, const Segment *segment);
 
+/* A `visit` that passes over every step. */
+bool replay_pass_step(Replay *replay);
+
 static inline Call *replay_call(const Replay *replay)
 {
     return &replay->calls.items[replay->calls.count - 1];
@@ -64,6 +70,8 @@ static inline int replay_depth(const Replay *replay)
     return replay->calls.count - 1;
 }
 
+/* A capture of the closure or Callee that is in slot 0 of a call. frames.c has this. */
+Value callee_capture(Value function, int index);
 /* The frame maps of one of a call's scopes, outermost first. frames.c has this. */
 Value replay_lexical_frames(const Replay *replay, const Call *call, int scope_number);
 /* The current step as {:index :kind :value :last? :depth :call :time :score :expression}. */

@@ -44,12 +44,14 @@ static bool names_own_function(const Score *score)
     return false;
 }
 
-static Callee callee_of(Value function, const Score *score)
+static Callee callee_of(const Saving *saving, Value function, const Score *score)
 {
     if (!is_closure(function))
         return *AS(Callee, function);
     const Closure *closure = AS(Closure, function);
-    Callee callee = {.function = names_own_function(score) ? function : NIL};
+    /* :origin tells the closures of one function apart by this. */
+    bool is_wanted = names_own_function(score) || is_encoded(saving->encoder, function);
+    Callee callee = {.function = is_wanted ? function : NIL};
     for (int i = 0; i < closure->function->capture_count + closure->function->kept_count; i++)
         LIST_PUSH(callee.captures, soft_read(closure->captures[i]));
     return callee;
@@ -65,7 +67,7 @@ static void write_callee(Saving *saving, Value function, const Score *score)
     put_number(saving->writer, (*known - 1) << TAG_BITS | TAG_CALLEE);
     if (!is_new)
         return;
-    Callee callee = callee_of(function, score);
+    Callee callee = callee_of(saving, function, score);
     put_number(saving->writer, score_number);
     encode_value(saving->encoder, callee.function);
     put_number(saving->writer, callee.captures.count);
@@ -93,11 +95,6 @@ static Value portable_bindings(Saving *saving, Value bindings)
     return *saved;
 }
 
-static bool pass_over_step(UNUSED Replay *replay)
-{
-    return true;
-}
-
 static void note_special(Replay *replay, const Value *at, const Score *score)
 {
     Saving *saving = replay->data;
@@ -113,7 +110,7 @@ static void write_segment(Saving *saving, const Segment *segment)
         put_number(saving->writer, *(segment->codes_end - i));
 
     saving->specials.count = 0;
-    replay_segment(&(Replay){.visit = pass_over_step, .on_special = note_special, .data = saving},
+    replay_segment(&(Replay){.visit = replay_pass_step, .on_special = note_special, .data = saving},
                    segment);
     LIST_PUSH(saving->specials, (Special){0});
     const Special *special = saving->specials.items;

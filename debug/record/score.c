@@ -289,7 +289,7 @@ static void note_return(const Plan *plan, int pc)
         add_note(plan, 0, source, operand);
 }
 
-static int expression_around(const Proto *proto, int pc)
+int expression_around(const Proto *proto, int pc)
 {
     int i = proto->site_of[pc];
     while (i > 0 && !site_is_recorded(proto, &proto->sites[i]))

@@ -60,6 +60,7 @@ typedef struct Score {
     int32_t expression_count, slot_count, parameter_count;
     int32_t body_point, body_scope; /* where the parameters have been destructured */
     Value description;              /* see score_description */
+    struct Dataflow *dataflow;      /* see score_dataflow */
 
     /* These are NULL in a score that came from a file. */
     const Proto *proto;
@@ -80,6 +81,9 @@ int score_unfinished_before(const Score *score, int pc);
 
 /* Whether the expression at this site is a step. */
 bool site_is_recorded(const Proto *proto, const Site *site);
+
+/* The innermost expression around an instruction that is a step, or 0. */
+int expression_around(const Proto *proto, int pc);
 
 /* The map {:function :ns :macro? :variadic? :places :steps :loops :transactions}. :places has the
  * place of each expression that the score mentions, and :steps lists those that are steps. A loop

@@ -76,6 +76,7 @@ void score_write(FileWriter *writer, Encoder *encoder, const Score *score)
                         note->first_point, note->last_point);
         }
     }
+    dataflow_write(writer, encoder, score);
 }
 
 /* Reading */
@@ -161,5 +162,7 @@ Score *score_read(FileReader *reader, Decoder *decoder)
         LIST_PUSH(score->points, read_point(reader, score));
     if (score->points.count == 0)
         throw_damaged("a function has no points");
+    if (reader->version >= 3)
+        score->dataflow = dataflow_read(reader, decoder, score);
     return score;
 }

@@ -82,6 +82,14 @@ DEBUG_INTERNAL(
     return vector_from(advice_for(args[0]));
 }
 
+DEBUG_INTERNAL(
+    error_operands, "error-operands", 1, 1, "([e])",
+    "What the instruction that raised e was working on, or nil: see debug/context/operands.h.")
+{
+    const Exception *error = expect(args[0], CLS(Throwable));
+    return has_trait(error->detail, TRAIT_MAP) ? NIL : operands_describe(args[0]);
+}
+
 DEBUG_INTERNAL(class_names, "class-names", 0, 0, "([])",
                "The full names of the classes that are loaded.")
 {

@@ -7,6 +7,7 @@
             [framelet.debug.session :as session]
             [framelet.record.commands.continue]
             [framelet.record.commands.lists]
+            [framelet.record.commands.origin]
             [framelet.record.commands.rerun]
             [framelet.record.display]
             [framelet.record.query :as query]

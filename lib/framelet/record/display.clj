@@ -61,8 +61,10 @@
         line-end (when text (string/index-of text "\n" (or start 0)))]
     (cond-> place (and line-end end (< line-end end)) (vary-meta assoc :end line-end))))
 
-(defmethod display/text :recorded-step [{:keys [recording step context summary other-thread? breakpoint]} colour?]
+(defmethod display/text :recorded-step
+  [{:keys [recording step context summary preface other-thread? breakpoint]} colour?]
   (str (some-> summary overview)
+       (some-> preface (display/text colour?))
        (when other-thread? (str "Now in thread " (:thread step) ".\n"))
        (when breakpoint (str "Breakpoint " breakpoint " is hit.\n"))
        (display/whereabouts (str "Step " (inc (:index step)))

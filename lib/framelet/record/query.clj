@@ -140,8 +140,8 @@
                   :backward (search-backward-lazily recording thread (assoc query :to index))))
               (starts recording at direction)))
 
-(defn- search-from
-  "The nearest step that fits, :forward or :backward of `at`."
+(defn search-from
+  "The nearest step, :forward or :backward of `at`, that fits a query of debug/record/search.c."
   [recording {:keys [index] :as at} direction query]
   (search-one recording at (merge query (case direction
                                           :forward {:from (inc index)}

@@ -60,9 +60,7 @@
                     arguments))))
 
 (defn- zero-divisors [arguments]
-  (for [{:keys [value] :as operand} (rest arguments)
-        :when (and (number? value) (zero? value))]
-    (stating operand value)))
+  (filter #(and (number? (:value %)) (zero? (:value %))) (rest arguments)))
 
 (defn- out-of-range [[subject & indices]]
   (concat (for [{:keys [value] :as operand} indices :when (integer? value)]
@@ -109,7 +107,24 @@
                  (and direct? (instance? IndexOutOfBoundsException e))
                  (out-of-range (if (:count (first operands)) operands arguments))
                  (and direct? (instance? ArithmeticException e) (re-find #"zero" message))
-                 (zero-divisors arguments)
+                 (map #(stating % (:value %)) (zero-divisors arguments))
                  (or (instance? ClassCastException e) (instance? NullPointerException e))
                  (passed-on facts)
                  :else (map wrong-kind (named-in message arguments))))))))
+
+(defn suspect
+  "The form of the operand that is most likely to be why e was thrown, or nil. It is no constant."
+  [e {:keys [operands direct?] :as facts}]
+  (when (and operands (not (macro-call? facts)))
+    (let [arguments (remove :head? operands)]
+      (->> (cond
+             (some :culprit? operands) (culprits facts)
+             (instance? clojure.lang.ExceptionInfo e) nil
+             (and direct? (instance? ArithmeticException e)) (zero-divisors arguments)
+             (and direct? (instance? IndexOutOfBoundsException e)) (filter (comp integer? :value) arguments)
+             (and direct? (= 1 (count arguments))) arguments
+             :else (named-in (str (ex-message e)) arguments))
+           (filter name-of)
+           (map :form)
+           (remove speaks-for-itself?)
+           first))))
