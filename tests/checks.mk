@@ -53,6 +53,7 @@ test check: program
 bench: program
 	@tests/bench/targets $(BUILD)/framelet
 	@tests/bench/passes/run $(BUILD)/framelet
+	@tests/bench/java/run $(BUILD)/framelet
 
 ## lint: checks the layers, and runs the linters and type checkers
 lint: $(LINTERS)

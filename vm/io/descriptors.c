@@ -100,7 +100,10 @@ Stream *input_on_descriptor(Class *cls, int descriptor)
 
 void ignore_broken_pipes(void)
 {
-    signal(SIGPIPE, SIG_IGN);
+    /* Only once: a JVM puts a handler of its own in place, which ignores the signal too. */
+    static bool is_ignored;
+    if (!__atomic_exchange_n(&is_ignored, true, __ATOMIC_RELAXED))
+        signal(SIGPIPE, SIG_IGN);
 }
 
 Stream *output_to_descriptor(Class *cls, int descriptor, bool is_buffered)

@@ -236,6 +236,8 @@ static JNIEnv *create_vm(void)
     JavaVMInitArgs arguments = start_arguments();
     JNIEnv *env = NULL;
     flush_standard_output();
+    /* Now, so that no later call replaces the JVM's own handler. */
+    ignore_broken_pipes();
     if (((CreateJavaVm)dlsym(library, "JNI_CreateJavaVM"))(&java_vm, (void **)&env, &arguments) ==
         JNI_OK)
         return env;
