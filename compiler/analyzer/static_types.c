@@ -340,17 +340,20 @@ bool is_int_on_jvm(const Node *node)
 {
     static const char *const functions[] = {"count", "alength", "compare", NULL};
     static const char *const members[] = {
-        "size",          "length",        "count",    "indexOf",   "lastIndexOf",
-        "compareTo",     "ordinal",       "intValue", "parseInt",  "nextInt",
-        "toIntExact",    "codePointAt",   "getInt",   "readInt",   "getYear",
-        "getMonthValue", "getDayOfMonth", "getHour",  "getMinute", NULL,
+        "count",    "indexOf",       "lastIndexOf",   "compareTo",   "ordinal",   "intValue",
+        "parseInt", "nextInt",       "toIntExact",    "codePointAt", "getInt",    "readInt",
+        "getYear",  "getMonthValue", "getDayOfMonth", "getHour",     "getMinute", NULL,
     };
     node = origin_of(node);
     if (hint_of(node) != NIL)
         return is_symbol_named(hint_of(node), "int");
     if (node->op != NODE_HOST_CALL)
         return is_among(core_function_of(node), functions);
-    return is_among(AS(MemberSite, node->value)->name, members);
+    /* The size of a file is a long. */
+    const MemberSite *site = AS(MemberSite, node->value);
+    if (strcmp(site->name, "size") == 0 || strcmp(site->name, "length") == 0)
+        return site->kind == MEMBER_METHOD && evident_class(node_child(node, 0)) != CLS(File);
+    return is_among(site->name, members);
 }
 
 /* Classes */

@@ -10,6 +10,7 @@
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 
 static Value key_for_table(MutableTable *table, Value key, Value boxed)
 {
@@ -44,7 +45,7 @@ INTERNAL(rt_call_with_int_key, "call-with-int-key", 3, VARIADIC, "([method targe
     if (!has_table(target)) {
         /* A program's own collection must not see a call that the program did not make. */
         bool may_ask = !has_defined_class(target) || is_library_class(class_of(target));
-        if (may_ask && holds(target, site->name, boxed))
+        if (is_foreign(target) || (may_ask && holds(target, site->name, boxed)))
             args[1] = boxed;
         return tail_call(args, (Value)site, argc - 1);
     }

@@ -7,6 +7,7 @@
 #include "host/util/table.h"
 #include "host/util/util.h"
 #include "vm/collections/sorted.h"
+#include "vm/object/foreign.h"
 
 #define USUAL_CAPACITY 16
 
@@ -343,8 +344,11 @@ CONSTRUCTOR(LinkedHashMap, 0, 3)
     return (Value)construct_hashed(CLS(LinkedHashMap), order, args, argc);
 }
 
+/* Only Java's keeps defaults apart from its own entries. */
 CONSTRUCTOR(Properties, 0, 1)
 {
+    if (argc == 1 && !is_number(args[0]))
+        return call_in_jdk(CLS(Properties), "new", args, argc);
     return (Value)construct_hashed(CLS(Properties), ORDER_HASH, args, argc);
 }
 

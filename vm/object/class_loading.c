@@ -51,7 +51,6 @@ static const struct {
     {"java.time.", "framelet.host.time"},
     {"java.util.BitSet", "framelet.host.util.bit-set"},
     {"java.util.Collections", "framelet.host.concurrent.guarded"},
-    {"java.util.Hashtable", "framelet.host.concurrent.guarded"},
     {"java.util.HexFormat", "framelet.host.text.strings"},
     {"java.util.Scanner", "framelet.host.util.scanner"},
     {"java.util.StringJoiner", "framelet.host.text.strings"},

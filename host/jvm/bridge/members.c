@@ -4,6 +4,7 @@
 #include "host/jvm/bridge/class_files.h"
 #include "host/jvm/bridge/peers.h"
 #include "vm/exec/call.h"
+#include "vm/numbers/number.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/overloads.h"
 
@@ -47,6 +48,7 @@ typedef struct JavaMember {
     const MemberSet *set;
     const char *const *static_types;
     bool is_raw;
+    bool has_int_arguments; /* by their static types */
     const Choice *choices;
 } JavaMember;
 
@@ -104,9 +106,25 @@ static Target *choose(JavaMember *member, const Value *args)
     return choose_afresh(member, args);
 }
 
+static bool is_static_int(const char *const *static_types, int index)
+{
+    return static_types != NULL && static_types[index] != NULL &&
+           strcmp(static_types[index], "int") == 0;
+}
+
+/* A count is a Long here, and Java must get an Integer where it takes any object. */
+static NOINLINE void box_ints(const JavaMember *member, Value *args)
+{
+    for (int i = 0; i < member->set->wanted.count; i++)
+        if (is_fixnum(args[i]) && is_static_int(member->static_types, i))
+            args[i] = IMMEDIATE(IMMEDIATE_INTEGER, as_int(args[i]));
+}
+
 static Value call_member(JavaMember *member, Value *args)
 {
     jvm_enter();
+    if (member->has_int_arguments)
+        box_ints(member, args + has_receiver(member->set->wanted.kind));
     Target *target = choose(member, args + has_receiver(member->set->wanted.kind));
     return target_call(target, args, member->is_raw);
 }
@@ -339,10 +357,14 @@ Value java_member_find(const MemberSite *site, Class *cls, int argc)
     JavaMember *member = owner == NULL ? NULL : member_of(owner, wanted);
     if (member == NULL)
         return NONE;
-    if (!is_raw && (site->static_types == NULL || member->set->overloads.count == 1))
+    bool has_ints = false;
+    for (int i = 0; i < member->set->wanted.count; i++)
+        has_ints |= is_static_int(site->static_types, i);
+    if (!is_raw && !has_ints && (site->static_types == NULL || member->set->overloads.count == 1))
         return (Value)member;
     member = java_member_new(owner, member->set);
     member->static_types = site->static_types;
+    member->has_int_arguments = has_ints;
     member->is_raw = is_raw;
     return (Value)member;
 }

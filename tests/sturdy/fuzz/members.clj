@@ -25,7 +25,7 @@
 
 (def ^:private one-class-of-each-library
   '[java.time.Instant java.util.Base64 java.util.BitSet java.nio.ByteBuffer java.text.SimpleDateFormat
-    java.util.StringJoiner java.util.Hashtable java.util.stream.Collectors java.util.concurrent.Exchanger
+    java.util.StringJoiner java.util.stream.Collectors java.util.concurrent.Exchanger
     java.lang.ref.WeakReference javax.crypto.Mac java.net.URI])
 
 (def ^:private longest-walk 60)

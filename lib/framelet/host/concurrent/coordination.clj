@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.concurrent.coordination
   "The parts of java.util.concurrent that are built from the others: meetings of two threads,
   parking, and ways to combine futures."
-  (:require [framelet.host.define :refer [defhost extend-host make state]])
+  (:require [framelet.host.define :refer [defhost extend-host in-java made-in-java make state]])
   (:import [java.util AbstractQueue ArrayDeque]
            [java.util.concurrent BlockingQueue CompletableFuture ExecutionException Executors
             ExecutorService LinkedBlockingQueue Semaphore TimeoutException TimeUnit]))
@@ -129,15 +129,32 @@
   [pool]
   (make "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" pool))
 
-(def ^:private common-pool
-  (delay (Executors/newWorkStealingPool)))
+(def ^:private common-parallelism
+  (max 1 (dec (.availableProcessors (Runtime/getRuntime)))))
 
-(defhost "java.util.concurrent.ForkJoinPool" []
+(def ^:private common-pool
+  (delay (make "java.util.concurrent.ForkJoinPool"
+               (Executors/newFixedThreadPool
+                (max 2 common-parallelism)
+                (.factory (.name (.daemon (Thread/ofPlatform) true) "ForkJoinPool.commonPool-worker-" 1))))))
+
+(defn- use-common-pool [pool method-name task & args]
+  (if (framelet.rt/foreign? task)
+    (apply in-java pool method-name task args)
+    (clojure.lang.Reflector/invokeInstanceMethod (state pool) method-name (cons task args))))
+
+;; Only the common pool is built in, and only as a place to run functions. Java's does the rest.
+(defhost "java.util.concurrent.ForkJoinPool" [ExecutorService]
   (^:static commonPool [] @common-pool)
-  (^:static getCommonPoolParallelism [] (.getMaximumPoolSize @common-pool))
-  (^:static new
-   ([] (Executors/newWorkStealingPool))
-   ([parallelism] (Executors/newWorkStealingPool parallelism))))
+  (^:static getCommonPoolParallelism [] common-parallelism)
+  (^:static new [& args] (apply made-in-java "java.util.concurrent.ForkJoinPool" "new" args))
+  (execute [this task] (use-common-pool this "execute" task))
+  (submit [this & args] (apply use-common-pool this "submit" args))
+  (invokeAll [this & args] (apply use-common-pool this "invokeAll" args))
+  (getParallelism [_] common-parallelism)
+  (shutdown [_] nil)
+  (close [_] nil)
+  (isShutdown [_] false))
 
 (defn- first-success [outcomes task-count]
   (let [[succeeded? result] (.take outcomes)]

@@ -6,7 +6,7 @@
   (:import [clojure.lang Reflector]
            [java.io Serializable]
            [java.util AbstractMap AbstractQueue AbstractSet ArrayList Collection Collections
-            Dictionary HashMap Iterator LinkedHashSet List Map NavigableMap NavigableSet
+            HashMap Iterator LinkedHashSet List Map NavigableMap NavigableSet
             NoSuchElementException PriorityQueue RandomAccess Set TreeMap TreeSet]
            [java.util.concurrent BlockingQueue ConcurrentNavigableMap RejectedExecutionException
             RejectedExecutionHandler TimeUnit]
@@ -101,8 +101,7 @@
     (framelet.rt/define-host-class class-name supertypes
                                    (zipmap names (map forwarder names)) {"new" construct} {})))
 
-(doseq [row [["java.util.Hashtable" [Dictionary Map Serializable] :plain HashMap]
-             ["java.util.WeakHashMap" [AbstractMap] :plain HashMap]
+(doseq [row [["java.util.WeakHashMap" [AbstractMap] :plain HashMap]
              ["java.util.Collections$SynchronizedCollection" [Collection Serializable] :plain
               Collection]
              ["java.util.Collections$SynchronizedMap" [Map Serializable] :plain HashMap]
@@ -115,23 +114,17 @@
               :by-key TreeMap]]]
   (apply define-guarded row))
 
-(extend-host "java.util.Hashtable"
-  (keys [this] (locking this (Collections/enumeration (vec (.keySet this)))))
-  (elements [this] (locking this (Collections/enumeration (vec (.values this))))))
-
 (extend-host "java.util.concurrent.CopyOnWriteArrayList"
   (^:static new [& [items]]
    (guarded "java.util.concurrent.CopyOnWriteArrayList" :copy (ArrayList. (into [] items))))
   (addIfAbsent [this item] (locking this (and (not (.contains this item)) (.add this item))))
   (addAllAbsent [this items] (locking this (count (filterv #(.addIfAbsent this %) items)))))
 
-(defn- put-unless-nil [m k v]
-  (when (or (nil? k) (nil? v))
-    (throw (NullPointerException.)))
-  (locking (lock-of m) (result-of m "put" [k v])))
-
-(doseq [class-name ["java.util.Hashtable" "java.util.concurrent.ConcurrentSkipListMap"]]
-  (extend-host class-name (put [this k v] (put-unless-nil this k v))))
+(extend-host "java.util.concurrent.ConcurrentSkipListMap"
+  (put [this k v]
+    (when (nil? v)
+      (throw (NullPointerException.)))
+    (locking (lock-of this) (result-of this "put" [k v]))))
 
 (extend-host Collections
   (^:static synchronizedCollection [items]

@@ -150,6 +150,7 @@
      "java.util.concurrent.atomic.AtomicBoolean" "java.util.concurrent.atomic.AtomicReference")
     (moving (made-of class-name "new" #(list (.get %))))
     "java.util.concurrent.CompletableFuture" {:to future-in-java}
+    "java.util.concurrent.ForkJoinPool" {:to (fn [_] ((java class-name "commonPool")))}
     nil))
 
 ;;; Files, addresses, bytes and keys

@@ -2,7 +2,7 @@
   "The rarer members of java.util's comparators, maps and helpers for collections."
   (:require [framelet.host.define :refer [as-fn defhost extend-host make state]])
   (:import [java.util AbstractMap$SimpleImmutableEntry AbstractSet Arrays Collections Comparator
-            LinkedHashMap LinkedHashSet Map Map$Entry NoSuchElementException TreeSet]))
+            LinkedHashMap LinkedHashSet Map Map$Entry NoSuchElementException]))
 
 (defn- comparing [key-of method]
   (Comparator/comparing (as-fn key-of method)))
@@ -62,15 +62,6 @@
   (addLast [this x] (doto (in-own-order this) (.remove x) (.add x)) nil)
   (removeFirst [this] (doto (.getFirst this) (->> (.remove this))))
   (removeLast [this] (doto (.getLast this) (->> (.remove this)))))
-
-;; A TreeSet has the order of an EnumSet, and all of its methods.
-(defhost "java.util.EnumSet" []
-  (^:static noneOf [_enum-class] (TreeSet.))
-  (^:static allOf [enum-class] (TreeSet. (vec (.getEnumConstants enum-class))))
-  (^:static copyOf [constants] (TreeSet. constants))
-  (^:static of [& constants] (TreeSet. (vec (mapcat #(if (instance? Enum %) [%] %) constants))))
-  (^:static range [from to]
-   (TreeSet. (.subSet (TreeSet. (vec (.getEnumConstants (class from)))) from true to true))))
 
 (defn- places-of [items part]
   (filter #(.equals (.subList items % (+ % (count part))) part)
