@@ -41,6 +41,8 @@ ALL_OBJECTS = $(BOOT_OBJECTS) $(IMAGE_OBJECTS) $(LAST_OBJECT) $(RUNTIME_OBJECTS)
 # Data that assembly files link into the program.
 EMBEDDED_OBJECTS = $(BUILD)/image.o $(BUILD)/page.o $(JAVA_CLASSES_OBJECT)
 LIBRARY_SOURCES := $(sort $(shell find lib -name '*.clj'))
+# Other projects' interfaces. The image holds only their text, which is compiled as a user's is.
+BUNDLED_SOURCES = $(filter lib/babashka/% lib/cheshire/%,$(LIBRARY_SOURCES))
 PAGE_FILES = $(sort $(wildcard debug/fronts/web/page/*))
 
 CORES = $(shell nproc)
@@ -74,7 +76,8 @@ $(BUILD)/framelet-boot: $(BOOT_OBJECTS) $(RUNTIME_OBJECTS) $(JAVA_CLASSES_OBJECT
 	$(call say,LINK) $(CC) $(LINK_FLAGS) $(filter %.o,$^) $(LIBRARIES) -o $@
 
 $(BUILD)/library.image: $(BUILD)/framelet-boot $(LIBRARY_SOURCES) $(BUILD)/library.list
-	$(call say,IMAGE) $(EMULATOR) $(BUILD)/framelet-boot $@ $(LIBRARY_SOURCES)
+	$(call say,IMAGE) $(EMULATOR) $(BUILD)/framelet-boot $@ \
+		$(filter-out $(BUNDLED_SOURCES),$(LIBRARY_SOURCES)) --bundled $(BUNDLED_SOURCES)
 
 $(BUILD)/image.o: compiler/image/embed.S $(BUILD)/library.image
 	$(call say,EMBED) $(CC) -DIMAGE_PATH='"$(BUILD)/library.image"' -c $< -o $@

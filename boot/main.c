@@ -1,9 +1,10 @@
 /* The boot program: compiles and runs lib/ from source, and writes what it compiled as the image.
  *
- *   framelet-boot IMAGE lib/clojure/core.clj lib/...
+ *   framelet-boot IMAGE lib/clojure/core.clj lib/... --bundled lib/...
  *
  * A top-level def becomes two functions, for its root and its metadata, which run when each is
- * first needed. Any other top-level form is kept to run when its file is loaded. */
+ * first needed. Any other top-level form is kept to run when its file is loaded. Of a bundled
+ * source only the text is kept. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -48,6 +49,17 @@ Source *library_source(const char *name)
 {
     Resource *resource = find_resource(name);
     return resource == NULL ? NULL : resource->source;
+}
+
+/* The runtime's own code must not rest on a library that a program can replace. */
+Source *bundled_source(UNUSED const char *name)
+{
+    return NULL;
+}
+
+Value bundled_resources(void)
+{
+    return vector_empty();
 }
 
 Value library_resources(void)
@@ -163,6 +175,12 @@ static void write_resource(int number)
         image_put(resource->forms.items[i]);
 }
 
+static void write_bundled(const char *path)
+{
+    image_begin_record(string_format("b %s", path + strlen(LIBRARY_FOLDER)));
+    image_put_c_string(string_to_c(file_read_text(path)));
+}
+
 /* A builtin needs no record unless lib/ replaces it. */
 static bool needs_record(const Namespace *ns, Value target)
 {
@@ -229,7 +247,8 @@ static void load_class(const char *name)
 static Value build_image(void *data)
 {
     char **arguments = data;
-    for (char **path = arguments + 2; *path != NULL; path++) {
+    char **path = arguments + 2;
+    for (; *path != NULL && strcmp(*path, "--bundled") != 0; path++) {
         Source *source = source_new(*path, file_read_text(*path));
         source->resource = *path + strlen(LIBRARY_FOLDER);
         source->is_library = true;
@@ -245,6 +264,8 @@ static Value build_image(void *data)
 
     for (int i = 0; i < resources.count; i++)
         write_resource(i);
+    while (*path != NULL && *++path != NULL)
+        write_bundled(*path);
     FOR_SEQ (cell, namespace_list())
         write_namespace(AS(Namespace, seq_first(cell)));
     coll_each_entry(type_definers, write_type, NULL);
@@ -255,7 +276,7 @@ static Value build_image(void *data)
 int main(int argc, char **argv)
 {
     if (argc < 3) {
-        fputs("usage: framelet-boot IMAGE SOURCE...\n", stderr);
+        fputs("usage: framelet-boot IMAGE SOURCE... [--bundled SOURCE...]\n", stderr);
         return 2;
     }
     runtime_start(0);

@@ -6,6 +6,7 @@
  *
  *   key                     record
  *   "r clojure/set.clj"     its number, its text, and the forms to run when it is loaded
+ *   "b babashka/fs.clj"     the text of a bundled source
  *   "n clojure.set"         the names of its vars
  *   "v clojure.set/union"   flags, and the functions that give its root and metadata (0 for none)
  *   "c my.Type"             the var or the namespace whose loading defines the type */

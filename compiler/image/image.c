@@ -59,6 +59,19 @@ Value library_resources(void)
     return image_names('r');
 }
 
+Source *bundled_source(const char *name)
+{
+    Cursor cursor = image_find('b', name, NULL);
+    if (cursor.next == NULL)
+        return NULL;
+    return source_new(heap_strdup(name), string_from_c(image_get_c_string(&cursor)));
+}
+
+Value bundled_resources(void)
+{
+    return image_names('b');
+}
+
 static Value run_code(uint32_t offset)
 {
     return call0((Value)closure_new(image_function_at(offset)));

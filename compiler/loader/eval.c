@@ -216,9 +216,14 @@ bool library_has_namespace(Value name)
     return library_source(namespace_resource(name)) != NULL;
 }
 
+bool is_bundled_namespace(Value name)
+{
+    return bundled_source(namespace_resource(name)) != NULL;
+}
+
 void load_if_built_in(Value name)
 {
-    if (library_has_namespace(name))
+    if (library_has_namespace(name) || is_bundled_namespace(name))
         require_namespace(name);
     else if (builtins_exist_in(symbol_c_name(name)))
         namespace_ensure(name);
@@ -266,14 +271,17 @@ static _Noreturn void throw_not_found(Value base)
 }
 
 INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
-         "Loads base.clj or base.cljc from the built-in library, or else from the classpath.")
+         "Loads base.clj or base.cljc from the built-in library, the classpath or a bundled library.")
 {
     Value base = (Value)as_string(args[0]);
     const char *clj = string_to_c(string_format("%S.clj", base));
     if (library_load(clj))
         return NIL;
     const char *cljc = string_to_c(string_format("%S.cljc", base));
-    Source *source = source_admit(classpath_source(clj), clj);
+    Source *found = classpath_source(clj);
+    if (found == NULL && bundled_source(clj) != NULL && classpath_source(cljc) == NULL)
+        found = bundled_source(clj);
+    Source *source = source_admit(found, clj);
     if (source == NULL)
         source = source_admit(classpath_source(cljc), cljc);
     if (source == NULL)

@@ -6,7 +6,8 @@
 #include "compiler/unit.h"
 
 bool library_has_namespace(Value name);
-/* Makes the namespace of this name ready for use, if lib/ or the table of builtins has one. */
+/* Makes the namespace of this name ready for use, if lib/ or the table of builtins has one,
+ * or it is bundled. */
 void load_if_built_in(Value name);
 /* The source of a resource such as "clojure/set.clj", or NULL. */
 Source *library_source(const char *resource);
@@ -16,6 +17,12 @@ Value library_resources(void);
 Function *library_definition(const Var *var);
 /* Loads the resource, if it is part of the library. */
 bool library_load(const char *resource);
+
+/* A bundled library, such as babashka.fs, is only text. It is compiled as a user's code is, and
+ * stands at the end of the classpath, so that any other copy wins. */
+Source *bundled_source(const char *resource);
+Value bundled_resources(void);
+bool is_bundled_namespace(Value name);
 
 /* The path of a namespace's source: "my/app_core.clj" for my.app-core. */
 const char *namespace_resource(Value name);

@@ -42,7 +42,9 @@ static Value patched_text(Value description)
 static Source *find_source(const char *resource)
 {
     Source *source = library_source(resource);
-    return source != NULL ? source : classpath_source(resource);
+    if (source == NULL)
+        source = classpath_source(resource);
+    return source != NULL ? source : bundled_source(resource);
 }
 
 Source *source_admit(Source *source, const char *resource)
@@ -97,6 +99,12 @@ COMPILER_INTERNAL(rt_library_resources, "library-resources", 0, 0, "([])",
                   "Gives the paths of the sources in the built-in library.")
 {
     return library_resources();
+}
+
+COMPILER_INTERNAL(rt_bundled_resources, "bundled-resources", 0, 0, "([])",
+                  "Gives the paths of the sources of the bundled libraries.")
+{
+    return bundled_resources();
 }
 
 HOST_INTERNAL(

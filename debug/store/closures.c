@@ -86,12 +86,14 @@ SHELL_KIND(closure, "closure")
 static const Kind *describe_closure(Encoder *encoder, Value v)
 {
     const Closure *closure = AS(Closure, v);
-    const Function *function = closure->function;
-    Var *var = function->is_library ? library_var_of(function->name) : NULL;
-    if (var != NULL && var->root == v)
+    Var *var = closure->function->image_entry ? library_var_of(closure->function->name) : NULL;
+    if (var != NULL && var->root == v && !is_private_function(var))
         return describe_library_value(encoder, var);
-    if (function->tree == NULL && var == NULL)
+    if (closure->function->tree == NULL)
+        closure = closure_with_tree(closure);
+    if (closure == NULL)
         return NULL;
+    const Function *function = closure->function;
     Value code = handle_new(CLS(FunctionHandle), function);
     add_part(encoder, code);
     add_code(encoder, code, closure->meta);

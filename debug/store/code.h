@@ -33,7 +33,8 @@ bool is_stable_native(const Builtin *native);
 Value native_signatures(void);
 
 /* library_code.c */
-const Kind *describe_library_function(Encoder *encoder, const Function *function);
+/* For a closure of the image: one like it whose function has a tree, or NULL. */
+const Closure *closure_with_tree(const Closure *closure);
 /* The var of the library whose definition holds a function of this name, or NULL. */
 Var *library_var_of(const char *function_name);
 /* "NAME [CAPTURE...]", with the captures in alphabetical order. */
@@ -41,6 +42,10 @@ Value signature_of(const char *name, ValueList capture_names);
 
 /* vars.c */
 bool is_library_namespace(Value name);
+/* Whether a file can name the vars of this namespace. If so, it is loaded. */
+bool load_for_file(Value name);
+/* Whether files hold the var's value, because a later release may not have its name. */
+bool is_private_function(Var *var);
 /* For the root of a var of the library. */
 const Kind *describe_library_value(Encoder *encoder, Var *var);
 

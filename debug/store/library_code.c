@@ -1,9 +1,13 @@
-/* Stable names for the functions inside the definitions of lib/, such as the one that `memoize`
- * returns.
+/* The functions inside the definitions of lib/, such as the one that `memoize` returns.
  *
- * A name is the path to the function, its arities and its captures, as in
+ * They are saved as forms, like the program's. The image has no forms, so the definition is compiled
+ * again from its text, and the function's twin is found there by its stable name. Files of version 1
+ * hold that name itself.
+ *
+ * A stable name is the path to the function, its arities and its captures, as in
  * "clojure.core/memoize/fn 0+ [cache f]". Only where two have all that in common are they numbered.
  * So a definition can move, and gain other functions, without changing a name. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "compiler/loader/eval.h"
@@ -25,7 +29,7 @@ Var *library_var_of(const char *function_name)
         return NULL;
     Value ns_name =
         symbol_new(NIL, string_from_utf8(function_name, (size_t)(slash - function_name)));
-    if (!is_library_namespace(ns_name))
+    if (!load_for_file(ns_name))
         return NULL;
     Value name = string_from_utf8(slash + 1, 1 + strcspn(slash + 2, "/ "));
     return namespace_own_var(namespace_ensure(ns_name), symbol_new(NIL, name));
@@ -116,31 +120,54 @@ static Value function_signature(const Function *function)
 }
 
 typedef struct Definition {
-    FunctionList functions; /* the first is the code of the definition itself */
+    Object header;
+    FunctionList functions;
     ValueList names;
 } Definition;
 
-static Definition definition_of(const Var *var)
+CLASS(Definition, "framelet.store.Definition", "");
+
+/* outermost, which may be NULL, and all the functions inside it. */
+static Definition *definition_from(Function *outermost)
 {
-    Definition definition = {0};
-    Function *code = var != NULL ? library_definition(var) : NULL;
-    if (code != NULL)
-        list_functions(&definition.functions, code);
+    Definition *definition = NEW_OBJECT(Definition, CLS(Definition));
+    if (outermost != NULL)
+        list_functions(&definition->functions, outermost);
     Value counts = map_empty();
-    for (int i = 0; i < definition.functions.count; i++) {
-        Value name = function_signature(definition.functions.items[i]);
+    for (int i = 0; i < definition->functions.count; i++) {
+        Value name = function_signature(definition->functions.items[i]);
         int64_t count = fixnum_value(coll_get(counts, name, fixnum(0))) + 1;
         counts = coll_assoc(counts, name, fixnum(count));
-        LIST_PUSH(definition.names, count == 1 ? name : string_format("%S %ld", name, count));
+        LIST_PUSH(definition->names, count == 1 ? name : string_format("%S %ld", name, count));
     }
     return definition;
 }
 
-/* The debugger's own functions are no promise to anyone. */
-static bool is_promised(const char *name)
+static Definition *definition_of(Var *var)
 {
-    return !has_prefix(name, "framelet.");
+    if (var == NULL)
+        return definition_from(NULL);
+    if (is_library_namespace(var->ns->name))
+        return definition_from(library_definition(var));
+    Value root = var_root(var);
+    return definition_from(is_closure(root) ? AS(Closure, root)->function : NULL);
 }
+
+static Function *function_named(const Definition *definition, Value name)
+{
+    for (int i = 0; i < definition->names.count; i++)
+        if (string_equals(definition->names.items[i], name))
+            return definition->functions.items[i];
+    return NULL;
+}
+
+/* The debugger's own functions stay behind. */
+static Var *home_of(const char *function_name)
+{
+    return has_prefix(function_name, "framelet.") ? NULL : library_var_of(function_name);
+}
+
+/* Opening a name */
 
 static int slot_named(const Function *function, Value name)
 {
@@ -172,51 +199,70 @@ KIND(library_function, "library-function")
 {
     Value name = take_of(parts, CLS(String));
     const char *text = string_to_c(name);
-    Definition definition = definition_of(is_promised(text) ? library_var_of(text) : NULL);
-    for (int i = 1; i < definition.functions.count; i++) {
-        Function *function = definition.functions.items[i];
-        if (string_equals(definition.names.items[i], name))
-            return code_by_names((Code){.function = function}, parts,
-                                 stable_capture_names(function), text);
-    }
-    return migrated(name, parts);
+    Function *function = function_named(definition_of(home_of(text)), name);
+    if (function == NULL)
+        return migrated(name, parts);
+    return code_by_names((Code){.function = function}, parts, stable_capture_names(function), text);
 }
 
-const Kind *describe_library_function(Encoder *encoder, const Function *function)
+/* Finding the forms */
+
+/* Compiles the top-level form that holds the code, and does not run it. */
+static Value compile_again(void *code)
 {
-    Definition definition =
-        definition_of(is_promised(function->name) ? library_var_of(function->name) : NULL);
-    for (int i = 1; i < definition.functions.count; i++) {
-        if (definition.functions.items[i]->image_entry != function->image_entry)
-            continue;
-        add_part(encoder, definition.names.items[i]);
-        for (int capture = 0; capture < function->capture_count; capture++)
-            add_part(encoder, stable_capture_name(function, capture));
-        return &library_function_kind;
+    Span wanted = ((Function *)code)->span;
+    int32_t offset = 0;
+    ReadForm read;
+    do
+        read = read_source_form(wanted.source, &offset);
+    while (read.form != NONE && read.span.end < wanted.end);
+    assert(read.form != NONE);
+    Unit unit = {.spans = read.spans, .is_library = true};
+    expand_top_level(&unit, read.form, read.span);
+    unit_choose_namespace(&unit);
+    pipeline_run(&unit);
+    return (Value)definition_from(unit.function);
+}
+
+static const Definition *definition_with_trees(Var *var)
+{
+    static Value known;
+    Value all = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+    Value definition = coll_get(all, (Value)var, NIL);
+    if (definition == NIL) {
+        definition = with_bindings(MAP_OF((Value)UPCALL_VAR(core_ns), (Value)var->ns),
+                                   compile_again, library_definition(var));
+        __atomic_store_n(&known, coll_assoc(all, (Value)var, definition), __ATOMIC_RELEASE);
     }
+    return AS(Definition, definition);
+}
+
+static Function *twin_of(Var *home, const Function *function)
+{
+    const Definition *definition = definition_of(home);
+    for (int i = 0; i < definition->functions.count; i++)
+        if (definition->functions.items[i]->image_entry == function->image_entry)
+            return function_named(definition_with_trees(home), definition->names.items[i]);
     return NULL;
 }
 
-/* What tests/formats/contexts/stable_names.clj needs in order to list the promised names */
-
-static Value unlinked(Value var)
+const Closure *closure_with_tree(const Closure *closure)
 {
-    return AS(Var, var)->flags & VAR_IS_LINK ? (Value)AS(Var, var)->twin : var;
+    const Function *function = closure->function;
+    Function *twin = function->image_entry ? twin_of(home_of(function->name), function) : NULL;
+    if (twin == NULL)
+        return NULL;
+    Closure *copy = closure_new(twin);
+    copy->meta = closure->meta;
+    ValueList names = stable_capture_names(function), twins_names = stable_capture_names(twin);
+    for (int from = 0; from < names.count; from++)
+        for (int to = 0; to < twins_names.count; to++)
+            if (string_equals(names.items[from], twins_names.items[to]))
+                copy->captures[to] = closure->captures[from];
+    return copy;
 }
 
-/* The vars that function uses, and the symbols that it holds, which a macro puts in expansions. */
-static Value add_mentions(Value mentions, const Function *function)
-{
-    for (int i = 0; i < function->arity_count; i++) {
-        const Proto *proto = function->arities[i];
-        for (const Instruction *at = proto->code; at < proto->code + proto->code_count; at++)
-            if (opcode_table[at->op].x == OPERAND_VAR)
-                mentions = vector_conj(mentions, unlinked(at->x.value));
-            else if (opcode_table[at->op].x == OPERAND_VALUE && is_symbol(at->x.value))
-                mentions = vector_conj(mentions, at->x.value);
-    }
-    return mentions;
-}
+/* For the tests of tests/formats/contexts/ */
 
 DEBUG_INTERNAL(
     stable_natives, "stable-natives", 0, 0, "([])",
@@ -225,18 +271,20 @@ DEBUG_INTERNAL(
     return native_signatures();
 }
 
-DEBUG_INTERNAL(
-    library_definition_of, "library-definition", 1, 1, "([var])",
-    "For a var of the library: the stable :names of the functions inside its definition, and "
-    "the vars and symbols that it :mentions.")
+DEBUG_INTERNAL(library_definition_of, "library-definition", 1, 1, "([var])",
+               "For a var of the library or of a bundled one: the stable :names of the functions in "
+               "its definition, and those of them that would be saved :without-forms.")
 {
-    Definition definition = definition_of(expect(args[0], CLS(Var)));
-    Value names = vector_empty(), mentions = vector_empty();
-    for (int i = 1; i < definition.functions.count; i++) {
-        const Function *function = definition.functions.items[i];
-        if (strchr(function->name, '/') != strrchr(function->name, '/'))
-            names = vector_conj(names, definition.names.items[i]);
-        mentions = add_mentions(mentions, function);
+    Var *var = expect(args[0], CLS(Var));
+    const Definition *definition = definition_of(var);
+    Value names = vector_empty(), without_forms = vector_empty();
+    /* The library's first function is the definition itself, which no closure runs. */
+    bool is_in_image = is_library_namespace(var->ns->name);
+    for (int i = is_in_image ? 1 : 0; i < definition->functions.count; i++) {
+        const Function *function = definition->functions.items[i];
+        names = vector_conj(names, definition->names.items[i]);
+        if (function->tree == NULL && twin_of(var, function) == NULL)
+            without_forms = vector_conj(without_forms, definition->names.items[i]);
     }
-    return MAP_OF(KEYWORD("names"), names, KEYWORD("mentions"), mentions);
+    return MAP_OF(KEYWORD("names"), names, KEYWORD("without-forms"), without_forms);
 }

@@ -121,8 +121,6 @@ static Value name_to_show(const Node *fn, const Binding *capture)
 static const Kind *describe_function(Encoder *encoder, Value v)
 {
     const Function *function = AS(Handle, v)->target;
-    if (function->tree == NULL)
-        return describe_library_function(encoder, function);
     const FnInfo *info = function->tree->fn;
     BindingList captures = {0};
     Tuple *names = tuple_new();

@@ -14,6 +14,7 @@
 #include "vm/object/class_loading.h"
 #include "vm/object/defined.h"
 #include "vm/object/foreign.h"
+#include "debug/store/code.h"
 
 static const char *const type_kind_names[] = {[TYPE_DEFTYPE] = "deftype",
                                               [TYPE_RECORD] = "record",
@@ -23,6 +24,12 @@ static const char *const type_kind_names[] = {[TYPE_DEFTYPE] = "deftype",
 /* The types that files have made, as the keys of a map. */
 static Value from_files;
 
+static Value package_of(const char *class_name)
+{
+    const char *end = strrchr(class_name, '.');
+    return symbol_new(NIL, string_from_utf8(class_name, end ? (size_t)(end - class_name) : 0));
+}
+
 static bool is_programs_class(const Class *cls)
 {
     if (!(cls->flags & CLASS_DEFINED) || is_foreign_class(cls) ||
@@ -31,9 +38,7 @@ static bool is_programs_class(const Class *cls)
     /* A reify has no name to go by, but its methods do, so it travels whoever made it. */
     if (((const Type *)cls)->kind == TYPE_REIFY)
         return !has_prefix(cls->name, "framelet.");
-    const char *end = strrchr(cls->name, '.');
-    size_t length = end != NULL ? (size_t)(end - cls->name) : 0;
-    return !library_has_namespace(symbol_new(NIL, string_from_utf8(cls->name, length)));
+    return !library_has_namespace(package_of(cls->name));
 }
 
 static bool is_proxy_class(const Class *cls)
@@ -45,10 +50,11 @@ static bool is_proxy_class(const Class *cls)
 
 Class *library_class_named(const char *name)
 {
+    bool is_bundled = is_bundled_namespace(package_of(name)) && load_for_file(package_of(name));
     Class *cls = class_find(name);
     if (cls == NULL)
         return primitive_class_named(name);
-    return is_programs_class(cls) ? NULL : cls;
+    return is_programs_class(cls) && !is_bundled ? NULL : cls;
 }
 
 KIND(library_class, "class")
@@ -227,7 +233,7 @@ KIND(library_record, "library-record")
     if (is_placeholder(cls))
         return cls;
     Value create =
-        is_class(cls) && is_record_class(AS(Class, cls)) && !is_programs_class(AS(Class, cls))
+        is_class(cls) && is_record_class(AS(Class, cls))
             ? member_declared(AS(Class, cls), MEMBER_STATIC, "create")
             : NONE;
     if (create == NONE || !is_plain_map(entries))

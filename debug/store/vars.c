@@ -25,6 +25,22 @@ bool is_library_namespace(Value name)
     return builtins_exist_in(symbol_c_name(name)) || library_has_namespace(name);
 }
 
+/* Files of version 1 name the vars of the bundled libraries too. */
+bool load_for_file(Value name)
+{
+    bool is_bundled = is_bundled_namespace(name);
+    if (is_bundled)
+        require_namespace(name);
+    return is_bundled || is_library_namespace(name);
+}
+
+bool is_private_function(Var *var)
+{
+    Var *named = var->flags & VAR_IS_LINK ? var->twin : var;
+    return (named->flags & VAR_PRIVATE) && (named->flags & VAR_LINKED) &&
+           is_closure(var_root(var)) && !has_prefix(symbol_c_name(var->ns->name), "framelet.");
+}
+
 DEBUG_INTERNAL(rt_is_library_namespace, "library-namespace?", 1, 1, "([ns])",
                "Whether this namespace is built into framelet.")
 {
@@ -92,7 +108,7 @@ KIND(library_var, "library-var")
 {
     Namespace *ns = AS(Namespace, take_of(parts, CLS(Namespace)));
     Value name = take_var_name(parts);
-    Var *var = is_library_namespace(ns->name) ? namespace_own_var(ns, name) : NULL;
+    Var *var = load_for_file(ns->name) ? namespace_own_var(ns, name) : NULL;
     if (var == NULL) {
         var = var_new(ns, name);
         var_set_root(var, placeholder_new(string_format("var %S/%S", ns->name, name)));
@@ -143,7 +159,7 @@ static const Kind *describe_var(Encoder *encoder, Value v)
     Var *var = AS(Var, v);
     add_part(encoder, (Value)var->ns);
     add_part(encoder, var->name != NIL ? AS(Symbol, var->name)->name : NIL);
-    if (var->ns != NULL && is_library_namespace(var->ns->name))
+    if (var->ns != NULL && is_library_namespace(var->ns->name) && !is_private_function(var))
         return &library_var_kind;
     begin_contents(encoder);
     add_part(encoder, var_meta(var));

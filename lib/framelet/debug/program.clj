@@ -104,7 +104,7 @@
     (framelet.rt.debug/map-name! ns name target)))
 
 (defn- library-root [v]
-  (when (and (var? v) (some-> (.ns v) framelet.rt.debug/library-namespace?) (travels? v))
+  (when (and (var? v) (.ns v) (travels? v))
     @v))
 
 (defn install!

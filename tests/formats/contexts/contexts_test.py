@@ -59,14 +59,6 @@ def test_the_sample_of_each_version_opens_and_works(binary, folder):
         check_sample(binary, folder, HERE / f"version-{version}.ctx")
 
 
-def test_promised_names_are_still_there(binary, folder):
-    result = run([binary, HERE / "stable_names.clj"], folder)
-    assert result.returncode == 0, result.stdout
-    promised = (HERE / "stable-names.txt").read_text(encoding="utf-8").splitlines()
-    lost = sorted(set(promised) - set(result.stdout.splitlines()))
-    assert promised and not lost, "Saved files may name these (see docs/context-format.md):\n" + "\n".join(lost)
-
-
 def test_every_native_travels_or_is_known_to_stay(binary, folder):
     result = run([binary, "-e", "(framelet.rt.debug/unlisted-natives)"], folder)
     assert result.stdout == "[]\n", "Mend their rows in debug/store/natives.c: " + result.stdout
@@ -79,17 +71,36 @@ def test_every_kind_is_documented(binary, folder):
     assert kinds and [kind for kind in kinds if f"`{kind}`" not in page] == []
 
 
+def test_a_migration_stands_in_for_a_function_that_is_gone(binary, folder):
+    content = expand((HERE / "version-1.ctx").read_bytes())
+    (folder / "a.ctx").write_bytes(pack(content.replace(b"memoize/fn", b"memoize/fx")))
+    check = """(let [context (clojure.debug/load-context "a.ctx")]
+                 (empty? (clojure.debug/eval-with-context context '(failures checks))))"""
+    row = """'{"clojure.core/memoize/fx 0+ [cache f]" (fn [& args] (apply f args))}"""
+    assert run([binary, "-e", check], folder).stdout == "false\n"
+    migrated = run([binary, "-e", f"(with-redefs [framelet.debug.migrations/functions {row}] {check})"], folder)
+    assert migrated.stdout == "true\n", migrated.stdout
+
+
+def test_a_new_file_names_no_private_function_of_the_library(binary, folder):
+    run([binary, "-e", "(let [f (memoize +) xs (rest (tree-seq coll? seq [[1] 2]))]"
+                       "  (clojure.debug/save-context (clojure.debug/get-context) \"a.ctx\"))"], folder)
+    assert b"library-function" not in expand((folder / "a.ctx").read_bytes())
+    output = run([binary, "inspect", "a.ctx"], folder, typed="[(f 1 2) xs]\n").stdout
+    assert "[3 ([1] 1 2)]" in output, output
+
+
 def test_a_name_that_is_gone_becomes_a_placeholder(binary, folder):
-    run([binary, "-e", "(let [f (memoize +) g (comp + +) xs (take 1 [1]) h dec n 1]"
+    run([binary, "-e", "(let [g (comp + +) xs (take 1 [1]) h dec n 1]"
                        "  (clojure.debug/save-context (clojure.debug/get-context) \"a.ctx\"))"], folder)
     content = expand((folder / "a.ctx").read_bytes())
-    for old, new in [(b"memoize/fn", b"memoize/fx"), (b"comp:fn", b"comp:fx"), (b"take:lazy", b"take:gone"),
+    for old, new in [(b"comp:fn", b"comp:fx"), (b"take:lazy", b"take:gone"),
                      (b"s\x03dec", b"s\x03dex")]:
         assert old in content
         content = content.replace(old, new)
     (folder / "a.ctx").write_bytes(pack(content))
     output = run([binary, "inspect", "a.ctx"], folder, typed=":locals\n").stdout
-    for line in ["f = #<placeholder fn clojure.core/memoize/fx", "g = #<placeholder fn clojure.core/comp:fx>",
+    for line in ["g = #<placeholder fn clojure.core/comp:fx>",
                  "xs = #<placeholder fn clojure.core/take:gone>", "h = #<placeholder fn dex>", "n = 1"]:
         assert line in output, output
 

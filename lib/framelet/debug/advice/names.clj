@@ -16,7 +16,9 @@
 (defn- known-namespaces
   "The names of the namespaces that are loaded or built in, without the runtime's own parts."
   []
-  (->> (concat (map str (all-ns)) (map resource-namespace (framelet.rt.compiler/library-resources)))
+  (->> (concat (framelet.rt.compiler/library-resources) (framelet.rt.compiler/bundled-resources))
+       (map resource-namespace)
+       (concat (map str (all-ns)))
        (remove #(re-find #"^(clojure\.(core|test)\.|framelet\.(rt|advice|\w+\.))" %))
        distinct
        sort))

@@ -1,7 +1,7 @@
 ;; The Debug Adapter Protocol's messages, as bytes and as maps.
 
 (ns ^:no-doc framelet.fronts.dap.wire
-  (:require [cheshire.core :as json]
+  (:require [framelet.host.json :as json]
             [clojure.string :as string])
   (:import [java.io IOException]))
 
@@ -30,7 +30,7 @@
 
 (defn- parse [bytes]
   (let [message (try
-                  (json/parse-string (String. bytes "UTF-8") true)
+                  (json/parse (String. bytes "UTF-8"))
                   (catch Throwable e (malformed "it is not JSON: " (ex-message e))))]
     (if (and (map? message) (string? (:type message)))
       message
@@ -46,7 +46,7 @@
         (parse bytes)))))
 
 (defn write-message [out message]
-  (let [content (.getBytes (json/generate-string message) "UTF-8")]
+  (let [content (.getBytes (json/text message) "UTF-8")]
     (.write out (.getBytes (str "Content-Length: " (alength content) "\r\n\r\n") "UTF-8"))
     (.write out content)
     (.flush out)))

@@ -9,7 +9,7 @@
 ;; sites that the browser has open.
 
 (ns ^:no-doc framelet.fronts.web.http
-  (:require [cheshire.core :as json]
+  (:require [framelet.host.json :as json]
             [clojure.string :as string]
             [framelet.fronts.listener :as listener])
   (:import [java.security MessageDigest SecureRandom]))
@@ -60,7 +60,7 @@
 
 (defn- parse-arguments [body]
   (try
-    (json/parse-string-strict body true)
+    (json/parse body)
     (catch Exception _ nil)))
 
 (defn- call [answer name body]
@@ -69,7 +69,7 @@
       (nil? body) (refusal 413 "The request is too large.")
       (not (map? arguments)) (refusal 400 "The request must be a JSON object.")
       :else (let [{:keys [value error]}
-                  (framelet.rt.debug/call-at-top #(json/generate-string (answer name arguments)))]
+                  (framelet.rt.debug/call-at-top #(json/text (answer name arguments)))]
               (if value
                 (response 200 "json" value)
                 (refusal (:status (ex-data error) 400) (or (ex-message error) (str error))))))))
