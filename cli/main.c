@@ -1,6 +1,7 @@
 /* The program's entry: parses the command line, starts the runtime, runs the subcommand, and turns
  * the way that it ended into an exit status. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,6 +34,7 @@
 #define PRESSES_TO_KILL 3
 
 static size_t max_heap;
+static char **command_words;
 
 static void set_max_heap(const char *value)
 {
@@ -99,6 +101,8 @@ static Value run_subcommand(void *data)
 {
     const CommandLine *line = data;
     apply_options(line);
+    for (char **word = command_words; *word != NULL; word++)
+        setting_add("words", string_from_c(*word));
     Value operands = vector_empty();
     for (int i = 0; i < line->operand_count; i++) {
         Value operand = string_from_c(line->operands[i]);
@@ -129,11 +133,21 @@ static int exit_status(CommandLine *line)
     return EXIT_FAILURE;
 }
 
+/* Else the first file to be opened would take a closed stream's number, and get what is printed. */
+static void fill_closed_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) != descriptor)
+            _exit(EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
     GivenOption options[argc + 1];
     const char *operands[argc + 1];
     CommandLine line = {.options = options, .operands = operands};
+    fill_closed_streams();
+    command_words = argv;
     command_line_parse(&line, argc, argv);
     jdk_offer((JavaClasspath){classpath_read, classpath_text});
     for (int i = 0; i < line.option_count; i++)
@@ -147,6 +161,7 @@ int main(int argc, char **argv)
     traps_start();
     default_fronts_start();
     catch_unless_ignored(SIGINT, on_sigint, 0);
+    signals_start();
     attach_allow();
     process_exit(exit_status(&line));
 }

@@ -81,7 +81,7 @@ static GivenOption take_option(char ***words)
     GivenOption given = {find_option(word, length), word[length] ? word + length + 1 : NULL};
     if (given.option->argument == NULL && given.value != NULL)
         usage_error("%s takes no value", given.option->name);
-    if (given.option->argument != NULL && given.value == NULL) {
+    if (given.option->argument && !given.option->is_argument_optional && given.value == NULL) {
         if (**words == NULL)
             usage_error("%s needs a value: %s %s", word, word, given.option->argument);
         given.value = *(*words)++;

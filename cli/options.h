@@ -13,7 +13,8 @@
 typedef struct Option {
     const char *name;
     const char *alias;
-    const char *argument; /* what --help calls its value; NULL if it takes none */
+    const char *argument;      /* what --help calls its value; NULL if it takes none */
+    bool is_argument_optional; /* then it counts only after an = */
     const char *help;
     const char *subcommand; /* the only one that it goes with, or NULL for any */
     bool ends_options;      /* what follows its value is the program's */

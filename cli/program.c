@@ -92,6 +92,12 @@ Value program_script(Value operands)
     return is_other_main ? NIL : seq_first(operands);
 }
 
+void program_run_options(void)
+{
+    for (int i = 0; i < steps.count; i++)
+        steps.items[i].run(steps.items[i].value);
+}
+
 int program_run(Value operands)
 {
     Value main_ns = seq_first(setting_values("--main"));
@@ -99,8 +105,7 @@ int program_run(Value operands)
     Value script = program_script(operands);
     Value arguments = script != NIL ? seq_next(operands) : seq_of(operands);
     var_set(UPCALL_VAR(core_command_line_args), arguments);
-    for (int i = 0; i < steps.count; i++)
-        steps.items[i].run(steps.items[i].value);
+    program_run_options();
     if (main_ns != NIL) {
         call_main(main_ns, arguments);
     } else if (script != NIL) {

@@ -11,5 +11,7 @@ Value program_bindings(void);
 Value program_script(Value operands);
 /* Runs the -i and -e options; then -m, or the script that operands start with, or else a REPL.
  * Returns the exit status. */
-int program_run(Value operands);
+int program_run(Value operands); /* Carries out each -e and -i, in order. */
+void program_run_options(void);
+
 #endif

@@ -1,5 +1,4 @@
 /* `framelet record` and `framelet replay`. */
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,17 +16,13 @@
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
 #include "vm/object/upcalls.h"
-#include "vm/observe/hooks.h"
 #include "vm/text/text.h"
 
 #define SMALLEST_LOG_MEGABYTES 1
 /* Each time that memory runs out, the log drops its older half. */
 #define MOST_TRIES_AT_SAVING 8
-/* After a signal to end, what is stuck before or after the saving is given up so soon. */
-#define PATIENCE_SECONDS 10
 
 static bool has_begun_saving;
-static volatile sig_atomic_t ending_signal;
 
 static Value output_path(void)
 {
@@ -54,6 +49,8 @@ static void save_once(void)
     if (__atomic_exchange_n(&has_begun_saving, true, __ATOMIC_SEQ_CST))
         return;
     alarm(0);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
     Value outcome;
     for (int tries = 0; tries < MOST_TRIES_AT_SAVING; tries++) {
         if (try_call(CATCH_TOP, save, NULL, &outcome))
@@ -61,44 +58,27 @@ static void save_once(void)
         if (!is_instance(outcome, CLS(OutOfMemoryError)))
             break;
     }
+    if (is_abort(outcome))
+        writer_format(standard_error(), "framelet: interrupted, so %S was not saved\n",
+                      output_path());
     complain(outcome);
     _exit(EXIT_FAILURE);
 }
 
-/* Only the first signal counts: `timeout` sends two. */
-static void on_ending_signal(int signal_number)
-{
-    if (ending_signal != 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST))
-        return;
-    int saved_errno = errno;
-    Thread *main = thread_main();
-    if (pthread_equal(pthread_self(), main->handle)) {
-        ending_signal = signal_number;
-        alarm(PATIENCE_SECONDS);
-        thread_request(main, REQUEST_DEBUGGER);
-    } else {
-        /* The main thread may be in a system call, which only a signal of its own ends. */
-        pthread_kill(main->handle, signal_number);
-    }
-    errno = saved_errno;
-}
-
 /* Saving comes first, because a shutdown hook or a full pipe may hold up the exit. */
-static void end_if_signalled(void)
+static void save_and_exit(int status)
 {
-    if (ending_signal == 0 || __atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST))
+    if (__atomic_load_n(&has_begun_saving, __ATOMIC_SEQ_CST))
         return;
     save_once();
-    alarm(PATIENCE_SECONDS);
-    process_exit(EXIT_BY_SIGNAL + ending_signal);
+    alarm(SIGNAL_PATIENCE_SECONDS);
+    process_exit(status);
 }
 
 static void save_when_ending(void)
 {
     atexit(save_once);
-    OBSERVE(hooks.on_attention, end_if_signalled);
-    catch_unless_ignored(SIGTERM, on_ending_signal, 0);
-    catch_unless_ignored(SIGHUP, on_ending_signal, 0);
+    signals_end_with(save_and_exit);
 }
 
 static Value check_output(UNUSED void *data)
@@ -164,8 +144,7 @@ static void set_limit(const char *value)
 
 SUBCOMMAND(record, .name = "record", .usage = "-o OUT FILE [ARG...]", .takes_script = true,
            .run = record, .help = "Runs a program, and saves a recording of it.");
-SUBCOMMAND(replay, .name = "replay", .usage = "FILE", .run = replay,
-           .help = "Opens a recording at its first step.");
+SUBCOMMAND(replay, .name = "replay", .usage = "FILE", .run = replay, .help = "Opens a recording.");
 OPTION(output, .name = "--output", .alias = "-o", .argument = "OUT", .subcommand = "record",
        .apply = instrument_early, .help = "The file to save the recording in.");
 OPTION(web, .name = "--web", .subcommand = "replay", .help = "Opens it in a browser.");

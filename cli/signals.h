@@ -17,4 +17,12 @@ static inline void catch_unless_ignored(int signal_number, void (*handler)(int),
         sigaction(signal_number, &action, NULL);
 }
 
+/* After a signal to end, a main thread that cannot answer is given up so soon. */
+#define SIGNAL_PATIENCE_SECONDS 10
+
+/* Has SIGTERM and SIGHUP end the program as System/exit does. */
+void signals_start(void);
+/* Has them call end instead, on the main thread. */
+void signals_end_with(void (*end)(int status));
+
 #endif

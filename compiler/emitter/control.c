@@ -156,6 +156,14 @@ void emit_comparison(Emitter *emitter, const Node *node, int to)
     place_label(emitter, &end);
 }
 
+static void emit_branch(Emitter *emitter, const Node *node, int to)
+{
+    int site = emitter->sites.count;
+    emit_node(emitter, node, to);
+    if (site < emitter->sites.count)
+        emitter->sites.items[site].is_branch = true;
+}
+
 void emit_if(Emitter *emitter, const Node *node, int to)
 {
     const Node *test = node_child(node, 0);
@@ -166,10 +174,10 @@ void emit_if(Emitter *emitter, const Node *node, int to)
     }
     Label otherwise = {0}, end = {0};
     emit_test(emitter, test, false, &otherwise);
-    emit_node(emitter, node_child(node, 1), to);
+    emit_branch(emitter, node_child(node, 1), to);
     emit_goto(emitter, &end);
     place_label(emitter, &otherwise);
-    emit_node(emitter, node_child(node, 2), to);
+    emit_branch(emitter, node_child(node, 2), to);
     place_label(emitter, &end);
 }
 
@@ -192,7 +200,7 @@ void emit_case(Emitter *emitter, const Node *node, int to)
     for (int i = 0; i < branch_count; i++) {
         emit_goto(emitter, &end);
         place_label(emitter, &branches[i]);
-        emit_node(emitter, node_child(node, i + 1), to);
+        emit_branch(emitter, node_child(node, i + 1), to);
     }
     place_label(emitter, &end);
 }

@@ -3,6 +3,7 @@
 #include "vm/code/code.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
+#include "vm/io/harmless.h"
 #include "vm/memory/sweep.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
@@ -83,7 +84,7 @@ static PrintOptions inert_options(Value length, Value level)
 INTERNAL(inert_str, "inert-str", 3, 3, "([value length level])",
          "Prints value within these limits, running none of the program's code.")
 {
-    return print_with(inert_options(args[1], args[2]), args[0], NIL);
+    return harmless_text(print_with(inert_options(args[1], args[2]), args[0], NIL), false);
 }
 
 DEBUG_INTERNAL(

@@ -1,77 +1,239 @@
-/* Coverage: which forms have run. Each form's first instruction gets a trap, which is taken away
- * when it fires, so the traps that are left are the answer and hot code runs at full speed. */
-#include "debug/context/place.h"
+/* Coverage: which forms have run, and in how many failing and passing tests.
+ *
+ * Each form's first instruction gets a trap, which is taken away when it fires, so hot code runs at
+ * full speed. A runner that wants to know about each test puts back those that fired. */
 #include "debug/control/traps.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
+#include "vm/concurrent/wait.h"
+#include "vm/exec/call.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
+#include "vm/text/text.h"
+
+typedef struct Tally {
+    int failed, passed; /* tests that ran the instruction */
+    bool has_run;
+} Tally;
 
 typedef struct Covered {
+    Object header;
     const Proto *proto;
-    struct Covered *earlier;
+    Tally *tallies; /* by instruction */
 } Covered;
 
-static Covered *latest;
+CLASS(Covered, "framelet.debug.Covered", "");
+
+typedef struct Hit {
+    Covered *covered;
+    int pc;
+} Hit;
+
+static bool covers_only_calls;
+static Value is_wanted; /* a function of a source's name */
+
+/* The mutex guards the rest. */
+static Mutex mutex;
+static Value by_proto;
+static LIST_OF(Covered *) all;
+static LIST_OF(Hit) hits; /* since the traps were last put back */
+
+static Value key_of(const Proto *proto)
+{
+    return fixnum((intptr_t)proto);
+}
 
 static bool has_code_and_text(const Site *site)
 {
     return site->start < site->end && site->span.source != NULL;
 }
 
+static bool is_source_wanted(const Source *source)
+{
+    /* Functions come in runs from one source. The pair is read and replaced as one. */
+    static const struct Answer {
+        const Source *source;
+        bool is_wanted;
+    } * latest;
+    const struct Answer *answer = __atomic_load_n(&latest, __ATOMIC_ACQUIRE);
+    if (answer == NULL || answer->source != source) {
+        struct Answer *asked = NEW(struct Answer);
+        *asked = (struct Answer){source, is_truthy(call1(is_wanted, string_from_c(source->name)))};
+        __atomic_store_n(&latest, answer = asked, __ATOMIC_RELEASE);
+    }
+    return answer->is_wanted;
+}
+
 static void cover(const Proto *proto)
 {
     const Source *source = proto->function->span.source;
-    if (source == NULL || strstr(source->name, "!/") != NULL)
+    if (source == NULL || !is_source_wanted(source))
         return;
+    Covered *covered = NEW_OBJECT(Covered, CLS(Covered));
+    covered->proto = proto;
+    size_t size = sizeof(Tally) * (size_t)proto->code_count;
+    covered->tallies = memset(heap_alloc_bytes(size), 0, size);
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    by_proto = coll_assoc(by_proto, key_of(proto), (Value)covered);
+    LIST_PUSH(all, covered);
+    mutex_leave(&cleanup);
+
+    if (covers_only_calls) {
+        trap_set(proto, 0, TRAP_COVERAGE);
+        return;
+    }
     for (int i = 0; i < proto->site_count; i++)
         if (has_code_and_text(&proto->sites[i]))
             trap_set(proto, proto->sites[i].start, TRAP_COVERAGE);
-    Covered *covered = NEW(Covered);
-    covered->proto = proto;
-    while (!__atomic_compare_exchange_n(&latest, &covered->earlier, covered, false,
-                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
-    }
 }
 
 static void note_run(Frame *frame)
 {
-    trap_clear(frame->proto, frame_pc(frame), TRAP_COVERAGE);
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    /* Another thread may have got here first. */
+    if (frame->pc->traps & TRAP_COVERAGE) {
+        Hit hit = {AS(Covered, coll_get(by_proto, key_of(frame->proto), NIL)), frame_pc(frame)};
+        trap_clear(frame->proto, hit.pc, TRAP_COVERAGE);
+        hit.covered->tallies[hit.pc].has_run = true;
+        LIST_PUSH(hits, hit);
+    }
+    mutex_leave(&cleanup);
 }
 
-INTERNAL(
-    start_coverage, "start-coverage!", 0, 0, "([])",
-    "Notes which forms run, of the instrumented code that is compiled from now on outside jars.")
+DEBUG_INTERNAL(start_coverage, "start-coverage!", 2, 2, "([only-calls? wanted?])",
+               "Notes which forms run, or only which functions, of the instrumented code that is "
+               "compiled from now on. wanted? takes the name of a source.")
 {
     static Watcher watcher = {.traps = TRAP_COVERAGE, .on_trap = note_run, .on_code = cover};
+    covers_only_calls = is_truthy(args[0]);
+    is_wanted = args[1];
     traps_watch(&watcher);
     return NIL;
 }
 
-static Value describe_site(const Proto *proto, const Site *site)
+DEBUG_INTERNAL(
+    functions_run, "functions-run", 0, 0, "([])",
+    "A map from the name of a source to the offsets in it of the functions that have run "
+    "since tally-coverage! was last called.")
 {
-    bool has_run = !(proto->code[site->start].traps & TRAP_COVERAGE);
-    return MAP_OF(KEYWORD("place"), place_of_span(site->span, site->form),       //
-                  KEYWORD("written?"), boolean(site->is_written),                //
-                  KEYWORD("run?"), boolean(has_run),                             //
-                  KEYWORD("top-level?"), boolean(proto->function->is_top_level), //
-                  KEYWORD("ns"), proto->function->ns_name);
+    Value by_source = map_empty();
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    for (int i = 0; i < hits.count; i++) {
+        Span span = hits.items[i].covered->proto->function->span;
+        Value name = string_from_c(span.source->name);
+        Value offsets = coll_get(by_source, name, set_empty());
+        by_source = coll_assoc(by_source, name, coll_conj(offsets, fixnum(span.start)));
+    }
+    mutex_leave(&cleanup);
+    return by_source;
+}
+
+DEBUG_INTERNAL(tally_coverage, "tally-coverage!", 1, 1, "([outcome])",
+               "Counts what has run since the last call as run by a test that :failed or :passed, "
+               "or for nil by no test, and watches it again.")
+{
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    while (hits.count > 0) {
+        Hit hit = hits.items[--hits.count];
+        hit.covered->tallies[hit.pc].failed += args[0] == KEYWORD("failed");
+        hit.covered->tallies[hit.pc].passed += args[0] == KEYWORD("passed");
+        trap_set(hit.covered->proto, hit.pc, TRAP_COVERAGE);
+    }
+    mutex_leave(&cleanup);
+    return NIL;
+}
+
+/* Describing what ran */
+
+static Value describe(const Covered *covered, const Site *site, Span span)
+{
+    Tally tally = covered->tallies[site->start];
+    return MAP_OF(KEYWORD("start"), fixnum(span.start), KEYWORD("end"), fixnum(span.end), //
+                  KEYWORD("run?"), boolean(tally.has_run),                                //
+                  KEYWORD("failed"), fixnum(tally.failed),                                //
+                  KEYWORD("passed"), fixnum(tally.passed),                                //
+                  KEYWORD("top-level?"), boolean(covered->proto->function->is_top_level));
+}
+
+static bool is_literal(Value form)
+{
+    return !is_object(form) || is_number(form) || is_string(form) || is_keyword(form);
+}
+
+/* Whether the site is a branch, or is where one begins. */
+static bool begins_branch(const Site *sites, int index)
+{
+    for (int i = index; i != NO_SITE && sites[i].start == sites[index].start; i = sites[i].parent)
+        if (sites[i].is_branch)
+            return true;
+    return false;
+}
+
+/* The written form whose expansion made the choice between this branch and others. */
+static int chooser_of(const Site *sites, int branch)
+{
+    int chooser = sites[branch].parent;
+    while (chooser != NO_SITE && !sites[chooser].is_written)
+        chooser = sites[chooser].parent;
+    return chooser;
+}
+
+static Value add_row(Value file, Value kind, Value row)
+{
+    return coll_assoc(file, kind, vector_conj(coll_get(file, kind, vector_empty()), row));
+}
+
+static Value add_sites(Value file, const Covered *covered)
+{
+    const Site *sites = covered->proto->sites;
+    const Function *function = covered->proto->function;
+    int *branch_counts = NEW_ARRAY(int, covered->proto->site_count + 1);
+    for (int i = 0; i < covered->proto->site_count; i++) {
+        const Site *site = &sites[i];
+        if (!has_code_and_text(site) || site->span.source != function->span.source)
+            continue;
+        if (site->is_written) {
+            file = add_row(file, KEYWORD("forms"), describe(covered, site, site->span));
+        } else if (is_literal(site->form) && begins_branch(sites, i)) {
+            Value row = describe(covered, site, site->span);
+            file = add_row(file, KEYWORD("literals"), coll_assoc(row, KEYWORD("form"), site->form));
+        }
+        int chooser = site->is_branch ? chooser_of(sites, i) : NO_SITE;
+        if (chooser != NO_SITE) {
+            Value row = describe(covered, site, sites[chooser].span);
+            Value number = fixnum(branch_counts[chooser]++);
+            file = add_row(file, KEYWORD("branches"), coll_assoc(row, KEYWORD("number"), number));
+        }
+    }
+    return file;
 }
 
 DEBUG_INTERNAL(
-    covered_sites, "covered-sites", 0, 0, "([])",
-    "A {:place :written? :run? :top-level? :ns} for each form that coverage has watched. One "
-    "that is not written has the place of the text around it.")
+    covered_files, "covered-files", 0, 0, "([])",
+    "A map from the name of each source that coverage has watched to its first :text, with rows of "
+    "{:start :end :run? :failed :passed :top-level?}. :forms has those that are written there. "
+    ":literals has those that begin a branch, each with its :form and the span of the list around "
+    "it. :branches has the span of the form that chooses each, and its :number there.")
 {
-    Value sites = vector_empty();
-    const Covered *newest = __atomic_load_n(&latest, __ATOMIC_ACQUIRE);
-    for (const Covered *covered = newest; covered != NULL; covered = covered->earlier)
-        for (int i = 0; i < covered->proto->site_count; i++)
-            if (has_code_and_text(&covered->proto->sites[i]))
-                sites =
-                    vector_conj(sites, describe_site(covered->proto, &covered->proto->sites[i]));
-    return sites;
+    Value files = map_empty();
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    for (int i = 0; i < all.count; i++) {
+        Source *source = all.items[i]->proto->function->span.source;
+        Value name = string_from_c(source->name), text = source_text(source);
+        Value file = coll_get(files, name, MAP_OF(KEYWORD("text"), text));
+        if (string_equals(coll_get(file, KEYWORD("text"), NIL), text))
+            files = coll_assoc(files, name, add_sites(file, all.items[i]));
+    }
+    mutex_leave(&cleanup);
+    return files;
 }

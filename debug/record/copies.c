@@ -7,6 +7,7 @@
 #include "debug/record/copies.h"
 
 #include "debug/record/history.h"
+#include "debug/store/code.h"
 #include "debug/store/kind.h"
 #include "vm/concurrent/layouts.h"
 #include "vm/exec/call.h"
@@ -150,7 +151,8 @@ static bool is_copied(const Graph *graph, Value address)
 static bool may_have_been_hidden(Recording *recording, Value v, const Block *holder)
 {
     return recording->is_from_file && has_class(v, CLS(Atom)) && holder->is_object &&
-           is_closure(holder->address) && AS(Closure, holder->address)->function->is_library &&
+           is_closure(holder->address) &&
+           is_library_namespace(AS(Closure, holder->address)->function->ns_name) &&
            history_of(recording, v).count == 0;
 }
 

@@ -206,3 +206,12 @@ RECORD_INTERNAL(
     }
     return counts;
 }
+
+RECORD_INTERNAL(recording_opening, "recording-opening", 1, 2, "([recording] [recording at])",
+                "Gives the {:thread :index} at which a recording is to open, or nil; or sets it.")
+{
+    Recording *recording = expect(args[0], CLS(Recording));
+    if (argc == 2)
+        recording->opening = args[1];
+    return recording->opening;
+}

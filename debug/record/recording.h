@@ -63,6 +63,7 @@ typedef struct Recording {
     struct IdentityTable *settled; /* the blocks in which copies.c found nothing that can change */
     const FirstChange *first_changes; /* goes on growing; the first link is empty */
     int64_t changes_known_from;       /* those up to this time may have been dropped */
+    Value opening;                    /* the step to open at, as {:thread :index}; or nil */
     uint32_t era;
     bool is_indexed, is_from_file, has_marked_vars;
 } Recording;

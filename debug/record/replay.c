@@ -23,6 +23,12 @@ static const Value *take_values(Replay *replay, int count)
     return values;
 }
 
+static void note_own_number(Replay *replay, const Value *at)
+{
+    if (replay->on_own_number != NULL)
+        replay->on_own_number(replay, at);
+}
+
 static inline bool give_step(Replay *replay, StepKind kind, int expression, int scope, Value value,
                              bool ends_call)
 {
@@ -140,6 +146,7 @@ static bool read_throw(Replay *replay)
     const Value *logged = take_values(replay, 3);
     if (logged == NULL || !is_fixnum(logged[1]))
         return damaged(replay);
+    note_own_number(replay, &logged[1]);
     int64_t ended = fixnum_value(logged[1]);
     bool is_taken = is_truthy(logged[2]);
     if (ended < 0 || ended + is_taken > replay->calls.count)
@@ -155,6 +162,7 @@ static bool read_setting(Replay *replay)
     const Value *logged = take_values(replay, 2);
     if (logged == NULL || !is_fixnum(logged[0]))
         return damaged(replay);
+    note_own_number(replay, &logged[0]);
     replay->clock = fixnum_value(logged[0]);
     replay->bindings = logged[1];
     if (replay->on_special != NULL)
@@ -165,7 +173,10 @@ static bool read_setting(Replay *replay)
 static bool read_open_call(Replay *replay, const Segment *segment)
 {
     const Value *logged = take_values(replay, 2);
-    const Score *score = logged != NULL ? next_score(replay, fixnum_value(logged[0])) : NULL;
+    if (logged == NULL)
+        return damaged(replay);
+    note_own_number(replay, &logged[1]);
+    const Score *score = next_score(replay, fixnum_value(logged[0]));
     const Value *slots = score != NULL ? take_values(replay, score->slot_count) : NULL;
     if (slots == NULL || (uint64_t)fixnum_value(logged[1]) >= (uint64_t)score->points.count)
         return damaged(replay);

@@ -39,6 +39,8 @@ typedef struct Replay {
     bool (*visit)(struct Replay *replay);
     /* If set, sees where the log has the function of a call, or with no score dynamic bindings. */
     void (*on_special)(struct Replay *replay, const Value *at, const Score *score);
+    /* If set, sees each number in the log that is the log's own and not the program's. */
+    void (*on_own_number)(struct Replay *replay, const Value *at);
     /* If set, is called once the calls that are under way at the start have been read. */
     void (*on_start)(struct Replay *replay);
     /* If set, sees each point that a call reaches, once it has bound its values. */

@@ -5,25 +5,32 @@
 #include "debug/store/code.h"
 #include "debug/store/identity_table.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/memory/sweep.h"
 #include "vm/object/builtin.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
 
 #define STEPS_OF_LARGE_RECORDING 1000000
 
-/* A place among a segment's values that holds a function that is called, or else bindings. */
+/* A place among a segment's values that holds a function that is called, a number of the log's own,
+ * or else bindings. */
 typedef struct Special {
     const Value *at;
     const Score *score;
+    bool is_own_number;
 } Special;
 
 typedef struct Saving {
     const Recording *recording;
-    Value header, scores, keep_bindings;
+    Value header, scores, keep_bindings, substitute;
+    bool is_survey;
+    IdentityTable secret_locals; /* for each scope, a vector of the names and slots to survey */
+    Value last_surveyed;
     FileWriter *writer;
     Encoder *encoder;
     IdentityTable score_numbers;
@@ -57,6 +64,23 @@ static Callee callee_of(const Saving *saving, Value function, const Score *score
     return callee;
 }
 
+/* What is in the file already needs no second look. */
+static Value to_store(const Saving *saving, Value key, Value v)
+{
+    if (saving->substitute == NIL || (key == NIL && is_object(v) && is_encoded(saving->encoder, v)))
+        return v;
+    return substituted(saving->encoder, key, v);
+}
+
+static Value capture_name(const Score *score, int index)
+{
+    for (const Scope *scope = score->scopes.items[0]; scope != NULL; scope = scope->parent)
+        for (int i = 0; i < scope->count; i++)
+            if (scope->locals[i].location.is_capture && scope->locals[i].location.index == index)
+                return scope->locals[i].location.field == NO_FIELD ? scope->locals[i].name : NIL;
+    return NIL;
+}
+
 static void write_callee(Saving *saving, Value function, const Score *score)
 {
     Value score_number = *identity_slot(&saving->score_numbers, score);
@@ -72,7 +96,8 @@ static void write_callee(Saving *saving, Value function, const Score *score)
     encode_value(saving->encoder, callee.function);
     put_number(saving->writer, callee.captures.count);
     for (int i = 0; i < callee.captures.count; i++)
-        encode_value(saving->encoder, callee.captures.items[i]);
+        encode_value(saving->encoder,
+                     to_store(saving, capture_name(score, i), callee.captures.items[i]));
 }
 
 static void write_value(const Saving *saving, Value v)
@@ -95,10 +120,49 @@ static Value portable_bindings(Saving *saving, Value bindings)
     return *saved;
 }
 
+/* The call's own locals in this scope that may hold secrets, as a name and a slot for each. */
+static Value secret_locals_of(Saving *saving, const Scope *scope)
+{
+    Value found = *identity_slot(&saving->secret_locals, scope);
+    if (found != NIL)
+        return found;
+    found = vector_empty();
+    for (const Scope *around = scope; around != NULL; around = around->parent)
+        for (const Local *local = around->locals; local < around->locals + around->count; local++)
+            if (!local->location.is_capture && local->location.field == NO_FIELD &&
+                is_truthy(call1(UPCALL(secrets_name_verdict), local->name)))
+                found =
+                    vector_conj(vector_conj(found, local->name), fixnum(local->location.index + 1));
+    return *identity_slot(&saving->secret_locals, scope) = found;
+}
+
+/* The log has no names, so a survey learns from the steps which values had a secret's. */
+static bool survey_step(Replay *replay)
+{
+    Saving *saving = replay->data;
+    const Call *call = replay_call(replay);
+    const Scope *scope = call->score->scopes.items[replay->step.scope];
+    if (scope == NULL)
+        return true;
+    Value locals = secret_locals_of(saving, scope);
+    for (int64_t i = 0; i < coll_count(locals); i += 2) {
+        Value v = replay->slots.items[call->first_slot + fixnum_value(vector_at(locals, i + 1))];
+        if (v != saving->last_surveyed)
+            substituted(saving->encoder, vector_at(locals, i), saving->last_surveyed = v);
+    }
+    return true;
+}
+
 static void note_special(Replay *replay, const Value *at, const Score *score)
 {
     Saving *saving = replay->data;
-    LIST_PUSH(saving->specials, (Special){at, score});
+    LIST_PUSH(saving->specials, (Special){.at = at, .score = score});
+}
+
+static void note_own_number(Replay *replay, const Value *at)
+{
+    Saving *saving = replay->data;
+    LIST_PUSH(saving->specials, (Special){.at = at, .is_own_number = true});
 }
 
 static void write_segment(Saving *saving, const Segment *segment)
@@ -110,12 +174,17 @@ static void write_segment(Saving *saving, const Segment *segment)
         put_number(saving->writer, *(segment->codes_end - i));
 
     saving->specials.count = 0;
-    replay_segment(&(Replay){.visit = replay_pass_step, .on_special = note_special, .data = saving},
+    replay_segment(&(Replay){.visit = saving->is_survey ? survey_step : replay_pass_step,
+                             .on_special = note_special,
+                             .on_own_number = note_own_number,
+                             .data = saving},
                    segment);
     LIST_PUSH(saving->specials, (Special){0});
     const Special *special = saving->specials.items;
     for (const Value *at = segment->values; at < segment->values + segment->value_count; at++) {
         if (at != special->at)
+            write_value(saving, to_store(saving, NIL, *at));
+        else if (special->is_own_number)
             write_value(saving, *at);
         else if (special->score != NULL)
             write_callee(saving, *at, special->score);
@@ -152,7 +221,8 @@ static void write_change(const Saving *saving, const Value *change)
         return;
     put_number(saving->writer, fixnum_value(change[CHANGE_TIME]));
     encode_value(saving->encoder, change[CHANGE_REFERENCE]);
-    encode_value(saving->encoder, change[CHANGE_BEFORE]);
+    Value name = is_var(change[CHANGE_REFERENCE]) ? change[CHANGE_REFERENCE] : NIL;
+    encode_value(saving->encoder, to_store(saving, name, change[CHANGE_BEFORE]));
     write_value(saving, change[CHANGE_THREAD]);
 }
 
@@ -199,7 +269,7 @@ static void write_recording(FileWriter *writer, void *data)
     Saving *saving = data;
     const Recording *recording = saving->recording;
     saving->writer = writer;
-    saving->encoder = encoder_new(writer, NIL);
+    saving->encoder = encoder_new(saving->is_survey ? NULL : writer, saving->substitute);
     meter_show(&saving->meter, 0);
     encode_value(saving->encoder, saving->header);
     Value number = 0;
@@ -216,18 +286,25 @@ static void write_recording(FileWriter *writer, void *data)
     write_changes(saving);
 }
 
-INTERNAL(
-    write_recording_file, "write-recording-file", 5, 5,
-    "([path recording header scores keep-bindings])",
+RECORD_INTERNAL(
+    write_recording_file, "write-recording-file", 6, 6,
+    "([path recording header scores keep-bindings substitute])",
     "Saves a recording. scores has all of its scores, in the order of the header's :functions. "
-    "keep-bindings gives what to save of a map of dynamic bindings.")
+    "keep-bindings gives what to save of a map of dynamic bindings. substitute is as for "
+    "write-context-file. If path is nil, this only shows the parts to substitute.")
 {
     static const FileFormat format = RECORDING_FORMAT;
-    const char *path = string_to_c((Value)as_string(args[0]));
     Saving saving = {.recording = as_recording(args[1]),
                      .header = args[2],
                      .scores = args[3],
-                     .keep_bindings = args[4]};
+                     .keep_bindings = args[4],
+                     .substitute = args[5],
+                     .is_survey = args[0] == NIL};
+    if (saving.is_survey) {
+        write_recording(file_writer_discarding(), &saving);
+        return NIL;
+    }
+    const char *path = string_to_c((Value)as_string(args[0]));
     for (int i = 0; i < saving.recording->timelines.count; i++)
         saving.step_count += saving.recording->timelines.items[i].step_count;
     saving.meter = (Meter){"Saving", path, saving.step_count >= STEPS_OF_LARGE_RECORDING, 0};

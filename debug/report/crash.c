@@ -12,11 +12,22 @@
 #include "debug/context/settings.h"
 #include "vm/exec/frames.h"
 #include "vm/exec/native_stack.h"
+#include "vm/object/builtin.h"
+#include "vm/text/text.h"
 
 #define MOST_ENTRIES 200
 #define LONGEST_LINE 512
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+
+static const char *activity;
+
+DEBUG_INTERNAL(note_activity, "note-activity!", 1, 1, "([text])",
+               "Sets a line for the report of a crash, which says what was going on.")
+{
+    __atomic_store_n(&activity, string_to_c(args[0]), __ATOMIC_RELEASE);
+    return NIL;
+}
 
 __attribute__((format(printf, 1, 2))) static bool say(const char *format, ...)
 {
@@ -67,6 +78,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         sigdescr_np(number));
     if (info->si_code > 0)
         say("  at address %p", info->si_addr);
+    if (activity != NULL)
+        say("  %s", activity);
     say("Stack, innermost first:");
     int count = 0;
     native_stack_each(context, say_entry, &count);

@@ -2,12 +2,8 @@
 #ifndef FRAMELET_DEBUG_REPORT_EXCERPT_H
 #define FRAMELET_DEBUG_REPORT_EXCERPT_H
 
+#include "vm/io/harmless.h"
 #include "vm/text/text.h"
-
-#define STYLE_ERROR "\033[1;31m"
-#define STYLE_MARK "\033[1;33m"
-#define STYLE_FAINT "\033[2m"
-#define STYLE_PLAIN "\033[0m"
 
 /* Appends whole lines, each with its ending. */
 void excerpt_add(Text *out, Value place, bool has_colour);

@@ -12,6 +12,7 @@
 #include "debug/report/advice.h"
 #include "debug/report/excerpt.h"
 #include "vm/exec/call.h"
+#include "vm/io/harmless.h"
 #include "vm/io/streams.h"
 #include "vm/object/builtin.h"
 #include "vm/object/exceptions.h"
@@ -39,7 +40,7 @@ static void add_heading(const Report *report, const Exception *error, bool is_sy
     if (is_syntax && has_class((Value)error, CLS(ClassNotFoundException)))
         text_add_c(out, ": Class not found");
     if (is_string(error->message))
-        text_format(out, ": %S", error->message);
+        text_format(out, ": %S", harmless_text(error->message, false));
     else if (is_syntax)
         text_format(out, ": %s", class_simple_name(error->header.cls->name));
     text_add_unit(out, '\n');
@@ -230,20 +231,13 @@ static Value flush_output(UNUSED void *data)
     return NIL;
 }
 
-static Value mask_secrets(Value text, Value exception)
+/* With no room left, or before the program has started, the search for secrets cannot be loaded.
+ * Neither report quotes the program's data. */
+static bool may_hold_secrets(const Exception *error)
 {
-    return call2(UPCALL(secrets_mask_report), text, exception);
-}
-
-/* Only ex-data and locals can name a secret. */
-static bool may_name_secrets(Value exception)
-{
-    ValueList chain = exception_chain(exception, true);
-    for (int i = 0; i < chain.count; i++)
-        if (AS(Exception, chain.items[i])->context != NIL ||
-            is_instance(chain.items[i], CLS(ExceptionInfo)))
-            return true;
-    return false;
+    if (has_class((Value)error, CLS(OutOfMemoryError)) && error->cause == NIL)
+        return false;
+    return !(UPCALL_VAR(core_data_readers)->flags & VAR_ROOT_PENDING);
 }
 
 static Value write_report(void *heading_and_exception)
@@ -256,10 +250,12 @@ static Value write_report(void *heading_and_exception)
         text_add_unit(&out, '\n');
     if (heading != NIL)
         text_format(&out, "%S", heading);
-    report_add(&out, exception, descriptor_takes_colour(STDERR_FILENO));
+    bool has_colour = descriptor_takes_colour(STDERR_FILENO);
+    report_add(&out, exception, has_colour);
     Value text = text_to_string(&out);
-    if (may_name_secrets(exception))
-        text = mask_secrets(text, exception);
+    if (may_hold_secrets(AS(Exception, exception)))
+        text = call2(UPCALL(secrets_mask_report), text, exception);
+    text = harmless_text(text, has_colour);
     writer_write(standard_error(), AS(String, text)->units, AS(String, text)->length);
     writer_flush(standard_error());
     return NIL;
@@ -293,5 +289,5 @@ DEBUG_INTERNAL(error_report, "error-report", 2, 2, "([e colour?])",
     expect(args[0], CLS(Throwable));
     Text out = {0};
     report_add(&out, args[0], is_truthy(args[1]));
-    return text_to_string(&out);
+    return harmless_text(text_to_string(&out), is_truthy(args[1]));
 }

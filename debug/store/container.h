@@ -22,6 +22,9 @@ void file_check_saving(const char *path, const FileFormat *format);
 /* Has body write the content, and saves it by the rules of vm/io/output_file.h, with mode 0600. */
 void file_save(const char *path, const FileFormat *format,
                void (*body)(FileWriter *writer, void *data), void *data);
+/* A writer that keeps nothing, for a dry run. */
+FileWriter *file_writer_discarding(void);
+
 void put_bytes(FileWriter *writer, const void *bytes, size_t size);
 
 static inline void put_byte(FileWriter *writer, uint8_t byte)

@@ -17,7 +17,7 @@ static void write_value(FileWriter *writer, void *data)
     encode_value(encoder_new(writer, saving->substitute), saving->value);
 }
 
-INTERNAL(
+DEBUG_INTERNAL(
     write_context, "write-context-file", 3, 3, "([path value substitute])",
     "Saves value, with (substitute key part), unless that is nil, in place of each part of its "
     "data.")

@@ -4,6 +4,7 @@
 #include "debug/store/kind.h"
 #include "debug/store/numbering.h"
 #include "debug/store/wire.h"
+#include "vm/code/code.h"
 #include "vm/collections/array.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
@@ -59,7 +60,11 @@ void add_name(Encoder *encoder, const char *name)
 
 Value substituted(Encoder *encoder, Value key, Value v)
 {
-    return encoder->substitute == NIL ? v : call2(encoder->substitute, key, v);
+    if (encoder->substitute == NIL || v == NIL || is_boolean(v))
+        return v;
+    /* A survey looks for names and for text, and most of a recording is neither. */
+    bool is_dull = key == NIL && (!is_object(v) || is_number(v) || is_keyword(v) || is_closure(v));
+    return is_dull && encoder->writer == NULL ? v : call2(encoder->substitute, key, v);
 }
 
 void add_data(Encoder *encoder, Value key, Value v)

@@ -33,6 +33,9 @@ static void require(const Saving *saving, bool has_succeeded)
 static void compress_pending(Saving *saving, ZSTD_EndDirective directive)
 {
     size_t size = (size_t)(saving->room.next - saving->pending);
+    saving->room.next = saving->pending;
+    if (saving->file == NULL)
+        return;
     saving->expanded_size += size;
     if (saving->expanded_size > saving->format->most_expanded_bytes)
         THROW(IOException, "Cannot save %s: a %s may expand to at most %ld MB", saving->path,
@@ -46,7 +49,6 @@ static void compress_pending(Saving *saving, ZSTD_EndDirective directive)
             throw_cannot_save(saving->path, ZSTD_getErrorName(unflushed));
         require(saving, fwrite(output.dst, 1, output.pos, saving->file) == output.pos);
     } while (input.pos < input.size || (directive == ZSTD_e_end && unflushed > 0));
-    saving->room.next = saving->pending;
     thread_poll();
 }
 
@@ -132,4 +134,12 @@ void file_save(const char *path, const FileFormat *format,
     saving.room = (FileWriter){saving.pending, saving.pending + BUFFER_BYTES};
     FileKind kind = kind_of(format);
     output_file_write(path, &kind, write_container, &saving);
+}
+
+FileWriter *file_writer_discarding(void)
+{
+    Saving *saving = NEW(Saving);
+    saving->pending = heap_alloc_bytes(BUFFER_BYTES);
+    saving->room = (FileWriter){saving->pending, saving->pending + BUFFER_BYTES};
+    return &saving->room;
 }

@@ -1,8 +1,8 @@
 /* The functions inside the definitions of lib/, such as the one that `memoize` returns.
  *
- * They are saved as forms, like the program's. The image has no forms, so the definition is compiled
- * again from its text, and the function's twin is found there by its stable name. Files of version 1
- * hold that name itself.
+ * They are saved as forms, like the program's. The image has no forms, so the definition is
+ * compiled again from its text, and the function's twin is found there by its stable name. Files of
+ * version 1 hold that name itself.
  *
  * A stable name is the path to the function, its arities and its captures, as in
  * "clojure.core/memoize/fn 0+ [cache f]". Only where two have all that in common are they numbered.
@@ -16,8 +16,8 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
-#include "vm/exec/error.h"
 #include "vm/exec/call.h"
+#include "vm/exec/error.h"
 #include "vm/object/upcalls.h"
 
 typedef LIST_OF(Function *) FunctionList;
@@ -207,6 +207,20 @@ KIND(library_function, "library-function")
 
 /* Finding the forms */
 
+/* The library defines a type when its constructor is first needed, and does not import it. */
+static bool import_if_constructor(Value name, Value target, void *ns)
+{
+    if (!is_var(target) || !has_prefix(symbol_c_name(name), "->"))
+        return true;
+    var_root(AS(Var, target));
+    const char *type = symbol_c_name(name) + strlen("->");
+    Value package = call1(UPCALL(core_namespace_munge), (Value)ns);
+    Class *cls = class_find(string_to_c(string_format("%S.%s", package, type)));
+    if (cls != NULL)
+        namespace_refer(ns, symbol_new(NIL, string_from_c(type)), (Value)cls);
+    return true;
+}
+
 /* Compiles the top-level form that holds the code, and does not run it. */
 static Value compile_again(void *code)
 {
@@ -217,11 +231,21 @@ static Value compile_again(void *code)
         read = read_source_form(wanted.source, &offset);
     while (read.form != NONE && read.span.end < wanted.end);
     assert(read.form != NONE);
+    coll_each_entry(namespace_mappings(namespace_current()), import_if_constructor,
+                    namespace_current());
     Unit unit = {.spans = read.spans, .is_library = true};
     expand_top_level(&unit, read.form, read.span);
     unit_choose_namespace(&unit);
     pipeline_run(&unit);
     return (Value)definition_from(unit.function);
+}
+
+/* A form that needs more of its file than that has its functions saved as placeholders. */
+static Value try_compiling_again(void *code)
+{
+    Value outcome;
+    return try_call(CATCH_HANDLE, compile_again, code, &outcome) ? outcome
+                                                                 : (Value)definition_from(NULL);
 }
 
 static const Definition *definition_with_trees(Var *var)
@@ -231,7 +255,7 @@ static const Definition *definition_with_trees(Var *var)
     Value definition = coll_get(all, (Value)var, NIL);
     if (definition == NIL) {
         definition = with_bindings(MAP_OF((Value)UPCALL_VAR(core_ns), (Value)var->ns),
-                                   compile_again, library_definition(var));
+                                   try_compiling_again, library_definition(var));
         __atomic_store_n(&known, coll_assoc(all, (Value)var, definition), __ATOMIC_RELEASE);
     }
     return AS(Definition, definition);
@@ -271,9 +295,10 @@ DEBUG_INTERNAL(
     return native_signatures();
 }
 
-DEBUG_INTERNAL(library_definition_of, "library-definition", 1, 1, "([var])",
-               "For a var of the library or of a bundled one: the stable :names of the functions in "
-               "its definition, and those of them that would be saved :without-forms.")
+DEBUG_INTERNAL(
+    library_definition_of, "library-definition", 1, 1, "([var])",
+    "For a var of the library or of a bundled one: the stable :names of the functions in "
+    "its definition, and those of them that would be saved :without-forms.")
 {
     Var *var = expect(args[0], CLS(Var));
     const Definition *definition = definition_of(var);

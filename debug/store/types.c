@@ -3,6 +3,7 @@
  * Where this process has itself defined a type of the same name and fields, the file's instances
  * get that one, and so equal the process's own. */
 #include "compiler/loader/library.h"
+#include "debug/store/code.h"
 #include "debug/store/kind.h"
 #include "vm/code/code.h"
 #include "vm/collections/array.h"
@@ -14,7 +15,6 @@
 #include "vm/object/class_loading.h"
 #include "vm/object/defined.h"
 #include "vm/object/foreign.h"
-#include "debug/store/code.h"
 
 static const char *const type_kind_names[] = {[TYPE_DEFTYPE] = "deftype",
                                               [TYPE_RECORD] = "record",
@@ -232,10 +232,9 @@ KIND(library_record, "library-record")
     Value cls = take(parts), meta = take_meta(parts), entries = take(parts);
     if (is_placeholder(cls))
         return cls;
-    Value create =
-        is_class(cls) && is_record_class(AS(Class, cls))
-            ? member_declared(AS(Class, cls), MEMBER_STATIC, "create")
-            : NONE;
+    Value create = is_class(cls) && is_record_class(AS(Class, cls))
+                       ? member_declared(AS(Class, cls), MEMBER_STATIC, "create")
+                       : NONE;
     if (create == NONE || !is_plain_map(entries))
         throw_damaged("a record is malformed");
     return with_meta(call1(create, entries), meta);

@@ -14,6 +14,7 @@
 #include "vm/object/layouts.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
+#include "vm/seqs/seq.h"
 
 /* From each var that a file has given a value, to its version just after. */
 static Value installed;
@@ -39,6 +40,28 @@ bool is_private_function(Var *var)
     Var *named = var->flags & VAR_IS_LINK ? var->twin : var;
     return (named->flags & VAR_PRIVATE) && (named->flags & VAR_LINKED) &&
            is_closure(var_root(var)) && !has_prefix(symbol_c_name(var->ns->name), "framelet.");
+}
+
+static bool add_if_data(UNUSED Value name, Value target, void *rows)
+{
+    const Var *var = is_var(target) ? AS(Var, target) : NULL;
+    if (var == NULL || var->ns == NULL || var->root == NONE)
+        return true;
+    bool is_plain_function = is_closure(var->root);
+    if (!is_plain_function && !is_library_namespace(var->ns->name))
+        *(Value *)rows =
+            vector_conj(*(Value *)rows, VECTOR_OF(target, var_get_or_nil(AS(Var, target))));
+    return true;
+}
+
+DEBUG_INTERNAL(program_data_vars, "program-data-vars", 0, 0, "([])",
+               "Gives [var value] for each of the program's vars that holds no function.")
+{
+    Value rows = vector_empty();
+    FOR_SEQ (cell, namespace_list())
+        if (!is_library_namespace(AS(Namespace, seq_first(cell))->name))
+            coll_each_entry(AS(Namespace, seq_first(cell))->mappings, add_if_data, &rows);
+    return rows;
 }
 
 DEBUG_INTERNAL(rt_is_library_namespace, "library-namespace?", 1, 1, "([ns])",

@@ -21,6 +21,7 @@
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
+#include "vm/observe/hooks.h"
 
 #define NEW_FOLDER_MODE 0777
 #define FILE_HASH_SALT 1234321
@@ -88,6 +89,7 @@ static Value path_string(Value v)
 /* A path with a NUL in it becomes the empty one, on which every system call fails. */
 static const char *c_path(Value path)
 {
+    NOTIFY(hooks.on_path, path, false);
     size_t size;
     const char *bytes = string_to_utf8(path, &size);
     return strlen(bytes) == size ? bytes : "";

@@ -13,6 +13,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
 #include "vm/collections/map.h"
+#include "vm/collections/vector.h"
 #include "vm/concurrent/pool.h"
 #include "vm/io/streams.h"
 #include "vm/memory/collector.h"
@@ -152,12 +153,28 @@ Value environment_map(void)
     return map;
 }
 
+/* The names that the program has asked for, with nil for all. Reports go by it to mask secrets. */
+static Value variables_read;
+
 STATIC_METHOD(System, getenv, 0, 1)
 {
+    Value name = argc == 0 ? NIL : (Value)as_string(args[0]);
+    Value known = __atomic_load_n(&variables_read, __ATOMIC_ACQUIRE);
+    while (!coll_contains(known, name) &&
+           !__atomic_compare_exchange_n(&variables_read, &known, coll_assoc(known, name, name),
+                                        false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+    }
     if (argc == 0)
         return environment_map();
     const char *value = getenv(string_to_c(args[0]));
     return value == NULL ? NIL : string_from_c(value);
+}
+
+HOST_INTERNAL(environment_reads, "environment-reads", 0, 0, "([])",
+              "Gives the environment, and a map whose keys are the names that the program has "
+              "asked for. The key nil says that it has taken them all.")
+{
+    return VECTOR_OF(environment_map(), __atomic_load_n(&variables_read, __ATOMIC_ACQUIRE));
 }
 
 int64_t current_time_millis(void)
@@ -327,7 +344,7 @@ METHOD(Runtime, exit, 1, 1)
 
 METHOD(Runtime, halt, 1, 1)
 {
-    int status = as_int(args[1]);
+    int status = process_exit_status(as_int(args[1]));
     flush_standard_output();
     _exit(status);
 }

@@ -58,10 +58,12 @@
 
 (defn save-context
   "Saves context in the file at path, with the code that it needs, for load-context or `framelet
-  inspect`. What cannot travel, such as a stream, becomes a placeholder. Secrets are not masked."
-  [context path]
-  ((requiring-resolve 'framelet.debug.context-file/save) context path)
-  nil)
+  inspect`. What cannot travel, such as a stream, becomes a placeholder. Secrets are masked,
+  unless options has :keep-secrets true."
+  ([context path] (save-context context path nil))
+  ([context path options]
+   ((requiring-resolve 'framelet.debug.context-file/save) context path options)
+   nil))
 
 (defn load-context
   "Gives the context that was saved at path, and defines those of its vars that have no value here.

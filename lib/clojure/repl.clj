@@ -71,16 +71,25 @@
   [name]
   `(some-> (#'doc-entry '~name) (#'print-doc)))
 
+(defn- documented-entries
+  "Those of the vars, then of the namespaces, then of the special forms."
+  []
+  (let [namespaces (all-ns)]
+    (-> []
+        (into (mapcat #(map (comp meta val) (sort-by key (ns-interns %)))) namespaces)
+        (into (map namespace-entry) namespaces)
+        (into (map (comp special-form-entry key)) special-forms)
+        (->> (filter (comp string? :doc))))))
+
+(defn- entry-matches? [pattern entry]
+  (some #(re-find pattern (str (% entry))) [:name :doc]))
+
 (defn find-doc
   "Prints the documentation of everything whose name or docstring has a match of the regex."
   [re-string-or-pattern]
-  (let [pattern (re-pattern re-string-or-pattern)]
-    (doseq [entry (concat (mapcat (fn [ns] (sort-by :name (map meta (vals (ns-interns ns))))) (all-ns))
-                          (map namespace-entry (all-ns))
-                          (map special-form-entry (keys special-forms)))
-            :when (string? (:doc entry))
-            :when (or (re-find pattern (:doc entry)) (re-find pattern (str (:name entry))))]
-      (print-doc entry))))
+  (->> (documented-entries)
+       (filter (partial entry-matches? (re-pattern re-string-or-pattern)))
+       (run! print-doc)))
 
 ;;; Names
 

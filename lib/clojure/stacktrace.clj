@@ -7,15 +7,18 @@
   [tr]
   (peek (#'clojure.core/cause-chain tr)))
 
+(defn- element-text [element]
+  (let [[_ ns-part fn-part] (when (= "invoke" (.getMethodName element))
+                              (re-matches #"([\w.-]+)\$(\w+)__\d+" (.getClassName element)))]
+    (str (if ns-part
+           (str ns-part "/" fn-part)
+           (str (.getClassName element) "." (.getMethodName element)))
+         " (" (.getFileName element) ":" (.getLineNumber element) ")")))
+
 (defn print-trace-element
   "Prints one StackTraceElement, with no newline."
   [e]
-  (let [[_ ns-part fn-part] (when (= "invoke" (.getMethodName e))
-                              (re-matches #"([\w.-]+)\$(\w+)__\d+" (.getClassName e)))]
-    (print (str (if ns-part
-                  (str ns-part "/" fn-part)
-                  (str (.getClassName e) "." (.getMethodName e)))
-                " (" (.getFileName e) ":" (.getLineNumber e) ")"))))
+  (print (element-text e)))
 
 (defn print-throwable
   "Prints tr's class and message, and its ex-data on a second line if it has any."
@@ -25,30 +28,31 @@
     (newline)
     (pr data)))
 
+(defn- stack-text
+  "A line for each call, with at least one line, and with no more than `most` if that is not nil."
+  [error most]
+  (let [calls (or (seq (map element-text (.getStackTrace error))) ["[empty stack trace]"])]
+    (apply str (interleave (cons " at " (repeat "    "))
+                           (cond->> calls most (take (max most 1)))
+                           (repeat "\n")))))
+
+(defn- print-errors [errors most]
+  (dorun (map (fn [lead error]
+                (print lead)
+                (print-throwable error)
+                (print (str "\n" (stack-text error most))))
+              (cons "" (repeat "Caused by: "))
+              errors)))
+
 (defn print-stack-trace
   "Prints tr and its stack, or only the innermost n calls of it. Its causes are left out."
-  ([tr] (print-stack-trace tr nil))
-  ([tr n]
-   (let [[innermost & callers] (.getStackTrace tr)]
-     (print-throwable tr)
-     (print "\n at ")
-     (if innermost
-       (print-trace-element innermost)
-       (print "[empty stack trace]"))
-     (newline)
-     (doseq [element (if n (take (dec n) callers) callers)]
-       (print "    ")
-       (print-trace-element element)
-       (newline)))))
+  ([tr] (print-errors [tr] nil))
+  ([tr n] (print-errors [tr] n)))
 
 (defn print-cause-trace
   "Like print-stack-trace, and then does the same for each cause of tr."
-  ([tr] (print-cause-trace tr nil))
-  ([tr n]
-   (print-stack-trace tr n)
-   (doseq [cause (rest (#'clojure.core/cause-chain tr))]
-     (print "Caused by: ")
-     (print-stack-trace cause n))))
+  ([tr] (print-errors (#'clojure.core/cause-chain tr) nil))
+  ([tr n] (print-errors (#'clojure.core/cause-chain tr) n)))
 
 (defn e
   "At a REPL, prints the innermost cause of the latest exception with a short stack."

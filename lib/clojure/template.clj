@@ -6,9 +6,13 @@
 (defn apply-template
   "Gives expr with each symbol of argv replaced, at any depth, by the matching item of values."
   [argv expr values]
-  (assert (vector? argv))
-  (assert (every? symbol? argv))
-  (walk/postwalk-replace (zipmap argv values) expr))
+  (assert (and (vector? argv) (every? symbol? argv)) "A template's blanks must be a vector of symbols")
+  (let [fillings (into {} (map vector argv values))
+        fill (fn fill [form]
+               (if (symbol? form)
+                 (get fillings form form)
+                 (walk/walk fill identity form)))]
+    (fill expr)))
 
 (defmacro do-template
   "Evaluates a copy of expr for each group of as many values as argv has symbols, with those values

@@ -51,9 +51,12 @@
   nil)
 
 (defn save
-  "Saves a recording in a file, for load or `framelet replay`."
-  [recording path]
-  ((requiring-resolve 'framelet.record.file/save) recording path))
+  "Saves a recording in a file, for load or `framelet replay`. Secrets are masked, unless options has
+  :keep-secrets true."
+  ([recording path] (save recording path nil))
+  ([recording path options]
+   ((requiring-resolve 'framelet.record.file/save) recording path (select-keys options [:keep-secrets]))
+   nil))
 
 (defn load
   "Returns the recording in a file."

@@ -70,6 +70,7 @@ typedef struct Site {
     int result;
     SiteResult result_kind;
     bool is_written; /* span is the form's own: no macro made it */
+    bool is_branch;  /* its parent, an `if` or a `case`, chooses between it and others */
 } Site;
 
 /* Innermost first in Proto.handlers. */

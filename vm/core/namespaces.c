@@ -147,7 +147,12 @@ static bool select_mapping(Value symbol, Value target, void *data)
 static Value select_mappings(Value ns, bool (*accepts)(const Namespace *ns, Value target))
 {
     Selection selection = {the_namespace(ns), accepts, map_empty()};
-    coll_each_entry(namespace_mappings(selection.ns), select_mapping, &selection);
+    /* To list what it refers to would make every var of clojure.core. */
+    bool has_all_at_hand = !selection.ns->has_builtins && selection.ns->image_entry == NULL &&
+                           (accepts == is_interned || accepts == is_public);
+    Value mappings = has_all_at_hand ? __atomic_load_n(&selection.ns->mappings, __ATOMIC_ACQUIRE)
+                                     : namespace_mappings(selection.ns);
+    coll_each_entry(mappings, select_mapping, &selection);
     return selection.selected;
 }
 

@@ -10,6 +10,7 @@
 
 #include "vm/io/streams.h"
 #include "vm/memory/collector.h"
+#include "vm/observe/hooks.h"
 
 void throw_io_error(int error)
 {
@@ -132,6 +133,8 @@ static int open_patiently(const char *path, int flags, int permissions)
 
 int open_descriptor(const char *path, int flags, int permissions)
 {
+    bool is_writing = (flags & O_ACCMODE) != O_RDONLY;
+    NOTIFY(hooks.on_path, string_from_c(path), is_writing);
     int descriptor = open_patiently(path, flags, permissions);
     if (descriptor >= 0 || errno != EMFILE)
         return descriptor;

@@ -31,7 +31,10 @@ Value standard_error(void);
 /* A whole UTF-8 file as a string; throws FileNotFoundException or IOException. */
 Value file_read_text(const char *path);
 
-/* Runs shutdown hooks, flushes the standard streams and exits: with 1 if output was lost. */
+/* Tells whoever asked (review-exit!) that the process will exit, and gives the status to use. */
+int process_exit_status(int status);
+/* Does that, runs shutdown hooks, flushes the standard streams and exits: with 1 if output was
+ * lost. */
 _Noreturn void process_exit(int status);
 
 #endif

@@ -16,6 +16,7 @@
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
+#include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 
 #define START_BYTES 1024
@@ -231,4 +232,25 @@ INTERNAL(write_output_file, "write-output-file", 3, 3, "([path kind text])",
     FileKind kind = kind_from_map(args[1]);
     output_file_write(string_to_c(args[0]), &kind, write_text, (void *)args[2]);
     return NIL;
+}
+
+INTERNAL(extend_output_file, "extend-output-file", 4, 4, "([path offset text ending])",
+         "Puts text and then ending in place of all that follows the byte offset, in a plain file "
+         "that write-output-file made. Gives the offset of ending; nil for any other kind of file.")
+{
+    Output output = {.path = string_to_c(args[0])};
+    require(&output, stat(output.path, &output.status) == 0);
+    if (!S_ISREG(output.status.st_mode) || standard_descriptor_of(&output.status) != NO_DESCRIPTOR)
+        return NIL;
+    size_t text_size, size;
+    string_to_utf8(args[2], &text_size);
+    const char *bytes = string_to_utf8(string_format("%S%S", args[2], args[3]), &size);
+    off_t offset = as_long(args[1]), end = offset + (off_t)size;
+    int descriptor = open_descriptor(output.path, O_WRONLY, 0);
+    require(&output, descriptor >= 0);
+    bool has_succeeded = pwrite(descriptor, bytes, size, offset) == (ssize_t)size &&
+                         (output.status.st_size <= end || ftruncate(descriptor, end) == 0);
+    close(descriptor);
+    require(&output, has_succeeded);
+    return fixnum(offset + (off_t)text_size);
 }

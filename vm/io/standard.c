@@ -4,19 +4,30 @@
  * standard input is waited for or standard error is written, and at exit. The three streams cannot
  * be closed, since the REPL and the debugger share them with the program. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/select.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "vm/concurrent/wait.h"
+#include "vm/exec/call.h"
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
 #include "vm/object/foreign.h"
+#include "vm/object/builtin.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
 
 /* What a shell reports for a process that a closed pipe has ended. */
 #define BROKEN_PIPE_STATUS (128 + SIGPIPE)
+
+/* Once the reader of standard output has gone, the program goes on, as on the JVM, for it may have
+ * files to write. One that prints this much more, with no such file open, is taken to be endless.
+ */
+#define MOST_UNREAD_BYTES ((size_t)32 << 20)
 
 static Value byte_streams[3];
 static Value text_streams[3];
@@ -37,13 +48,32 @@ static size_t read_standard_input(Stream *stream, void *bytes, size_t most)
     return descriptor_read(stream, bytes, most);
 }
 
+static bool seems_endless(size_t count)
+{
+    static size_t unread_bytes;
+    if ((unread_bytes += count) < MOST_UNREAD_BYTES)
+        return false;
+    unread_bytes = 0;
+    for (int descriptor = STDERR_FILENO + 1; descriptor < FD_SETSIZE; descriptor++) {
+        struct stat status;
+        if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+            (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return false;
+    }
+    return true;
+}
+
 static size_t write_standard_output(Stream *stream, const void *bytes, size_t count)
 {
-    ptrdiff_t written = descriptor_try_write(STDOUT_FILENO, bytes, count);
-    if (written >= 0)
-        return (size_t)written;
-    output_error = errno;
+    if (output_error != EPIPE) {
+        ptrdiff_t written = descriptor_try_write(STDOUT_FILENO, bytes, count);
+        if (written >= 0)
+            return (size_t)written;
+        output_error = errno;
+    }
     if (is_flushing_quietly || is_exiting)
+        return count;
+    if (output_error == EPIPE && !seems_endless(count))
         return count;
     stream->position = stream->limit = 0;
     if (output_error == EPIPE) {
@@ -217,8 +247,37 @@ static Value flush_at_exit(UNUSED void *data)
     return NIL;
 }
 
+static Value exit_reviewer;
+
+INTERNAL(review_exit, "review-exit!", 1, 1, "([f])",
+         "Has f called with the status when the process is first about to exit, on the thread "
+         "that ends it. It gives the status to use. nil takes it away.")
+{
+    __atomic_store_n(&exit_reviewer, args[0], __ATOMIC_RELEASE);
+    return NIL;
+}
+
+static Value call_reviewer(void *status)
+{
+    /* It is never unlocked, so that no other thread can end the process in the meantime. */
+    static Mutex mutex;
+    if (exit_reviewer == NIL && mutex.owner == NULL)
+        return (Value)status;
+    mutex_lock(&mutex);
+    Value reviewer = __atomic_exchange_n(&exit_reviewer, NIL, __ATOMIC_ACQ_REL);
+    return reviewer == NIL ? (Value)status : call1(reviewer, (Value)status);
+}
+
+int process_exit_status(int status)
+{
+    Value outcome;
+    bool has_returned = try_call(CATCH_TOP, call_reviewer, (void *)fixnum(status), &outcome);
+    return has_returned && is_fixnum(outcome) ? (int)fixnum_value(outcome) : EXIT_FAILURE;
+}
+
 void process_exit(int status)
 {
+    status = process_exit_status(status);
     is_exiting = true;
     Value outcome;
     try_call(CATCH_TOP, run_shutdown_hooks, NULL, &outcome);

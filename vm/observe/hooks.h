@@ -27,6 +27,8 @@ typedef struct Hooks {
     OBSERVERS(on_compile, Value ns_name, bool *is_instrumented);
     /* This thread has changed a reference, and holds no lock of it: see changes.h. */
     OBSERVERS(on_change, Value reference, Value before, Value after);
+    /* The program is about to open the file at this path, a string, or to ask about it. */
+    OBSERVERS(on_path, Value path, bool is_writing);
 
     /* The observers of the rest must not throw. */
 

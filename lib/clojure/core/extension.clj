@@ -77,18 +77,23 @@
 (defn- implements-inline? [protocol atype]
   (and atype (.isAssignableFrom (:on-interface protocol) (cast Class atype))))
 
+(defn- extension-fault
+  "Why a type cannot be extended to this, or nil."
+  [atype {interface :on-interface :as protocol}]
+  (cond
+    (nil? interface) (str protocol " is not a protocol")
+    (implements-inline? protocol atype) (str atype " already directly implements " interface
+                                             " for protocol:" (:var protocol))))
+
 (defn extend
   "Implements protocols for a class or nil. Each protocol is followed by a map from the names of its
   functions, as keywords, to the functions to call."
   [atype & proto+mmaps]
-  (doseq [[protocol functions] (partition 2 proto+mmaps)]
-    (when-not (:on-interface protocol)
-      (throw (IllegalArgumentException. (str protocol " is not a protocol"))))
-    (when (implements-inline? protocol atype)
-      (throw (IllegalArgumentException.
-              (str atype " already directly implements " (:on-interface protocol)
-                   " for protocol:" (:var protocol)))))
-    (alter-var-root (:var protocol) assoc-in [:impls atype] functions)))
+  (when-let [[protocol functions & others] (when (next proto+mmaps) proto+mmaps)]
+    (if-let [fault (extension-fault atype protocol)]
+      (throw (IllegalArgumentException. fault))
+      (alter-var-root (:var protocol) update :impls assoc atype functions))
+    (recur atype others)))
 
 (defn- spec-groups
   "Splits specs into [head methods] pairs. The first head may be a form that gives a class."

@@ -9,14 +9,14 @@
 
 (def ^:private default-part-size 512)
 
+(defn- walker-for [coll]
+  (if (instance? java.util.Map coll) reduce-kv core/reduce))
+
 (defn reduce
   "Like clojure.core/reduce, except that init is by default (f), and that f gets the key and the
   value of a map's entry as two arguments."
-  ([f coll] (reduce f (f) coll))
-  ([f init coll]
-   (if (instance? java.util.Map coll)
-     (reduce-kv f init coll)
-     (core/reduce f init coll))))
+  ([f coll] ((walker-for coll) f (f) coll))
+  ([f init coll] ((walker-for coll) f init coll)))
 
 (defprotocol CollFold
   "Collections that `fold` can divide."
@@ -27,8 +27,8 @@
   "Cuts coll into parts of about n (by default 512) items, reduces each with reducef starting from
   (combinef), and joins the results with combinef (by default reducef), which must be associative.
   The parts of a vector are reduced on several threads; most other collections are one part."
-  ([reducef coll] (fold reducef reducef coll))
-  ([combinef reducef coll] (fold default-part-size combinef reducef coll))
+  ([reducef coll] (coll-fold coll default-part-size reducef reducef))
+  ([combinef reducef coll] (coll-fold coll default-part-size combinef reducef))
   ([n combinef reducef coll] (coll-fold coll n combinef reducef)))
 
 (defn- result-of [task]
@@ -75,7 +75,7 @@
       (coll-fold source n combinef (transform reducef))
       (protocols/coll-reduce this reducef (combinef)))))
 
-(ns-unmap *ns* '->Reducer)
+(alter-meta! #'->Reducer assoc :private true)
 
 (defn reducer
   "Gives a reducible collection that reduces coll with what xf makes of the reducing function."

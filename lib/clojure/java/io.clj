@@ -199,11 +199,14 @@
       (throw (IllegalArgumentException. (str path " is not a relative path"))))
     (str path)))
 
+(defn- within [folder path]
+  (File. folder (as-relative-path path)))
+
 (defn file
   "Gives a java.io.File. Each argument after the first is a path within the one before it."
-  ([arg] (as-file arg))
-  ([parent child] (File. (as-file parent) (as-relative-path child)))
-  ([parent child & more] (reduce file parent (cons child more))))
+  {:arglists '([arg] [parent child] [parent child & more])}
+  [start & steps]
+  (reduce within (as-file start) steps))
 
 (defn delete-file
   "Deletes a file or an empty folder, and gives true. If that fails, it throws, unless silently is

@@ -66,18 +66,21 @@
   [process]
   (.getErrorStream process))
 
+(defn- status-within
+  "The exit status, or nil if the process still runs after so many milliseconds."
+  [process milliseconds]
+  (when (.waitFor process milliseconds java.util.concurrent.TimeUnit/MILLISECONDS)
+    (long (.exitValue process))))
+
 (defn exit-ref
   "Gives a reference whose deref, which may have a timeout, waits for the process's exit status."
   [process]
   (reify
     clojure.lang.IDeref
-    (deref [_] (long (.waitFor process)))
+    (deref [_] (status-within (doto process .waitFor) 0))
 
     clojure.lang.IBlockingDeref
-    (deref [this milliseconds timeout-value]
-      (if (.waitFor process milliseconds java.util.concurrent.TimeUnit/MILLISECONDS)
-        @this
-        timeout-value))))
+    (deref [_ milliseconds otherwise] (or (status-within process milliseconds) otherwise))))
 
 (defn ^:no-doc io-task
   "Calls f on another thread, with this thread's dynamic bindings. Gives a future of its result."

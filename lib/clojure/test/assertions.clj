@@ -88,14 +88,17 @@
 (defmethod assert-expr 'thrown-with-msg? [message [_ class-name regex & body :as form]]
   (assert-thrown message form class-name regex body))
 
-(def ^:private assertion-wrapper
-  "Holds a function from an asserted form and the code that checks it, to the code to compile."
-  (atom (fn [_form code] code)))
+(defn- noting-calls
+  "Instrumented code notes the values inside an assertion, for the runner's report."
+  [form code]
+  (if framelet.rt/instrument?
+    ((requiring-resolve 'framelet.debug.noted-calls/watched) form code)
+    code))
 
 (defmacro try-expr
   "The expansion of `is`: checks form, and reports what it throws as an error."
   [msg form]
-  (@assertion-wrapper
+  (noting-calls
    form
    `(try
       ~(assert-expr msg form)

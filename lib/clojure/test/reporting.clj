@@ -57,14 +57,16 @@
     (flush)))
 
 (defn- stop-at-failure
-  "Under --debug, opens a prompt at the assertion that has just failed."
-  []
-  (when-let [context (and (framelet.rt.host/option-values "--debug") (framelet.rt/capture-context))]
-    ((requiring-resolve 'framelet.debug.stop/stop) {:reason :failure :live? true :context context})))
+  "Under --debug, opens a prompt at the assertion that has just failed. retry, if any, is what :retry
+  calls there."
+  [context retry]
+  (when (and context (framelet.rt.host/option-values "--debug"))
+    ((requiring-resolve 'framelet.debug.stop/stop)
+     {:reason :failure :live? (contains? context :depth) :context context :retry retry})))
 
 (defmethod report :fail [event]
   (print-problem "FAIL" event prn)
-  (stop-at-failure))
+  (stop-at-failure (framelet.rt/capture-context) nil))
 
 (defmethod report :error [event]
   (print-problem "ERROR" event (fn [actual]

@@ -18,3 +18,8 @@
   "Makes text the content of the file, or throws IOException and leaves it as it was."
   [path kind text]
   (framelet.rt/write-output-file (str path) (with-test kind) text))
+
+(defn plain-name
+  "text as the name of a file, which leads into no other folder."
+  [text]
+  (apply str (replace {\/ "%2F" \% "%25" \u0000 "%00"} text)))

@@ -5,7 +5,7 @@
 ;; namespaces of all their frames, and :reached has more vars, just so that they are saved.
 
 (ns framelet.debug.context-file
-  (:require [clojure.string :as string]
+  (:require [framelet.base.files :as files]
             [framelet.debug.context :as context]
             [framelet.debug.masking :as masking]
             [framelet.debug.program :as program :refer [plain-vector-of?]]
@@ -108,36 +108,32 @@
       (framelet.rt.debug/set-error-context! error (without-stale-bindings (dissoc thrown-in :error))))
     (without-stale-bindings context)))
 
-(defn- write [path content substitute]
-  (when-not (context? (:context content))
-    (throw (IllegalArgumentException.
-            (str "Cannot save " path ": this map does not have the shape of a context"))))
-  (framelet.rt/write-context-file (str path) content substitute))
-
 (defn save
-  "Saves context as it is."
-  [context path]
-  (write path (content context) nil))
-
-(defn- file-name [name]
-  (str (string/escape name {\/ "%2F" \% "%25" \u0000 "%00"}) ".ctx"))
+  "Saves context, with its secrets masked unless options has :keep-secrets."
+  [context path options]
+  (let [content (content context)]
+    (when-not (context? (:context content))
+      (throw (IllegalArgumentException.
+              (str "Cannot save " path ": this map does not have the shape of a context"))))
+    (masking/save {:path path
+                   :keep-secrets (:keep-secrets options)
+                   :sources (keep (comp :text meta :place) (all-calls context))
+                   :survey #(framelet.rt.debug/survey-for-saving content %)
+                   :write #(framelet.rt.debug/write-context-file (str path) content %)})))
 
 (defn save-failure
   "For --save-contexts: saves context, or else that of error, with its secrets masked. Returns the
   path; or says why it could not, since the failure itself must still be reported."
   [name context error]
   (let [folder (java.io.File. (framelet.rt.compiler/option-value "--save-contexts"))
-        path (str (java.io.File. folder (file-name name)))]
+        path (str (java.io.File. folder (files/plain-name (str name ".ctx"))))]
     (try
       (let [here (or context
                      (some-> error framelet.rt.debug/error-context)
                      (context/without-locals (some-> error framelet.rt.debug/error-place)))
-            {:keys [context error]} (context/where-it-began here error)
-            context (cond-> context error (assoc :error error))
-            content (content context)
-            sources (keep (comp :text meta :place) (all-calls context))]
+            {:keys [context error]} (context/where-it-began here error)]
         (.mkdirs folder)
-        (write path content (masking/substitute content sources))
+        (save (cond-> context error (assoc :error error)) path nil)
         path)
       (catch Throwable e
         (complain "no context was saved: " (or (ex-message e) (class e)))))))

@@ -61,8 +61,9 @@
 (defn render
   "All that a front shows for a response."
   [{:keys [past-bindings remarks late-remarks] :as response} colour?]
-  (with-bindings* (if past-bindings (past-bindings) {})
-    #(str (text response colour?) (lines (distinct (concat remarks (when late-remarks (late-remarks))))))))
+  (-> (with-bindings* (if past-bindings (past-bindings) {})
+        #(str (text response colour?) (lines (distinct (concat remarks (when late-remarks (late-remarks)))))))
+      (framelet.rt/harmless-text colour?)))
 
 (defn columns
   "Lines of two columns, from pairs of strings."

@@ -1,8 +1,10 @@
-;; Masking the secrets in a file that is being saved, by the rule of framelet.debug.secrets.
+;; Masking the secrets in a file that is being saved, by the rule of framelet.debug.secrets.rule.
 
 (ns framelet.debug.masking
   (:require [clojure.string :as string]
-            [framelet.debug.secrets :as secrets :refer [definition?]])
+            [framelet.base.text :refer [complain]]
+            [framelet.debug.secrets :as secrets :refer [definition?]]
+            [framelet.debug.secrets.rule :as rule])
   (:import [java.util ArrayList IdentityHashMap]))
 
 ;; Masking every 1 because some token is 1 would ruin the file, and hide nothing.
@@ -10,26 +12,32 @@
 (def ^:private gram-length 4)
 (def ^:private few-texts 16)
 
-(defn- commonplace? [x]
-  (or (ident? x) (char? x) (and (int? x) (< (- smallest-telling-number) x smallest-telling-number))))
+(def ^:private position-keys #{:line :column :end-line :end-column :first-line :start :end})
 
-(defn- secret-key-test
-  "secrets/secret-name?, remembering its answers for the names that come again and again."
+(defn- commonplace?
+  "Whether x is to be masked only where it has a secret's name. The file's own tables have positions,
+  and indexes below index-limit."
+  [key x index-limit]
+  (or (ident? x)
+      (char? x)
+      (and (int? x)
+           (or (< (abs x) (max smallest-telling-number index-limit))
+               (and (keyword? key) (position-keys key))))))
+
+(defn- key-verdicts
+  "rule/name-verdict, remembering its answers for the names that come again and again."
   []
   (let [known (IdentityHashMap.)]
     (fn [key]
       (cond
-        (or (ident? key) (var? key)) (if-some [answer (.get known key)]
-                                       answer
-                                       (let [answer (boolean (secrets/secret-name? key))]
-                                         (.put known key answer)
-                                         answer))
-        (string? key) (secrets/secret-name? key)
+        (or (ident? key) (var? key) (string? key))
+        (or (.get known key) (doto (or (rule/name-verdict key) :none) (->> (.put known key))))
+
         ;; The last two items before a string in a list.
         (instance? clojure.lang.PersistentVector key)
         (let [[head name] key]
-          (and (symbol? head) (symbol? name) (secrets/pairs? (str head)) (secrets/secret-name? name)))
-        :else false))))
+          (when (and (symbol? head) (symbol? name) (secrets/pairs? (str head)))
+            (rule/name-verdict name)))))))
 
 (defn- grams [text]
   (mapv #(subs text % (+ % gram-length)) (range (- (count text) (dec gram-length)))))
@@ -65,28 +73,57 @@
           (recur more (or end from)))
         (str blotted)))))
 
-(defn substitute
-  "The function of (key part) with which to save content, or nil if nothing is to be masked. sources
-  are the strings within content that places point into."
-  [content sources]
-  (when (secrets/gather [])
-    (let [secret-key? (secret-key-test)
-          secret? (fn [key part] (and (or (secret-key? key) (secrets/marked? part)) (not (definition? part))))
-          found (ArrayList.)
-          blotted (IdentityHashMap.)]
-      ;; In the code {:password password}, what stands under the key is only a name.
-      (framelet.rt.debug/survey-for-saving content (fn [key part]
-                                               (when (and (secret? key part) (not (symbol? part)))
-                                                 (.add found {:secret part}))
-                                               part))
-      (run! #(.put blotted % nil) sources)
-      (let [secrets (secrets/gather (conj (vec found) (secrets/in-vars)))
-            narrowed (narrowing secrets)]
-        (fn [key part]
-          (cond
-            (and (string? part) (or (identical? key :framelet/source) (.containsKey blotted part)))
-            (or (.get blotted part) (doto (blot secrets part) (->> (.put blotted part))))
+(defn- find-secrets
+  "Gives the secrets among what survey shows, or nil if there is nothing to mask."
+  [survey secret?]
+  (let [found (ArrayList.)
+        revealing (IdentityHashMap.)
+        none (assoc (secrets/gather [] false) :texts nil)
+        named? (volatile! false)]
+    (survey (fn [key part]
+              (cond
+                ;; In the code {:password password}, what stands under the key is only a name.
+                (secret? key part) (when-not (symbol? part) (vreset! named? true) (.add found {:secret part}))
+                (and (string? part) (re-find rule/may-reveal part)) (.put revealing part part))
+              part))
+    (let [revealing (filterv #(not= % (secrets/mask-text none %)) (.values revealing))
+          secrets (secrets/gather (conj (into revealing found) (secrets/in-vars)) @named?)]
+      (when (or @named? (seq revealing) (seq (:texts secrets)))
+        secrets))))
 
-            (secret? key part) (secrets/conceal secrets :secret part)
-            (or (commonplace? part) (definition? part)) part
-            :else (secrets/conceal (if (string? part) (narrowed part) secrets) nil part)))))))
+(defn- substitute
+  "The function of (key part) that gives what to store."
+  [secrets secret? {:keys [sources index-limit] :or {index-limit 0}}]
+  (let [narrowed (narrowing secrets)
+        blotted (IdentityHashMap.)]
+    (run! #(.put blotted % nil) sources)
+    (fn [key part]
+      (cond
+        (and (string? part) (or (identical? key :framelet/source) (.containsKey blotted part)))
+        (or (.get blotted part)
+            (let [masked (blot secrets part)]
+              (doto (if (= masked part) part masked) (->> (.put blotted part)))))
+
+        (secret? key part) (secrets/conceal secrets :secret part)
+        (or (commonplace? key part index-limit) (definition? part)) part
+        :else (secrets/conceal (if (string? part) (narrowed part) secrets) nil part)))))
+
+(defn save
+  "Saves a file with its secrets masked, and says so if there were any. (survey f) must call f on each
+  key and part that (write f) would; that stores what f gives, or for nil the parts as they are.
+  :sources are the strings that places point into, and :index-limit is as for commonplace?."
+  [{:keys [path survey write keep-secrets] :as saving}]
+  (let [verdict-on (key-verdicts)
+        secret? (fn [key part]
+                  (and (or (rule/covers? (verdict-on key) part) (secrets/marked? part))
+                       (not (or (definition? part) (fn? part)))))
+        secrets (when-not (or keep-secrets (secrets/kept?)) (find-secrets survey secret?))
+        stored (when secrets (substitute secrets secret? saving))
+        masked? (volatile! false)]
+    (write (when stored
+             (fn [key part]
+               (let [result (stored key part)]
+                 (when-not (identical? result part) (vreset! masked? true))
+                 result))))
+    (when @masked?
+      (complain "secrets are masked in " path ". --keep-secrets keeps them."))))

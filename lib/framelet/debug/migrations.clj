@@ -7,7 +7,16 @@
   "From a promised name to an fn form that does the same. The names of the old function's captures,
   which its name lists, are locals there."
   '{"clojure.test/assert-expr/fn 2 []"
-    (fn [message form] ((.dispatchFn clojure.test/assert-expr) message form))})
+    (fn [message form] ((.dispatchFn clojure.test/assert-expr) message form))
+
+    "clojure.repl/find-doc/fn 1 []"
+    (fn [ns] (map (comp meta val) (sort-by key (ns-interns ns))))
+
+    "babashka.process/shutdown-calls/fn 0 []"
+    (fn [] @@#'babashka.process/shutdown-calls)
+
+    "babashka.process/shutdown-calls/fn/fn 0 [calls]"
+    (fn [] (run! (fn [call] (call)) (vals @calls)))})
 
 (defn stand-in
   "A closure of the function that replaces the one named, with nil for each capture; or nil."

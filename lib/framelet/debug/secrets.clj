@@ -1,4 +1,5 @@
-;; Secrets: which values a report or a saved context must not show, and masking them.
+;; Finding the secrets in what a report or a file will hold, and masking them. framelet.debug.secrets.rule
+;; says what a secret is.
 ;;
 ;; It takes two steps, because a secret's value turns up under other names and inside other strings.
 ;; `gather` looks through all that will be shown; `conceal`, `mask-text` and `show` then use what it
@@ -6,7 +7,8 @@
 
 (ns ^:no-doc framelet.debug.secrets
   (:require [clojure.string :as string]
-            [framelet.base.values :refer [array? causes protocol?]])
+            [framelet.base.values :refer [array? causes protocol?]]
+            [framelet.debug.secrets.rule :as rule])
   (:import [java.util IdentityHashMap]
            [java.util.regex Pattern]))
 
@@ -20,39 +22,7 @@
 (def ^:private most-causes 8)
 (def ^:private most-callers 100)
 
-;;; Names
-
-(def ^:private secret-words
-  (re-pattern
-   (str "(?:pass(?:word|wd|phrase|code)|secret|token|credential)s?\\d*\\b"
-        "|\\b(?:pwd?|creds|jwt|authorization|bearer|cookies?|key ?material|key ?pair)\\b"
-        "|\\b(?:api|app|private|priv|secret|access|signing|encryption|decryption|crypto|master|ssh"
-        "|tls|ssl|gpg|pgp|rsa|aes|hmac|session|auth|client|license|aws|stripe|deploy|account) ?keys?\\b"
-        "|\\b(?:db|user|admin|root|smtp|mail|key|store) ?pass\\b")))
-
-;; As in token-count, which tells about a secret and is none.
-(def ^:private measure-words #"^(?:max|min|num|n) | (?:count|length|len|size|type)$")
-
-(defn- words-of [text]
-  (-> text
-      (string/replace #"(\p{Ll})(\p{Lu})" "$1 $2")
-      (string/replace #"[^\p{L}\d]+" " ")
-      string/trim
-      string/lower-case))
-
-(defn secret-name?
-  "Whether what stands under this local, map key or var is secret, by its name, its ^:secret or
-  the key that a local was looked up by."
-  [key]
-  (or (and (or (symbol? key) (var? key))
-           (framelet.rt/plain-map? (meta key))
-           (let [{:keys [secret] source :framelet/key} (meta key)]
-             (boolean (or secret (and (or (keyword? source) (string? source)) (secret-name? source))))))
-      (when-let [text (cond (or (ident? key) (string? key)) (name key)
-                            (var? key) (name (symbol key)))]
-        (let [words (words-of text)]
-          (and (re-find secret-words words) (not (re-find measure-words words)))))
-      false))
+(def notice "Secrets are masked. --keep-secrets shows them.")
 
 (defn- telling?
   "Whether showing x could give anything away."
@@ -72,7 +42,7 @@
 
 (defn- secret-entry? [key value]
   (and (telling? value)
-       (or (secret-name? key)
+       (or (rule/named-secret? key value)
            (marked? value))))
 
 ;;; Finding them
@@ -119,31 +89,39 @@
   "The ways in which a text shows: as it is, as `pr` escapes it, and a line at a time."
   [text]
   (let [printed (framelet.rt/inert-str text 1 1)]
-    (into [text (subs printed 1 (dec (count printed)))]
+    (into [text (subs printed 1 (dec (count printed))) (framelet.rt/harmless-text text false)]
           (filter #(>= (count %) shortest-distinct-text))
           (map string/trim (string/split-lines text)))))
 
 (defn in-vars
   "A root for `gather`, with the secrets that the program's vars are or hold, as a configuration does."
   []
-  (let [held (for [ns (all-ns)
-                   :when (not (framelet.rt.debug/library-namespace? ns))
-                   v (vals (ns-interns ns))
-                   :when (and (bound? v) (not (fn? @v)))]
-               [v @v])
-        [named others] ((juxt filter remove) (comp secret-name? first) held)
+  (let [held (framelet.rt.debug/program-data-vars)
+        [named others] ((juxt filter remove) (partial apply rule/named-secret?) held)
         within (take most-values-searched-in-vars (walk (map second others) most-values-searched-in-vars))]
     (into [] (for [[key value] (concat named within)
-                   :when (and (secret-entry? key value) (not (definition? value)))]
-               {:secret value}))))
+                   secret (cond (definition? value) nil
+                                (secret-entry? key value) [value]
+                                (string? value) (rule/secrets-within value))]
+               {:secret secret}))))
+
+(defn kept?
+  "Whether the user has asked for nothing to be masked."
+  []
+  (some? (framelet.rt.host/option-values "--keep-secrets")))
 
 (defn gather
-  "The secrets within the values of roots, at any depth. nil, which masks nothing, if the user gave
-  --keep-secrets."
-  [roots]
-  (when-not (framelet.rt.host/option-values "--keep-secrets")
-    (let [named (for [[key value] (walk roots most-values-searched) :when (secret-entry? key value)] value)
-          values (concat named (inner-secrets named))
+  "The secrets of the environment, and those within the values of roots at any depth. nil, which masks
+  nothing, if they are to be kept. suspect? is as for framelet.debug.secrets.rule/secret-variable?."
+  [roots suspect?]
+  (when-not (kept?)
+    (let [found (walk roots most-values-searched)
+          named (for [[key value] found :when (secret-entry? key value)] value)
+          implied (for [[_ value] found
+                        secret (when (string? value) (rule/secrets-within value))
+                        :when (>= (count secret) shortest-distinct-text)]
+                    secret)
+          values (concat named (inner-secrets named) implied (rule/environment-secrets suspect?))
           objects (IdentityHashMap.)]
       (doseq [value values :when (not (scalar? value))]
         (.put objects value true))
@@ -187,7 +165,7 @@
 
 ;; As in source, EDN or JSON: password "x", :password "x", "password": "x".
 (def ^:private named-literal
-  #"(?<![\w*.-])(\^:secret\s+)?([\w*.-]++)(\":\s*|[:=]\s*|\s+)\"(?:[^\"\\\n]|\\.)++\"")
+  #"(?<![\w*.-])(\^:secret\s+)?([\w*.-]++)(\":\s*|[:=]\s*|\s+)\"((?:[^\"\\\n]|\\.)++)\"")
 
 (def ^:private code-token #"\"(?:[^\"\\]++|\\.)*+\"|;.*|\\.|[()\[\]{}]|[^\s,;\"\\()\[\]{}]+")
 
@@ -221,8 +199,8 @@
   (let [matcher (re-matcher named-literal text)]
     (loop [masked (StringBuilder.), copied 0, from 0]
       (if (.find matcher (int from))
-        (let [[_ mark name] (re-groups matcher)]
-          (if (or mark (and (secret-name? name)
+        (let [[_ mark name _ literal] (re-groups matcher)]
+          (if (or mark (and (rule/named-secret? name literal)
                             (not (next-argument? (string/trimr (subs text 0 (.end matcher 3)))))))
             (recur (.append masked (str (subs text copied (.end matcher 3)) \" mask \"))
                    (.end matcher)
@@ -235,17 +213,25 @@
   [text]
   (if (string/includes? text "://")
     (-> text
-        (string/replace #"(://[^\s/:@\"]*+:)[^\s/@\"]++@" (str "$1" mask "@"))
-        (string/replace #"(?<=[?&;])([\w.-]++)=[^\s&;\"\\]++"
-                        (fn [[whole name]] (if (secret-name? name) (str name "=" mask) whole))))
+        (string/replace rule/url-password (str "$1" mask))
+        (string/replace #"(?<=[?&;])([\w.-]++)=([^\s&;\"\\]++)"
+                        (fn [[whole name value]] (if (rule/named-secret? name value) (str name "=" mask) whole))))
+    text))
+
+(defn- mask-by-form [text]
+  (if (re-find rule/may-reveal text)
+    (-> (mask-url-passwords (mask-named-literals text))
+        (string/replace rule/key-shapes (str mask))
+        (string/replace rule/assignment
+                        (fn [[whole before variable value]]
+                          (if (rule/secret-variable? variable (string/trimr value) false) (str before mask) whole))))
     text))
 
 (defn mask-text
-  "text with the mask in place of each secret, of a URL's password, and of each string literal that
-  follows a secret's name."
+  "text with the mask in place of each of the secrets, and of what its form shows to be one."
   [secrets text]
   (if secrets
-    (reduce mask-one (mask-url-passwords (mask-named-literals text)) (:texts secrets))
+    (reduce mask-one (mask-by-form text) (:texts secrets))
     text))
 
 (defn- piece-of-secret? [secrets text]
@@ -279,10 +265,11 @@
   (mask-text secrets (framelet.rt.debug/inert-str-with value length level (partial conceal secrets))))
 
 (defn mask-report
-  "The report of an uncaught error, without the secrets in its data or among the locals that it kept."
+  "The report of an uncaught error, without its secrets."
   [text error]
   (let [contexts (keep framelet.rt.debug/error-context (causes error most-causes))
         scopes (for [context contexts, call (cons context (take most-callers (:callers context)))]
                  [(:lexical-frames call) (:bindings call)])
-        secrets (gather (list* error (in-vars) scopes))]
-    (if (seq (:texts secrets)) (mask-text secrets text) text)))
+        secrets (gather (list* error (in-vars) scopes) (rule/mentions-secret? text))
+        masked (mask-text secrets text)]
+    (if (= masked text) text (str masked notice "\n"))))

@@ -54,6 +54,8 @@
                    (binding [*stopped?* true]
                      (session/attend (session/at-stop front details)))
                    (pass-over (:context details)))]
+    (when (and (= :retry (:action response)) (:retry details))
+      ((:retry details)))
     (resume front response)
     response))
 

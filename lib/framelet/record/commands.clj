@@ -15,9 +15,9 @@
                                              return-to-present! step-before-stop view]]))
 
 (defn opening
-  "The details of a stop at the first step of a recording."
+  "The details of a stop at the opening step of a recording."
   [recording]
-  (if-let [step (query/first-step recording)]
+  (if-let [step (query/opening-step recording)]
     (-> (view recording step)
         (assoc :reason :recording)
         (assoc-in [:banner :summary] (query/summary recording)))

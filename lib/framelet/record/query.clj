@@ -170,6 +170,13 @@
    (when-let [{:keys [id]} (thread-named recording thread)]
      (step recording {:thread id :index 0}))))
 
+(defn opening-step
+  "Where a recording opens: a failed test's at the failure, and any other at its first step."
+  [recording]
+  (let [at (framelet.rt.record/recording-opening recording)]
+    (or (when (some #(= (:id %) (:thread at)) (threads recording)) (step recording at))
+        (first-step recording))))
+
 (defn last-step
   "Of this thread, or else of the first. nil if it has none."
   ([recording] (last-step recording nil))

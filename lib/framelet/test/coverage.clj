@@ -1,73 +1,17 @@
-;; Coverage of the project's sources: the lcov file, and the list of forms that never ran.
-;;
-;; A form here is {:start :end :run? :top-level?}, with offsets into its file's text.
+;; --coverage: the lcov file, a table by file, and the list of forms that never ran. The files are as
+;; framelet.test.measures has them.
 
 (ns ^:no-doc framelet.test.coverage
   (:require [clojure.string :as string]
-            [framelet.debug.secrets :as secrets]
-            [framelet.test.discovery :as discovery]
             [framelet.base.files :as files]
-            [framelet.base.text :refer [cut]])
+            [framelet.base.text :refer [complain cut]]
+            [framelet.test.discovery :as discovery]
+            [framelet.test.report :as report])
   (:import [java.io File]))
 
 (def file-kind {:name "an lcov report" :start #"TN:|SF:"})
 
 (def ^:private longest-fragment 70)
-
-;;; From sites to forms
-
-(defn- site-form [{:keys [place] :as site}]
-  (merge (select-keys site [:run? :top-level?]) (select-keys (meta place) [:start :end])))
-
-(defn- literal? [form]
-  ((some-fn nil? boolean? number? keyword? string? char?) form))
-
-(defn- list-items
-  "The {:form :start :end} of each item of the list whose text starts at this offset."
-  [text start ns]
-  (let [source (framelet.rt.debug/typed-text "" text 1)]
-    (binding [*ns* (or (find-ns ns) *ns*) *read-eval* false]
-      (loop [items [], offset (inc start)]
-        ;; The closing parenthesis is what ends this.
-        (if-let [{:keys [form place end]} (try (framelet.rt.debug/read-typed source offset)
-                                               (catch Exception _ nil))]
-          (recur (conj items {:form form :start (:start (meta place)) :end end}) end)
-          items)))))
-
-(defn- literal-forms
-  "A literal has no span, yet it is often a whole branch. So those that the compiler met inside one
-  list are matched, in order, with that list's items."
-  [text sites]
-  (let [{:keys [start]} (site-form (first sites))
-        items (group-by :form (list-items text start (:ns (first sites))))]
-    (for [[literal same] (group-by (comp :form :place) sites)
-          :when (= (count same) (count (items literal)))
-          [site item] (map vector same (items literal))]
-      (merge (site-form site) (dissoc item :form)))))
-
-(defn- merge-copies
-  "One form may be compiled several times: by a macro, or by loading its file again."
-  [forms]
-  (for [[_ copies] (group-by (juxt :start :end) forms)]
-    (assoc (first copies) :run? (boolean (some :run? copies)) :top-level? (some :top-level? copies))))
-
-(defn- forms-of [text sites]
-  (let [literals (filter #(and (not (:written? %)) (literal? (:form (:place %)))) sites)
-        lists (filter #(= \( (get text (:start (key %))))
-                      (group-by #(select-keys (site-form %) [:start :end]) literals))]
-    (->> (concat (map site-form (filter :written? sites)) (mapcat #(literal-forms text (val %)) lists))
-         merge-copies
-         (sort-by (juxt :start (comp - :end))))))
-
-(defn- with-positions
-  "Adds :line and :column to forms, which are in order."
-  [text forms]
-  (let [advance (fn [{:keys [line line-start]} {:keys [start] :as form}]
-                  (let [line-end (string/index-of text "\n" line-start)]
-                    (if (and line-end (< line-end start))
-                      (recur {:line (inc line) :line-start (inc line-end)} form)
-                      (assoc form :line line :line-start line-start :column (inc (- start line-start))))))]
-    (rest (reductions advance {:line 1 :line-start 0} forms))))
 
 ;;; Files
 
@@ -77,23 +21,24 @@
   (update-vals (group-by :line forms)
                (fn [on-line] (some :run? (or (seq (remove :top-level? on-line)) on-line)))))
 
-(defn- loaded-file [path sites]
-  (let [text (:text (meta (:place (first sites))))
-        forms (with-positions text (forms-of text (filter #(= text (:text (meta (:place %)))) sites)))]
-    {:path path :text text :forms forms :lines (line-hits forms)}))
-
 (defn- unloaded-file [file]
   {:path (str file)
+   :unloaded? true
    :lines (into {} (keep-indexed (fn [index line] (when (re-find #"^\s*[^;\s]" line) [(inc index) false]))
                                  (string/split-lines (slurp file))))})
 
 (defn- canonical [path]
   (.getCanonicalPath (File. (str path))))
 
-(defn- measured-files []
-  (let [loaded (for [[path sites] (group-by (comp :file :place) (framelet.rt.debug/covered-sites))
-                     :when (discovery/project-source? (File. path))]
-                 (loaded-file path sites))
+(defn same-file? [path other]
+  (= (canonical path) (canonical other)))
+
+(defn shown-path [path]
+  (string/replace (discovery/path-of path) #"\p{Cc}" "?"))
+
+(defn- with-unloaded [measured]
+  (let [loaded (for [file measured :when (discovery/project-source? (File. (:path file)))]
+                 (assoc file :lines (line-hits (:forms file))))
         loaded? (set (map (comp canonical :path) loaded))]
     (->> (remove (comp loaded? canonical) (discovery/project-sources))
          (map unloaded-file)
@@ -101,12 +46,26 @@
          (filter (comp seq :lines))
          (sort-by :path))))
 
-;;; Output
+;;; lcov
 
-(defn- lcov-record [{:keys [path lines]}]
-  (str "TN:\nSF:" (canonical path) "\n"
-       (string/join (for [[line run?] (sort-by key lines)] (str "DA:" line "," (if run? 1 0) "\n")))
-       "LF:" (count lines) "\nLH:" (count (filter val lines)) "\nend_of_record\n"))
+(defn- branch-lines
+  "A choice that was never reached has a dash for each of its branches."
+  [branches]
+  (for [[block choice] (map-indexed vector (partition-by (juxt :start :end) branches))
+        {:keys [line number run?]} choice]
+    (str "BRDA:" line "," block "," number "," (cond run? 1 (some :run? choice) 0 :else "-") "\n")))
+
+(defn- lcov-record [{:keys [path lines branches]}]
+  ;; The format has no way to escape anything.
+  (if (re-find #"[\n\r]" (canonical path))
+    (complain (pr-str path) " is left out of the lcov file, which cannot hold such a name.")
+    (str "TN:\nSF:" (canonical path) "\n"
+         (string/join (branch-lines branches))
+         "BRF:" (count branches) "\nBRH:" (count (filter :run? branches)) "\n"
+         (string/join (for [[line run?] (sort-by key lines)] (str "DA:" line "," (if run? 1 0) "\n")))
+         "LF:" (count lines) "\nLH:" (count (filter val lines)) "\nend_of_record\n")))
+
+;;; The report
 
 (defn- outermost-unrun [forms]
   (reduce (fn [found form]
@@ -114,31 +73,43 @@
           []
           (remove :run? forms)))
 
-(defn- fragment
+(defn fragment
   "The form's text on one line. The name before a literal says whether that is secret."
   [text {:keys [start end line-start]}]
-  (let [mask (partial secrets/mask-text (secrets/gather []))
-        before (mask (subs text line-start start))
-        shown (-> (mask (subs text line-start end))
+  (let [before (report/masked-source (subs text line-start start))
+        shown (-> (report/masked-source (subs text line-start end))
                   (string/replace-first before "")
-                  (string/replace #"\s+" " "))]
+                  (string/replace #"[\s\p{Cc}]+" " "))]
     (cut shown longest-fragment)))
 
-(defn- gap-lines [{:keys [path text forms]}]
-  (if text
-    (for [{:keys [line column] :as form} (outermost-unrun forms)]
-      (str "  " path ":" line ":" column "  " (fragment text form)))
-    [(str "  " path "  (never loaded)")]))
+(defn- gap-lines [{:keys [path text forms unloaded?]}]
+  (let [path (shown-path path)]
+    (if unloaded?
+      [(str "  " path "  (never loaded)")]
+      (for [{:keys [line column] :as form} (outermost-unrun forms)]
+        (str "  " path ":" line ":" column "  " (fragment text form))))))
+
+(defn- shares
+  "[run all] for the lines, the forms and the branches of some files."
+  [files]
+  (for [[kind run?] [[:lines val] [:forms :run?] [:branches :run?]]
+        :let [rows (mapcat kind files)]]
+    [(count (filter run? rows)) (count rows)]))
+
+(defn- table-lines [files]
+  (let [cell (fn [[run all]] (if (zero? all) "-" (str run "/" all (format " %3d%%" (quot (* 100 run) all)))))
+        row (fn [cells name] (apply format "%16s%16s%16s  %s" (conj (vec cells) name)))]
+    (cons (row ["Lines" "Forms" "Branches"] "File")
+          (for [file files] (row (map cell (shares [file])) (shown-path (:path file)))))))
 
 (defn finish
-  "Writes the lcov file, and prints the forms that never ran and the totals."
-  [path]
-  (let [files (measured-files)
-        forms (mapcat :forms files)
-        lines (mapcat :lines files)]
+  "Writes the lcov file, and prints the forms that never ran, the table and the totals."
+  [path measured]
+  (let [files (with-unloaded measured)
+        [lines forms branches] (map (fn [[run all]] (str run " of " all)) (shares files))]
     (files/save path file-kind (string/join (map lcov-record files)))
     (when-let [gaps (seq (mapcat gap-lines files))]
-      (println "\nForms never run:")
-      (run! println gaps))
-    (println (str "\nCoverage: " (count (filter val lines)) " of " (count lines) " lines, "
-                  (count (filter :run? forms)) " of " (count forms) " loaded forms."))))
+      (println (string/join "\n" (cons "\nForms never run:" gaps))))
+    (when (seq files)
+      (println (str "\n" (string/join "\n" (table-lines files)))))
+    (println (str "\nCoverage: " lines " lines, " forms " loaded forms, " branches " branches."))))

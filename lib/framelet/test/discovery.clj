@@ -1,7 +1,7 @@
 ;; From the operands of `framelet test` to what must be loaded and run.
 ;;
-;; A target is {:path :ns :only}: a file to load, or with no :path a namespace to require. :only
-;; names the one test wanted.
+;; A target is {:path :ns :only}, all strings: a file to load, or with no :path a namespace to require.
+;; :only names the one test wanted. With :unreadable?, :path is a file or a folder that may hide tests.
 
 (ns ^:no-doc framelet.test.discovery
   (:require [clojure.string :as string])
@@ -11,25 +11,36 @@
 (def ^:private test-definition #"[(/](?:deftest|defspec|with-test|set-test)[-\w]*(?<!-out)\s")
 (def ^:private foreign-folders #{"node_modules" "target"})
 
-(defn- classpath-folders []
+(defn classpath-folders []
   (->> (string/split (System/getProperty "java.class.path") #":")
        (map #(File. %))
        (filter #(.isDirectory %))))
 
-(defn- searched? [folder]
-  (and (.isDirectory folder)
-       (not (foreign-folders (.getName folder)))
-       (not (Files/isSymbolicLink (.toPath folder)))))
+(defn hidden?
+  "Whether a file or a folder is none of the project's own."
+  [file]
+  (or (string/starts-with? (.getName file) ".") (contains? foreign-folders (.getName file))))
+
+(defn source-name? [path]
+  (some? (re-find #"\.cljc?$" (str path))))
+
+(defn- readable? [file]
+  (and (.canRead file) (or (.isFile file) (.canExecute file))))
 
 (defn- sources-in
-  "The Clojure files below folder, in the order of their paths, without hidden ones."
-  [folder]
-  (->> (sort (.listFiles folder))
-       (remove #(string/starts-with? (.getName %) "."))
-       (mapcat (fn [file]
-                 (cond
-                   (searched? file) (sources-in file)
-                   (and (.isFile file) (re-find #"\.cljc?$" (.getName file))) [file])))))
+  "The Clojure files below folder, in the order of their paths, and the folders that cannot be read."
+  [folder follow-links?]
+  (let [seen (atom #{})
+        below (fn below [file]
+                (cond
+                  (not (.isDirectory file)) (when (source-name? file) [file])
+                  (not (readable? file)) [file]
+                  (contains? (first (swap-vals! seen conj (.getCanonicalPath file))) (.getCanonicalPath file)) nil
+                  :else (->> (sort (.listFiles file))
+                             (remove hidden?)
+                             (remove #(and (not follow-links?) (.isDirectory %) (Files/isSymbolicLink (.toPath %))))
+                             (into [] (mapcat below)))))]
+    (below folder)))
 
 (defn- declared-ns
   "The name in the file's ns form, or nil. What is wrong with the file shows when it is loaded."
@@ -45,7 +56,7 @@
 (defn- resource-of [ns-name]
   (-> (name ns-name) (string/replace "." "/") (string/replace "-" "_")))
 
-(defn- file-of
+(defn file-of
   "The file in a folder of the classpath that `require` would load for this namespace, or nil."
   [ns-name]
   (first (for [extension [".clj" ".cljc"]
@@ -58,10 +69,12 @@
   (= (.getCanonicalPath file) (some-> ns-name file-of .getCanonicalPath)))
 
 (defn- file-target [file]
-  (let [ns-name (declared-ns file)]
-    (if (requirable? file ns-name)
-      {:ns ns-name}
-      {:ns ns-name :path (string/replace (str file) #"^\./" "")})))
+  (let [ns-name (declared-ns file)
+        path (string/replace (str file) #"^\./" "")]
+    (cond
+      (not (readable? file)) {:path path :unreadable? true}
+      (requirable? file ns-name) {:ns (str ns-name)}
+      :else {:ns (some-> ns-name str) :path path})))
 
 (defn- named-as-test? [file]
   (re-find #"[_-]test\.cljc?$" (.getName file)))
@@ -72,29 +85,35 @@
   (let [relative (.relativize (.toPath (.getCanonicalFile (File. "."))) (.toPath (.getCanonicalFile file)))]
     (some #{"test" "tests"} (string/split (str relative) #"/"))))
 
+(defn project-file?
+  "Whether a file that was loaded is the project's own, and not a dependency's."
+  [file]
+  (and (.isFile file) (not (string/includes? (str file) "/.gitlibs/"))))
+
 (defn project-source?
   "Whether a file that was loaded is code under test."
   [file]
   (let [within? (fn [folder]
                   (string/starts-with? (.getCanonicalPath file) (str (.getCanonicalPath folder) "/")))]
-    (and (.isFile file)
+    (and (project-file? file)
          (not (named-as-test? file))
-         (not-any? within? (filter in-test-folder? (classpath-folders)))
-         (not (string/includes? (str file) "/.gitlibs/")))))
+         (not-any? within? (filter in-test-folder? (classpath-folders))))))
 
 (defn project-sources
   "The files of the classpath's folders that are not tests. The current folder may hold anything."
   []
   (->> (classpath-folders)
        (remove #(or (in-test-folder? %) (= "." (str %))))
-       (mapcat sources-in)
+       (mapcat #(sources-in % false))
        (filter #(and (project-source? %) (declared-ns %)))))
 
-(defn- test-files-in
+(defn may-hold-tests?
   "A script that only runs tests, and may exit, is left alone."
-  [folder]
-  (filter #(or (named-as-test? %) (re-find test-definition (slurp %)))
-          (sources-in folder)))
+  [file]
+  (or (not (readable? file)) (named-as-test? file) (re-find test-definition (slurp file))))
+
+(defn- test-files-in [folder]
+  (filter may-hold-tests? (sources-in folder true)))
 
 (defn- default-files
   "Outside a test folder, only a namespace that is named as a test is safe to load unasked."
@@ -102,7 +121,11 @@
   (mapcat (fn [folder]
             (if (in-test-folder? folder)
               (test-files-in folder)
-              (filter #(and (named-as-test? %) (requirable? % (declared-ns %))) (sources-in folder))))
+              (filter #(if (readable? %)
+                         (and (named-as-test? %) (requirable? % (declared-ns %)))
+                         ;; The current folder may hold anything, such as a database's files.
+                         (or (named-as-test? %) (and (.isDirectory %) (not= "." (str folder)))))
+                      (sources-in folder false))))
           (classpath-folders)))
 
 (defn- operand-targets [operand]
@@ -112,7 +135,7 @@
       (.isDirectory file) (map file-target (test-files-in file))
       (.isFile file) [(file-target file)]
       (or (nil? ns-name) (re-find #"\.cljc?$" operand)) nil
-      :else [{:ns (symbol ns-name) :only (some-> only symbol)}])))
+      :else [(cond-> {:ns ns-name} only (assoc :only only))])))
 
 (defn targets
   "The targets of one operand, or with nil those of the whole project."
@@ -128,6 +151,20 @@
        (filter (comp :test meta))
        (sort-by (comp (juxt (comp str :file) :line :column :name) meta))))
 
+(defn namespaces-of
+  "Those whose tests a target stands for, once it has loaded."
+  [{:keys [ns path]}]
+  (if path
+    (filter (fn [ns] (some #(and (:test (meta %)) (= path (:file (meta %)))) (vals (ns-interns ns))))
+            (remove framelet.rt.debug/library-namespace? (all-ns)))
+    (keep find-ns [(symbol ns)])))
+
+(defn path-of
+  "A file's path from the project's folder, if it lies within that."
+  [path]
+  (string/replace-first (string/replace-first (str path) (str (System/getProperty "user.dir") "/") "")
+                        #"^\./" ""))
+
 (defn hook-of [ns]
   (get (ns-interns ns) 'test-ns-hook))
 
@@ -139,9 +176,9 @@
         nearest (requiring-resolve 'framelet.debug.advice.nearness/nearest)]
     (cond
       (and (nil? target) (not (.exists (File. operand)))) "There is no such file or folder."
-      (and only (find-ns ns)) (->> (map (comp :name meta) (tests-of ns))
-                                   (nearest (name only))
-                                   (map #(str ns "/" %))
-                                   suggest)
+      (and only (find-ns (symbol ns))) (->> (map (comp :name meta) (tests-of (symbol ns)))
+                                            (nearest only)
+                                            (map #(str ns "/" %))
+                                            suggest)
       (and ns (not (.isDirectory (File. operand))) (file-of (str ns "-test")))
       (suggest [(str ns "-test")]))))

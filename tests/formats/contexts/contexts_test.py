@@ -76,8 +76,8 @@ def test_a_migration_stands_in_for_a_function_that_is_gone(binary, folder):
     (folder / "a.ctx").write_bytes(pack(content.replace(b"memoize/fn", b"memoize/fx")))
     check = """(let [context (clojure.debug/load-context "a.ctx")]
                  (empty? (clojure.debug/eval-with-context context '(failures checks))))"""
-    row = """'{"clojure.core/memoize/fx 0+ [cache f]" (fn [& args] (apply f args))}"""
-    assert run([binary, "-e", check], folder).stdout == "false\n"
+    row = """'{"clojure.core/memoize/fx 0+ [f results]" (fn [& args] (apply f args))}"""
+    assert "did not travel" in run([binary, "-e", check], folder).stdout
     migrated = run([binary, "-e", f"(with-redefs [framelet.debug.migrations/functions {row}] {check})"], folder)
     assert migrated.stdout == "true\n", migrated.stdout
 

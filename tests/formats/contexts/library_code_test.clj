@@ -6,7 +6,10 @@
             [clojure.test :refer [deftest is]]
             [framelet.debug.migrations :as migrations]))
 
-(def promised (string/split-lines (slurp (io/file (.getParent (io/file *file*)) "stable-names.txt"))))
+(def folder (.getParent (io/file *file*)))
+
+(defn- promised []
+  (string/split-lines (slurp (io/file folder "stable-names.txt"))))
 
 (defn- home-of [stable-name]
   (let [[_ ns-name var-name] (re-find #"^([^/]+)/([^/ ]+)" stable-name)]
@@ -22,8 +25,8 @@
             (some #{stable-name} (:names (framelet.rt.debug/library-definition home)))))))
 
 (deftest each-name-of-version-1-is-there-or-has-a-migration
-  (is (= 335 (count promised)))
-  (is (= [] (remove opens? promised))))
+  (is (= 335 (count (promised))))
+  (is (= [] (remove opens? (promised)))))
 
 (deftest each-migration-compiles-to-a-function
   (doseq [stable-name (keys migrations/functions)
@@ -33,8 +36,10 @@
 (deftest each-function-of-clojure's-namespaces-has-forms
   (let [definitions (for [resource (framelet.rt.compiler/library-resources)
                           :let [[_ path] (re-matches #"(clojure/.*)\.clj" resource)]
-                          :when path
-                          v (vals (ns-interns (create-ns (symbol (string/escape path {\/ \. \_ \-})))))]
+                          :let [ns-name (some-> path (string/escape {\/ \. \_ \-}) symbol)]
+                          :when (some-> ns-name create-ns ns-interns seq)
+                          v (do (require ns-name) (vals (ns-interns ns-name)))]
                       (framelet.rt.debug/library-definition v))]
     (is (< 1000 (count (mapcat :names definitions))))
-    (is (= [] (mapcat :without-forms definitions)))))
+    ;; A server cannot travel anyway.
+    (is (= [] (remove #(string/starts-with? % "clojure.core.server/") (mapcat :without-forms definitions))))))

@@ -389,8 +389,9 @@ def test_running_tests(binary, folder):
         [reply] = editor.ask("test-all", **{"load?": "true"})
         assert reply["summary"] == {"ns": 1, "var": 3, "test": 4, "pass": 2, "fail": 1, "error": 1}
         assert reply["results"]["cart-test"]["fails"] == [
-            {"type": "fail", "ns": "cart-test", "var": "fails", "index": 0, "context": "a sum", "message": "oops",
-             "file": "cart_test.clj", "line": 6, "expected": "(= 3 (+ 1 1))\n", "actual": "(not (= 3 2))\n"}]
+            {"type": "fail", "ns": "cart-test", "var": "fails", "index": 0, "context": "a sum", "file": "cart_test.clj",
+             "message": "oops\ndiff:\n  expected 3, got 2\ncalls:\n  (+ 1 1) => 2", "line": 6,
+             "expected": "(= 3 (+ 1 1))\n", "actual": "(not (= 3 2))\n"}]
         assert editor.ask("test-stacktrace", ns="cart-test", var="throws", index=1)[0]["message"] == "Divide by zero"
         assert ran("retest") == ["fails", "throws"]
         assert ran("test", ns="cart-test", tests=["passes"]) == ["passes"]

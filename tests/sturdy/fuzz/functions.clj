@@ -17,7 +17,7 @@
 (def ^:private internals
   "The functions of framelet.rt that touch nothing outside the process."
   '[error-advice full-stack capture-context error-context root-bindings error-report set-local! takes-value?
-    resume-with-value! call-of resume-with-call! break-place? covered-sites place-excerpt place-fragment
+    resume-with-value! call-of resume-with-call! break-place? start-coverage! place-excerpt place-fragment
     thread-number writer-calling reader-calling survey-for-saving plain? plain-map? library-definition
     made-by-program? made-by-file? library-namespace? own-mappings map-name! loaded-root inert-parts inert-str-with
     builtin-data? pr-str-with soft-hold soft-read typed-text read-typed function-place typed-form-text

@@ -10,7 +10,7 @@
   (let [{:keys [context error]} @session
         save (requiring-resolve 'framelet.debug.context-file/save)]
     (command/writing-file (fn []
-                            (save (cond-> context error (assoc :error error)) file)
+                            (save (cond-> context error (assoc :error error)) file nil)
                             {:type :saved :path file}))))
 
 (defmethod display/text :saved [{:keys [path]} _]

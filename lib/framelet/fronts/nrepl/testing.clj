@@ -6,7 +6,10 @@
 (ns ^:no-doc framelet.fronts.nrepl.testing
   (:require [clojure.test :as test]
             [framelet.fronts.nrepl.errors :as errors]
-            [framelet.test.discovery :as discovery]))
+            [framelet.test.discovery :as discovery]
+            [framelet.test.properties :as properties]
+            [framelet.test.report :as report]
+            [framelet.test.runner :as runner]))
 
 (def ^:private longest-collection 100)
 
@@ -28,8 +31,8 @@
 
 (defn- all-namespaces [load?]
   (when load?
-    (doseq [{:keys [ns path]} (discovery/targets nil) :when (not (some-> ns find-ns))]
-      (if path (load-file path) (require ns))))
+    (doseq [{:keys [ns path]} (discovery/targets nil) :when (not (some-> ns symbol find-ns))]
+      (if path (load-file path) (require (symbol ns)))))
   (sort-by ns-name (all-ns)))
 
 (defn- name-of [v]
@@ -57,12 +60,19 @@
 
 ;;; Running
 
+(defn- details
+  "What `framelet test` shows beyond the expected and the actual value. Editors show it as the message."
+  [event]
+  (let [event (merge event ((:event properties/observer) event))]
+    (:details (report/problem event (or (::runner/context event) (framelet.rt/capture-context)) nil))))
+
 (defn- noting-reporter
   "Takes the place of clojure.test/report. A program's own kinds of event still reach its methods."
   [events ns standard]
   (fn [{:keys [type] :as event}]
     (if (#{:pass :fail :error} type)
       (swap! events conj (assoc event
+                                :details (when (not= :pass type) (not-empty (details event)))
                                 :ns (str ns)
                                 :var (or (some-> (last test/*testing-vars*) name-of) "fixtures")
                                 :context (not-empty (test/testing-contexts-str))))
@@ -83,9 +93,9 @@
   (binding [*print-length* longest-collection]
     (prn-str value)))
 
-(defn- result [index {:keys [type expected actual message] :as event}]
+(defn- result [index {:keys [type expected actual message details] :as event}]
   (merge (select-keys event [:type :ns :var :context])
-         {:index index :message (some-> message str)}
+         {:index index :message (if (and message details) (str message "\n" details) (some-> (or message details) str))}
          (when (not= :pass type)
            (assoc (select-keys event [:file :line]) :expected (printed expected)))
          (case type
@@ -113,6 +123,7 @@
   [{:keys [fail-fast] :as request}]
   (let [events (atom [])
         chosen (choice request)
+        _ ((:loaded properties/observer))
         go-on? #(or (not= "true" fail-fast) (every? (comp #{:pass} :type) @events))
         times (into {} (for [ns (:namespaces chosen) :while (go-on?)]
                          [(str ns) (timed #(run-namespace! events ns chosen go-on?))]))]

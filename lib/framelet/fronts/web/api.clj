@@ -43,7 +43,7 @@
   (let [{:keys [recording edition]} @shown/state]
     (assoc (select-keys (query/summary recording) [:steps :dropped :bytes])
            :edition edition
-           :first (values/position (query/first-step recording))
+           :first (values/position (query/opening-step recording))
            :threads (vec (query/threads recording)))))
 
 (defmethod respond "control" [_ {:keys [action]}]

@@ -1,4 +1,4 @@
-(ns test-reports-test
+(ns reports-test
   (:require [clojure.test :as test :refer [are deftest is]]))
 
 (defn- places
@@ -10,7 +10,7 @@
     (mapv (juxt :file :line) @events)))
 
 (defmacro this-place []
-  ["test_reports_test.clj" (:line (meta &form))])
+  ["reports_test.clj" (:line (meta &form))])
 
 (defmethod test/assert-expr 'never [message _]
   `(test/do-report {:type :fail :message ~message}))
