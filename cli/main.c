@@ -8,6 +8,7 @@
 
 #include "cli/fronts.h"
 #include "cli/inspect.h"
+#include "cli/native_code.h"
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/servers.h"
@@ -154,6 +155,7 @@ int main(int argc, char **argv)
         if (options[i].option->prepare != NULL)
             options[i].option->prepare(options[i].value);
     runtime_start(max_heap);
+    native_code_start();
     library_start();
     crash_reports_start();
     PROVIDE(services.report_error, report_print_after);

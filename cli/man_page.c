@@ -16,6 +16,8 @@ static const char description[] =
 static const char closing[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B FRAMELET_HISTORY\nThe REPL's history file, by default ~/.framelet_history.\n"
+    ".TP\n.B FRAMELET_JIT_THRESHOLD\nHow many calls of a function are interpreted before it is "
+    "compiled.\n"
     ".TP\n.B NO_COLOR\nTurns colour off.\n"
     ".SH EXIT STATUS\n"
     "0 on success; 1 for an uncaught error, a failed test or a refused file; 2 for wrong usage.\n"

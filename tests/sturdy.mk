@@ -30,14 +30,17 @@ UNCHECKED_TESTS = stream heap released web/ install_test dap/stops
 COLLECT_OFTEN_TESTS = .cases types_test compiler_test debug-repl.scenarios stops.scenarios contexts.scenarios
 SEED ?= 1
 
-.PHONY: sturdy checked sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
+.PHONY: sturdy checked sturdy-native sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
 
-## sturdy: runs the suite under the sanitizers, the fuzzers and the streaming table
-sturdy: sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
+## sturdy: runs the suite under the sanitizers and all in native code, the fuzzers and the streaming table
+sturdy: sturdy-native sturdy-suite sturdy-collect sturdy-fuzz sturdy-stream
 
 ## checked: builds build/checked/framelet, with the sanitizers and every assertion
 checked: program
 	@+$(MAKE_ON_ALL_CORES) $(CHECKED)/framelet
+
+sturdy-native: program
+	FRAMELET_JIT_THRESHOLD=0 TIERS_SEED=$(SEED) TIERS_COUNT=3000 tests/run $(BUILD)/framelet
 
 sturdy-suite: checked
 	PROJECT=$(CURDIR) tests/harness/scenarios.py -v $(CHECKED)/framelet tests/sturdy/planted.scenarios

@@ -38,6 +38,10 @@ typedef enum ImmediateKind {
     IMMEDIATE_MARKER = 0x34,
 } ImmediateKind;
 
+/* The low bits that are all zero in a pointer, and those of them that tell a flonum. */
+#define TAG_MASK 7
+#define NUMBER_TAG_MASK 3
+
 #define IMMEDIATE(kind, payload) (((Value)(uint32_t)(payload) << 32) | (kind))
 
 #define NIL ((Value)0)
@@ -82,7 +86,7 @@ static inline Value boolean(bool b)
 
 static inline bool is_object(Value v)
 {
-    return (v & 7) == 0 && v != NIL;
+    return (v & TAG_MASK) == 0 && v != NIL;
 }
 
 /* Whether v is a heap object of exactly this class. */
@@ -143,7 +147,7 @@ static inline int64_t fixnum_value(Value v)
 
 static inline bool is_flonum(Value v)
 {
-    return (v & 3) == 2;
+    return (v & NUMBER_TAG_MASK) == 2;
 }
 
 /* The encoding of d. It is a value only if is_flonum accepts it; double_new boxes the rest. */

@@ -7,6 +7,7 @@
 #include "vm/exec/error.h"
 #include "vm/exec/frames.h"
 #include "vm/exec/resume.h"
+#include "vm/exec/tier.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
@@ -55,6 +56,7 @@ DEBUG_INTERNAL(
         set_captured(frame, local->location.index, args[2]);
     else
         frame->base[local->location.index] = args[2];
+    code_invalidate(frame->proto);
     NOTIFY(hooks.on_local_set);
     return TRUE_VALUE;
 }

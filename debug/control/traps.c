@@ -3,6 +3,7 @@
 
 #include "compiler/loader/library.h"
 #include "vm/concurrent/wait.h"
+#include "vm/exec/tier.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/observe/hooks.h"
@@ -34,12 +35,17 @@ static uint8_t *traps_at(const Proto *proto, int pc)
 
 void trap_set(const Proto *proto, int pc, Trap trap)
 {
-    __atomic_or_fetch(traps_at(proto, pc), trap, __ATOMIC_RELEASE);
+    if (!(__atomic_fetch_or(traps_at(proto, pc), trap, __ATOMIC_RELEASE) & trap))
+        code_invalidate(proto);
 }
 
 void trap_clear(const Proto *proto, int pc, Trap trap)
 {
     __atomic_and_fetch(traps_at(proto, pc), ~trap, __ATOMIC_RELEASE);
+    /* Native code tests a trap that was set when it was compiled. That is cheaper than compiling it
+     * again for each form that coverage sees run. */
+    if (trap != TRAP_COVERAGE)
+        code_invalidate(proto);
 }
 
 static void restore_paused(void *frame)

@@ -44,7 +44,7 @@ __attribute__((format(printf, 1, 2))) static bool say(const char *format, ...)
 static bool say_call(const Frame *frame)
 {
     const Function *function = frame->proto->function;
-    const char *name = function->is_top_level ? "top level" : function->name;
+    const char *name = function_label(function);
     int pc = frame_pc(frame);
     /* A call that has only just begun has not saved its pc. */
     Span span = pc >= 0 && pc < frame->proto->code_count ? frame_site(frame)->span : function->span;
@@ -63,9 +63,12 @@ static bool say_entry(const StackEntry *entry, void *data)
         say("  and more further out");
         return false;
     }
-    if (entry->c_function == NULL)
+    if (entry->kind == ENTRY_CALL)
         return say_call(entry->frame);
-    return say("      [C] %s+0x%lx", entry->c_function, (unsigned long)entry->offset);
+    char name[LONGEST_FRAME_NAME];
+    unsigned long offset = machine_frame_name(entry->address, name);
+    return entry->kind == ENTRY_C ? say("      [C] %s+0x%lx", name, offset)
+                                  : say("      [native] %s", name);
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
@@ -82,7 +85,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         say("  %s", activity);
     say("Stack, innermost first:");
     int count = 0;
-    native_stack_each(context, say_entry, &count);
+    native_stack_each(context, MOST_ENTRIES / 2, say_entry, &count);
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -100,7 +100,8 @@ typedef struct Proto {
     /* These belong to the second tier: vm/exec/tier.h. */
     const void *entry;         /* the native code for a call; NULL while it is interpreted */
     struct NativeCode *native; /* all that has been compiled from it */
-    int heat;                  /* counts calls and turns of loops, until it is compiled */
+    int heat;                  /* counts calls, until it is compiled */
+    bool is_in_native_code;    /* its own, or that of a caller which inlined it */
 } Proto;
 
 /* The code of a fn form, shared by all its closures. */
@@ -124,6 +125,12 @@ typedef struct Function {
     bool is_instrumented;
     bool is_macro; /* its first two parameters are &form and &env */
 } Function;
+
+/* What a list of calls shows for it. */
+static inline const char *function_label(const Function *function)
+{
+    return function->is_top_level ? "top level" : function->name;
+}
 
 typedef struct Closure {
     Object header;

@@ -2,8 +2,9 @@
 #include "vm/code/opcodes.h"
 
 const OpcodeInfo opcode_table[OPCODE_COUNT] = {
-#define OP(name, a, b, c, x, flow, meaning) \
-    {#name, OPERAND_##a, OPERAND_##b, OPERAND_##c, OPERAND_##x, FLOW_##flow, meaning},
+#define OP(name, a, b, c, x, flow, effect, meaning)          \
+    {#name,       OPERAND_##a, OPERAND_##b,     OPERAND_##c, \
+     OPERAND_##x, FLOW_##flow, EFFECT_##effect, meaning},
 #include "vm/code/opcodes.def"
 #undef OP
 };

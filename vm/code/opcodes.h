@@ -5,7 +5,7 @@
 #include "vm/code/code.h"
 
 typedef enum Opcode {
-#define OP(name, a, b, c, x, flow, meaning) OP_##name,
+#define OP(name, a, b, c, x, flow, effect, meaning) OP_##name,
 #include "vm/code/opcodes.def"
 #undef OP
     OPCODE_COUNT
@@ -36,10 +36,19 @@ typedef enum OperandKind {
 
 typedef enum Flow { FLOW_NEXT, FLOW_BRANCH, FLOW_JUMP, FLOW_SWITCH, FLOW_LEAVE } Flow;
 
+/* The most that an instruction may do besides reading and writing registers. */
+typedef enum Effect {
+    EFFECT_PURE,
+    EFFECT_ALLOCATES, /* and so may sweep, or throw for lack of memory */
+    EFFECT_ANY,       /* its general case may throw, and may run any code */
+    EFFECT_CALLS,     /* likewise, by calling the function in its window */
+} Effect;
+
 typedef struct OpcodeInfo {
     const char *name;
     OperandKind a, b, c, x;
     Flow flow;
+    Effect effect;
     const char *meaning;
 } OpcodeInfo;
 
@@ -59,8 +68,7 @@ static inline void instruction_set_int(Instruction *instruction, int32_t n)
 
 static inline bool instruction_is_call(const Instruction *instruction)
 {
-    OperandKind kind = opcode_table[instruction->op].b;
-    return kind == OPERAND_WINDOW || kind == OPERAND_ARGS;
+    return opcode_table[instruction->op].effect == EFFECT_CALLS;
 }
 
 /* Only these poll for Ctrl-C, so no other may jump backward. */

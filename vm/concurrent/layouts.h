@@ -3,21 +3,10 @@
 #ifndef FRAMELET_VM_CONCURRENT_LAYOUTS_H
 #define FRAMELET_VM_CONCURRENT_LAYOUTS_H
 
+#include "vm/concurrent/boxes.h"
 #include "vm/concurrent/reference.h"
 #include "vm/concurrent/wait.h"
 #include "vm/observe/eras.h"
-
-typedef struct Atom {
-    Reference reference;
-    Value value;
-    Stamp stamp;
-} Atom;
-
-typedef struct Volatile {
-    Object header;
-    Value value;
-    Stamp stamp;
-} Volatile;
 
 typedef struct Delay {
     Object header;

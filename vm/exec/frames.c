@@ -80,8 +80,10 @@ const Site *frame_site(const Frame *frame)
 
 const Scope *frame_scope(const Frame *frame)
 {
-    const Scope *const *table = frame->proto->scope_at;
-    return table != NULL ? table[frame_pc(frame)] : frame->scope;
+    const Proto *proto = frame->proto;
+    if (proto->scope == NULL)
+        return NULL;
+    return proto->scope_at != NULL ? proto->scope_at[frame_pc(frame)] : frame->scope;
 }
 
 const Builtin *builtin_at(Value word)

@@ -15,7 +15,8 @@
  *      value. Any other may hold any word, and the allocator may clear it.
  *
  * Between calls out, only the registers of rule 5 that hold objects need be right, since the
- * collector may read them at any moment (vm/memory/roots.h).
+ * collector may read them at any moment (vm/memory/roots.h). Native code writes no records until
+ * its next call out, and thread->frame may then be any record.
  *
  * C code learns what it needs of its caller from its arguments. Only the unwinder, the sweep and
  * the debugger read a record's instruction. */

@@ -2,19 +2,12 @@
  *
  * A call between closures pushes a record and goes on in the same loop. Before anything that can
  * allocate, throw or call out, an instruction does SAVE(), since stack traces, the handler search
- * and local clearing all go by the saved pc. */
-#include "vm/code/opcodes.h"
-#include "vm/collections/collection.h"
-#include "vm/collections/equality.h"
+ * and local clearing all go by the saved pc. Hot calls and loops go to the second tier (tier.h). */
 #include "vm/exec/activation.h"
 #include "vm/exec/fast_paths.h"
+#include "vm/exec/general_cases.h"
 #include "vm/exec/redefinition.h"
-#include "vm/exec/resume.h"
-#include "vm/memory/clean_stack.h"
-#include "vm/memory/heap.h"
-#include "vm/memory/sweep.h"
-#include "vm/object/upcalls.h"
-#include "vm/object/var.h"
+#include "vm/exec/tier.h"
 #include "vm/observe/event_log.h"
 #include "vm/observe/hooks.h"
 
@@ -25,99 +18,42 @@
 _Static_assert(OPCODE_COUNT <= FIRST_TRAPPED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "an opcode is the low byte of Instruction.dispatch");
 
-/* Takes registers rather than values, so that the head of a seq never rests in a machine register
- * or stack slot of the interpreter. second may be NULL. */
-static NOINLINE Value call_core(Upcall *function, const Value *first, const Value *second)
-{
-    Value builtin = upcall_builtin(function);
-    int argc = second == NULL ? 1 : 2;
-    Value *window = registers_reserve(1 + argc);
-    window[0] = builtin;
-    window[1] = *first;
-    if (second != NULL)
-        window[2] = *second;
-    clean_stack_for(window + 1, argc);
-    return call_window(window, argc);
-}
-
-/* For the functions of redefinition.h, which are called through their vars. */
-static NOINLINE Value not_by_var(Value x)
-{
-    Var *var = UPCALL_VAR(core_not);
-    return var_holds_its_builtin(var) ? boolean(!is_truthy(x)) : call1((Value)var, x);
-}
-
-static NOINLINE Value some_by_var(Value x)
-{
-    Var *var = UPCALL_VAR(core_is_some);
-    return var_holds_its_builtin(var) ? boolean(x != NIL) : call1((Value)var, x);
-}
-
-static NOINLINE Value mod_by_var(Value a, Value b)
-{
-    Var *var = UPCALL_VAR(core_mod);
-    return var_holds_its_builtin(var) ? number_mod(a, b) : call2((Value)var, a, b);
-}
-
-static bool number_greater(Value a, Value b)
-{
-    return number_less(b, a);
-}
-
-static bool number_greater_or_equal(Value a, Value b)
-{
-    return number_less_or_equal(b, a);
-}
-
-static Value *field_slot(Value instance, int index)
-{
-    const Class *cls = class_of(instance);
-    if (unlikely(!(cls->flags & CLASS_DEFINED) || index >= ((const Type *)cls)->field_count))
-        throw_cast(instance, "clojure.lang.IType");
-    return &AS(Instance, instance)->fields[index];
-}
-
-static void set_capture(Value fn, int index, Value value)
-{
-    Closure *closure = expect(fn, CLS(Closure));
-    if (index >= closure->function->capture_count + closure->function->kept_count)
-        THROW(IllegalArgumentException, "%s has no capture %d", closure->function->name, index);
-    closure->captures[index] = value;
-}
-
-static NOINLINE Value make_closure(Function *function, const Value *base, const Value *captures)
-{
-    Closure *closure = closure_new(function);
-    for (int i = 0; i < function->capture_count; i++)
-        closure->captures[i] = captures[i];
-    for (int i = 0; i < function->kept_count; i++) {
-        Location from = function->kept[i];
-        Value kept =
-            from.is_capture ? AS(Closure, base[-1])->captures[from.index] : base[from.index];
-        closure->captures[function->capture_count + i] = is_object(kept) ? soft_hold(kept) : kept;
-    }
-    return (Value)closure;
-}
-
-/* Which of count branches the table picks for v; count itself is the default. */
-static NOINLINE int case_branch(Value table, Value v, int count)
-{
-    Value branch = has_class(table, CLS(ArrayMap)) && is_keyword(v)
-                       ? array_map_get_identical(AS(ArrayMap, table), v, NIL)
-                       : coll_get(table, v, NIL);
-    return is_index_below(branch, count) ? (int)fixnum_value(branch) : count;
-}
-
 static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const Proto *proto)
 {
     frame->base = base;
     frame->proto = proto;
     frame->scope = proto->scope;
-    /* The collector may stop this thread at any point, and reads the top record. */
+    frame->pc = proto->code;
+    thread->top = base + proto->register_count;
+    /* A signal handler may read the top record at any point. */
     __atomic_signal_fence(__ATOMIC_RELEASE);
     thread->frame = frame;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return frame;
+}
+
+/* Counts a call, and gives the proto's native code if it has any by now. */
+static inline const void *native_entry(const Proto *proto)
+{
+    const void *entry = __atomic_load_n(&proto->entry, __ATOMIC_ACQUIRE);
+    if (entry != NULL || proto->heat > tier.calls_before_compiling ||
+        ((Proto *)proto)->heat++ < tier.calls_before_compiling)
+        return entry;
+    tier.compile(proto);
+    return __atomic_load_n(&proto->entry, __ATOMIC_ACQUIRE);
+}
+
+/* Native calls nest on the C stack. Past their share of it, calls are interpreted, and take none.
+ */
+static inline bool has_native_stack(const Thread *thread)
+{
+    return (char *)__builtin_frame_address(0) > thread->native_stack_limit;
+}
+
+/* Whether native code would get past the checks at its entry. Under a step limit it never does. */
+static inline bool has_native_room(const Thread *thread, const Value *base)
+{
+    return base + NATIVE_REGISTERS <= thread->limit && has_native_stack(thread);
 }
 
 /* The macros below are the vocabulary of interpret(), and use its locals. A, B and C are the
@@ -127,7 +63,8 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
 #define C (base[pc->c])
 #define X (pc->x.value)
 
-#define SAVE() (frame->pc = pc, thread->top = base + frame->proto->register_count)
+#define RESTORE_TOP() (thread->top = base + frame->proto->register_count)
+#define SAVE() (frame->pc = pc, RESTORE_TOP())
 #define DISPATCH() goto *handlers[pc->dispatch]
 #define NEXT()      \
     do {            \
@@ -143,74 +80,56 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
         NEXT();                \
     } while (0)
 
-/* Tries a fast path that stores into A, and else stores `general` there. */
-#define FAST_OR(fast_path, general) \
-    do {                            \
-        if (likely(fast_path))      \
-            NEXT();                 \
-        SAVE();                     \
-        A = (general);              \
-        NEXT();                     \
+#define GENERAL(name) (SAVE(), general_##name(pc, base))
+#define ALWAYS_GENERAL(name) \
+    do {                     \
+        A = GENERAL(name);   \
+        NEXT();              \
     } while (0)
 
-/* `right` is the second operand: a register, a constant or an integer. */
-#define ARITHMETIC(name, right) FAST_OR(fast_##name(B, right, &A), number_##name(B, right))
-/* The general case is the builtin of the upcall of this name. */
-#define BY_BUILTIN(fast, name) FAST_OR(fast(B, C, &A), call_core(UPCALL_ROW(name), &B, &C))
-
-/* Hashes and random numbers use all 64 bits, so half of their operands are boxed. */
-#define ON_WORDS(fast, name, word_of_x_and_y)             \
-    do {                                                  \
-        if (likely(fast(B, C, &A)))                       \
-            NEXT();                                       \
-        SAVE();                                           \
-        if (is_long(B) && is_long(C)) {                   \
-            int64_t x = long_value(B), y = long_value(C); \
-            A = long_new((int64_t)(word_of_x_and_y));     \
-        } else {                                          \
-            A = call_core(UPCALL_ROW(name), &B, &C);      \
-        }                                                 \
-        NEXT();                                           \
+/* Tries a fast path that stores into A, and else stores the general case's value there. */
+#define FAST_OR(fast_path, name) \
+    do {                         \
+        if (likely(fast_path))   \
+            NEXT();              \
+        ALWAYS_GENERAL(name);    \
     } while (0)
 
 /* Jumps unless `A operator right` holds. Tagged fixnums order as their numbers do. */
-#define UNLESS_COMPARES(right, operator, general)                     \
+#define UNLESS_COMPARES(right, operator, name)                        \
     do {                                                              \
         if (likely(both_fixnums(A, right)))                           \
             JUMP_IF(!((int64_t)A operator(int64_t)(right)));          \
         if (both_flonums(A, right))                                   \
             JUMP_IF(!(flonum_value(A) operator flonum_value(right))); \
-        SAVE();                                                       \
-        JUMP_IF(!general(A, right));                                  \
+        JUMP_IF(!is_truthy(GENERAL(name)));                           \
     } while (0)
 
 /* not, some? and mod are done in line only while their vars are intact: see redefinition.h. */
-#define PREDICATE(test, by_var) FAST_OR(!may_be_redefined() && (A = boolean(test), true), by_var(B))
+#define PREDICATE(test, name) FAST_OR(!may_be_redefined() && (A = boolean(test), true), name)
 
-#define UNLESS_PREDICATE(test, general) \
-    do {                                \
-        if (!may_be_redefined())        \
-            JUMP_IF(!(test));           \
-        SAVE();                         \
-        JUMP_IF(!is_truthy(general));   \
+#define UNLESS_PREDICATE(test, name)        \
+    do {                                    \
+        if (!may_be_redefined())            \
+            JUMP_IF(!(test));               \
+        JUMP_IF(!is_truthy(GENERAL(name))); \
     } while (0)
-
-#define MODULO(right) FAST_OR(!may_be_redefined() && fast_mod(B, right, &A), mod_by_var(B, right))
 
 /* The integer that an instruction holds in place of B and C. */
 #define INT fixnum(instruction_int(pc))
 
 /* Pops the call, and stores the value where the caller's call instruction wants it. */
-#define RETURN(value)             \
-    do {                          \
-        Value result = (value);   \
-        thread->frame = --frame;  \
-        if (frame->proto == NULL) \
-            return result;        \
-        pc = frame->pc;           \
-        base = frame->base;       \
-        A = result;               \
-        NEXT();                   \
+#define RETURN(value)            \
+    do {                         \
+        Value result = (value);  \
+        thread->frame = --frame; \
+        if (frame == floor)      \
+            return result;       \
+        pc = frame->pc;          \
+        base = frame->base;      \
+        RESTORE_TOP();           \
+        A = result;              \
+        NEXT();                  \
     } while (0)
 
 /* Jumps back to the top of a loop, or leaves for a checkpoint when the turns are used up. */
@@ -224,25 +143,23 @@ static inline Frame *push_frame(Thread *thread, Frame *frame, Value *base, const
     } while (0)
 
 /* The same, after stepping the loop's counter A by INT. */
-#define COUNT_AND_GO_ROUND(name)                                   \
-    do {                                                           \
-        if (unlikely(!is_fixnum(A) || !fast_##name(A, INT, &A))) { \
-            SAVE();                                                \
-            A = number_##name(A, INT);                             \
-        }                                                          \
-        GO_ROUND();                                                \
+#define COUNT_AND_GO_ROUND(fast_path, name)                    \
+    do {                                                       \
+        if (unlikely(!is_fixnum(A) || !fast_path(A, INT, &A))) \
+            A = GENERAL(name);                                 \
+        GO_ROUND();                                            \
     } while (0)
 
-/* Runs from the top record's pc until a return reaches a boundary, and gives that value. A long
- * loop returns NONE after so many turns, so that the caller can wipe this function's stale C frame.
- */
-static NOINLINE Value interpret(Thread *thread, int turns_left)
+/* Runs from the top record's pc until a call returns to the record `floor`, and gives that value. A
+ * long loop returns NONE after so many turns, so that the caller can wipe this function's stale C
+ * frame, or go on in native code. */
+static NOINLINE Value interpret(Thread *thread, const Frame *floor, int turns_left)
 {
     static const void *const handlers[] = {
         [FIRST_TRAPPED... FIRST_LOGGED - 1] = &&trap,
         [FIRST_LOGGED... FIRST_LOGGED + FIRST_TRAPPED - 1] = &&log,
         [FIRST_LOGGED + FIRST_TRAPPED...(FIRST_TRAPPED << TRAP_BITS) - 1] = &&trap,
-#define OP(name, a, b, c, x, flow, meaning) [OP_##name] = &&do_##name,
+#define OP(name, a, b, c, x, flow, effect, meaning) [OP_##name] = &&do_##name,
 #include "vm/code/opcodes.def"
 #undef OP
     };
@@ -252,6 +169,7 @@ static NOINLINE Value interpret(Thread *thread, int turns_left)
 
     int argc;
     Value callee;
+    RESTORE_TOP();
     DISPATCH();
 
 log:
@@ -275,7 +193,7 @@ do_CONST:
     A = X;
     NEXT();
 do_GET_VAR:
-    FAST_OR(fast_get_var(pc->x.var, &A), var_get_slow(pc->x.var));
+    FAST_OR(fast_get_var(pc->x.var, &A), GET_VAR);
 do_SELF:
     A = base[-1];
     NEXT();
@@ -283,37 +201,23 @@ do_CAPTURE:
     A = AS(Closure, base[-1])->captures[pc->b];
     NEXT();
 do_FIELD:
-    SAVE();
-    A = *field_slot(B, pc->c);
-    NEXT();
+    ALWAYS_GENERAL(FIELD);
 do_SET_FIELD:
-    SAVE();
-    __atomic_store_n(field_slot(A, pc->c), B, __ATOMIC_RELEASE);
+    GENERAL(SET_FIELD);
     NEXT();
 do_CLOSURE:
-    SAVE();
-    A = make_closure(pc->x.function, base, &B);
-    NEXT();
+    ALWAYS_GENERAL(CLOSURE);
 do_SET_CAPTURE:
-    SAVE();
-    set_capture(A, pc->c, B);
+    GENERAL(SET_CAPTURE);
     NEXT();
 do_VECTOR:
-    SAVE();
-    A = vector_new(&B, pc->c);
-    NEXT();
+    ALWAYS_GENERAL(VECTOR);
 do_MAP:
-    SAVE();
-    A = map_new(&B, pc->c);
-    NEXT();
+    ALWAYS_GENERAL(MAP);
 do_DISTINCT_MAP:
-    SAVE();
-    A = map_new_distinct(&B, pc->c);
-    NEXT();
+    ALWAYS_GENERAL(DISTINCT_MAP);
 do_SET:
-    SAVE();
-    A = set_new(&B, pc->c);
-    NEXT();
+    ALWAYS_GENERAL(SET);
 
 do_PUSH_FRAME:
 do_POP_FRAMES:
@@ -350,6 +254,13 @@ call_again:
             thread->top = &B + 1 + argc;
             check_room_for_call(&B + 1, proto);
         }
+        thread->top = &B + 1 + argc;
+        const void *entry = native_entry(proto);
+        if (entry != NULL && has_native_room(thread, &B + 1)) {
+            A = native_run(&B + 1, frame + 1, thread, entry);
+            RESTORE_TOP();
+            NEXT();
+        }
         base = &B + 1;
         frame = push_frame(thread, frame + 1, base, proto);
         pc = proto->code;
@@ -359,6 +270,7 @@ call_again:
         Value result = has_class(callee, CLS(Builtin)) ? call_builtin(AS(Builtin, callee), &B, argc)
                                                        : call_other(&B, argc);
         if (likely(result != TAIL_CALL)) {
+            RESTORE_TOP();
             A = result;
             NEXT();
         }
@@ -373,18 +285,12 @@ do_RETURN:
 do_RETURN_CONST:
     RETURN(X);
 do_THROW:
-    SAVE();
-    throw_value(A);
+    return GENERAL(THROW);
 do_RAISE:
-    SAVE();
-    throw_value(B);
+    return GENERAL(RAISE);
 do_END_FINALLY:
-    if (A == NIL)
-        NEXT();
-    SAVE();
-    if (!is_abort(A) && !is_resume(A))
-        expect(A, CLS(Throwable));
-    rethrow(A);
+    GENERAL(END_FINALLY);
+    NEXT();
 
 do_JUMP:
     pc = pc->x.target;
@@ -403,13 +309,11 @@ do_RECUR : {
     GO_ROUND();
 }
 do_ADD_RECUR:
-    COUNT_AND_GO_ROUND(add);
+    COUNT_AND_GO_ROUND(fast_add, ADD_RECUR);
 do_SUBTRACT_RECUR:
-    COUNT_AND_GO_ROUND(subtract);
+    COUNT_AND_GO_ROUND(fast_subtract, SUBTRACT_RECUR);
 do_CASE:
-    SAVE();
-    pc += case_branch(X, A, pc->c);
-    pc = pc[1].x.target;
+    pc = pc[1 + fixnum_value(GENERAL(CASE))].x.target;
     DISPATCH();
 do_IF:
     JUMP_IF(is_truthy(A));
@@ -420,112 +324,153 @@ do_IF_NIL:
 do_UNLESS_NIL:
     JUMP_IF(A != NIL);
 do_UNLESS_NOT:
-    UNLESS_PREDICATE(!is_truthy(A), not_by_var(A));
+    UNLESS_PREDICATE(!is_truthy(A), UNLESS_NOT);
 do_UNLESS_NOT_FLAG:
-    UNLESS_PREDICATE(instruction_int(pc) == 0, not_by_var(boolean(instruction_int(pc) != 0)));
+    UNLESS_PREDICATE(instruction_int(pc) == 0, UNLESS_NOT_FLAG);
 do_UNLESS_SOME:
-    UNLESS_PREDICATE(A != NIL, some_by_var(A));
+    UNLESS_PREDICATE(A != NIL, UNLESS_SOME);
 do_UNLESS_IDENTICAL:
     JUMP_IF(A != B);
 do_UNLESS_EQUAL:
     if (both_fixnums(A, B) || is_keyword(B))
         JUMP_IF(A != B);
-    SAVE();
-    JUMP_IF(!equiv(A, B));
+    JUMP_IF(!is_truthy(GENERAL(UNLESS_EQUAL)));
 do_UNLESS_SAME:
-    UNLESS_COMPARES(B, ==, number_same);
+    UNLESS_COMPARES(B, ==, UNLESS_SAME);
 do_UNLESS_LT:
-    UNLESS_COMPARES(B, <, number_less);
+    UNLESS_COMPARES(B, <, UNLESS_LT);
 do_UNLESS_LE:
-    UNLESS_COMPARES(B, <=, number_less_or_equal);
+    UNLESS_COMPARES(B, <=, UNLESS_LE);
 do_UNLESS_GT:
-    UNLESS_COMPARES(B, >, number_greater);
+    UNLESS_COMPARES(B, >, UNLESS_GT);
 do_UNLESS_GE:
-    UNLESS_COMPARES(B, >=, number_greater_or_equal);
+    UNLESS_COMPARES(B, >=, UNLESS_GE);
 do_UNLESS_EQUAL_INT:
-    UNLESS_COMPARES(INT, ==, equiv);
+    UNLESS_COMPARES(INT, ==, UNLESS_EQUAL_INT);
 do_UNLESS_SAME_INT:
-    UNLESS_COMPARES(INT, ==, number_same);
+    UNLESS_COMPARES(INT, ==, UNLESS_SAME_INT);
 do_UNLESS_LT_INT:
-    UNLESS_COMPARES(INT, <, number_less);
+    UNLESS_COMPARES(INT, <, UNLESS_LT_INT);
 do_UNLESS_LE_INT:
-    UNLESS_COMPARES(INT, <=, number_less_or_equal);
+    UNLESS_COMPARES(INT, <=, UNLESS_LE_INT);
 do_UNLESS_GT_INT:
-    UNLESS_COMPARES(INT, >, number_greater);
+    UNLESS_COMPARES(INT, >, UNLESS_GT_INT);
 do_UNLESS_GE_INT:
-    UNLESS_COMPARES(INT, >=, number_greater_or_equal);
+    UNLESS_COMPARES(INT, >=, UNLESS_GE_INT);
 
 do_ADD:
-    ARITHMETIC(add, C);
+    FAST_OR(fast_add(B, C, &A), ADD);
 do_SUBTRACT:
-    ARITHMETIC(subtract, C);
+    FAST_OR(fast_subtract(B, C, &A), SUBTRACT);
 do_MULTIPLY:
-    ARITHMETIC(multiply, C);
+    FAST_OR(fast_multiply(B, C, &A), MULTIPLY);
 do_DIVIDE:
-    ARITHMETIC(divide, C);
+    FAST_OR(fast_divide(B, C, &A), DIVIDE);
 do_DIVIDE_PRIMITIVE:
-    FAST_OR(fast_divide(B, C, &A), number_divide_primitive(B, C));
+    FAST_OR(fast_divide(B, C, &A), DIVIDE_PRIMITIVE);
 do_QUOT:
-    ARITHMETIC(quot, C);
+    FAST_OR(fast_quot(B, C, &A), QUOT);
 do_REM:
-    ARITHMETIC(rem, C);
+    FAST_OR(fast_rem(B, C, &A), REM);
 do_MOD:
-    MODULO(C);
+    FAST_OR(!may_be_redefined() && fast_mod(B, C, &A), MOD);
 do_ADD_CONST:
-    ARITHMETIC(add, X);
+    FAST_OR(fast_add(B, X, &A), ADD_CONST);
 do_SUBTRACT_CONST:
-    ARITHMETIC(subtract, X);
+    FAST_OR(fast_subtract(B, X, &A), SUBTRACT_CONST);
 do_MULTIPLY_CONST:
-    ARITHMETIC(multiply, X);
+    FAST_OR(fast_multiply(B, X, &A), MULTIPLY_CONST);
 do_QUOT_CONST:
-    ARITHMETIC(quot, X);
+    FAST_OR(fast_quot(B, X, &A), QUOT_CONST);
 do_REM_CONST:
-    ARITHMETIC(rem, X);
+    FAST_OR(fast_rem(B, X, &A), REM_CONST);
 do_MOD_CONST:
-    MODULO(X);
+    FAST_OR(!may_be_redefined() && fast_mod(B, X, &A), MOD_CONST);
 do_UNCHECKED_ADD:
-    ON_WORDS(fast_add, core_unchecked_add, x + y);
+    FAST_OR(fast_add(B, C, &A), UNCHECKED_ADD);
 do_UNCHECKED_SUBTRACT:
-    ON_WORDS(fast_subtract, core_unchecked_subtract, x - y);
+    FAST_OR(fast_subtract(B, C, &A), UNCHECKED_SUBTRACT);
 do_UNCHECKED_MULTIPLY:
-    ON_WORDS(fast_multiply, core_unchecked_multiply, (x * y));
+    FAST_OR(fast_multiply(B, C, &A), UNCHECKED_MULTIPLY);
 do_TO_LONG:
-    FAST_OR(fast_long(B, &A), call_core(UPCALL_ROW(core_long), &B, NULL));
+    FAST_OR(fast_long(B, &A), TO_LONG);
 do_TO_INT:
-    FAST_OR(fast_int(B, &A), fixnum(as_long(call_core(UPCALL_ROW(core_int), &B, NULL))));
+    FAST_OR(fast_int(B, &A), TO_INT);
 do_TO_DOUBLE:
-    FAST_OR(fast_double(B, &A), call_core(UPCALL_ROW(core_double), &B, NULL));
+    FAST_OR(fast_double(B, &A), TO_DOUBLE);
 do_BIT_AND:
-    ON_WORDS(fast_bit_and, core_bit_and, (x & y));
+    FAST_OR(fast_bit_and(B, C, &A), BIT_AND);
 do_BIT_OR:
-    ON_WORDS(fast_bit_or, core_bit_or, x | y);
+    FAST_OR(fast_bit_or(B, C, &A), BIT_OR);
 do_BIT_XOR:
-    ON_WORDS(fast_bit_xor, core_bit_xor, x ^ y);
+    FAST_OR(fast_bit_xor(B, C, &A), BIT_XOR);
 do_SHIFT_LEFT:
-    ON_WORDS(fast_shift_left, core_bit_shift_left, (uint64_t)x << (y & 63));
+    FAST_OR(fast_shift_left(B, C, &A), SHIFT_LEFT);
 do_SHIFT_RIGHT:
-    ON_WORDS(fast_shift_right, core_bit_shift_right, x >> (y & 63));
+    FAST_OR(fast_shift_right(B, C, &A), SHIFT_RIGHT);
 do_SHIFT_UNSIGNED:
-    ON_WORDS(fast_shift_unsigned, core_unsigned_bit_shift_right, (uint64_t)x >> (y & 63));
+    FAST_OR(fast_shift_unsigned(B, C, &A), SHIFT_UNSIGNED);
 
 do_NOT:
-    PREDICATE(!is_truthy(B), not_by_var);
+    PREDICATE(!is_truthy(B), NOT);
 do_SOME:
-    PREDICATE(B != NIL, some_by_var);
+    PREDICATE(B != NIL, SOME);
 do_COUNT:
-    FAST_OR(fast_count(B, &A), call_core(UPCALL_ROW(core_count), &B, NULL));
+    FAST_OR(fast_count(B, &A), COUNT);
 do_NTH:
-    BY_BUILTIN(fast_nth, core_nth);
+    FAST_OR(fast_nth(B, C, &A), NTH);
 do_NTH_OR_NIL:
-    FAST_OR(fast_nth(B, fixnum(pc->c), &A), coll_nth(B, pc->c, NIL));
+    FAST_OR(fast_nth(B, fixnum(pc->c), &A), NTH_OR_NIL);
 do_GET:
-    SAVE();
-    A = coll_get(B, C, NIL);
-    NEXT();
+    ALWAYS_GENERAL(GET);
 do_GET_KEYWORD:
-    FAST_OR(fast_get_keyword(B, X, &A), coll_get(B, X, NIL));
+    FAST_OR(fast_get_keyword(B, X, &A), GET_KEYWORD);
 do_AGET:
-    BY_BUILTIN(fast_aget, core_aget);
+    FAST_OR(fast_aget(B, C, &A), AGET);
+}
+
+/* The top call is at the top of a loop. Runs the rest of it natively if that can be done, and gives
+ * its value; else NONE. */
+static NOINLINE Value finish_loop_natively(Thread *thread)
+{
+    Frame *frame = thread->frame;
+    if (tier.loop_entry == NULL || !has_native_room(thread, frame->base))
+        return NONE;
+    const void *entry = tier.loop_entry(frame);
+    return entry != NULL ? native_run(frame->base, frame, thread, entry) : NONE;
+}
+
+/* Runs the calls above floor to their end. */
+static NOINLINE Value finish_calls(Thread *thread, const Frame *floor, int turns)
+{
+    for (;; turns = CHECKPOINT_STEPS) {
+        Value result = interpret(thread, floor, turns);
+        if (likely(result != NONE))
+            return result;
+        thread_checkpoint();
+        result = finish_loop_natively(thread);
+        if (result == NONE)
+            continue;
+        Frame *caller = thread->frame;
+        if (caller == floor)
+            return result;
+        caller->base[caller->pc->a] = result;
+        caller->pc++;
+    }
+}
+
+static inline Value interpret_above(Thread *thread, Frame *caller, Value *base, const Proto *proto)
+{
+    push_frame(thread, caller + 1, base, proto);
+    return finish_calls(thread, caller, CHECKPOINT_STEPS);
+}
+
+static inline Value run_above(Thread *thread, Frame *caller, Value *base, const Proto *proto)
+{
+    const void *entry = native_entry(proto);
+    if (likely(entry != NULL && thread->limit != NULL))
+        return native_run(base, caller + 1, thread, entry);
+    return interpret_above(thread, caller, base, proto);
 }
 
 Value interpret_call(Value *window, const Proto *proto)
@@ -537,22 +482,30 @@ Value interpret_call(Value *window, const Proto *proto)
     activation.cleanups = thread->cleanups;
     activation.is_try_call = false;
     activation.frame->proto = NULL;
-    push_frame(thread, activation.frame + 1, window + 1, proto)->pc = proto->code;
     thread->activation = &activation;
 
-    /* A throw that one of these calls handles comes back here, with the top record at the handler.
-     * The next turn then polls, or a loop that catches on every turn would never count up to one.
-     */
-    Value result = MARK_LANDING(&activation) == 0 ? interpret(this_thread, CHECKPOINT_STEPS)
-                                                  : interpret(this_thread, 1);
-    while (unlikely(result == NONE)) {
-        thread_checkpoint();
-        result = interpret(this_thread, CHECKPOINT_STEPS);
-    }
+    /* A throw that one of these calls handles comes back here, with the top record at the handler,
+     * and so does native code that leaves. The next turn then polls, or a loop that catches on
+     * every turn would never count up to one. */
+    Value result = MARK_LANDING(&activation) == 0
+                       ? run_above(this_thread, activation.frame, window + 1, proto)
+                       : finish_calls(this_thread, activation.frame, 1);
 
     thread = this_thread;
     thread->activation = activation.outer;
     thread->frame = activation.frame - 1;
     thread->top = window;
     return result;
+}
+
+Onward tier_enter(Value *base, const Proto *proto)
+{
+    Thread *thread = this_thread;
+    thread->top = base + proto->param_count + proto->is_variadic;
+    if (unlikely(base + proto->register_count > thread->limit))
+        check_room_for_call(base, proto);
+    const void *entry = native_entry(proto);
+    if (likely(entry != NULL && has_native_room(thread, base)))
+        return (Onward){.entry = entry};
+    return (Onward){.result = interpret_above(thread, thread->frame, base, proto)};
 }

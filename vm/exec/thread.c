@@ -27,6 +27,8 @@
 #define SPARE_C_BYTES ((size_t)256 << 10)
 #define C_STACK_BYTES ((size_t)32 << 20)
 #define LONGEST_PARK_UNDER_JAVA_NANOS 20000000
+/* Native calls may take one part in so many of the C stack. */
+#define NATIVE_STACK_SHARE 4
 #define MOST_CALLS_SWEPT_BEFORE_WAITING 256
 /* A crash is reported from a stack of its own, as the thread's may be what ran out. */
 #define SIGNAL_STACK_BYTES ((size_t)128 << 10)
@@ -86,6 +88,7 @@ static void set_c_stack_limit(Thread *thread, size_t c_stack_bytes)
     size_t held_back = RESERVE_C_BYTES + SPARE_C_BYTES;
     size_t usable = c_stack_bytes > 2 * held_back ? c_stack_bytes - held_back : c_stack_bytes / 2;
     thread->c_stack_limit = (char *)__builtin_frame_address(0) - usable;
+    thread->native_stack_limit = (char *)__builtin_frame_address(0) - usable / NATIVE_STACK_SHARE;
 }
 
 static void thread_adopt(Thread *thread, size_t c_stack_bytes)
@@ -157,12 +160,13 @@ void thread_depart(void)
 
 void thread_stand_in(Thread *thread, void (*body)(void *data), void *data)
 {
-    char *own_limit = thread->c_stack_limit;
+    char *own_limit = thread->c_stack_limit, *own_native_limit = thread->native_stack_limit;
     set_c_stack_limit(thread, c_stack_left());
     this_thread = thread;
     body(data);
     this_thread = NULL;
     thread->c_stack_limit = own_limit;
+    thread->native_stack_limit = own_native_limit;
 }
 
 typedef struct Launch {
@@ -235,10 +239,15 @@ void thread_unpark_all(void)
     thread_each(unpark_visited, NULL);
 }
 
-void thread_request(Thread *thread, Request request)
+void thread_nudge(Thread *thread, Request request)
 {
     __atomic_or_fetch(&thread->requests, request, __ATOMIC_SEQ_CST);
     __atomic_store_n(&thread->limit, NULL, __ATOMIC_SEQ_CST);
+}
+
+void thread_request(Thread *thread, Request request)
+{
+    thread_nudge(thread, request);
     sem_post(&thread->wakeup);
     if (request_bell != NULL)
         sem_post(request_bell);
@@ -262,8 +271,10 @@ void thread_poll(void)
     Thread *thread = this_thread;
     if (likely(thread->limit != NULL))
         return;
+    take_request(thread, REQUEST_POLL);
     bool wants_attention = take_request(thread, REQUEST_DEBUGGER);
     bool is_interrupted = take_request(thread, REQUEST_INTERRUPT);
+    bool lacks_memory = !is_interrupted && take_request(thread, REQUEST_MEMORY);
     refresh_limit(thread);
     if (wants_attention)
         NOTIFY(hooks.on_attention);
@@ -271,6 +282,8 @@ void thread_poll(void)
         services.interrupt();
     else if (is_interrupted)
         throw_abort(ABORT_INTERRUPT);
+    if (lacks_memory)
+        heap_throw_exhausted();
     step_limit_count();
 }
 

@@ -25,13 +25,15 @@ typedef struct Frame {
     const struct Instruction *pc; /* the instruction that is running or calling */
     Value *base;                  /* register 0; base[-1] is the function */
     const struct Proto *proto;
-    const struct Scope *scope; /* the top of this call's lexical frames; NULL in plain code */
+    const struct Scope *scope; /* in instrumented code, the top of its lexical frames */
 } Frame;
 
 /* What one thread, or a signal handler, may ask of another. */
 typedef enum Request {
     REQUEST_INTERRUPT = 1, /* Ctrl-C */
     REQUEST_DEBUGGER = 2,  /* notify hooks.on_attention */
+    REQUEST_POLL = 4,      /* nothing more: native code then sees whether it has been discarded */
+    REQUEST_MEMORY = 8,    /* the heap's reserve has been used where nothing could be thrown */
 } Request;
 
 /* The free part of the buffer in which a thread records: see event_log.h. Values fill it from one
@@ -51,6 +53,7 @@ typedef struct Thread {
     Frame *frame;
     Value *volatile limit; /* calls check against this; NULL while a request is waiting */
     char *c_stack_limit;
+    char *native_stack_limit; /* native calls nest only above this */
     EventLog log;
     void *free_lists[POOL_COUNT][SMALL_GRANULES + 1];
     int64_t bytes_until_sweep;
@@ -109,6 +112,8 @@ void thread_each(void (*visit)(Thread *thread, void *data), void *data);
 extern sem_t *request_bell;
 /* Posts a request and wakes the thread if it is parked. Safe in a signal handler. */
 void thread_request(Thread *thread, Request request);
+/* The same, but a parked thread sleeps on. */
+void thread_nudge(Thread *thread, Request request);
 /* Serves waiting requests, and so may throw. Call it when a system call fails with EINTR. */
 void thread_poll(void);
 /* Wipes the dead part of the C stack (vm/memory/clean_stack.h), and polls. */

@@ -1,8 +1,6 @@
 /* Wiping the dead part of the C stack. */
 #include "vm/memory/clean_stack.h"
 
-#define WIPED_BYTES 4096
-
 NOINLINE void wipe_dead_stack(void)
 {
     char dead_stack[WIPED_BYTES];

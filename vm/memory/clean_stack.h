@@ -11,6 +11,8 @@
 /* More than the frames between a builtin and the loop that has the checkpoints. */
 #define CONSUMER_STACK_WORDS 192
 
+#define WIPED_BYTES 4096
+
 /* Zeroes the dead part of the C stack, as far down as most calls reach. */
 void wipe_dead_stack(void);
 

@@ -266,7 +266,26 @@ void *heap_refill(Pool pool, size_t granules)
 {
     account(REFILL_BYTES);
     return allocate_or_throw(pool == POOL_LINKS ? allocate_many_links : GC_malloc_many,
-                             granules * 16);
+                             granules * GRANULE_BYTES);
+}
+
+void *heap_alloc_quietly(size_t size)
+{
+    size_t granules = granules_for(size);
+    void **list = &this_thread->free_lists[POOL_GENERAL][granules];
+    if (*list == NULL)
+        *list = allocate_under_cap(GC_malloc_many, granules * GRANULE_BYTES);
+    if (*list == NULL) {
+        release_reserve();
+        thread_nudge(this_thread, REQUEST_MEMORY);
+        *list = allocate_under_cap(GC_malloc_many, granules * GRANULE_BYTES);
+    }
+    if (*list == NULL)
+        panic("no memory to box a number");
+    void **cell = *list;
+    *list = *cell;
+    *cell = NULL;
+    return cell;
 }
 
 void *heap_alloc_large(size_t size)

@@ -27,6 +27,13 @@ _Noreturn void heap_throw_exhausted(void);
 /* The collector gives each block of this size to objects of one size and kind. */
 #define HEAP_BLOCK_BYTES 4096
 
+#define GRANULE_BYTES 16
+
+static inline size_t granules_for(size_t size)
+{
+    return (size + GRANULE_BYTES - 1) / GRANULE_BYTES;
+}
+
 void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
 
@@ -35,7 +42,7 @@ static inline void *pool_alloc(Pool pool, size_t size)
 #if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
     return heap_alloc_large(size); /* which learns the exact size: tests/sturdy/checked_heap.c */
 #endif
-    size_t granules = (size + 15) / 16;
+    size_t granules = granules_for(size);
     if (unlikely(granules - 1 >= SMALL_GRANULES))
         return heap_alloc_large(size);
     void **list = &this_thread->free_lists[pool][granules];
@@ -52,6 +59,9 @@ static inline void *heap_alloc(size_t size)
 {
     return pool_alloc(POOL_GENERAL, size);
 }
+
+/* A small object. It neither sweeps nor throws: in a full heap, the next poll throws. */
+void *heap_alloc_quietly(size_t size);
 
 /* Memory that is neither zeroed nor scanned: text, digits, primitive arrays. */
 void *heap_alloc_bytes(size_t size);

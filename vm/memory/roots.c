@@ -6,18 +6,16 @@
 #include <gc/gc_mark.h>
 
 #include "vm/exec/frames.h"
+#include "vm/exec/tier.h"
 #include "vm/memory/heap.h"
 
 static Thread *const *all_threads;
 static GC_push_other_roots_proc push_c_stacks;
 
-/* Compiled code does not keep `top` current. */
+/* This thread is in a call out, but another may be anywhere in native code. */
 static Value *end_of_registers_in_use(const Thread *thread)
 {
-    const Frame *frame = thread->frame;
-    if (frame->proto != NULL && frame->base + frame->proto->register_count > thread->top)
-        return frame->base + frame->proto->register_count;
-    return thread->top;
+    return thread == this_thread ? thread->top : thread->top + NATIVE_REGISTERS;
 }
 
 static void push_registers(void)

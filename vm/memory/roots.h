@@ -4,8 +4,8 @@
  *   - the program's own static variables, but not those of the libraries that it links;
  *   - the C stack and the machine registers of each thread that it knows, where a pointer into the
  *     middle of an object counts too;
- *   - the VM registers of each Thread, from the first up to `top` or to the end of the top record's
- *     registers, whichever is higher;
+ *   - the VM registers of each Thread, from the first up to `top`; and for each thread but the one
+ *     that collects, the NATIVE_REGISTERS after that (vm/exec/tier.h);
  *   - from an object of the heap, each word that points at the first byte of another, unless the
  *     object came from heap_alloc_bytes.
  * It does not look at thread-local variables, malloc'ed memory, call records or native code. A

@@ -19,6 +19,7 @@
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/exec/frames.h"
+#include "vm/exec/tier.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/liveness.h"
@@ -226,14 +227,12 @@ static void sweep_frame(const Frame *frame, bool has_started)
         release_captures(frame);
 }
 
-/* The collector scans all of the top call's registers, also those above a builtin's arguments. */
+/* The collector scans past `top` (roots.h), and `top` will rise again over the call's registers. */
 static void clear_above_top(const Thread *thread)
 {
-    const Frame *frame = thread->frame;
-    if (frame->proto == NULL)
-        return;
-    for (Value *slot = thread->top; slot < frame->base + frame->proto->register_count; slot++)
-        *slot = NIL;
+    const Proto *proto = thread->frame->proto;
+    size_t count = NATIVE_REGISTERS + (proto != NULL ? (size_t)proto->register_count : 0);
+    memset(thread->top, 0, count * sizeof(Value));
 }
 
 void locals_sweep(void)

@@ -1,6 +1,7 @@
 /* Making types: their rows, constructors, fields and methods. */
 #include "vm/object/defined.h"
 
+#include "vm/code/code.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
 #include "vm/collections/map.h"
@@ -260,6 +261,25 @@ NATIVE(construct_instance, "framelet.rt/construct-instance", 0, VARIADIC)
     for (int i = 0; i < argc; i++)
         instance->fields[i] = coerce_field(type, i, args[i]);
     return (Value)instance;
+}
+
+const DefinedType *type_constructed_by(Value fn)
+{
+    if (!has_class(fn, CLS(NativeClosure)))
+        return NULL;
+    const NativeClosure *closure = AS(NativeClosure, fn);
+    bool constructs =
+        closure->native == &construct_instance || is_record_constructor(closure->native);
+    return constructs ? AS(DefinedType, closure->captures[0]) : NULL;
+}
+
+int field_read_by(Value fn, const Class *cls)
+{
+    if (!has_class(fn, CLS(NativeClosure)))
+        return NO_FIELD;
+    const NativeClosure *closure = AS(NativeClosure, fn);
+    bool reads = closure->native == &read_field && closure->captures[0] == (Value)cls;
+    return reads ? (int)fixnum_value(closure->captures[1]) : NO_FIELD;
 }
 
 static Value reify_meta(Value self)

@@ -53,6 +53,25 @@ static inline bool is_defined_instance(Value v)
 /* Counts the times that a method was replaced, which outdates every cache of methods. */
 extern uint32_t method_epoch;
 
+/* What a protocol function does for one class, while protocol_var holds `protocol` and method_epoch
+ * is `epoch`. place is a function, or the index of the field that holds one, or nil if not known.
+ */
+typedef struct LearntMethod {
+    Value place;
+    struct Var *protocol_var;
+    Value protocol;
+    uint32_t epoch;
+} LearntMethod;
+
+/* It runs no code and allocates nothing. */
+LearntMethod protocol_fn_learnt(Value protocol_fn, const Class *cls);
+
+/* The type of which fn is the plain constructor from its fields, or NULL. */
+const DefinedType *type_constructed_by(Value fn);
+bool is_record_constructor(const Builtin *native);
+/* The index of the field that fn, a member of cls, reads; or NO_FIELD. */
+int field_read_by(Value fn, const Class *cls);
+
 /* Appends to a vector of classes the interfaces that it lacks. Object is skipped; any other class
  * that is no interface is an error. */
 Value add_interfaces(Value supers, Value interfaces);

@@ -283,6 +283,20 @@ static Value member_site_invoke(Value *args, int argc)
     return AS(Builtin, fn)->code(args, argc);
 }
 
+bool member_site_takes_receiver(const MemberSite *site)
+{
+    return takes_receiver(site->kind);
+}
+
+Value member_site_learnt(const MemberSite *site, const Class *cls, int argc)
+{
+    const MemberCache *entry = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
+    cls = takes_receiver(site->kind) ? cls : site->owner;
+    while (entry != NULL && (entry->cls != cls || entry->argc != argc))
+        entry = entry->next;
+    return entry != NULL ? entry->fn : NONE;
+}
+
 static void member_site_to_string(Value self, Text *out)
 {
     const MemberSite *site = AS(MemberSite, self);

@@ -57,6 +57,10 @@ Value member_site_new(MemberKind kind, Class *owner, const char *name);
 
 /* For a class that a JVM would have found. */
 _Noreturn void throw_absent_class(const char *name);
+/* The function that the site has learnt to call on argc arguments of which the first is of class
+ * cls, and will call for ever; else NONE. It runs no code and allocates nothing. */
+Value member_site_learnt(const MemberSite *site, const Class *cls, int argc);
+bool member_site_takes_receiver(const MemberSite *site);
 
 /* For a value that is no number where one is needed. If it is an argument of a method that the JVM
  * would call by reflection, this throws as that does; else it returns. */

@@ -181,6 +181,20 @@ Value protocol_fn_target(Value protocol_fn, Value receiver)
     return find_target(fn, receiver);
 }
 
+LearntMethod protocol_fn_learnt(Value protocol_fn, const Class *cls)
+{
+    const ProtocolFn *fn = AS(ProtocolFn, protocol_fn);
+    const ChoiceTable *table = __atomic_load_n(&fn->table, __ATOMIC_ACQUIRE);
+    LearntMethod learnt = {NIL, fn->protocol_var, table->protocol, table->epoch};
+    if (table->protocol != fn->protocol_var->fast || table->epoch != method_epoch ||
+        table->count == 0)
+        return learnt;
+    const Choice *choice = find_slot(table, cls);
+    if (choice->is_final || (choice->is_inline && is_fixnum(choice->place)))
+        learnt.place = choice->place;
+    return learnt;
+}
+
 static Value protocol_fn_invoke(Value *args, int argc)
 {
     if (argc == 0)

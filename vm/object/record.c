@@ -285,6 +285,11 @@ NATIVE(construct_record, "framelet.rt/construct-record", 0, VARIADIC)
     return record;
 }
 
+bool is_record_constructor(const Builtin *native)
+{
+    return native == &construct_record;
+}
+
 NATIVE(create_record, "framelet.rt/create-record", 1, 1)
 {
     DefinedType *type = AS(DefinedType, native_captures(args)[0]);

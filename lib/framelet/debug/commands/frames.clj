@@ -41,7 +41,7 @@
   "This thread's frames of every kind, without those of the stop that is looking at context."
   [{:keys [depth] :or {depth 0}}]
   (let [frames (framelet.rt.debug/full-stack)
-        [inner outer] (split-with #(or (> (:depth %) depth) (and (:c %) (= (:depth %) depth)))
+        [inner outer] (split-with #(or (> (:depth %) depth) (and (or (:c %) (:native %)) (= (:depth %) depth)))
                                   frames)
         below-hook (reverse (take-while (comp not hook-names :c) (reverse inner)))]
     (vec (concat (when (some (comp hook-names :c) inner) below-hook) outer))))
@@ -106,10 +106,11 @@
   (let [index-at (zipmap (map :depth calls) (range))
         left-out (- (count frames) longest-full-backtrace)]
     (display/lines
-     (concat (for [{:keys [c depth place] :as frame} (take longest-full-backtrace frames)
+     (concat (for [{:keys [c native depth place] :as frame} (take longest-full-backtrace frames)
                    :let [index (index-at depth)]]
                (cond
                  c (str "      [C] " c)
+                 native (str "      [native] " native)
                  index (call-line index (calls index) (= index selected))
                  :else (str "      " (display/function-name frame) "  "
                             (framelet.rt.debug/place-name place))))

@@ -1,0 +1,498 @@
+/* Intrinsics: builtins whose common cases are emitted in line, where a call is known to reach them.
+ */
+#include "compiler/jit/exits.h"
+#include "compiler/jit/guards.h"
+#include "compiler/jit/slots.h"
+#include "compiler/jit/translators.h"
+#include "vm/collections/array.h"
+#include "vm/collections/vector.h"
+#include "vm/concurrent/boxes.h"
+#include "vm/object/function_class.h"
+#include "vm/seqs/cells.h"
+#include "vm/text/text.h"
+
+/* A call of a builtin, with the `detail` of its row. */
+typedef struct Use {
+    const Builtin *builtin;
+    Slot result, x, y, z; /* the arguments follow one another */
+    int argc;
+    int detail;
+} Use;
+
+typedef struct Intrinsic {
+    const char *home; /* the namespace, or the class */
+    const char *name;
+    int min_args, max_args;
+    bool (*emit)(const Use *use);
+    int detail;
+} Intrinsic;
+
+/* Numbers */
+
+static bool operation(const Use *use)
+{
+    return emit_operation((Opcode)use->detail, use->result, use->x, use->y);
+}
+
+static bool operation_with_one(const Use *use)
+{
+    return emit_operation((Opcode)use->detail, use->result, use->x, constant_slot(fixnum(1)));
+}
+
+static bool negation(const Use *use)
+{
+    return emit_operation(OP_MULTIPLY, use->result, use->x, constant_slot(fixnum(-1)));
+}
+
+static bool complement_of_bits(const Use *use)
+{
+    return emit_operation(OP_BIT_XOR, use->result, use->x, constant_slot(fixnum(-1)));
+}
+
+static bool comparison(const Use *use)
+{
+    Slot right = use->argc == 2 ? use->y : constant_slot(fixnum(0));
+    return store_verdict(use->result, compare_numbers((Condition)use->detail, use->x, right));
+}
+
+static bool parity(const Use *use)
+{
+    if (!is_integer_type(learn_type(use->x)))
+        return false;
+    load_word(RAX, use->x);
+    x86_test_bits(in(RAX), 1);
+    return store_verdict(use->result, use->detail);
+}
+
+/* The row's condition is the one under which the second number wins. Doubles that are equal or
+ * unordered have finer rules. */
+static bool extreme(const Use *use)
+{
+    Fact b = expected_type(use->y), a = learn_type(use->x);
+    ensure(use->y, b);
+    if (a.kind == FACT_FIXNUM && b.kind == FACT_FIXNUM) {
+        load_value(RAX, use->x);
+        load_value(RCX, use->y);
+        x86_operate(CMP, RAX, in(RCX));
+        x86_load_if((Condition)use->detail, RAX, in(RCX));
+        store_value(use->result, RAX, a, NONE);
+        return true;
+    }
+    if (!is_double_type(a) || !is_double_type(b))
+        return false;
+    Xmm second = load_double(XMM1, use->y);
+    x86_double_move(XMM0, load_double(XMM0, use->x));
+    x86_double_compare(XMM0, second);
+    give_up_if(IF_EQUAL);
+    x86_double_operate(use->detail == IF_LESS ? MAXSD : MINSD, XMM0, second);
+    store_double(use->result, XMM0);
+    return true;
+}
+
+static bool absolute_value(const Use *use)
+{
+    Fact type = learn_type(use->x);
+    if (is_double_type(type)) {
+        x86_double_to_bits(RAX, load_double(XMM0, use->x));
+        x86_shift(SHL, RAX, 1);
+        x86_shift(SHR, RAX, 1);
+        x86_double_from_bits(XMM0, RAX);
+        store_double(use->result, XMM0);
+        return true;
+    }
+    if (type.kind != FACT_FIXNUM)
+        return false;
+    load_word(RCX, use->x);
+    x86_load(RAX, in(RCX));
+    x86_unary(NEG, in(RAX));
+    x86_load_if(IF_NEGATIVE, RAX, in(RCX));
+    store_word(use->result);
+    return true;
+}
+
+static bool square_root(const Use *use)
+{
+    Fact type = learn_type(use->x);
+    if (!is_double_type(type) && !is_integer_type(type))
+        return false;
+    x86_double_move(XMM0, load_double(XMM0, use->x));
+    x86_double_operate(SQRTSD, XMM0, XMM0);
+    store_double(use->result, XMM0);
+    return true;
+}
+
+static bool to_long(const Use *use)
+{
+    return emit_to_long(use->result, use->x);
+}
+
+static bool to_double(const Use *use)
+{
+    return emit_to_double(use->result, use->x);
+}
+
+static Width width_of(ImmediateKind kind)
+{
+    return kind == IMMEDIATE_INTEGER ? BITS_32 : kind == IMMEDIATE_BYTE ? BITS_8 : BITS_16;
+}
+
+static bool checked_cast(const Use *use)
+{
+    if (!load_cast_word(use->x, width_of((ImmediateKind)use->detail)))
+        return false;
+    if (use->detail == IMMEDIATE_CHAR) {
+        x86_test(RAX, RAX);
+        give_up_if(IF_NEGATIVE);
+    }
+    store_immediate(use->result, RAX, (ImmediateKind)use->detail);
+    return true;
+}
+
+static bool unchecked_cast(const Use *use)
+{
+    if (!is_integer_type(learn_type(use->x)))
+        return false;
+    load_word(RAX, use->x);
+    if (use->detail == IMMEDIATE_CHAR)
+        x86_load_unsigned(RAX, in(RAX), BITS_16);
+    else
+        x86_load_signed(RAX, in(RAX), width_of((ImmediateKind)use->detail));
+    store_immediate(use->result, RAX, (ImmediateKind)use->detail);
+    return true;
+}
+
+/* Truth and classes */
+
+static bool identity(const Use *use)
+{
+    copy_slot(use->result, use->x);
+    return true;
+}
+
+static bool to_boolean(const Use *use)
+{
+    return store_verdict(use->result, test_truth(use->x));
+}
+
+static bool is_that_boolean(const Use *use)
+{
+    return store_verdict(use->result, test_identity(use->x, constant_slot(boolean(use->detail))));
+}
+
+static bool equality(const Use *use)
+{
+    Verdict verdict = test_equality(use->x, use->y);
+    bool is_negated = use->detail && verdict != NO_VERDICT;
+    return store_verdict(use->result, is_negated ? (Verdict)opposite((Condition)verdict) : verdict);
+}
+
+/* Some value of the slot's class, once that is made sure of; or NONE. Asking about a class that has
+ * not been linked would allocate. */
+static Value learn_example(Slot slot)
+{
+    Fact type = expected_type(slot);
+    Value example = type.kind == FACT_FIXNUM || type.kind == FACT_RAW_LONG     ? fixnum(0)
+                    : type.kind == FACT_FLONUM || type.kind == FACT_RAW_DOUBLE ? flonum_encode(0)
+                    : type.kind == FACT_CLASS                                  ? peek(slot)
+                                                                               : type.detail;
+    if (class_of(example) != class_of_type(type))
+        return NONE;
+    ensure(slot, type);
+    if (class_of(example)->traits == 0)
+        wait_a_turn();
+    return class_of(example)->traits != 0 ? example : NONE;
+}
+
+/* For a predicate that goes by nothing but the class: it is asked now, once and for all. */
+static bool class_predicate(const Use *use)
+{
+    Value call[] = {(Value)use->builtin, learn_example(use->x)};
+    if (call[1] == NONE)
+        return false;
+    store_constant(use->result, use->builtin->code(&call[1], 1));
+    return true;
+}
+
+/* A program's reducing functions may return values of any number of classes. */
+static bool test_of_reduced(const Use *use)
+{
+    Fact type = type_of_fact(fact_at(use->x));
+    if (type.kind != FACT_UNKNOWN) {
+        store_constant(use->result, boolean(is_of_class(type, CLS(Reduced))));
+        return true;
+    }
+    load_value(RAX, use->x);
+    x86_test_bits(in(RAX), TAG_MASK);
+    Jump is_immediate = x86_jump(IF_NOT_ZERO, NULL);
+    x86_test(RAX, RAX);
+    Jump is_nil = x86_jump(IF_ZERO, NULL);
+    x86_operate_constant(CMP, FIELD(RAX, Object, cls), (Value)CLS(Reduced));
+    give_up_if(IF_EQUAL);
+    x86_land(is_immediate);
+    x86_land(is_nil);
+    store_constant(use->result, FALSE_VALUE);
+    return true;
+}
+
+static bool instance_test(const Use *use)
+{
+    Fact cls = fact_at(use->x);
+    if (cls.kind != FACT_CONSTANT || !is_class(cls.detail))
+        return false;
+    Value example = learn_example(use->y);
+    if (example == NONE || class_has_trait(class_of(example), TRAIT_FN))
+        return false;
+    store_constant(use->result, boolean(is_instance(example, AS(Class, cls.detail))));
+    return true;
+}
+
+/* Collections */
+
+static bool vector_of(const Use *use)
+{
+    return emit_vector_of(use->result, use->x, use->argc);
+}
+
+static bool count(const Use *use)
+{
+    return emit_count_of(use->result, use->x);
+}
+
+static bool array_length(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    return type.kind == FACT_CLASS && (class_of_type(type)->flags & CLASS_ARRAY) && count(use);
+}
+
+static bool string_length(const Use *use)
+{
+    return is_of_class(expected_type(use->x), CLS(String)) && count(use);
+}
+
+static bool item(const Use *use)
+{
+    return emit_item_at(use->result, use->x, use->y);
+}
+
+static bool char_at(const Use *use)
+{
+    return is_of_class(expected_type(use->x), CLS(String)) && item(use);
+}
+
+static bool lookup(const Use *use)
+{
+    return emit_lookup(use->result, use->x, use->y, use->argc == 3 ? use->z : NIL_SLOT);
+}
+
+static bool array_write(const Use *use)
+{
+    return emit_array_write(use->result, use->x, use->y, use->z);
+}
+
+/* first, second, key and val. The last two take only entries. */
+static bool item_of_vector(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    if (!is_of_class(type, CLS(MapEntry)) && !is_of_class(type, CLS(Vector)))
+        return false;
+    return emit_item_at(use->result, use->x, constant_slot(fixnum(use->detail)));
+}
+
+static bool part_of_entry(const Use *use)
+{
+    return is_of_class(expected_type(use->x), CLS(MapEntry)) && item_of_vector(use);
+}
+
+/* Seqs. A class that has no fast path gets no guard, since the builtin serves all alike. */
+
+static bool is_cell(Fact type)
+{
+    return is_of_class(type, CLS(Cons)) || is_of_class(type, CLS(PersistentList));
+}
+
+static bool seq(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    if (!is_nil(type) && !is_cell(type) && !is_of_class(type, CLS(ChunkedCons)))
+        return false;
+    ensure(use->x, type);
+    return identity(use);
+}
+
+static bool first(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    if (!is_cell(type))
+        return is_nil(type) ? seq(use) : item_of_vector(use);
+    ensure(use->x, type);
+    emit_read(use->result, use->x, offsetof(Cons, first));
+    return true;
+}
+
+static bool next(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    if (!is_of_class(type, CLS(PersistentList)))
+        return is_nil(type) && seq(use);
+    ensure(use->x, type);
+    emit_read(use->result, use->x, offsetof(Cons, rest));
+    return true;
+}
+
+static bool cons(const Use *use)
+{
+    Fact type = expected_type(use->y);
+    if (!can_allocate(sizeof(Cons)) || !(is_cell(type) || is_of_class(type, CLS(LazySeq))))
+        return false;
+    ensure(use->y, type);
+    emit_allocation(POOL_LINKS, sizeof(Cons), CLS(Cons));
+    copy_value_to(FIELD(RAX, Cons, first), use->x);
+    copy_value_to(FIELD(RAX, Cons, rest), use->y);
+    store_value(use->result, RAX, FACT(CLASS, CLS(Cons)), NONE);
+    return true;
+}
+
+/* References. Once anything has been recorded, their changes must be reported (vm/observe/eras.h).
+ */
+
+static bool ensure_nothing_recorded(void)
+{
+    if (eras.current != 0)
+        return false;
+    x86_operate_narrow(CMP, x86_absolute(&eras.current), 0, BITS_32);
+    give_up_if(IF_NOT_EQUAL);
+    return true;
+}
+
+static bool deref(const Use *use)
+{
+    Fact type = learn_type(use->x);
+    bool is_atom = is_of_class(type, CLS(Atom));
+    if ((!is_atom && !is_of_class(type, CLS(Volatile))) || !ensure_nothing_recorded())
+        return false;
+    emit_read(use->result, use->x, is_atom ? offsetof(Atom, value) : offsetof(Volatile, value));
+    return true;
+}
+
+static bool reset_volatile(const Use *use)
+{
+    if (!is_of_class(learn_type(use->x), CLS(Volatile)) || !ensure_nothing_recorded())
+        return false;
+    x86_operate_constant(CMP, x86_absolute(&hooks.on_change[0]), 0);
+    give_up_if(IF_NOT_EQUAL);
+    box_slot(use->y);
+    load_value(RAX, use->x);
+    copy_value_to(FIELD(RAX, Volatile, value), use->y);
+    copy_slot(use->result, use->y);
+    return true;
+}
+
+#define CORE "clojure.core"
+#define MATH "java.lang.Math"
+#define CLASS_PREDICATE(name)                \
+    {                                        \
+        CORE, name, 1, 1, class_predicate, 0 \
+    }
+
+static const Intrinsic intrinsics[] = {
+    {CORE, "+", 2, 2, operation, OP_ADD},
+    {CORE, "-", 2, 2, operation, OP_SUBTRACT},
+    {CORE, "*", 2, 2, operation, OP_MULTIPLY},
+    {CORE, "/", 2, 2, operation, OP_DIVIDE},
+    {CORE, "quot", 2, 2, operation, OP_QUOT},
+    {CORE, "rem", 2, 2, operation, OP_REM},
+    {CORE, "mod", 2, 2, operation, OP_MOD},
+    {CORE, "bit-and", 2, 2, operation, OP_BIT_AND},
+    {CORE, "bit-or", 2, 2, operation, OP_BIT_OR},
+    {CORE, "bit-xor", 2, 2, operation, OP_BIT_XOR},
+    {CORE, "inc", 1, 1, operation_with_one, OP_ADD},
+    {CORE, "dec", 1, 1, operation_with_one, OP_SUBTRACT},
+    {CORE, "-", 1, 1, negation, 0},
+    {CORE, "bit-not", 1, 1, complement_of_bits, 0},
+    {CORE, "<", 2, 2, comparison, IF_LESS},
+    {CORE, "<=", 2, 2, comparison, IF_NOT_GREATER},
+    {CORE, ">", 2, 2, comparison, IF_GREATER},
+    {CORE, ">=", 2, 2, comparison, IF_NOT_LESS},
+    {CORE, "==", 2, 2, comparison, IF_EQUAL},
+    {CORE, "zero?", 1, 1, comparison, IF_EQUAL},
+    {CORE, "pos?", 1, 1, comparison, IF_GREATER},
+    {CORE, "neg?", 1, 1, comparison, IF_LESS},
+    {CORE, "even?", 1, 1, parity, IF_ZERO},
+    {CORE, "odd?", 1, 1, parity, IF_NOT_ZERO},
+    {CORE, "max", 2, 2, extreme, IF_LESS},
+    {CORE, "min", 2, 2, extreme, IF_GREATER},
+    {CORE, "abs", 1, 1, absolute_value, 0},
+    {MATH, "max", 2, 2, extreme, IF_LESS},
+    {MATH, "min", 2, 2, extreme, IF_GREATER},
+    {MATH, "abs", 1, 1, absolute_value, 0},
+    {MATH, "sqrt", 1, 1, square_root, 0},
+    {"clojure.math", "sqrt", 1, 1, square_root, 0},
+    {CORE, "long", 1, 1, to_long, 0},
+    {CORE, "double", 1, 1, to_double, 0},
+    {CORE, "int", 1, 1, checked_cast, IMMEDIATE_INTEGER},
+    {CORE, "short", 1, 1, checked_cast, IMMEDIATE_SHORT},
+    {CORE, "byte", 1, 1, checked_cast, IMMEDIATE_BYTE},
+    {CORE, "char", 1, 1, checked_cast, IMMEDIATE_CHAR},
+    {CORE, "unchecked-int", 1, 1, unchecked_cast, IMMEDIATE_INTEGER},
+    {CORE, "unchecked-short", 1, 1, unchecked_cast, IMMEDIATE_SHORT},
+    {CORE, "unchecked-byte", 1, 1, unchecked_cast, IMMEDIATE_BYTE},
+    {CORE, "unchecked-char", 1, 1, unchecked_cast, IMMEDIATE_CHAR},
+
+    {CORE, "identity", 1, 1, identity, 0},
+    {CORE, "boolean", 1, 1, to_boolean, 0},
+    {CORE, "true?", 1, 1, is_that_boolean, true},
+    {CORE, "false?", 1, 1, is_that_boolean, false},
+    {CORE, "=", 2, 2, equality, false},
+    {CORE, "not=", 2, 2, equality, true},
+    {CORE, "instance?", 2, 2, instance_test, 0},
+    {CORE, "reduced?", 1, 1, test_of_reduced, 0},
+    CLASS_PREDICATE("boolean?"),
+    CLASS_PREDICATE("char?"),
+    CLASS_PREDICATE("chunked-seq?"),
+    CLASS_PREDICATE("coll?"),
+    CLASS_PREDICATE("fn?"),
+    CLASS_PREDICATE("int?"),
+    CLASS_PREDICATE("integer?"),
+    CLASS_PREDICATE("keyword?"),
+    CLASS_PREDICATE("list?"),
+    CLASS_PREDICATE("map?"),
+    CLASS_PREDICATE("number?"),
+    CLASS_PREDICATE("record?"),
+    CLASS_PREDICATE("seq?"),
+    CLASS_PREDICATE("sequential?"),
+    CLASS_PREDICATE("set?"),
+    CLASS_PREDICATE("string?"),
+    CLASS_PREDICATE("symbol?"),
+    CLASS_PREDICATE("vector?"),
+
+    {CORE, "vector", 1, VARIADIC, vector_of, 0},
+    {CORE, "count", 1, 1, count, 0},
+    {CORE, "nth", 2, 3, item, 0},
+    {CORE, "get", 2, 3, lookup, 0},
+    {CORE, "second", 1, 1, item_of_vector, 1},
+    {CORE, "key", 1, 1, part_of_entry, 0},
+    {CORE, "val", 1, 1, part_of_entry, 1},
+    {CORE, "alength", 1, 1, array_length, 0},
+    {CORE, "aset", 3, 3, array_write, 0},
+    {"java.lang.String", "length", 1, 1, string_length, 0},
+    {"java.lang.String", "charAt", 2, 2, char_at, 0},
+    {"java.lang.CharSequence", "length", 1, 1, string_length, 0},
+    {"java.lang.CharSequence", "charAt", 2, 2, char_at, 0},
+    {CORE, "seq", 1, 1, seq, 0},
+    {CORE, "first", 1, 1, first, 0},
+    {CORE, "next", 1, 1, next, 0},
+    {CORE, "cons", 2, 2, cons, 0},
+    {CORE, "deref", 1, 1, deref, 0},
+    {CORE, "vreset!", 2, 2, reset_volatile, 0},
+};
+
+bool emit_intrinsic(const Builtin *builtin, Slot result, Slot args, int argc)
+{
+    const char *home = builtin->owner != NULL ? builtin->owner->name : builtin->ns;
+    for (const Intrinsic *row = intrinsics; row < intrinsics + COUNT_OF(intrinsics); row++) {
+        if (row->name[0] == builtin->name[0] && argc >= row->min_args && argc <= row->max_args &&
+            home != NULL && strcmp(row->name, builtin->name) == 0 && strcmp(row->home, home) == 0)
+            return row->emit(&(Use){builtin, result, args, args + 1, args + 2, argc, row->detail});
+    }
+    return false;
+}

@@ -1,0 +1,52 @@
+/* Which function emits the fast path of each instruction. */
+#include "compiler/jit/translators.h"
+
+Translator *const translators[OPCODE_COUNT] = {
+    [OP_MOVE] = translate_move,
+    [OP_MOVE_PAIR] = translate_move,
+    [OP_SELF] = translate_move,
+    [OP_CONST] = translate_constant,
+    [OP_GET_VAR] = translate_get_var,
+    [OP_CAPTURE] = translate_capture,
+    [OP_FIELD] = translate_field,
+    [OP_SET_FIELD] = translate_set_field,
+    [OP_CLOSURE] = translate_closure,
+    [OP_VECTOR] = translate_vector,
+    [OP_DISTINCT_MAP] = translate_map,
+
+    [OP_CALL... OP_CALL_CONST] = translate_call,
+    [OP_RETURN] = translate_return,
+    [OP_RETURN_CONST] = translate_return,
+
+    [OP_JUMP] = translate_jump,
+    [OP_RECUR] = translate_recur,
+    [OP_ADD_RECUR] = translate_counting_recur,
+    [OP_SUBTRACT_RECUR] = translate_counting_recur,
+    [OP_CASE] = translate_case,
+    [OP_IF] = translate_test_of_truth,
+    [OP_UNLESS] = translate_test_of_truth,
+    [OP_UNLESS_NOT] = translate_test_of_truth,
+    [OP_UNLESS_NOT_FLAG] = translate_test_of_truth,
+    [OP_IF_NIL] = translate_test_of_nil,
+    [OP_UNLESS_NIL] = translate_test_of_nil,
+    [OP_UNLESS_SOME] = translate_test_of_nil,
+    [OP_END_FINALLY] = translate_end_finally,
+    [OP_UNLESS_IDENTICAL] = translate_test_of_identity,
+    [OP_UNLESS_EQUAL] = translate_test_of_equality,
+    [OP_UNLESS_EQUAL_INT] = translate_test_of_equality,
+    [OP_UNLESS_SAME... OP_UNLESS_GE] = translate_test_of_numbers,
+    [OP_UNLESS_SAME_INT... OP_UNLESS_GE_INT] = translate_test_of_numbers,
+    [OP_NOT] = translate_predicate,
+    [OP_SOME] = translate_predicate,
+
+    [OP_ADD... OP_UNCHECKED_MULTIPLY] = translate_arithmetic,
+    [OP_BIT_AND... OP_SHIFT_UNSIGNED] = translate_arithmetic,
+    [OP_TO_LONG... OP_TO_DOUBLE] = translate_cast,
+
+    [OP_COUNT] = translate_count,
+    [OP_NTH] = translate_nth,
+    [OP_NTH_OR_NIL] = translate_nth,
+    [OP_GET] = translate_get,
+    [OP_GET_KEYWORD] = translate_get,
+    [OP_AGET] = translate_aget,
+};
