@@ -18,13 +18,14 @@
 #include "vm/observe/eras.h"
 #include "vm/seqs/lazy.h"
 
-/* lib/framelet/record/mutable.clj gives each class one of the first five. */
+/* lib/framelet/record/mutable.clj gives each class one of the first six. */
 typedef enum Nature {
     FIXED,    /* nothing in it is the evaluation's to change */
     HOLDER,   /* it never changes, but what it holds may */
     MUTABLE,  /* it can be copied */
     OUTSIDE,  /* its state is elsewhere: in the system, or in another thread */
     FINISHED, /* it has changed for the last time */
+    SHARED,   /* it may change, but is given as it is */
     PENDING,  /* a cell of a seq that is yet to be realised */
 } Nature;
 
@@ -58,6 +59,7 @@ static Nature nature_of_class(Class *cls)
         Nature nature = name == KEYWORD("holder")    ? HOLDER
                         : name == KEYWORD("mutable") ? MUTABLE
                         : name == KEYWORD("outside") ? OUTSIDE
+                        : name == KEYWORD("shared")  ? SHARED
                         : name == KEYWORD("awaited") ? FINISHED
                                                      : FIXED;
         *identity_slot(&known, cls) = fixnum(nature);
@@ -69,6 +71,12 @@ RECORD_INTERNAL(is_defined_class, "defined-class?", 1, 1, "([class])",
                 "Whether a class was made at run time, and its instances are just their fields.")
 {
     return boolean(((const Class *)expect(args[0], CLS(Class)))->flags & CLASS_DEFINED);
+}
+
+RECORD_INTERNAL(is_foreign_class, "foreign-class?", 1, 1, "([class])",
+                "Whether a class's instances live in a JVM.")
+{
+    return boolean(((const Class *)expect(args[0], CLS(Class)))->flags & CLASS_FOREIGN);
 }
 
 /* One that the library has hidden from the recorder has no stand-in. */
@@ -131,6 +139,7 @@ static unsigned own_holding(Nature nature)
     switch (nature) {
     case MUTABLE:
     case FINISHED:
+    case SHARED:
         return HOLDS_CHANGEABLE | HOLDS_FINAL_STATE;
     case OUTSIDE:
         return HOLDS_CHANGEABLE | HOLDS_WITHHELD;
@@ -139,6 +148,11 @@ static unsigned own_holding(Nature nature)
     default:
         return 0;
     }
+}
+
+static bool is_copyable(Nature nature)
+{
+    return nature == HOLDER || nature == MUTABLE || nature == PENDING;
 }
 
 static bool is_copied(const Graph *graph, Value address)
@@ -171,7 +185,7 @@ static int reach(Graph *graph, Value address, const Block *holder)
                    : holder->nature == MUTABLE ? MUTABLE
                                                : HOLDER;
     if (block.nature == FIXED && may_have_been_hidden(graph->recording, address, holder))
-        block.nature = FINISHED;
+        block.nature = SHARED;
     if (block.nature == FIXED)
         return -1;
     block.holding = own_holding(block.nature) |
@@ -185,7 +199,7 @@ static void explore(Graph *graph)
 {
     for (int holder = 0; holder < graph->blocks.count; holder++) {
         Block block = graph->blocks.items[holder];
-        if (block.nature == OUTSIDE || block.nature == FINISHED || is_copied(graph, block.address))
+        if (!is_copyable(block.nature) || is_copied(graph, block.address))
             continue;
         ValueList words = references_in(&block);
         for (int i = 0; i < words.count; i++) {
@@ -225,7 +239,7 @@ static void spread_holdings(Graph *graph)
 
 static Value copy_of(const Block *block)
 {
-    if (block->nature == FINISHED)
+    if (block->nature == FINISHED || block->nature == SHARED)
         return block->address;
     if (block->nature == OUTSIDE)
         return placeholder_withholding(string_from_c(class_of(block->address)->name));
@@ -259,7 +273,7 @@ static void make_copies(Graph *graph)
         if (block.nature == PENDING)
             LIST_PUSH(copies->pending, copy);
         block.address = copy;
-        if (block.nature != OUTSIDE && block.nature != FINISHED)
+        if (is_copyable(block.nature))
             LIST_PUSH(made, block);
     }
     for (int i = 0; i < made.count; i++) {

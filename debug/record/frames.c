@@ -27,12 +27,13 @@ Value callee_capture(Value function, int index)
     return exists ? soft_read(closure->captures[index]) : NIL;
 }
 
-static Value local_value(const Score *score, const Value *slots, Location at)
+Value replay_local(const Replay *replay, const Call *call, Location at)
 {
+    const Value *slots = &replay->slots.items[call->first_slot];
     Value holder = NIL;
     if (at.is_capture)
         holder = callee_capture(slots[0], at.index);
-    else if (at.index + 1 < score->slot_count)
+    else if (at.index + 1 < call->score->slot_count)
         holder = slots[at.index + 1];
     if (has_class(holder, CLS(Callee)))
         holder = AS(Callee, holder)->function;
@@ -41,13 +42,12 @@ static Value local_value(const Score *score, const Value *slots, Location at)
 
 Value replay_lexical_frames(const Replay *replay, const Call *call, int scope_number)
 {
-    const Value *slots = &replay->slots.items[call->first_slot];
     ValueList maps = {0};
     for (const Scope *scope = call->score->scopes.items[scope_number]; scope != NULL;
          scope = scope->parent) {
         Value *values = NEW_ARRAY(Value, scope->count);
         for (int i = 0; i < scope->count; i++)
-            values[i] = local_value(call->score, slots, scope->locals[i].location);
+            values[i] = replay_local(replay, call, scope->locals[i].location);
         LIST_PUSH(maps, frame_map(scope, values));
     }
     Value frames = vector_empty();

@@ -12,16 +12,20 @@
  * shows its final state. So each var that may hold such a value gets VAR_HAS_PAST too. */
 #include "debug/record/past.h"
 
+#include <assert.h>
+
 #include "debug/context/context.h"
 #include "debug/record/copies.h"
 #include "debug/record/history.h"
 #include "debug/store/code.h"
 #include "debug/store/identity_table.h"
 #include "debug/store/values.h"
+#include "vm/base/value_list.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/concurrent/layouts.h"
+#include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/exec/frames.h"
 #include "vm/numbers/number.h"
@@ -84,7 +88,7 @@ static void note(Value *sources, Value source)
 /* The value that evaluated code is to get. The caller locks. */
 static Value admit(Past *past, Value source, Value v)
 {
-    if (!past->is_isolated || v == NONE)
+    if (!past->is_isolated || !is_object(v))
         return v;
     unsigned holding = 0;
     Value copy = copy_changeable(&past->copies, past->recording, v, &holding);
@@ -253,6 +257,65 @@ RECORD_INTERNAL(
     Value admitted = admit(past, args[0], args[1]);
     mutex_leave(&cleanup);
     return admitted;
+}
+
+typedef struct Trial {
+    Past *past;
+    Value bindings, function;
+    ValueList names;
+    Value *values;
+} Trial;
+
+static bool admit_binding(Value var, Value value, void *data)
+{
+    Trial *trial = data;
+    const Namespace *ns = AS(Var, var)->ns;
+    if (!(AS(Var, var)->flags & VAR_DYNAMIC))
+        trial->bindings = coll_dissoc(trial->bindings, var);
+    else if (ns == NULL || ns->image_entry == NULL)
+        trial->bindings = coll_assoc(trial->bindings, var, admit(trial->past, var, value));
+    return true;
+}
+
+static Value call_trial(void *data)
+{
+    const Trial *trial = data;
+    return call_with(trial->function, trial->values, trial->names.count);
+}
+
+static Value bind_and_call(void *data)
+{
+    const Trial *trial = data;
+    return coll_count(trial->bindings) == 0 ? call_trial(data)
+                                            : with_bindings(trial->bindings, call_trial, data);
+}
+
+Value past_try_at(int64_t time, Value bindings, Value function, ValueList names, Value *values)
+{
+    Trial trial = {current_past(), bindings, function, names, values};
+    assert(trial.past != NULL);
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    isolate(trial.past);
+    trial.past->time = time;
+    trial.past->cells = (IdentityTable){0};
+    trial.past->copies = (Copies){0};
+    for (int i = 0; i < names.count; i++)
+        values[i] = admit(trial.past, names.items[i], values[i]);
+    coll_each_entry(bindings, admit_binding, &trial);
+    mutex_leave(&cleanup);
+    Value outcome;
+    return try_call(CATCH_HANDLE, bind_and_call, &trial, &outcome) ? outcome : NIL;
+}
+
+RECORD_INTERNAL(try_at, "try-at", 5, 5, "([time bindings f names values])",
+                "Moves the past that this thread looks at to a time, and calls f on the values "
+                "there. nil if it throws.")
+{
+    ValueList names = items_of(args[3]), values = items_of(args[4]);
+    if (current_past() == NULL || names.count != values.count)
+        THROW(IllegalStateException, "try-at needs a past, and a name for each value");
+    return past_try_at(as_long(args[0]), args[1], args[2], names, values.items);
 }
 
 RECORD_INTERNAL(rt_original, "original", 1, 1, "([value])",

@@ -74,7 +74,9 @@ static inline int replay_depth(const Replay *replay)
 
 /* A capture of the closure or Callee that is in slot 0 of a call. frames.c has this. */
 Value callee_capture(Value function, int index);
-/* The frame maps of one of a call's scopes, outermost first. frames.c has this. */
+/* The value of one of a call's locals. frames.c has this and the next. */
+Value replay_local(const Replay *replay, const Call *call, Location at);
+/* The frame maps of one of a call's scopes, outermost first. */
 Value replay_lexical_frames(const Replay *replay, const Call *call, int scope_number);
 /* The current step as {:index :kind :value :last? :depth :call :time :score :expression}. */
 Value replay_step_data(const Replay *replay);

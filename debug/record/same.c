@@ -6,6 +6,7 @@
 #include "vm/collections/map.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
@@ -74,4 +75,10 @@ bool is_same_value(Value wanted, Value recorded)
     if (has_trait(recorded, TRAIT_SET))
         return has_same_members(wanted, recorded);
     return equiv(wanted, recorded);
+}
+
+RECORD_INTERNAL(rt_is_same_value, "same-value?", 2, 2, "([wanted recorded])",
+                "Like =, but realises nothing of what was recorded.")
+{
+    return boolean(is_same_value(args[0], args[1]));
 }

@@ -1,6 +1,7 @@
 /* Finding steps. Every movement and listing in a recording is one search, in at most one pass. */
 #include <limits.h>
 
+#include "debug/record/conditions.h"
 #include "debug/record/past.h"
 #include "debug/record/replay.h"
 #include "debug/record/same.h"
@@ -30,8 +31,9 @@ typedef struct Search {
     Value times; /* nil, or a seq of the times whose steps are still to be found */
     int deepest;
     bool wants_calls, wants_throws, wants_scopes, wants_each_once, is_backward;
-    Value value;       /* NONE for any */
-    Value expressions; /* nil for any; else from a score to flags for its expressions */
+    Value value;         /* NONE for any */
+    Value expressions;   /* nil for any; else from a score to flags for its expressions */
+    Condition condition; /* its function is nil for none */
     const Score *last_score;
     bool *last_flags;
     Value logged_bindings, bindings; /* of the last step found, which was at bindings_time */
@@ -73,6 +75,23 @@ static int64_t next_time(const Search *search)
     return search->times != NIL ? as_long(seq_first(search->times)) : 0;
 }
 
+static Value bindings_at_step(Search *search, const Replay *replay)
+{
+    if (search->bindings == NIL || search->logged_bindings != replay->bindings ||
+        search->bindings_time != replay->clock) {
+        search->logged_bindings = replay->bindings;
+        search->bindings_time = replay->clock;
+        search->bindings = bindings_then(search->recording, replay->clock, replay->bindings);
+    }
+    return search->bindings;
+}
+
+static bool meets_condition(Search *search, const Replay *replay)
+{
+    return replay->step.kind != STEP_CALL &&
+           condition_holds(&search->condition, replay, bindings_at_step(search, replay));
+}
+
 static bool matches(Search *search, const Replay *replay)
 {
     const Step *step = &replay->step;
@@ -82,6 +101,7 @@ static bool matches(Search *search, const Replay *replay)
            replay->clock >= next_time(search) &&
            (search->parent == ANY_PARENT || search->parent == parent_entry(replay)) &&
            (search->expressions == NIL || is_wanted_expression(search, replay)) &&
+           (search->condition.compile == NIL || meets_condition(search, replay)) &&
            (search->value == NONE ||
             (step->kind != STEP_CALL && is_same_value(search->value, step->value)));
 }
@@ -128,13 +148,7 @@ static bool is_still_looking(const Search *search, int64_t step)
 
 static Value with_scope(Search *search, const Replay *replay, Value step)
 {
-    if (search->bindings == NIL || search->logged_bindings != replay->bindings ||
-        search->bindings_time != replay->clock) {
-        search->logged_bindings = replay->bindings;
-        search->bindings_time = replay->clock;
-        search->bindings = bindings_then(search->recording, replay->clock, replay->bindings);
-    }
-    step = coll_assoc(step, KEYWORD("bindings"), search->bindings);
+    step = coll_assoc(step, KEYWORD("bindings"), bindings_at_step(search, replay));
     return coll_assoc(step, KEYWORD("lexical-frames"),
                       replay_lexical_frames(replay, replay_call(replay), replay->step.scope));
 }
@@ -274,6 +288,8 @@ static Search parse_query(Value query, const Timeline *timeline)
                      .times = seq_of(coll_get(query, KEYWORD("times"), NIL)),
                      .wants_throws = is_truthy(coll_get(query, KEYWORD("throws?"), NIL)),
                      .wants_scopes = is_truthy(coll_get(query, KEYWORD("scopes?"), NIL)),
+                     .condition = {.names = coll_get(query, KEYWORD("names"), NIL),
+                                   .compile = coll_get(query, KEYWORD("where"), NIL)},
                      .wants_each_once = is_truthy(coll_get(query, KEYWORD("once?"), NIL)),
                      .is_backward = is_truthy(coll_get(query, KEYWORD("backward?"), NIL)),
                      .value = coll_get(query, KEYWORD("value"), NONE)};
@@ -297,6 +313,7 @@ RECORD_INTERNAL(recorded_steps, "recorded-steps", 3, 3, "([recording thread quer
                 "  :calls?       gives only entries, with their :exit step and :children?\n"
                 "  :throws?      gives only those of exceptions\n"
                 "  :times        gives the first at or after each of these times, which ascend\n"
+                "  :where :names a condition on their values: see debug/record/conditions.h\n"
                 "  :scopes?      gives each its :lexical-frames and :bindings\n"
                 "  :parent       the entry of their call's caller, or :none")
 {

@@ -254,6 +254,10 @@ bool future_would_lose(Value exception)
         Future *future = AS(Future, heir);
         wait_until(&future->waiters, has_heir, future, deadline, IGNORE_INTERRUPTS);
         heir = __atomic_load_n(&future->heir, __ATOMIC_SEQ_CST);
+        bool is_task = has_class((Value)future, CLS(FutureTask)) ||
+                       has_class((Value)future, CLS(ScheduledFutureTask));
+        if (heir == NIL && is_task && !is_settled(future))
+            return true;
     }
     return heir == FALSE_VALUE;
 }

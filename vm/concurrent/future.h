@@ -42,7 +42,8 @@ bool future_await(Future *future, int64_t deadline);
 /* The future whose work the exception, thrown here, would end; or NULL. */
 Future *future_taking(Value exception);
 /* If there is one: whether it would go uncaught by the thread that asks for the result. Waits a
- * moment for one to ask, and is false if none does. */
+ * moment for one to ask. If none does, it is true of a task that was given to a pool,
+ * whose result is often never asked for, and false of what `future` makes. */
 bool future_would_lose(Value exception);
 bool future_cancel(Future *future, bool interrupts);
 /* v is any Runnable. */

@@ -120,13 +120,13 @@
       (framelet.rt.debug/eval-typed form spans)
       (evaluate-in-let pairs form spans))))
 
-(defn- compile-over
-  "form as a function of a vector of the values of names."
+(defn compile-over
+  "form, in a namespace, as a function of the values of names."
   [ns names form spans]
   (let [values (gensym)
         pairs (mapcat (fn [name index] (binding-pairs name `(nth ~values ~index))) names (range))]
     (binding [*ns* ns]
-      (framelet.rt.debug/eval-typed `(fn* [~values] (let* [~@pairs] ~form)) spans))))
+      (framelet.rt.debug/eval-typed `(fn* [& ~values] (let* [~@pairs] ~form)) spans))))
 
 (defn evaluator
   "A function that evaluates form in a context, and compiles it only once for each scope."
@@ -134,7 +134,7 @@
   (let [compiled (memoize #(compile-over %1 %2 form spans))]
     (fn [context]
       (let [locals (reduce into {} (:lexical-frames context))]
-        ((compiled (namespace-of context) (keys locals)) (vec (vals locals)))))))
+        (apply (compiled (namespace-of context) (keys locals)) (vals locals))))))
 
 (defn with-local
   "context with another value for the local of this name that is in scope."

@@ -60,9 +60,8 @@
 
 (defn render
   "All that a front shows for a response."
-  [{:keys [past-bindings remarks late-remarks] :as response} colour?]
-  (-> (with-bindings* (if past-bindings (past-bindings) {})
-        #(str (text response colour?) (lines (distinct (concat remarks (when late-remarks (late-remarks)))))))
+  [{:keys [past-bindings remarks] :as response} colour?]
+  (-> (str (with-bindings* (if past-bindings (past-bindings) {}) text response colour?) (lines remarks))
       (framelet.rt/harmless-text colour?)))
 
 (defn columns

@@ -59,11 +59,10 @@
     (evaluate session request)))
 
 (defn- with-remarks [response session form]
-  (let [{:keys [past-bindings remarks late-remarks]} @session]
+  (let [{:keys [past-bindings remarks]} @session]
     (cond-> response
       past-bindings (assoc :past-bindings past-bindings
-                           :remarks (remarks session response form)
-                           :late-remarks late-remarks))))
+                           :remarks (remarks session response form)))))
 
 (defn- perform [session request]
   (with-remarks (carry-out session request) session (:form (cond-> request (:command request) :form))))

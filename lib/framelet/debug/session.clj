@@ -34,7 +34,6 @@
 ;;   :define         a function of a definition's form and of a function that evaluates it
 ;;   :locate         a function that gives a breakpoint its :place among the recorded code
 ;;   :remarks        a function of the session, a response and the form that was typed: lines to add
-;;   :late-remarks   a function that gives more of those, for what showing the response has evaluated
 
 (ns framelet.debug.session
   (:require [framelet.debug.context :as context]

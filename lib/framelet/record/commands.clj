@@ -9,9 +9,10 @@
             [framelet.record.commands.lists]
             [framelet.record.commands.origin]
             [framelet.record.commands.rerun]
+            [framelet.record.conditions :as conditions]
             [framelet.record.display]
             [framelet.record.query :as query]
-            [framelet.record.session :refer [condition go! go-or-refuse! has-past? position recording-of
+            [framelet.record.session :refer [go! go-or-refuse! has-past? position recording-of
                                              return-to-present! step-before-stop view]]))
 
 (defn opening
@@ -117,10 +118,7 @@
   (let [which (if (= direction :forward) "later" "earlier")]
     (if test
       (go-in-thread! session
-                     (fn [recording at]
-                       (let [holds? (condition recording test)]
-                         (first (filter #(and (not= :call (:kind %)) (holds? % (:value %)))
-                                        (query/scoped-steps recording at direction nil)))))
+                     #(conditions/find-step %1 %2 direction test)
                      "The condition holds at no " which " step.")
       (let [value (framelet.rt.record/original (session/evaluate session form))]
         (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)

@@ -7,7 +7,7 @@
             [framelet.record.query :as query]
             [framelet.base.text :refer [repeated]]))
 
-(def ^:private longest-listing 10000)
+(def longest-listing 10000)
 (def ^:private longest-brief 80)
 (def ^:private longest-result 120)
 (def ^:private most-turns 100)
@@ -125,31 +125,32 @@
 
 ;;; The call tree
 
-(defn- within-prefix
-  "The calls of functions whose names begin so, and in place of each other call those under it."
-  [recording prefix calls]
-  (mapcat (fn [call]
-            (cond
-              (some-> (:function call) (string/starts-with? prefix)) [call]
-              (:children? call) (lazy-seq (within-prefix recording prefix (query/children recording call)))))
-          calls))
+(defn- tree-line [{:keys [recording catches]} {:keys [thread index] :as call} level]
+  (str (repeated level "  ") (call-line recording call)
+       (some->> (catches [thread index]) distinct (string/join ", ") (str ", caught "))))
 
-(defn- tree-lines [{:keys [recording depth prefix catches] :as tree} calls level]
+(defn- tree-lines [{:keys [recording depth] :as tree} calls level]
   (let [indent (repeated level "  ")
-        calls (cond->> calls prefix (within-prefix recording prefix))
         [page more] (split-at (if (zero? level) longest-tree most-children) calls)
-        own-line (fn [{:keys [thread index] :as call}]
-                   (str indent (call-line recording call)
-                        (some->> (catches [thread index]) distinct (string/join ", ") (str ", caught "))))
         lines-below (fn [call]
                       (cond
                         (or (not (:children? call)) (= depth (inc level))) nil
                         (and (nil? depth) (= level deepest-tree)) [(str indent "  ...")]
                         :else (tree-lines tree (query/children recording call) (inc level))))]
     (lazy-cat (for [call page
-                    line (lazy-cat [(own-line call)] (lines-below call))]
+                    line (lazy-cat [(tree-line tree call level)] (lines-below call))]
                 line)
               (when (seq more) [(str indent "...")]))))
+
+(defn- nested-lines
+  "Of calls in the order in which they began, each under the nearest of them that it is inside."
+  [{:keys [depth] :as tree} calls]
+  (let [inside? (fn [call {:keys [end]}] (or (nil? end) (< (:index call) end)))
+        enter (fn [open call] (cons call (drop-while #(not (inside? call %)) open)))]
+    (for [[call & around] (rest (reductions enter nil calls))
+          :let [level (bounded-count (or depth deepest-tree) around)]
+          :when (< level (or depth deepest-tree))]
+      (tree-line tree call level))))
 
 (defn- catches
   "From the [thread entry] of each call that caught exceptions to the names of their classes."
@@ -159,9 +160,11 @@
           {}
           (keep :caught (query/throws recording))))
 
-(defmethod display/text :call-tree [{:keys [recording roots] :as tree} _]
-  (let [roots (filter (some-fn :function :children?) roots)
-        [lines more] (split-at longest-tree (tree-lines (assoc tree :catches (catches recording)) roots 0))]
+(defmethod display/text :call-tree [{:keys [recording roots matching] :as tree} _]
+  (let [tree (assoc tree :catches (catches recording))
+        [lines more] (split-at longest-tree
+                               (concat (tree-lines tree (filter (some-fn :function :children?) roots) 0)
+                                       (nested-lines tree matching)))]
     (cond
       (empty? lines) "No function's call is recorded.\n"
       (seq more) (str (display/lines lines)

@@ -17,6 +17,7 @@
             clojure.lang.MultiFn]]
    [:mutable [java.io.StringWriter java.io.StringReader java.io.CharArrayWriter java.io.CharArrayReader
               java.io.ByteArrayInputStream java.io.ByteArrayOutputStream clojure.lang.Delay]]
+   [:copied [java.util.Date]]
    [:holder [clojure.lang.IPersistentCollection clojure.lang.Reduced clojure.lang.ArrayChunk
              clojure.core.Eduction java.util.Optional]]
    [:awaited [java.util.concurrent.Future clojure.lang.IPending]]
@@ -33,13 +34,24 @@
    java.util.concurrent.atomic.AtomicInteger java.util.concurrent.atomic.AtomicLong
    java.util.concurrent.atomic.AtomicReferenceArray])
 
+(defn- foreign-nature
+  "An object that lives in a JVM cannot be copied, and nothing tells for sure whether it can change."
+  [type]
+  (let [fits? (fn [classes] (some #(.isAssignableFrom % type) classes))]
+    (cond
+      (fits? [Throwable Number Enum java.time.temporal.TemporalAccessor java.time.temporal.TemporalAmount]) :fixed
+      (some (fn [[nature classes]] (and (#{:mutable :outside :awaited} nature) (fits? classes))) (natures)) :outside
+      :else :shared)))
+
 (defn nature
   "What a class's instances are: :fixed; a :holder, which never changes but may hold what does;
-  :mutable; :awaited, which change once; or with their state :outside the heap. The instances of a
+  :mutable; :copied, which could change but is used as a value; :awaited, which change once; with their state :outside the heap; or :shared with the
+  program, for lack of knowing better. The instances of a
   defined type have no state but their fields."
   [type]
   (let [fits? (fn [classes] (some #(.isAssignableFrom % type) classes))]
     (cond
+      (framelet.rt.record/foreign-class? type) (foreign-nature type)
       (or (.isArray type) (fits? (atomics))) :mutable
       (framelet.rt.record/defined-class? type) (if (framelet.rt/has-mutable-fields? type) :mutable :holder)
       :else (or (some (fn [[nature classes]] (when (fits? classes) nature)) (natures)) :fixed))))

@@ -232,10 +232,16 @@
   [recording at value direction]
   (search-from recording at direction {:value value}))
 
+(defn find-anywhere
+  "The nearest step that fits a query of framelet.rt.record/recorded-steps. It goes on through the later
+  threads, or back through the earlier ones."
+  [recording at direction query]
+  (some #(search-from recording % direction query) (starts recording at direction)))
+
 (defn find-value-anywhere
-  "Like find-value, but goes on through the later threads, or back through the earlier ones."
+  "Like find-value, but through other threads too."
   [recording at value direction]
-  (some #(find-value recording % value direction) (starts recording at direction)))
+  (find-anywhere recording at direction {:value value}))
 
 (defn scoped-steps
   "A lazy seq of the steps :forward or :backward of `at`, and then of the later or earlier threads.
@@ -288,6 +294,13 @@
   ([recording name {:keys [thread skip scopes?]}]
    (sequence
     (calls-in-threads recording (thread-ids recording thread) (qualified-name name) (or skip 0) scopes?))))
+
+(defn calls-between
+  "A lazy seq of a thread's calls of the functions whose names begin with prefix, from one index to another."
+  [recording thread prefix from to]
+  (let [wanted? #(some-> (:function (describe %)) (string/starts-with? prefix))]
+    (search-lazily recording thread {:calls? true :from from :to to
+                                     :expressions (zipmap (filter wanted? (scores recording)) (repeat [0]))})))
 
 (defn roots
   "A lazy seq of the thread's calls that have no caller in the call tree. options may have an index
@@ -477,7 +490,7 @@
 
 ;;; Contexts
 
-(defn- usable-bindings
+(defn usable-bindings
   "A var may be dynamic no longer."
   [bindings]
   (into {} (filter (fn [[v]] (and (.isDynamic v) (program/travels? v)))) bindings))
@@ -536,15 +549,6 @@
   [recording at context]
   (let [past (past-bindings recording at)]
     (merge (with-bindings* past context/bindings context) past)))
-
-(defn holds?
-  "Whether (test context) is true in the past of a step that was found with its scope, where *value* is
-  value. If it throws, it is not. It may read only the locals that satisfy used?."
-  [recording step value used? test]
-  (let [context (own-context step)]
-    (with-bindings* (bindings-at recording step context)
-      mutable/isolated (context/with-value context value) used?
-      #(try (test %) (catch Exception _ false) (catch AssertionError _ false)))))
 
 (defn evaluate
   "The value of form at a step, in the call that is `frame` frames out. spans is as for

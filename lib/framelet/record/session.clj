@@ -65,7 +65,6 @@
      :banner banner
      :past-bindings #(query/bindings-at recording step context)
      :isolate isolate
-     :late-remarks #(mutable/remarks context nil)
      :define define
      :locate #(locate recording %)
      :remarks remarks}))
@@ -94,14 +93,6 @@
   (if step
     (go! session recording step)
     (apply command/refusal refusal)))
-
-(defn condition
-  "A command's `if FORM`, as a predicate of a step that was found with its scope, and of its *value*."
-  [recording {:keys [form spans]}]
-  (let [evaluate (context/evaluator form spans)
-        names (mutable/names-in form)]
-    (fn [step value]
-      (query/holds? recording step value names evaluate))))
 
 ;;; From a live stop
 

@@ -42,3 +42,15 @@ def test_ctrl_c_stops_a_repls_evaluation_but_not_its_prompt(binary, folder):
         interrupt(terminal, "Interrupted at REPL", "dr => ")
         terminal.enter("(* 7 mine)", "\n42\n")
         terminal.enter(":quit", "Abandoned.\n", "user=> ")
+
+
+def test_ctrl_c_ends_a_search_or_a_rerun_in_a_recording(binary, folder):
+    (folder / "a.clj").write_text("(defn f [n] (inc n)) (f 1)")
+    endless = '(do (println (str "under" "way")) (loop [] (recur)))'
+    with Terminal(binary, folder, '"$FRAMELET" record -o r.rec a.clj && exec "$FRAMELET" replay r.rec') as terminal:
+        terminal.expect("dr => ")
+        terminal.enter(f"(defn f [n] {endless})", "#'user/f", "dr => ")
+        for command in [":find if (f 1)", ":calls f if (f n)", ":goto f :rerun"]:
+            terminal.enter(command)
+            interrupt(terminal, "Interrupted.\n", "dr => ")
+        terminal.enter("(* 42 n)", "\n42\n")

@@ -40,7 +40,7 @@
   "What the var holds that a function such as \"user/f\" or \"user/area[:circle]\" belongs to."
   [function-name]
   (when-let [[_ ns name] (re-matches #"([^/]+)/([^/\[]+)(\[.*\])?" (str function-name))]
-    (let [value (some-> (find-ns (symbol ns)) ns-interns (get (symbol name)) deref)]
+    (let [value (some-> (find-ns (symbol ns)) (.findInternedVar (symbol name)) deref)]
       (when (or (fn? value) (instance? clojure.lang.MultiFn value))
         value))))
 

@@ -7,6 +7,7 @@
 (ns framelet.record.commands.continue
   (:require [framelet.debug.breakpoints :as breakpoints]
             [framelet.debug.command :as command :refer [defcommand]]
+            [framelet.record.conditions :as conditions]
             [framelet.record.query :as query]
             [framelet.record.session :refer [go! has-past? position recording-of return-to-present!]]))
 
@@ -40,13 +41,10 @@
                 (sort-by order)
                 (onward at direction))))
 
-(defn- in-scope [recording step f]
-  (query/holds? recording step (:value step) any? f))
-
 (defn- hits
   "The arrivals beyond `at` that pass a breakpoint's condition and its count, each with its :breakpoint."
   [recording at direction {:keys [holds? hits] :as breakpoint}]
-  (let [holding (fn [steps] (cond->> steps holds? (filter #(in-scope recording % holds?))))]
+  (let [holding (fn [steps] (cond->> steps holds? (filter (conditions/in-context recording holds?))))]
     (map #(assoc % :breakpoint breakpoint)
          (if hits
            (->> (holding (arrivals recording start :forward breakpoint))
@@ -67,7 +65,7 @@
                          (take-while #(not (and end (beyond? end :forward %))) (hits recording at :forward logpoint)))
                        (filter :message (breakpoints/all)))]
     (doseq [{{:keys [message print]} :breakpoint :as step} (sort-by order passed)]
-      (print (in-scope recording step message)))))
+      (print ((conditions/in-context recording message) step)))))
 
 (defn- arrive! [session recording {:keys [breakpoint arrival] :as step}]
   (assoc (go! session recording (query/step recording step)) :breakpoint (:id breakpoint) :arrival arrival))

@@ -5,8 +5,10 @@
             [framelet.debug.commands.breakpoints :refer [no-reference reference-named]]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
+            [framelet.record.conditions :as conditions]
+            [framelet.record.display :as shown]
             [framelet.record.query :as query]
-            [framelet.record.session :refer [condition go-or-refuse! has-past? position recording-of]]))
+            [framelet.record.session :refer [go-or-refuse! has-past? position recording-of]]))
 
 (defn- numbered
   "Gives each item its :number, counted from start."
@@ -14,13 +16,12 @@
   (map #(assoc %2 :number %1) (iterate inc start) items))
 
 (defn- satisfying
-  "The items for which a request's condition holds, if it has one. (step-and-value item) gives the
-  step at which to evaluate that, and its *value*."
+  "The items for which a request's condition holds, if it has one. As many as will be shown are found
+  here and now, where an error or Ctrl-C is that of the command."
   [recording {test :if} step-and-value items]
-  (if test
-    (let [holds? (condition recording test)]
-      (filter #(let [[step value] (step-and-value %)] (and step (holds? step value))) items))
-    items))
+  (cond->> items
+    test (conditions/satisfying recording test step-and-value)
+    test (doall (inc shown/longest-listing))))
 
 (defn- again
   "A function that gives the text of a command which goes on with a list from its Nth item."
@@ -57,8 +58,10 @@
       {:type :call-tree
        :recording recording
        :depth depth
-       :prefix prefix
+       :matching (when (and prefix (query/first-step recording thread))
+                   (query/calls-between recording thread prefix (:index call) (:end call)))
        :roots (cond
+                prefix nil
                 call [call]
                 (query/first-step recording thread) (query/roots recording thread))})))
 

@@ -7,8 +7,8 @@
             [framelet.debug.commands.restarts :refer [present-definition]]
             [framelet.debug.display :as display]
             [framelet.debug.session :as session]
+            [framelet.record.conditions :as conditions]
             [framelet.record.display :as shown]
-            [framelet.record.mutable :as mutable]
             [framelet.record.query :as query]
             [framelet.record.session :refer [has-past? position recording-of]]))
 
@@ -37,6 +37,7 @@
   (cond
     (identical? old (framelet.rt.record/original new)) true
     (or (nil? old) (nil? new)) false
+    (and (or (map? old) (vector? old)) (framelet.rt.record/same-value? new old)) true
     (and (float? old) (float? new)) (zero? (Double/compare old new))
     (seq? old) (and (sequential? new) (same-items? old new))
     (sequential? old) (and (sequential? new) (= (count old) (bounded-count (inc (count old)) new))
@@ -64,44 +65,35 @@
     (dorun items-shown value))
   value)
 
-(defn- admitted [args]
-  (framelet.rt.record/admit "An argument" args))
-
 (defn- try-call
-  "What the call gives now, as {:text :differs?}."
-  [recording {:keys [args exit] :as call}]
-  (let [context (query/own-context call)
-        past (query/past-bindings recording call any?)
-        outcome (fn [kind value]
-                  {:differs? (not (and (= kind (:kind exit)) (same? (:value exit) value)))
-                   :text (shown/outcome-text display/summary kind value)})]
-    (with-bindings* (merge (query/bindings-at recording call context) past)
-      framelet.rt.debug/call-without-stops
-      (fn []
-        (mutable/isolated context #{}
-                          (fn [_]
-                            (try
-                              (outcome :value (realize-start (apply (function-of call) (admitted args))))
-                              (catch Throwable e (outcome :throw e)))))))))
+  "What the call gives now, as {:differs? :text}. It has a text only if that is (wanted? differs?)."
+  [past wanted? {:keys [args exit] :as call}]
+  (let [outcome (fn [kind value]
+                  (let [differs? (not (and (= kind (:kind exit)) (same? (:value exit) value)))]
+                    {:differs? differs?
+                     :text (when (wanted? differs?) (shown/outcome-text display/summary kind value))}))
+        run #(try
+               (outcome :value (realize-start (apply (function-of call) %)))
+               (catch Throwable e (outcome :throw e)))]
+    (framelet.rt.debug/call-without-stops #(conditions/try-at past call run ["An argument"] [args]))))
 
 (defn- rerun-one [recording call]
   (if (function-of call)
-    {:type :rerun :recording recording :call call :now (try-call recording call)}
+    {:type :rerun :recording recording :call call :now (try-call (conditions/moving-past recording any?) any? call)}
     (command/refusal (display/function-name call) " is not the function of a var, so it has no present "
                      "definition. Select the call that made it.")))
 
 (defn- rerun-all
   "What the calls print is dropped."
   [recording name calls]
-  (binding [*out* (java.io.Writer/nullWriter)]
-    (reduce (fn [response [number call]]
-              (let [now (try-call recording call)]
-                (cond-> (update response :total inc)
-                  (:differs? now) (update :differing inc)
-                  (and (:differs? now) (< (:differing response) most-listed))
-                  (update :listed conj (assoc call :number number :now now)))))
-            {:type :reruns :recording recording :name name :total 0 :differing 0 :listed []}
-            (map vector (iterate inc 1) calls))))
+  (let [past (conditions/moving-past recording any?)
+        add (fn [{:keys [total differing] :as response} call]
+              (let [{:keys [differs? text] :as now} (try-call past #(and % (< differing most-listed)) call)]
+                (cond-> (assoc response :total (inc total))
+                  differs? (update :differing inc)
+                  text (update :listed conj (assoc call :number (inc total) :now now)))))]
+    (binding [*out* (java.io.Writer/nullWriter)]
+      (reduce add {:type :reruns :recording recording :name name :total 0 :differing 0 :listed []} calls))))
 
 (defn- selected-call [session recording]
   (let [{:keys [thread index] :as at} (position session recording)
