@@ -18,11 +18,12 @@
 #include "vm/observe/eras.h"
 #include "vm/seqs/lazy.h"
 
-/* lib/framelet/record/mutable.clj gives each class one of the first six. */
+/* lib/framelet/record/mutable.clj gives each class one of the first seven. */
 typedef enum Nature {
     FIXED,    /* nothing in it is the evaluation's to change */
     HOLDER,   /* it never changes, but what it holds may */
     MUTABLE,  /* it can be copied */
+    COPIED,   /* the same, but it is used as a value, and so is not labelled */
     OUTSIDE,  /* its state is elsewhere: in the system, or in another thread */
     FINISHED, /* it has changed for the last time */
     SHARED,   /* it may change, but is given as it is */
@@ -58,6 +59,7 @@ static Nature nature_of_class(Class *cls)
         Value name = call1(UPCALL(mutable_nature), (Value)cls);
         Nature nature = name == KEYWORD("holder")    ? HOLDER
                         : name == KEYWORD("mutable") ? MUTABLE
+                        : name == KEYWORD("copied")  ? COPIED
                         : name == KEYWORD("outside") ? OUTSIDE
                         : name == KEYWORD("shared")  ? SHARED
                         : name == KEYWORD("awaited") ? FINISHED
@@ -143,6 +145,7 @@ static unsigned own_holding(Nature nature)
         return HOLDS_CHANGEABLE | HOLDS_FINAL_STATE;
     case OUTSIDE:
         return HOLDS_CHANGEABLE | HOLDS_WITHHELD;
+    case COPIED:
     case PENDING:
         return HOLDS_CHANGEABLE;
     default:
@@ -152,7 +155,7 @@ static unsigned own_holding(Nature nature)
 
 static bool is_copyable(Nature nature)
 {
-    return nature == HOLDER || nature == MUTABLE || nature == PENDING;
+    return nature == HOLDER || nature == MUTABLE || nature == COPIED || nature == PENDING;
 }
 
 static bool is_copied(const Graph *graph, Value address)

@@ -44,10 +44,15 @@
       :else :shared)))
 
 (defn nature
-  "What a class's instances are: :fixed; a :holder, which never changes but may hold what does;
-  :mutable; :copied, which could change but is used as a value; :awaited, which change once; with their state :outside the heap; or :shared with the
-  program, for lack of knowing better. The instances of a
-  defined type have no state but their fields."
+  "What a class's instances are:
+
+    :fixed    they never change
+    :holder   the same, but they may hold what does, as a defined type's fields may
+    :mutable  they change, and can be copied
+    :copied   the same, but programs use them as values
+    :awaited  they change once
+    :outside  their state is not in the heap
+    :shared   nothing is known of them"
   [type]
   (let [fits? (fn [classes] (some #(.isAssignableFrom % type) classes))]
     (cond
@@ -64,7 +69,7 @@
 (defn- mutable? [value]
   (if (instance? clojure.lang.MultiFn value)
     (framelet.rt.record/ahead-of-past? value)
-    (not (#{:fixed :holder} (known-nature (class value))))))
+    (not (#{:fixed :holder :copied} (known-nature (class value))))))
 
 (defn shows-final-state?
   "Whether a display of the value has a mutable object. It looks at about as many parts as one shows."
