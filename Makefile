@@ -25,8 +25,10 @@ LIBRARIES = $(if $(filter 0,$(STATIC)),$(SHARED_LIBRARIES),$(STATIC_LIBRARIES))
 # `make deps` runs before the libraries are there, so their absence is left for the link to report.
 INCLUDE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(DEPENDENCIES) 2>/dev/null))
 WARNINGS = -Wall -Wextra -Werror=implicit-function-declaration
+# Hash maps count bits at every step. Every x86-64 processor since 2008 has the instruction.
+MACHINE_FLAGS := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mpopcnt)
 C_FLAGS = -std=gnu11 -D_GNU_SOURCE -DGC_THREADS -I. $(INCLUDE_FLAGS) $(CPPFLAGS) -pthread -fno-pie \
-	-fno-strict-aliasing -fwrapv $(WARNINGS) $(OPTIMIZE) $(CFLAGS)
+	-fno-strict-aliasing -fwrapv $(MACHINE_FLAGS) $(WARNINGS) $(OPTIMIZE) $(CFLAGS)
 # Without PIE the tables of classes and builtins need no relocation at start-up.
 LINK_FLAGS = -no-pie -pthread $(LDFLAGS)
 

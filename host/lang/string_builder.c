@@ -85,7 +85,19 @@ static Value insert_piece(Value builder, int64_t index, const Value *piece, int 
 
 METHOD(AbstractStringBuilder, append, 1, 3)
 {
-    return insert_piece(args[0], AT_END, args + 1, argc - 1);
+    Value piece = args[1];
+    if (argc > 2 || (!is_string(piece) && !is_char(piece) && !is_fixnum(piece)))
+        return insert_piece(args[0], AT_END, args + 1, argc - 1);
+    Cleanup cleanup;
+    Text *text = string_builder_enter(args[0], &cleanup);
+    if (is_char(piece))
+        text_add_unit(text, char_value(piece));
+    else if (is_fixnum(piece))
+        text_add_integer(text, fixnum_value(piece));
+    else
+        text_add_string(text, piece);
+    spin_lock_leave(&cleanup);
+    return args[0];
 }
 
 METHOD(AbstractStringBuilder, insert, 2, 4)

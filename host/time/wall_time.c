@@ -1,5 +1,11 @@
-/* Calendar arithmetic for java.util.Date: between milliseconds and years, months and days. */
+/* Calendar arithmetic: between years, months and days, and the milliseconds of java.util.Date or
+ * the days of java.time. */
 #include "host/time/date.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/error.h"
+#include "vm/numbers/number.h"
+#include "vm/object/builtin.h"
+#include "vm/text/strings.h"
 
 /* 15 October 1582, in days from 1970. */
 #define FIRST_GREGORIAN_DAY (-141427)
@@ -39,16 +45,23 @@ int64_t local_millis_of(WallTime time)
            time.second * 1000 + time.millisecond;
 }
 
-WallTime wall_time_of(int64_t local_millis)
+/* How many months after January 1970 the day is in. */
+static int64_t month_of(int64_t days, bool is_gregorian)
 {
-    int64_t days = floor_divide(local_millis, MILLIS_PER_DAY);
-    int64_t millis = floor_modulo(local_millis, MILLIS_PER_DAY);
-    bool is_gregorian = days >= FIRST_GREGORIAN_DAY;
     /* A guess from the mean length of a month, a little too late, and then steps back. */
     int64_t days_in_400_years = is_gregorian ? 146097 : 146100;
     int64_t months = floor_divide(days * 400 * 12, days_in_400_years) + 2;
     while (first_of_month(1970, months, is_gregorian) > days)
         months--;
+    return months;
+}
+
+WallTime wall_time_of(int64_t local_millis)
+{
+    int64_t days = floor_divide(local_millis, MILLIS_PER_DAY);
+    int64_t millis = floor_modulo(local_millis, MILLIS_PER_DAY);
+    bool is_gregorian = days >= FIRST_GREGORIAN_DAY;
+    int64_t months = month_of(days, is_gregorian);
     return (WallTime){.year = 1970 + floor_divide(months, 12),
                       .month = floor_modulo(months, 12),
                       .day = days - first_of_month(1970, months, is_gregorian) + 1,
@@ -61,4 +74,45 @@ WallTime wall_time_of(int64_t local_millis)
 int weekday_of(int64_t local_millis)
 {
     return (int)floor_modulo(floor_divide(local_millis, MILLIS_PER_DAY) + THURSDAY, 7);
+}
+
+/* java.time's calendar is Gregorian for all time. */
+
+/* Far past its billion years, and small enough that nothing here overflows. */
+#define FARTHEST ((int64_t)1 << 48)
+
+static int64_t within_reach(Value n)
+{
+    if (as_long(n) < -FARTHEST || as_long(n) > FARTHEST)
+        THROW(ArithmeticException, "long overflow");
+    return as_long(n);
+}
+
+HOST_INTERNAL(day_of, "day-of", 3, 3, "([year month day-of-month])",
+              "Gives the days from 1970-01-01 to that date.")
+{
+    return fixnum(first_of_month(within_reach(args[0]), within_reach(args[1]) - 1, true) +
+                  within_reach(args[2]) - 1);
+}
+
+HOST_INTERNAL(date_of, "date-of", 1, 1, "([day])", "Gives [year month day-of-month day-of-year].")
+{
+    int64_t days = within_reach(args[0]), months = month_of(days, true);
+    int64_t year = 1970 + floor_divide(months, 12);
+    return VECTOR_OF(fixnum(year), fixnum(floor_modulo(months, 12) + 1),
+                     fixnum(days - first_of_month(1970, months, true) + 1),
+                     fixnum(days - first_of_month(year, 0, true) + 1));
+}
+
+HOST_INTERNAL(padded, "padded", 2, 2, "([n width])",
+              "Gives (str n), with zeros before it to fill width.")
+{
+    SCRATCH_TEXT(digits);
+    text_add_str(&digits, args[0]);
+    int64_t zeros = as_int(args[1]) - (int64_t)digits.length;
+    SCRATCH_TEXT(text);
+    for (int64_t i = 0; i < zeros; i++)
+        text_add_unit(&text, '0');
+    text_add_units(&text, digits.units, digits.length);
+    return text_to_string(&text);
 }

@@ -9,6 +9,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/digits.h"
 #include "vm/numbers/number.h"
+#include "vm/text/runs.h"
 
 #define MIME_LINE_DIGITS 76
 
@@ -184,8 +185,7 @@ METHOD(Base64_Encoder, encodeToString, 1, 1)
 {
     Items digits = encode(args[0], array_argument(BYTES, args + 1, 1));
     String *text = string_alloc(digits.count);
-    for (size_t i = 0; i < digits.count; i++)
-        text->units[i] = ((const uint8_t *)digits.start)[i];
+    widen_bytes(text->units, digits.start, digits.count);
     return (Value)text;
 }
 

@@ -227,10 +227,10 @@ TableEntry *table_nearest(const MutableTable *table, Value key, bool ascending, 
 {
     if (table->window != NULL)
         return window_nearest(table->window, key, ascending, may_equal);
-    Value from = sorted_seq_from(table->tree, sortable(table, key), ascending);
-    if (from == NIL)
+    TableEntry *entry =
+        AS(TableEntry, sorted_nearest(table->tree, sortable(table, key), ascending));
+    if (entry == NULL)
         return NULL;
-    TableEntry *entry = AS(TableEntry, entry_value(seq_first(from)));
     if (may_equal || compare_using(sorted_comparator(table->tree), key, entry->key) != 0)
         return entry;
     return ascending ? entry->later : entry->earlier;
@@ -256,7 +256,7 @@ TableEntry *table_intern(MutableTable *table, Value key)
     entry->hash = hash;
     TableEntry *later = is_sorted ? table_nearest(table, key, true, true) : NULL;
     if (is_sorted)
-        table->tree = coll_assoc(table->tree, key, (Value)entry);
+        table->tree = private_sorted_put(table->tree, key, (Value)entry);
     else
         *link_to(table->buckets, hash, NULL) = entry;
     if (is_linked(table))

@@ -11,10 +11,18 @@
   (let [best (reduce (fn [best s] (if (beats-or-ties? (count s) (count best)) s best)) sets)]
     (reduce (fn [result s] (if (identical? s best) result (f result s))) best sets)))
 
+(def ^:private removal-cost
+  "How many items of a hash set can be filtered in the time that it takes to remove one."
+  4)
+
+(defn- hash-set? [x]
+  (instance? clojure.lang.PersistentHashSet x))
+
 (defn select
   "Gives the set of those items of xset that pred accepts."
   [pred xset]
-  (reduce disj xset (remove pred xset)))
+  (or (framelet.rt/filter-hash-set pred xset)
+      (reduce disj xset (remove pred xset))))
 
 (defn union
   "Gives the set of the items that are in any of the sets."
@@ -22,7 +30,7 @@
   ([s1] s1)
   ([s1 s2]
    (let [[larger smaller] (if (>= (count s1) (count s2)) [s1 s2] [s2 s1])]
-     (reduce conj larger smaller)))
+     (if (set? larger) (into larger smaller) (reduce conj larger smaller))))
   ([s1 s2 & sets]
    (fold-from-best into >= (list* s1 s2 sets))))
 
@@ -39,7 +47,9 @@
   "Gives s1 without the items of the other sets."
   ([s1] s1)
   ([s1 s2]
-   (reduce disj s1 (if (>= (count s1) (count s2)) s2 (filter #(contains? s2 %) s1))))
+   (if (< (count s1) (* (count s2) (if (and (hash-set? s1) (hash-set? s2)) removal-cost 1)))
+     (select #(not (contains? s2 %)) s1)
+     (reduce disj s1 s2)))
   ([s1 s2 & sets]
    (reduce difference s1 (cons s2 sets))))
 

@@ -132,6 +132,9 @@ static inline const char *function_label(const Function *function)
     return function->is_top_level ? "top level" : function->name;
 }
 
+/* False for as long as no function is instrumented, so that a throw need not look for one. */
+extern bool has_instrumented_code;
+
 typedef struct Closure {
     Object header;
     Function *function;

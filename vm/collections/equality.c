@@ -1,5 +1,6 @@
 /* Equality and ordering of any values: the generic entry points, and sequential collections. */
 #include "vm/collections/internal.h"
+#include "vm/collections/vector_trie.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
@@ -9,11 +10,31 @@ bool java_equals(Value a, Value b)
 {
     if (a == b)
         return true;
-    if (a == NIL)
+    if (a == NIL || is_fixnum(a & b))
         return false;
+    if (is_string(a))
+        return is_string(b) && string_equals(a, b);
     const Ops *ops = ops_of(a);
     check_c_stack();
     return ops->equals != NULL && ops->equals(a, b);
+}
+
+typedef bool (*Sameness)(Value a, Value b);
+
+static inline bool vectors_match(Value a, Value b, Sameness same)
+{
+    int32_t count = AS(Vector, a)->count;
+    if (count != AS(Vector, b)->count)
+        return false;
+    for (int32_t start = 0; start < count; start += VECTOR_WIDTH) {
+        VectorBlock left = vector_block(a, start), right = vector_block(b, start);
+        for (int32_t i = 0; i < left.count; i++) {
+            Value x = left.items[i], y = right.items[i];
+            if (is_fixnum(x & y) ? x != y : !same(x, y))
+                return false;
+        }
+    }
+    return true;
 }
 
 bool equiv(Value a, Value b)
@@ -23,13 +44,17 @@ bool equiv(Value a, Value b)
         return flonum_value(a) == flonum_value(b);
     if (a == b)
         return true;
-    if (a == NIL || b == NIL || is_fixnum(a & b) || is_keyword(a) || is_char(a) || is_boolean(a))
+    if (is_fixnum(widened(a) & widened(b)))
+        return widened(a) == widened(b);
+    if (a == NIL || b == NIL || is_keyword(a) || is_char(a) || is_boolean(a))
         return false;
     if (is_string(a))
         return is_string(b) && string_equals(a, b);
     if (is_symbol(a) && is_symbol(b))
         return symbol_equals(a, b);
     check_c_stack();
+    if (is_plain_vector(a) && is_plain_vector(b))
+        return vectors_match(a, b, equiv);
     const Ops *ops = ops_of(a);
     /* A persistent collection decides, on whichever side it stands. */
     if (has_trait(b, TRAIT_COLL) && !has_trait(a, TRAIT_COLL) && ops_of(b)->equiv != NULL)
@@ -37,20 +62,6 @@ bool equiv(Value a, Value b)
     if (ops->equiv != NULL)
         return ops->equiv(a, b);
     return ops->equals != NULL && ops->equals(a, b);
-}
-
-typedef bool (*Sameness)(Value a, Value b);
-
-static bool vectors_match(Value a, Value b, Sameness same)
-{
-    int32_t count = AS(Vector, a)->count;
-    if (count != AS(Vector, b)->count)
-        return false;
-    for (int32_t i = 0; i < count; i++) {
-        if (!same(vector_at(a, i), vector_at(b, i)))
-            return false;
-    }
-    return true;
 }
 
 /* Moves both cursors on by many items. Gives a boolean, or NONE if there are more to compare. */
@@ -103,10 +114,19 @@ bool sequential_equals(Value self, Value other)
     return sequentials_match(self, other, java_equals);
 }
 
+static inline int compare_fixnums(Value a, Value b)
+{
+    return ((int64_t)a > (int64_t)b) - ((int64_t)a < (int64_t)b);
+}
+
 int compare_values(Value a, Value b)
 {
     if (is_fixnum(a & b))
-        return ((int64_t)a > (int64_t)b) - ((int64_t)a < (int64_t)b);
+        return compare_fixnums(a, b);
+    if (is_flonum(a) && is_flonum(b))
+        return (flonum_value(a) > flonum_value(b)) - (flonum_value(a) < flonum_value(b));
+    if (is_string(a) && is_string(b))
+        return string_compare(a, b);
     if (a == b)
         return 0;
     if (a == NIL || b == NIL)
@@ -136,11 +156,11 @@ static int ordering_of(Value result)
 int compare_using(Value comparator, Value a, Value b)
 {
     if (comparator == NIL)
-        return compare_values(a, b);
-    if (!has_trait(comparator, TRAIT_FN) && is_instance(comparator, CLS(Comparator)))
+        return is_fixnum(a & b) ? compare_fixnums(a, b) : compare_values(a, b);
+    if (!has_trait(comparator, TRAIT_FN)) {
+        expect(comparator, CLS(Comparator));
         return ordering_of(CALL_METHOD("compare", comparator, a, b));
-    if (!has_trait(comparator, TRAIT_FN))
-        throw_cast(comparator, "java.util.Comparator");
+    }
     Value result = call2(comparator, a, b);
     if (!is_boolean(result))
         return ordering_of(result);

@@ -1,5 +1,6 @@
 /* Hashing: `hash`, which is built on 32-bit MurmurHash3 with seed 0, and Java's hashCode. */
 #include "vm/collections/internal.h"
+#include "vm/numbers/number.h"
 #include "vm/observe/eras.h"
 #include "vm/seqs/endless.h"
 #include "vm/text/text.h"
@@ -72,6 +73,8 @@ int32_t java_hash_code(Value v)
 {
     if (v == NIL)
         return 0;
+    if (is_string(v))
+        return string_hash_code(v);
     const Ops *ops = ops_of(v);
     check_c_stack();
     return ops->hash_code != NULL ? ops->hash_code(v) : identity_hash(v);
@@ -79,8 +82,8 @@ int32_t java_hash_code(Value v)
 
 int32_t hash_of(Value v)
 {
-    if (is_fixnum(v))
-        return hash_long(fixnum_value(v));
+    if (is_fixnum(widened(v)))
+        return hash_long(fixnum_value(widened(v)));
     if (is_keyword(v))
         return AS(Keyword, v)->hash;
     if (is_string(v))
@@ -186,9 +189,20 @@ static int32_t collection_cached_hash(Value coll, int32_t (*compute)(Value coll)
     return self->hash;
 }
 
+/* Short vectors are common as keys. */
+static int32_t hash_items(Value coll)
+{
+    if (!is_plain_vector(coll) || AS(Vector, coll)->count > VECTOR_WIDTH)
+        return hash_ordered(coll);
+    int32_t hash = 1;
+    for (int32_t i = 0; i < AS(Vector, coll)->count; i++)
+        hash = 31 * hash + hash_of(AS(Vector, coll)->tail[i]);
+    return hash_mix_collection(hash, AS(Vector, coll)->count);
+}
+
 int32_t vector_hash(Value vector)
 {
-    return collection_cached_hash(vector, hash_ordered);
+    return collection_cached_hash(vector, hash_items);
 }
 
 int32_t map_cached_hash(Value map)

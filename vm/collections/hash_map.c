@@ -3,6 +3,8 @@
 #include "vm/collections/hash_trie.h"
 #include "vm/collections/internal.h"
 #include "vm/collections/layouts.h"
+#include "vm/exec/call.h"
+#include "vm/object/builtin.h"
 #include "vm/seqs/chunk.h"
 
 typedef struct TransientTable {
@@ -225,6 +227,42 @@ static Value hash_set_conj(Value set, Value item)
 {
     TrieEdit edit = {.key = item, .value = item, .only_adds = true};
     return table_edited(set, trie_put(AS(Table, set)->root, &edit), &edit);
+}
+
+bool private_set_add(Value *set, Value item)
+{
+    /* One that came from a file may be of another class. */
+    if (!has_class(*set, CLS(PersistentHashSet))) {
+        bool is_new = !coll_contains(*set, item);
+        *set = coll_conj(*set, item);
+        return is_new;
+    }
+    Table *table = AS(Table, *set);
+    if (table->root->owner != table)
+        table = AS(Table, table_new(class_of(*set), table->collection.count, table->root, NIL));
+    TrieEdit edit = {.key = item, .value = item, .owner = table, .only_adds = true};
+    table->root = trie_put(table->root, &edit);
+    table->collection.count += edit.count_change;
+    *set = (Value)table;
+    return edit.count_change != 0;
+}
+
+static bool is_accepted(Value item, void *pred)
+{
+    return is_truthy(call1((Value)pred, item));
+}
+
+INTERNAL(rt_filter_hash_set, "filter-hash-set", 2, 2, "([pred set])",
+         "Gives a hash set without the items that pred rejects, or nil for any other collection.")
+{
+    if (!has_class(args[1], CLS(PersistentHashSet)))
+        return NIL;
+    const Table *table = AS(Table, args[1]);
+    int32_t count = table->collection.count;
+    TrieNode *root = trie_filter(table->root, is_accepted, AS(void, args[0]), &count);
+    return count == table->collection.count
+               ? args[1]
+               : table_new(CLS(PersistentHashSet), count, root, table->collection.meta);
 }
 
 static bool hash_set_each(Value set, Visit visit, void *data)

@@ -7,16 +7,9 @@
 /* A node at this shift, where the hash is used up, is a bucket. */
 #define BUCKET_SHIFT (TRIE_LEVELS * LEVEL_BITS)
 
-/* Without a flag for the processor's instruction, the compiler's builtin is a library call. */
 static inline uint32_t count_bits(uint32_t bits)
 {
-#if defined(__x86_64__) && !defined(__POPCNT__)
-    bits -= (bits >> 1) & 0x55555555;
-    bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333);
-    return (((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101) >> 24;
-#else
     return (uint32_t)__builtin_popcount(bits);
-#endif
 }
 
 static inline uint32_t slot_bit(uint32_t hash, int shift)
@@ -273,6 +266,72 @@ TrieNode *trie_remove(TrieNode *root, TrieEdit *edit)
 {
     edit->hash = (uint32_t)hash_of(edit->key);
     return node_remove(root, 0, edit);
+}
+
+/* Filtering */
+
+typedef struct Filter {
+    Visit keeps;
+    void *data;
+    int32_t *count;
+} Filter;
+
+static bool passes(const Filter *filter, Value key)
+{
+    bool is_kept = filter->keeps(key, filter->data);
+    *filter->count -= !is_kept;
+    return is_kept;
+}
+
+static TrieNode *bucket_filter(TrieNode *bucket, const Filter *filter)
+{
+    TrieNode *result = node_new(0, 0, bucket_size(bucket), NULL);
+    for (size_t i = 0; i < bucket_size(bucket); i += 2)
+        if (passes(filter, bucket->cells[i]))
+            copy_values(result->cells + 2 * (size_t)result->entry_slots++, bucket->cells + i, 2);
+    return result;
+}
+
+/* The result may be empty or have one entry, which the node above then takes in. */
+static TrieNode *node_filter(TrieNode *node, int shift, const Filter *filter)
+{
+    if (shift == BUCKET_SHIFT)
+        return bucket_filter(node, filter);
+    int32_t count_before = *filter->count;
+    Value children[32], entries[2 * 32];
+    size_t child_count = 0, entry_cells = 0;
+    uint32_t entry_slots = 0, child_slots = 0;
+    for (uint32_t slots = node->entry_slots | node->child_slots; slots != 0; slots &= slots - 1) {
+        uint32_t bit = slots & -slots;
+        const Value *entry = NULL;
+        if (node->child_slots & bit) {
+            TrieNode *child = node_filter(child_at(node, bit), shift + LEVEL_BITS, filter);
+            if (has_one_entry(child, shift + LEVEL_BITS)) {
+                entry = child->cells;
+            } else if ((child->entry_slots | child->child_slots) != 0) {
+                children[child_count++] = (Value)child;
+                child_slots |= bit;
+            }
+        } else if (passes(filter, node->cells[entry_index(node, bit)])) {
+            entry = &node->cells[entry_index(node, bit)];
+        }
+        if (entry != NULL) {
+            copy_values(entries + entry_cells, entry, 2);
+            entry_cells += 2;
+            entry_slots |= bit;
+        }
+    }
+    if (*filter->count == count_before)
+        return node;
+    TrieNode *result = node_new(entry_slots, child_slots, child_count + entry_cells, NULL);
+    copy_values(result->cells, children, child_count);
+    copy_values(result->cells + child_count, entries, entry_cells);
+    return result;
+}
+
+TrieNode *trie_filter(TrieNode *root, Visit keeps, void *data, int32_t *count)
+{
+    return node_filter(root, 0, &(Filter){keeps, data, count});
 }
 
 /* Iteration */

@@ -34,6 +34,10 @@ const Value *trie_find(const TrieNode *root, Value key);
 /* These give the new root: the same one if nothing changed or all was done in place. */
 TrieNode *trie_put(TrieNode *root, TrieEdit *edit);
 TrieNode *trie_remove(TrieNode *root, TrieEdit *edit);
+/* The trie of the keys that `keeps` accepts, which it is asked in their order. It shares the nodes
+ * that lose nothing, and takes the number of the others from *count. */
+TrieNode *trie_filter(TrieNode *root, Visit keeps, void *data, int32_t *count);
+
 bool trie_each(const TrieNode *root, VisitEntry visit, void *data);
 
 /* A place in an iteration. It never changes, so seqs can share it. */

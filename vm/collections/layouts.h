@@ -33,6 +33,7 @@ typedef struct SortedNode {
     Value key, value;
     const struct SortedNode *child[2];
     int height;
+    const void *owner; /* the bulk edit that made it, and may change it while that lasts */
 } SortedNode;
 
 typedef struct Sorted {

@@ -23,6 +23,10 @@ Value map_new_distinct(const Value *pairs, size_t count);
 /* What a set literal makes. A repeated item throws. */
 Value set_new(const Value *items, size_t count);
 
+/* Adds an item to a hash set that nothing but *set refers to, and says whether it was new. The
+ * first call replaces the set by a copy, and later ones change that copy in place. */
+bool private_set_add(Value *set, Value item);
+
 /* A map of distinct keys and their values. An empty // after a pair keeps clang-format from
  * joining it with the next. */
 #define MAP_OF(...) map_new_distinct(VALUES_AND_COUNT(__VA_ARGS__))

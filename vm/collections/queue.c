@@ -1,5 +1,6 @@
 /* Persistent queues. Items leave from a seq and arrive in a vector, which takes the seq's place
  * when that runs out. So the seq is nil only in an empty queue. */
+#include "vm/collections/queue.h"
 #include "vm/collections/layouts.h"
 #include "vm/object/builtin.h"
 #include "vm/seqs/chunk.h"
@@ -17,6 +18,11 @@ static Value queue_new(int32_t count, Value front, Value rear, Value meta)
     queue->front = front != NIL ? front : seq_of(rear);
     queue->rear = front != NIL ? rear : vector_empty();
     return (Value)queue;
+}
+
+Value queue_of_vector(Value vector, Value meta)
+{
+    return queue_new(AS(Vector, vector)->count, NIL, vector, meta);
 }
 
 static Value queue_conj(Value queue, Value item)

@@ -6,6 +6,7 @@
 #include "vm/object/builtin.h"
 #include "vm/object/upcalls.h"
 #include "vm/seqs/chunk.h"
+#include "vm/seqs/walk.h"
 
 typedef enum Side { LOWER, HIGHER } Side;
 
@@ -16,39 +17,45 @@ static int height_of(const Node *node)
     return node == NULL ? 0 : node->height;
 }
 
-/* A node with the key and value of entry, `near` on the given side and `far` on the other. */
-static const Node *node_new(const Node *entry, Side side, const Node *near, const Node *far)
+/* A node with the key and value of entry, `near` on the given side and `far` on the other. It is
+ * entry itself if that belongs to owner, which may be NULL. */
+static inline const Node *node_new(const Node *entry, Side side, const Node *near, const Node *far,
+                                   const void *owner)
 {
-    Node *node = NEW(Node);
+    Node *node = owner != NULL && entry->owner == owner ? (Node *)entry : NEW(Node);
     node->key = entry->key;
     node->value = entry->value;
     node->child[side] = near;
     node->child[!side] = far;
     node->height = 1 + (height_of(near) > height_of(far) ? height_of(near) : height_of(far));
+    node->owner = owner;
     return node;
 }
 
 /* Like node_new, for children whose heights may differ by two. */
-static const Node *node_balanced(const Node *entry, Side side, const Node *near, const Node *far)
+static const Node *node_balanced(const Node *entry, Side side, const Node *near, const Node *far,
+                                 const void *owner)
 {
     if (height_of(far) > height_of(near) + 1)
-        return node_balanced(entry, !side, far, near);
+        return node_balanced(entry, !side, far, near, owner);
     if (near == NULL || near->height <= height_of(far) + 1)
-        return node_new(entry, side, near, far);
+        return node_new(entry, side, near, far, owner);
     const Node *outer = near->child[side], *inner = near->child[!side];
     if (inner == NULL || height_of(outer) >= inner->height)
-        return node_new(near, side, outer, node_new(entry, side, inner, far));
-    return node_new(inner, side, node_new(near, side, outer, inner->child[side]),
-                    node_new(entry, side, inner->child[!side], far));
+        return node_new(near, side, outer, node_new(entry, side, inner, far, owner), owner);
+    return node_new(inner, side, node_new(near, side, outer, inner->child[side], owner),
+                    node_new(entry, side, inner->child[!side], far, owner), owner);
 }
 
 static const Node *with_child(const Node *node, Side side, const Node *child)
 {
-    return child == node->child[side] ? node : node_balanced(node, side, child, node->child[!side]);
+    return child == node->child[side] ? node
+                                      : node_balanced(node, side, child, node->child[!side], NULL);
 }
 
 typedef struct Edit {
     Value comparator, key, value;
+    const void *owner;
     bool only_adds;
     int count_change;
 } Edit;
@@ -57,15 +64,23 @@ static const Node *node_put(const Node *node, Edit *edit)
 {
     if (node == NULL) {
         edit->count_change = 1;
-        return node_new(&(Node){.key = edit->key, .value = edit->value}, LOWER, NULL, NULL);
+        return node_new(&(Node){.key = edit->key, .value = edit->value}, LOWER, NULL, NULL,
+                        edit->owner);
     }
     int order = compare_using(edit->comparator, edit->key, node->key);
-    if (order != 0)
-        return with_child(node, order > 0, node_put(node->child[order > 0], edit));
+    if (order != 0) {
+        Side side = order > 0;
+        int height = height_of(node->child[side]);
+        const Node *child = node_put(node->child[side], edit);
+        /* A child that was changed in place may have grown. */
+        if (child == node->child[side] && child->height == height)
+            return node;
+        return node_balanced(node, side, child, node->child[!side], edit->owner);
+    }
     if (edit->only_adds || node->value == edit->value)
         return node;
     return node_new(&(Node){.key = node->key, .value = edit->value}, LOWER, node->child[LOWER],
-                    node->child[HIGHER]);
+                    node->child[HIGHER], edit->owner);
 }
 
 static const Node *without_lowest(const Node *node, const Node **lowest)
@@ -88,7 +103,7 @@ static const Node *node_remove(const Node *node, Edit *edit)
         return node->child[LOWER];
     const Node *successor;
     const Node *higher = without_lowest(node->child[HIGHER], &successor);
-    return node_balanced(successor, HIGHER, higher, node->child[LOWER]);
+    return node_balanced(successor, HIGHER, higher, node->child[LOWER], NULL);
 }
 
 static bool node_each(const Node *node, VisitEntry visit, void *data)
@@ -135,7 +150,7 @@ static const Node *node_of_run(const Value *items, size_t count, size_t stride)
     const Value *middle = items + count / 2 * stride;
     return node_new(&(Node){.key = middle[0], .value = middle[stride - 1]}, LOWER,
                     node_of_run(items, count / 2, stride),
-                    node_of_run(middle + stride, count - count / 2 - 1, stride));
+                    node_of_run(middle + stride, count - count / 2 - 1, stride), NULL);
 }
 
 Value sorted_from_ordered(Value empty, const Value *items, size_t count)
@@ -180,6 +195,57 @@ static Value sorted_add(Value set, Value item)
 {
     check_first_key(AS(Sorted, set), item);
     return sorted_edit(set, node_put, (Edit){.key = item, .value = item, .only_adds = true});
+}
+
+typedef struct Filling {
+    Sorted *sorted; /* a copy that nothing else has seen */
+    const void *owner;
+} Filling;
+
+static bool add_in_place(Value item, void *data)
+{
+    const Filling *filling = data;
+    Sorted *sorted = filling->sorted;
+    bool is_set = sorted->collection.header.cls == CLS(PersistentTreeSet);
+    if (!is_set && !has_class(item, CLS(MapEntry)) &&
+        !(is_plain_vector(item) && AS(Vector, item)->count == 2)) {
+        const Sorted *larger = AS(Sorted, map_conj((Value)sorted, item));
+        sorted->root = larger->root;
+        sorted->collection.count = larger->collection.count;
+        return true;
+    }
+    Edit edit = {.comparator = sorted->comparator,
+                 .key = is_set ? item : AS(Vector, item)->tail[0],
+                 .value = is_set ? item : AS(Vector, item)->tail[1],
+                 .owner = filling->owner,
+                 .only_adds = is_set};
+    check_first_key(sorted, edit.key);
+    sorted->root = node_put(sorted->root, &edit);
+    sorted->collection.count += edit.count_change;
+    return true;
+}
+
+Value sorted_into(Value sorted, Value *cursor)
+{
+    Sorted *result = AS(Sorted, sorted_emptied(sorted));
+    result->root = AS(Sorted, sorted)->root;
+    result->collection.count = AS(Sorted, sorted)->collection.count;
+    seq_drain_reducing(cursor, add_in_place, &(Filling){result, heap_alloc_bytes(1)});
+    return result->root == AS(Sorted, sorted)->root ? sorted : (Value)result;
+}
+
+/* A race, or code of the program's that reached the map in mid-edit, could tangle the tree. */
+Value private_sorted_put(Value map, Value key, Value value)
+{
+    Sorted *sorted = AS(Sorted, map);
+    bool runs_no_code = sorted->comparator == NIL && (!is_object(key) || is_string(key));
+    if (threads_are_running || !runs_no_code || sorted->root == NULL)
+        return sorted_assoc(map, key, value);
+    const void *owner = sorted->root->owner != NULL ? sorted->root->owner : heap_alloc_bytes(1);
+    Edit edit = {.key = key, .value = value, .owner = owner};
+    sorted->root = node_put(sorted->root, &edit);
+    sorted->collection.count += edit.count_change;
+    return map;
 }
 
 static Value sorted_remove(Value sorted, Value key)
@@ -273,6 +339,21 @@ Value sorted_seq_from(Value sorted, Value from, bool ascending)
         node = node->child[is_wanted ? earlier : !earlier];
     }
     return has_trait(sorted, TRAIT_MAP) ? (Value)stack : key_seq_new((Value)stack);
+}
+
+Value sorted_nearest(Value sorted, Value from, bool ascending)
+{
+    Side earlier = ascending ? LOWER : HIGHER;
+    Value nearest = NIL;
+    for (const Node *node = AS(Sorted, sorted)->root; node != NULL;) {
+        int order = compare_using(sorted_comparator(sorted), from, node->key);
+        if (order == 0)
+            return node->value;
+        bool is_wanted = ascending ? order < 0 : order > 0;
+        nearest = is_wanted ? node->value : nearest;
+        node = node->child[is_wanted ? earlier : !earlier];
+    }
+    return nearest;
 }
 
 static Value sorted_seq(Value sorted)

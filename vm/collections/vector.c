@@ -30,11 +30,18 @@ __attribute__((nonnull)) static inline VectorNode *trie_leaf(VectorNode *node, i
     return node;
 }
 
-static VectorNode *node_new(const Value *slots, void *owner)
+/* How many slots the root of a trie of so many items uses. */
+static inline int root_width(int32_t size)
 {
-    VectorNode *node = NEW(VectorNode);
-    if (slots != NULL)
-        copy_values(node->slots, slots, VECTOR_WIDTH);
+    return ((size - 1) >> root_shift(size)) + 1;
+}
+
+/* A node with room for width slots, of which the first `copied` are given. */
+static inline VectorNode *node_new(int width, const Value *slots, int copied, void *owner)
+{
+    VectorNode *node = heap_alloc(sizeof(VectorNode) + (size_t)width * sizeof(Value));
+    if (copied > 0)
+        copy_values(node->slots, slots, (size_t)copied);
     node->owner = owner;
     return node;
 }
@@ -43,15 +50,24 @@ static VectorNode *node_new(const Value *slots, void *owner)
 static VectorNode *editable(VectorNode *node, void *owner)
 {
     if (node == NULL)
-        return node_new(NULL, owner);
-    return owner != NULL && node->owner == owner ? node : node_new(node->slots, owner);
+        return node_new(VECTOR_WIDTH, NULL, 0, owner);
+    if (owner != NULL && node->owner == owner)
+        return node;
+    return node_new(VECTOR_WIDTH, node->slots, VECTOR_WIDTH, owner);
 }
 
-/* Stores content in the slot for index at the level of target_shift, and gives the new root. */
-static VectorNode *trie_store(VectorNode *root, int shift, int target_shift, int32_t index,
-                              Value content, void *owner)
+/* The same for a root that uses `used` slots, and is to have room for `width`. */
+static VectorNode *editable_root(VectorNode *root, int used, int width, void *owner)
 {
-    root = editable(root, owner);
+    if (owner != NULL && root->owner == owner)
+        return root;
+    return node_new(owner != NULL ? VECTOR_WIDTH : width, root->slots, used, owner);
+}
+
+/* Stores content in the slot for index at the level of target_shift. The root must be editable. */
+static VectorNode *store_below(VectorNode *root, int shift, int target_shift, int32_t index,
+                               Value content, void *owner)
+{
     VectorNode *node = root;
     for (; shift > target_shift; shift -= LEVEL_BITS) {
         Value *slot = &node->slots[(index >> shift) & SLOT_MASK];
@@ -62,20 +78,27 @@ static VectorNode *trie_store(VectorNode *root, int shift, int target_shift, int
     return root;
 }
 
+/* The same for any root of a trie of `size` items. Gives the new root. */
+static VectorNode *trie_store(VectorNode *root, int32_t size, int target_shift, int32_t index,
+                              Value content, void *owner)
+{
+    root = editable_root(root, root_width(size), root_width(size), owner);
+    return store_below(root, root_shift(size), target_shift, index, content, owner);
+}
+
 static VectorNode *trie_push(VectorNode *root, int32_t size, const Value *items, void *owner)
 {
     if (size >= INT32_MAX - 2 * VECTOR_WIDTH)
         THROW(OutOfMemoryError, "A vector cannot hold so many items");
-    VectorNode *leaf = node_new(items, owner);
+    VectorNode *leaf = node_new(VECTOR_WIDTH, items, VECTOR_WIDTH, owner);
     if (size == 0)
         return leaf;
-    int shift = root_shift(size + VECTOR_WIDTH);
-    if (shift > root_shift(size)) {
-        VectorNode *taller = node_new(NULL, owner);
-        taller->slots[0] = (Value)root;
-        root = taller;
-    }
-    return trie_store(root, shift, LEVEL_BITS, size, (Value)leaf, owner);
+    int shift = root_shift(size + VECTOR_WIDTH), width = root_width(size + VECTOR_WIDTH);
+    if (shift > root_shift(size))
+        root = node_new(owner != NULL ? VECTOR_WIDTH : width, &(Value){(Value)root}, 1, owner);
+    else
+        root = editable_root(root, root_width(size), width, owner);
+    return store_below(root, shift, LEVEL_BITS, size, (Value)leaf, owner);
 }
 
 static VectorNode *trie_drop_leaf(VectorNode *root, int32_t size, void *owner)
@@ -86,7 +109,7 @@ static VectorNode *trie_drop_leaf(VectorNode *root, int32_t size, void *owner)
     if (root_shift(remaining) < root_shift(size))
         return AS(VectorNode, root->slots[0]);
     int highest_emptied = __builtin_ctz((uint32_t)remaining) / LEVEL_BITS * LEVEL_BITS;
-    return trie_store(root, root_shift(size), highest_emptied, remaining, NIL, owner);
+    return trie_store(root, size, highest_emptied, remaining, NIL, owner);
 }
 
 /* Persistent vectors */
@@ -217,7 +240,7 @@ static Value vector_assoc(Value vector, Value key, Value item)
     if (index >= size)
         AS(Vector, copy)->tail[index - size] = item;
     else
-        AS(Vector, copy)->root = trie_store(self->root, root_shift(size), 0, index, item, NULL);
+        AS(Vector, copy)->root = trie_store(self->root, size, 0, index, item, NULL);
     return copy;
 }
 
@@ -362,7 +385,7 @@ static Value transient_assoc(Value transient, Value key, Value item)
     else if (index >= size)
         builder->tail[index - size] = item;
     else
-        builder->root = trie_store(builder->root, root_shift(size), 0, index, item, builder->owner);
+        builder->root = trie_store(builder->root, size, 0, index, item, builder->owner);
     spin_lock_leave(&cleanup);
     return transient;
 }

@@ -5,9 +5,10 @@
 #include "vm/collections/vector.h"
 #include "vm/object/class.h"
 
+/* A root that has no owner ends after the last slot that it uses. Any other node has them all. */
 typedef struct VectorNode {
-    Value slots[VECTOR_WIDTH]; /* items in a leaf, nodes above */
-    void *owner;               /* the builder that may change it in place, if that is still open */
+    void *owner;   /* the builder that may change it in place, if that is still open */
+    Value slots[]; /* items in a leaf, nodes above */
 } VectorNode;
 
 /* A leaf or the tail. Its first item has an index that VECTOR_WIDTH divides. */

@@ -1,13 +1,17 @@
 /* The functions that reduce items into a collection: into, mapv, filterv, group-by and
  * frequencies. Each builds on a transient where it can. */
+#include "vm/collections/builder.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
+#include "vm/collections/queue.h"
+#include "vm/collections/sorted.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/numbers/number.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/reduce.h"
+#include "vm/seqs/walk.h"
 
 /* A reducing function may be handed anything by a program's transducer or collection. */
 static const Ops *transient_ops(Value v)
@@ -52,9 +56,37 @@ NATIVE(into_persistent, "clojure.core/into:persistent", 1, 2)
     return argc == 1 ? args[0] : coll_conj(args[0], args[1]);
 }
 
+typedef struct Mapping {
+    Value fn; /* NONE for the items themselves */
+    VectorBuilder builder;
+} Mapping;
+
+static bool add_mapped(Value item, void *data)
+{
+    Mapping *mapping = data;
+    return vector_builder_add(mapping->fn == NONE ? item : call1(mapping->fn, item),
+                              &mapping->builder);
+}
+
+/* For a collection that is reduced plainly, which needs no transient. */
+static Value map_to_vector(Value fn, Value *cursor)
+{
+    Mapping mapping = {.fn = fn};
+    seq_drain_reducing(cursor, add_mapped, &mapping);
+    return vector_builder_finish(&mapping.builder);
+}
+
 /* xform is NONE if there is none. */
 static Value into(Value target, Value xform, Value *cursor)
 {
+    if (xform == NONE && is_reduced_plainly(*cursor)) {
+        if (has_class(target, CLS(PersistentTreeMap)) || has_class(target, CLS(PersistentTreeSet)))
+            return sorted_into(target, cursor);
+        if (has_class(target, CLS(PersistentQueue)) && coll_count(target) == 0)
+            return queue_of_vector(map_to_vector(NONE, cursor), meta_of(target));
+        if (target == vector_empty())
+            return map_to_vector(NONE, cursor);
+    }
     bool is_editable = ops_of(target)->transient != NULL;
     Value meta = is_editable ? meta_of(target) : NIL;
     Value step = native_closure_new(is_editable ? &into_transient : &into_persistent, 1, &meta);
@@ -93,6 +125,8 @@ NATIVE(mapv_step, "clojure.core/mapv:step", 2, 2)
 BUILTIN(core_mapv, "mapv", 2, VARIADIC, "([f coll] [f c1 c2] [f c1 c2 c3] [f c1 c2 c3 & colls])",
         "Like `map`, but works at once and gives a vector.")
 {
+    if (argc == 2 && is_reduced_plainly(args[1]))
+        return map_to_vector(args[0], &args[1]);
     if (argc == 2)
         return gather(vector_empty(), &mapv_step, args[0], &args[1]);
     args[0] = map_lazily(args, argc);

@@ -158,21 +158,18 @@ LAZY_STEP(distinct_step, "clojure.core/distinct:lazy", 2)
     if (cursor_seq(&args[1]) == NIL)
         return NIL;
     Value item = cell_first(args[1]);
-    if (!coll_contains(args[0], item))
-        return cons_new(item,
-                        LAZY_REST(distinct_step, coll_conj(args[0], item), cell_rest(args[1])));
-    args[1] = cell_rest(args[1]);
+    Value rest = cell_rest(args[1]);
+    if (private_set_add(&args[0], item))
+        return cons_new(item, LAZY_REST(distinct_step, args[0], rest));
+    args[1] = rest;
     return STEP_AGAIN;
 }
 
 STAGE(distinct_stage, "clojure.core/distinct:stage")
 {
     Stage *stage = stage_of(args);
-    if (argc == 2) {
-        if (coll_contains(stage->state, args[1]))
-            return args[0];
-        stage->state = coll_conj(stage->state, args[1]);
-    }
+    if (argc == 2 && !private_set_add(&stage->state, args[1]))
+        return args[0];
     return stage_pass(args, argc);
 }
 

@@ -16,6 +16,8 @@ CLASS(AFunction, "clojure.lang.AFunction",
       "java.io.Serializable");
 CLASS(RestFn, "clojure.lang.RestFn", "clojure.lang.AFunction");
 
+bool has_instrumented_code;
+
 static size_t closure_size(const Function *function)
 {
     return sizeof(Closure) +
@@ -32,6 +34,8 @@ Closure *closure_new(Function *function)
 void function_add_arity(Function *function, Proto *proto)
 {
     proto->function = function;
+    if (function->is_instrumented)
+        has_instrumented_code = true;
     function->arities[function->arity_count++] = proto;
     if (!proto->is_variadic && proto->param_count < DIRECT_ARITIES)
         function->direct[proto->param_count] = proto;

@@ -16,8 +16,9 @@
 #define CHECKPOINT_STEPS 1024
 #define NO_DEADLINE INT64_MAX
 
-/* Small objects of two pools never share a block of the heap: see link_alloc. */
-typedef enum Pool { POOL_GENERAL, POOL_LINKS, POOL_COUNT } Pool;
+/* Small objects of two pools never share a block of the heap: see link_alloc. Those of
+ * POOL_BYTES are neither zeroed nor scanned. */
+typedef enum Pool { POOL_GENERAL, POOL_LINKS, POOL_BYTES, POOL_COUNT } Pool;
 
 /* The record of one call of compiled code. Where C calls into the VM, a boundary record with no
  * proto stands between the two. */

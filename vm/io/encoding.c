@@ -9,6 +9,7 @@
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/object/upcalls.h"
+#include "vm/text/runs.h"
 
 #define REPLACEMENT 0xfffd
 #define LONGEST_SEQUENCE 8
@@ -84,14 +85,29 @@ static void advance(Conversion *conversion, size_t size)
     conversion->in_left -= size;
 }
 
+static void copy_ascii(Conversion *conversion)
+{
+    const uint8_t *bytes = (const uint8_t *)conversion->in;
+    size_t room = conversion->out_left / UNITS;
+    size_t count = ascii_bytes_at(bytes, conversion->in_left < room ? conversion->in_left : room);
+    widen_bytes((uint16_t *)conversion->out, bytes, count);
+    conversion->out += count * UNITS;
+    conversion->out_left -= count * UNITS;
+    advance(conversion, count);
+}
+
 /* Each decoder stops before a sequence that is cut short, or when the room is used up. */
 static void decode_utf8(Conversion *conversion)
 {
     const int incomplete = -2;
     while (conversion->in_left > 0 && conversion->out_left >= 2 * sizeof(uint16_t)) {
         const uint8_t *bytes = (const uint8_t *)conversion->in;
-        ucs4_t code_point = bytes[0];
-        int size = code_point < 0x80 ? 1 : u8_mbtoucr(&code_point, bytes, conversion->in_left);
+        if (bytes[0] < 0x80) {
+            copy_ascii(conversion);
+            continue;
+        }
+        ucs4_t code_point;
+        int size = u8_mbtoucr(&code_point, bytes, conversion->in_left);
         if (size == incomplete)
             return;
         if (size < 0)
@@ -227,6 +243,10 @@ static size_t write_encoding(Stream *stream, const void *items, size_t count)
     size_t size = coder->owes_byte_order_mark ? encode(coder, BYTE_ORDER_MARK, bytes) : 0;
     coder->owes_byte_order_mark = false;
     size_t taken = 0;
+    if (coder->converter == NULL && coder->held_surrogate == 0) {
+        size = taken = ascii_units_at(units, count < ENCODING_BATCH ? count : ENCODING_BATCH);
+        narrow_units(bytes, units, taken);
+    }
     while (taken < count && size < ENCODING_BATCH)
         size += encode_unit(coder, units[taken++], bytes + size);
     output_write(stream->inner, BYTES, bytes, size);

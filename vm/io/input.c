@@ -180,9 +180,20 @@ size_t input_available(Value input, Width width)
     return width == BYTES ? (size_t)as_int(answer) : is_truthy(answer);
 }
 
+/* A guess at how many items are to come. It calls none of a program's own methods. */
+static size_t expected_count(Value input, Width width)
+{
+    for (Value link = input; link != NIL; link = AS(Stream, link)->inner)
+        if (has_defined_class(link) || stream_of(link, CLS(Closeable)) == NULL)
+            return 0;
+    return input_available(input, width);
+}
+
 Items input_read_fully(Value input, Width width, size_t most)
 {
     Stream store = {.width = width};
+    if (most == SIZE_MAX)
+        stream_reserve(&store, expected_count(input, width) + STREAM_BUFFER_ITEMS);
     size_t count;
     do {
         stream_reserve(&store,

@@ -5,6 +5,7 @@
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "vm/exec/error.h"
@@ -26,6 +27,8 @@
 /* A sweep visits every call, so a deep stack is swept less often. */
 #define SWEEP_BYTES ((int64_t)MEGABYTE)
 #define SWEEP_BYTES_PER_CALL 2048
+#define HUGE_PAGES_FROM_BYTES (24 * MEGABYTE)
+#define CACHE_LINE_BYTES 64
 #define REFILL_BYTES 4096
 #define THREAD_RECORD_ROOM (MEGABYTE / 4)
 
@@ -34,6 +37,7 @@ static int link_kind;
 static size_t live_bytes, longer_interval;
 static bool is_under_pressure, is_pressure_news;
 static void *volatile reserve[RESERVE_PIECES];
+static size_t heap_bytes, unadvised_bytes; /* the second is growth that awaits huge pages */
 static bool is_cap_lifted;
 static pthread_mutex_t lifted_cap_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -89,6 +93,13 @@ static void on_collection_event(GC_EventType event)
         soft_release_all();
 }
 
+/* A small heap keeps small pages, since much of a huge one might go unused. */
+static void on_heap_growth(GC_word size)
+{
+    unadvised_bytes = size > HUGE_PAGES_FROM_BYTES ? size - heap_bytes : 0;
+    heap_bytes = size;
+}
+
 void heap_start(size_t max_heap, Thread *const *threads)
 {
     cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
@@ -103,6 +114,8 @@ void heap_start(size_t max_heap, Thread *const *threads)
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
     GC_expand_hp(bytes_between_collections() + RESERVE_BYTES);
+    heap_bytes = GC_get_heap_size();
+    GC_set_on_heap_resize(on_heap_growth);
     /* As one piece, it touches fewer pages at start-up. */
     reserve[RESERVE_PIECES - 1] = GC_malloc_atomic(RESERVE_BYTES);
 }
@@ -249,9 +262,20 @@ static NOINLINE void *retry_allocation(void *(*allocate)(size_t), size_t size)
     return memory;
 }
 
+/* The collector does not say where it has grown. But it grows to serve an allocation, and serves
+ * that from the start of the new part. A wrong guess changes only the size of some pages. */
+static NOINLINE void ask_for_huge_pages(void *first_object)
+{
+    size_t size = __atomic_exchange_n(&unadvised_bytes, 0, __ATOMIC_RELAXED);
+    uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    madvise((void *)((uintptr_t)first_object / page * page), size, MADV_HUGEPAGE);
+}
+
 static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
 {
     void *memory = allocate_under_cap(allocate, size);
+    if (unlikely(unadvised_bytes != 0) && memory != NULL)
+        ask_for_huge_pages(memory);
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
 }
 
@@ -262,11 +286,31 @@ static void *allocate_many_links(size_t size)
     return list;
 }
 
+/* Nothing but the thread's list keeps these alive, so the collector stores them there itself. */
+static void *allocate_many_bytes(size_t size)
+{
+    void **list = &this_thread->free_lists[POOL_BYTES][granules_for(size)];
+    GC_generic_malloc_many(size, GC_I_PTRFREE, list);
+    return *list;
+}
+
+/* Blocks are mostly handed out in order, so the next one is fetched while this one is used up. */
+static void prefetch_next_block(const void *cell)
+{
+    const char *next = (const char *)((uintptr_t)cell | (HEAP_BLOCK_BYTES - 1)) + 1;
+    for (int offset = 0; offset < HEAP_BLOCK_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(next + offset, 1, 2);
+}
+
 void *heap_refill(Pool pool, size_t granules)
 {
+    static void *(*const allocate_many[])(size_t) = {[POOL_GENERAL] = GC_malloc_many,
+                                                     [POOL_LINKS] = allocate_many_links,
+                                                     [POOL_BYTES] = allocate_many_bytes};
     account(REFILL_BYTES);
-    return allocate_or_throw(pool == POOL_LINKS ? allocate_many_links : GC_malloc_many,
-                             granules * GRANULE_BYTES);
+    void *cells = allocate_or_throw(allocate_many[pool], granules * GRANULE_BYTES);
+    prefetch_next_block(cells);
+    return cells;
 }
 
 void *heap_alloc_quietly(size_t size)
@@ -294,7 +338,7 @@ void *heap_alloc_large(size_t size)
     return allocate_or_throw(GC_malloc, size);
 }
 
-void *heap_alloc_bytes(size_t size)
+void *heap_alloc_large_bytes(size_t size)
 {
     account(size);
     return allocate_or_throw(GC_malloc_atomic, size);

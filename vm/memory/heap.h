@@ -36,20 +36,23 @@ static inline size_t granules_for(size_t size)
 
 void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
+void *heap_alloc_large_bytes(size_t size);
 
 static inline void *pool_alloc(Pool pool, size_t size)
 {
-#if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
-    return heap_alloc_large(size); /* which learns the exact size: tests/sturdy/checked_heap.c */
-#endif
     size_t granules = granules_for(size);
+#if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
+    granules = 0; /* so that tests/sturdy/checked_heap.c learns the exact size */
+#endif
     if (unlikely(granules - 1 >= SMALL_GRANULES))
-        return heap_alloc_large(size);
+        return pool == POOL_BYTES ? heap_alloc_large_bytes(size) : heap_alloc_large(size);
     void **list = &this_thread->free_lists[pool][granules];
     void **cell = *list;
     if (unlikely(cell == NULL))
         cell = heap_refill(pool, granules);
     *list = *cell;
+    if (pool == POOL_BYTES) /* a collection may walk the list at any moment: see roots.c */
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
     *cell = NULL;
     return cell;
 }
@@ -64,7 +67,11 @@ static inline void *heap_alloc(size_t size)
 void *heap_alloc_quietly(size_t size);
 
 /* Memory that is neither zeroed nor scanned: text, digits, primitive arrays. */
-void *heap_alloc_bytes(size_t size);
+static inline void *heap_alloc_bytes(size_t size)
+{
+    return pool_alloc(POOL_BYTES, size);
+}
+
 /* A copy of a C string. */
 char *heap_strdup(const char *text);
 

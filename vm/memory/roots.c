@@ -18,10 +18,20 @@ static Value *end_of_registers_in_use(const Thread *thread)
     return thread == this_thread ? thread->top : thread->top + NATIVE_REGISTERS;
 }
 
+/* These objects are not scanned, so the links of their free lists keep nothing alive. */
+static void mark_free_bytes(const Thread *thread)
+{
+    for (int granules = 1; granules <= SMALL_GRANULES; granules++)
+        for (void **cell = thread->free_lists[POOL_BYTES][granules]; cell != NULL; cell = *cell)
+            GC_set_mark_bit(cell);
+}
+
 static void push_registers(void)
 {
-    for (const Thread *thread = *all_threads; thread != NULL; thread = thread->next)
+    for (const Thread *thread = *all_threads; thread != NULL; thread = thread->next) {
         GC_push_all(thread->registers, end_of_registers_in_use(thread));
+        mark_free_bytes(thread);
+    }
     push_c_stacks();
 }
 

@@ -25,6 +25,7 @@ static _Noreturn void throw_long_overflow(void)
 
 static inline int64_t long_of(Value v)
 {
+    v = widened(v);
     return is_fixnum(v) ? fixnum_value(v) : number_long_value(v);
 }
 
@@ -292,7 +293,7 @@ static const Arithmetic arithmetic[] = {
 
 static inline NumberKind kind_of(Value v)
 {
-    return is_fixnum(v) ? NUMBER_LONG : is_flonum(v) ? NUMBER_DOUBLE : number_kind(v);
+    return is_fixnum(widened(v)) ? NUMBER_LONG : is_flonum(v) ? NUMBER_DOUBLE : number_kind(v);
 }
 
 static inline NumberKind common_kind(Value a, Value b)

@@ -88,7 +88,11 @@ Value big_as_class(Big big, Class *cls)
 Big big_from_long(int64_t n)
 {
     mp_limb_t magnitude = n < 0 ? -(mp_limb_t)n : (mp_limb_t)n;
-    return big_new(CLS(BigInt), &magnitude, (n > 0) - (n < 0));
+    BigObject *big = heap_alloc_bytes(sizeof(BigObject) + sizeof magnitude);
+    big->header.cls = CLS(BigInt);
+    big->size = (n > 0) - (n < 0);
+    big->limbs[0] = magnitude;
+    return big;
 }
 
 static bool is_digit_of(char c, int radix)
@@ -120,9 +124,16 @@ char *big_to_c(Big big, int radix)
     return mpz_get_str(heap_alloc_bytes(mpz_sizeinbase(MPZ(big), radix) + 2), radix, MPZ(big));
 }
 
+/* Amounts of money are nearly always this small, and then need no call of GMP. Two of them can be
+ * added or divided as longs. */
+static inline bool is_small(Big big)
+{
+    return big->size == 0 || (labs(big->size) == 1 && big->limbs[0] <= FIXNUM_MAX);
+}
+
 bool big_fits_long(Big big)
 {
-    return mpz_fits_slong_p(MPZ(big));
+    return is_small(big) || mpz_fits_slong_p(MPZ(big));
 }
 
 int64_t big_low_bits(Big big)
@@ -200,27 +211,39 @@ Big big_abs(Big big)
 
 Big big_add(Big a, Big b)
 {
+    if (is_small(a) && is_small(b))
+        return big_from_long(big_low_bits(a) + big_low_bits(b));
     return big_apply(mpz_add, a, b);
 }
 
 Big big_subtract(Big a, Big b)
 {
+    if (is_small(a) && is_small(b))
+        return big_from_long(big_low_bits(a) - big_low_bits(b));
     return big_apply(mpz_sub, a, b);
 }
 
 Big big_multiply(Big a, Big b)
 {
+    int64_t product;
+    if (is_small(a) && is_small(b) &&
+        !__builtin_mul_overflow(big_low_bits(a), big_low_bits(b), &product))
+        return big_from_long(product);
     big_check_bits((double)(big_bit_length(a) + big_bit_length(b)));
     return big_apply(mpz_mul, a, b);
 }
 
 Big big_quotient(Big a, Big b)
 {
+    if (is_small(a) && is_small(b))
+        return big_from_long(big_low_bits(a) / big_low_bits(b));
     return big_apply(mpz_tdiv_q, a, b);
 }
 
 Big big_remainder(Big a, Big b)
 {
+    if (is_small(a) && is_small(b))
+        return big_from_long(big_low_bits(a) % big_low_bits(b));
     return big_apply(mpz_tdiv_r, a, b);
 }
 

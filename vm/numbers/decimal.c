@@ -92,7 +92,7 @@ static Big divide_rounding(Big a, Big b, Rounding rounding)
     if (big_sign(remainder) == 0)
         return quotient;
     int sign = big_sign(a) * big_sign(b);
-    int half_order = mpz_cmpabs(MPZ(big_shift_left(remainder, 1)), MPZ(b));
+    int half_order = mpz_cmpabs(MPZ(big_add(remainder, remainder)), MPZ(b));
     return rounds_away(rounding, sign, half_order, big_is_odd(quotient))
                ? big_add(quotient, big_from_long(sign))
                : quotient;

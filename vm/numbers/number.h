@@ -49,6 +49,19 @@ static inline bool is_number(Value v)
     return (v & 3) != 0 || has_trait(v, TRAIT_NUMBER);
 }
 
+/* An Integer, a Short or a Byte. */
+static inline bool is_narrow_integer(Value v)
+{
+    return is_immediate(v, IMMEDIATE_INTEGER) || is_immediate(v, IMMEDIATE_BYTE) ||
+           is_immediate(v, IMMEDIATE_SHORT);
+}
+
+/* The Long that is = to one of those three, or else v itself. */
+static inline Value widened(Value v)
+{
+    return is_narrow_integer(v) ? fixnum(immediate_payload(v)) : v;
+}
+
 bool is_fixed_integer(Value v); /* int?: Long, Integer, Short or Byte */
 bool is_integer(Value v);       /* integer?: those, BigInt and BigInteger */
 bool is_floating(Value v);      /* float?: Double or Float */

@@ -66,12 +66,6 @@ Value big_to_smallest(Big big)
     return big_fits_long(big) ? long_new(big_low_bits(big)) : big_as_class(big, CLS(BigInt));
 }
 
-static bool is_narrow_integer(Value v)
-{
-    return is_immediate(v, IMMEDIATE_INTEGER) || is_immediate(v, IMMEDIATE_BYTE) ||
-           is_immediate(v, IMMEDIATE_SHORT);
-}
-
 bool is_fixed_integer(Value v)
 {
     return is_long(v) || is_narrow_integer(v);
@@ -248,6 +242,8 @@ static _Noreturn void throw_out_of_range(const char *type, Value v)
 
 int64_t as_long_slow(Value v)
 {
+    if (is_narrow_integer(v))
+        return immediate_payload(v);
     if (is_char(v))
         return char_value(v);
     if (!is_number(v))

@@ -220,10 +220,41 @@ INTERNAL(rt_extend_host_class, "extend-host-class", 4, 4, "([class methods stati
     return define_members(class_argument(args[0]), args + 1);
 }
 
+/* The library spells these names as literals, so the string itself serves as the key. */
+static Class *host_class_by_literal(Value name)
+{
+    typedef struct Known {
+        Value name;
+        Class *cls;
+    } Known;
+    static const Known *cache[64];
+    const Known **slot =
+        &cache[(uint32_t)string_hash_code((Value)as_string(name)) % COUNT_OF(cache)];
+    const Known *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (known != NULL && known->name == name)
+        return known->cls;
+    Known *found = NEW(Known);
+    *found = (Known){name, host_class(string_to_c(name))};
+    __atomic_store_n(slot, found, __ATOMIC_RELEASE);
+    return found->cls;
+}
+
+INTERNAL(rt_host_class, "host-class", 1, 1, "([class-name])", "Gives the host class of that name.")
+{
+    return (Value)host_class_by_literal(args[0]);
+}
+
+INTERNAL(rt_has_class_named, "has-class-named?", 2, 2, "([class-name x])",
+         "Whether that is the name of x's own class. It loads no class.")
+{
+    Value name = (Value)as_string(args[0]);
+    return boolean(args[1] != NIL && string_equals_c(name, class_of(args[1])->name));
+}
+
 INTERNAL(rt_host_instance, "host-instance", 2, 2, "([class-name state])",
          "Makes an instance of a class that define-host-class made.")
 {
-    Class *cls = host_class(string_to_c(args[0]));
+    Class *cls = host_class_by_literal(args[0]);
     const Type *type = (const Type *)cls;
     if ((cls->flags & CLASS_DEFINED) == 0 || type->kind != TYPE_DEFTYPE || type->field_count != 1)
         THROW(IllegalArgumentException, "%s is not a class of the library", cls->name);

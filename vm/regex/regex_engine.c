@@ -1,7 +1,7 @@
 /* Running a translated regex on PCRE2 and its JIT.
  *
  * PCRE2's memory is outside the collector's: a finalizer frees compiled code, and what a match
- * needs is freed before anything can throw. */
+ * needs is the thread's own, or is freed before anything can throw. */
 #include "vm/regex/regex_engine.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 16
@@ -10,6 +10,7 @@
 #include "vm/exec/error.h"
 #include "vm/memory/collector.h"
 
+#define KEPT_GROUPS 32
 #define CACHE_SIZE 256
 /* The collector cannot see what compiled code weighs, so this many ask it to run. */
 #define CODES_PER_COLLECTION 8192
@@ -18,6 +19,7 @@
 
 typedef struct RegexCode {
     pcre2_code *code;
+    bool is_native; /* else PCRE2 interprets it */
 } RegexCode;
 
 Regex *regex_for(Value source, int flags)
@@ -87,9 +89,8 @@ static void ensure_code(Regex *regex, int index)
     RegexCode *code = heap_alloc_bytes(sizeof(RegexCode));
     code->code = compile_variant(regex, index);
     collector_on_death(code, free_code);
-    /* If this fails, PCRE2 interprets the pattern. */
-    pcre2_jit_compile(code->code,
-                      index == MATCH_PREFIX_OF_PART ? PCRE2_JIT_PARTIAL_HARD : PCRE2_JIT_COMPLETE);
+    uint32_t kind = index == MATCH_PREFIX_OF_PART ? PCRE2_JIT_PARTIAL_HARD : PCRE2_JIT_COMPLETE;
+    code->is_native = pcre2_jit_compile(code->code, kind) == 0;
     RegexCode *none = NULL;
     __atomic_compare_exchange_n(&regex->codes[index], &none, code, false, __ATOMIC_RELEASE,
                                 __ATOMIC_ACQUIRE);
@@ -148,25 +149,54 @@ static int match_with_context(Attempt *attempt, const pcre2_code *code, uint32_t
     return result;
 }
 
+static pthread_key_t kept_match_data;
+
+static void free_match_data(void *data)
+{
+    pcre2_match_data_free(data);
+}
+
+static void make_match_data_key(void)
+{
+    pthread_key_create(&kept_match_data, free_match_data);
+}
+
+/* Each thread keeps one of these for its plain matches, which never nest. It may be NULL. */
+static pcre2_match_data *own_match_data(void)
+{
+    static _Thread_local pcre2_match_data *data;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (likely(data != NULL))
+        return data;
+    pthread_once(&once, make_match_data_key);
+    data = pcre2_match_data_create(KEPT_GROUPS, NULL);
+    pthread_setspecific(kept_match_data, data);
+    return data;
+}
+
 /* Gives PCRE2's result, and throws nothing. */
 static int run_attempt(Attempt *attempt, int32_t *bounds)
 {
     const Translation *translation = &attempt->regex->translation;
-    const pcre2_code *code = attempt->regex->codes[attempt->code_index]->code;
-    pcre2_match_data *data = pcre2_match_data_create_from_pattern(code, NULL);
+    const RegexCode *code = attempt->regex->codes[attempt->code_index];
+    bool is_plain = code->is_native && translation->lookbehinds.count == 0 &&
+                    translation->group_count < KEPT_GROUPS && !attempt->has_large_stack &&
+                    attempt->step_limit == FIRST_STEP_LIMIT;
+    pcre2_match_data *data =
+        is_plain ? own_match_data() : pcre2_match_data_create_from_pattern(code->code, NULL);
     if (data == NULL)
         return PCRE2_ERROR_NOMEMORY;
     uint32_t options = attempt->code_index == MATCH_PREFIX_OF_PART ? PCRE2_PARTIAL_HARD : 0;
-    bool is_plain = translation->lookbehinds.count == 0 && !attempt->has_large_stack &&
-                    attempt->step_limit == FIRST_STEP_LIMIT;
-    int result = is_plain ? pcre2_match(code, attempt->subject.at, (size_t)attempt->subject.length,
-                                        attempt->from, options, data, NULL)
-                          : match_with_context(attempt, code, options, data);
+    Units subject = attempt->subject;
+    int result = is_plain ? pcre2_jit_match(code->code, subject.at, (size_t)subject.length,
+                                            attempt->from, options, data, NULL)
+                          : match_with_context(attempt, code->code, options, data);
     const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(data);
     if (result > 0 && bounds != NULL)
         for (int i = 0; i < 2 * (translation->group_count + 1); i++)
             bounds[i] = i < 2 * result && offsets[i] != PCRE2_UNSET ? (int32_t)offsets[i] : -1;
-    pcre2_match_data_free(data);
+    if (!is_plain)
+        pcre2_match_data_free(data);
     return result;
 }
 

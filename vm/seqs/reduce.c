@@ -96,6 +96,11 @@ static NOINLINE Value own_reducer_of(Value coll, bool has_initial)
     return reduce_method_of(coll, has_initial);
 }
 
+bool is_reduced_plainly(Value coll)
+{
+    return own_reducer_of(coll, true) == NIL;
+}
+
 static Value call_own_reducer(Value reducer, Value fn, Value initial, Value *cursor)
 {
     if (initial == NONE)

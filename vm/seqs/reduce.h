@@ -42,6 +42,8 @@ static inline Value ensure_reduced(Value v)
 
 /* Like seq_reduce, for use inside another reduction: if fn stops it, the result stays reduced. */
 Value reduce_nested(Value fn, Value initial, Value *cursor);
+/* Whether reduce would walk the items of coll, and run no code of the program's to do so. */
+bool is_reduced_plainly(Value coll);
 /* seq_reduce without regard to how a program's type or protocol extension would do it. */
 Value reduce_items(Value fn, Value initial, Value *cursor);
 /* The function of (coll fn initial) through which IKVReduce reduces coll, or nil. */

@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include "vm/exec/error.h"
+#include "vm/text/runs.h"
 #include "vm/text/strings.h"
 
 bool units_occur_at(Units haystack, Units needle, int64_t offset)
@@ -21,9 +22,12 @@ int32_t units_index_of(Units haystack, Units needle, int64_t from)
         from = 0;
     if (needle.length == 0)
         return from < haystack.length ? (int32_t)from : haystack.length;
-    for (int64_t i = from; i <= haystack.length - needle.length; i++)
-        if (haystack.at[i] == needle.at[0] && units_occur_at(haystack, needle, i))
+    int64_t limit = haystack.length - needle.length + 1;
+    for (int64_t i = from; i < limit; i++) {
+        i += (int64_t)find_unit(haystack.at + i, (size_t)(limit - i), needle.at[0]);
+        if (i < limit && (needle.length == 1 || units_occur_at(haystack, needle, i)))
             return (int32_t)i;
+    }
     return NOT_FOUND;
 }
 
@@ -135,14 +139,6 @@ typedef struct CaseMapping {
                          uint16_t *result, size_t *result_length);
 } CaseMapping;
 
-static bool is_all_ascii(Units units)
-{
-    uint16_t bits = 0;
-    for (int32_t i = 0; i < units.length; i++)
-        bits |= units.at[i];
-    return bits < 0x80;
-}
-
 static Value map_ascii_case(Units units, uint16_t first_letter)
 {
     String *result = string_alloc((size_t)units.length);
@@ -167,7 +163,7 @@ static void add_mapped_case(Text *text, const uint16_t *units, size_t length, Ca
 static Value map_case(Value string, CaseMapping mapping, const char *language)
 {
     Units units = string_units(string);
-    if (language == NULL && is_all_ascii(units))
+    if (language == NULL && ascii_units_at(units.at, (size_t)units.length) == (size_t)units.length)
         return map_ascii_case(units, mapping.first_letter);
     SCRATCH_TEXT(text);
     const uint16_t *at = units.at, *end = at + units.length;

@@ -78,18 +78,29 @@ void text_add_string(Text *text, Value string)
     text_add_units(text, units.at, (size_t)units.length);
 }
 
+static int digit_count(uint64_t n)
+{
+    int count = 1;
+    for (; n >= 10000; n /= 10000)
+        count += 4;
+    return count + (n >= 10) + (n >= 100) + (n >= 1000);
+}
+
 void text_add_integer(Text *text, int64_t n)
 {
-    uint16_t digits[20];
-    size_t start = COUNT_OF(digits);
     uint64_t magnitude = n < 0 ? -(uint64_t)n : (uint64_t)n;
-    do {
-        digits[--start] = (uint16_t)('0' + magnitude % 10);
-        magnitude /= 10;
-    } while (magnitude != 0);
-    if (n < 0)
-        digits[--start] = '-';
-    text_add_units(text, digits + start, COUNT_OF(digits) - start);
+    size_t length = (size_t)digit_count(magnitude) + (n < 0);
+    uint16_t *start = text_reserve(text, length), *at = start + length;
+    text->length += length;
+    *start = '-';
+    for (; magnitude >= 100; magnitude /= 100) {
+        unsigned pair = magnitude % 100;
+        *--at = (uint16_t)('0' + pair % 10);
+        *--at = (uint16_t)('0' + pair / 10);
+    }
+    *--at = (uint16_t)('0' + (unsigned)magnitude % 10);
+    if (magnitude >= 10)
+        *--at = (uint16_t)('0' + (unsigned)magnitude / 10);
 }
 
 Value text_to_string(const Text *text)

@@ -8,17 +8,15 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
+#include "vm/text/runs.h"
 #include "vm/text/strings.h"
-
-/* Up to this size, the speed of the thread's free lists outweighs having the units scanned. */
-#define SMALL_STRING_BYTES 48
 
 String *string_alloc(size_t length)
 {
     if (unlikely(length > INT32_MAX))
         THROW(OutOfMemoryError, "Required length exceeds implementation limit");
     size_t size = sizeof(String) + length * sizeof(uint16_t);
-    String *string = size <= SMALL_STRING_BYTES ? heap_alloc(size) : heap_alloc_bytes(size);
+    String *string = heap_alloc_bytes(size);
     string->header.cls = CLS(String);
     string->length = (int32_t)length;
     string->hash = 0;
@@ -33,21 +31,12 @@ Value string_new(const uint16_t *units, size_t length)
     return (Value)string;
 }
 
-static bool is_ascii(const uint8_t *bytes, size_t size)
-{
-    uint8_t bits = 0;
-    for (size_t i = 0; i < size; i++)
-        bits |= bytes[i];
-    return bits < 0x80;
-}
-
 Value string_from_utf8(const char *bytes, size_t size)
 {
     const uint8_t *utf8 = (const uint8_t *)bytes;
-    if (is_ascii(utf8, size)) {
+    if (ascii_bytes_at(utf8, size) == size) {
         String *string = string_alloc(size);
-        for (size_t i = 0; i < size; i++)
-            string->units[i] = utf8[i];
+        widen_bytes(string->units, utf8, size);
         return (Value)string;
     }
     SCRATCH_TEXT(text);
@@ -65,20 +54,15 @@ Value string_from_c(const char *text)
     return string_from_utf8(text, strlen(text));
 }
 
-static size_t utf8_size_bound(Units units)
-{
-    size_t size = 0;
-    for (int32_t i = 0; i < units.length; i++)
-        size += units.at[i] < 0x80 ? 1 : 3;
-    return size;
-}
-
 char *string_to_utf8(Value string, size_t *size)
 {
     Units units = string_units(string);
-    uint8_t *bytes = heap_alloc_bytes(utf8_size_bound(units) + 1);
-    size_t used = 0;
-    for (int32_t i = 0; i < units.length;) {
+    size_t used = ascii_units_at(units.at, (size_t)units.length), bound = used;
+    for (int32_t i = (int32_t)used; i < units.length; i++)
+        bound += units.at[i] < 0x80 ? 1 : 3;
+    uint8_t *bytes = heap_alloc_bytes(bound + 1);
+    narrow_units(bytes, units.at, used);
+    for (int32_t i = (int32_t)used; i < units.length;) {
         uint32_t code_point = code_point_at(units, i);
         i += code_point_width(code_point);
         int width = u8_uctomb(bytes + used, code_point, 4);

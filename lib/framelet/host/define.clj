@@ -49,7 +49,7 @@
   nil)
 
 (defn is-a? [class-name x]
-  (and (some? x) (= class-name (.getName (class x)))))
+  (framelet.rt/has-class-named? class-name x))
 
 (def constant
   "The one instance of an enum class that has this name for its state."

@@ -6,8 +6,11 @@
             UTFDataFormatException]))
 
 (defn- write-number [out size n]
-  (.write out (byte-array (for [shift (range (* 8 (dec size)) -1 -8)]
-                            (unchecked-byte (bit-shift-right (long n) shift))))))
+  (let [content (byte-array size)
+        bits (long n)]
+    (dotimes [i size]
+      (aset content i (unchecked-byte (bit-shift-right bits (* 8 (- size i 1))))))
+    (.write out content)))
 
 (defn- read-bytes [in size]
   (let [content (byte-array size)]
@@ -18,7 +21,8 @@
         content))))
 
 (defn- read-unsigned [in size]
-  (reduce #(bit-or (bit-shift-left %1 8) (bit-and %2 0xff)) 0 (read-bytes in size)))
+  (let [^bytes content (read-bytes in size)]
+    (areduce content i n 0 (bit-or (bit-shift-left n 8) (bit-and (aget content i) 0xff)))))
 
 (defn- encode-unit [c]
   (let [unit (long c)

@@ -8,17 +8,23 @@
 
 ;; Percent escapes
 
+(def ^:private escapes
+  "By the value of a byte."
+  (mapv #(format "%%%02X" %) (range 256)))
+
 (defn- escape-bytes [text charset]
-  (apply str (map #(format "%%%02X" (bit-and % 0xff)) (.getBytes text charset))))
+  (str/join (mapv #(escapes (bit-and % 0xff)) (.getBytes text charset))))
+
+(defn- unescape-run [^String run charset]
+  (let [content (byte-array (quot (count run) 3))]
+    (dotimes [i (alength content)]
+      (aset content i (unchecked-byte (Long/parseLong (subs run (+ (* 3 i) 1) (+ (* 3 i) 3)) 16))))
+    (String. content charset)))
 
 (defn- unescape [text charset]
-  (when text
-    (str/replace text
-                 #"(?:%[0-9a-fA-F]{2})+"
-                 (fn [escapes]
-                   (let [codes (map #(unchecked-byte (Long/parseLong % 16))
-                                    (re-seq #"[0-9a-fA-F]{2}" escapes))]
-                     (String. (byte-array codes) charset))))))
+  (if (and text (str/includes? text "%"))
+    (str/replace text #"(?:%[0-9a-fA-F]{2})+" #(unescape-run % charset))
+    text))
 
 (defn- checked-charset [charset]
   (when (string? charset)
@@ -125,27 +131,31 @@
 
 (defn- check-part [text parts part]
   (let [written (parts part)
-        later (drop-while #(not= part %) [:authority :path :query :fragment])
-        start (- (count (join-reference (apply dissoc parts (rest later)))) (count written))
-        opaque-path? (and (= part :path) (opaque? parts))]
+        opaque-path? (and (= part :path) (opaque? parts))
+        fail (fn [reason index]
+               (let [later (rest (drop-while #(not= part %) [:authority :path :query :fragment]))
+                     start (- (count (join-reference (apply dissoc parts later))) (count written))]
+                 (throw (URISyntaxException. text reason (+ start index)))))]
     (when-let [index (index-of-match (illegal-in (if opaque-path? :query part)) written)]
-      (throw (URISyntaxException. text
-                                  (str "Illegal character in "
-                                       (if opaque-path? "opaque part" (name part)))
-                                  (+ start index))))
+      (fail (str "Illegal character in " (if opaque-path? "opaque part" (name part))) index))
     (when-let [index (index-of-match #"%(?![0-9a-fA-F]{2})" written)]
-      (throw (URISyntaxException. text "Malformed escape pair" (+ start index))))))
+      (fail "Malformed escape pair" index))))
 
 (defn- uri [parts]
   (make "java.net.URI" parts))
 
+(def ^:private plainly-valid
+  "Most URIs are of this form, and need no check of each part."
+  #"[a-zA-Z][a-zA-Z0-9+.-]*:/[\w/?.~!$&'()*+,;=:@-]+")
+
 (defn- parse-uri [text]
   (let [parts (split-reference text)]
-    (when (:scheme parts)
-      (check-scheme text parts))
-    (doseq [part [:authority :path :query :fragment]
-            :when (parts part)]
-      (check-part text parts part))
+    (when-not (re-matches plainly-valid text)
+      (when (:scheme parts)
+        (check-scheme text parts))
+      (doseq [part [:authority :path :query :fragment]
+              :when (parts part)]
+        (check-part text parts part)))
     (uri parts)))
 
 (defn- create-uri [text]

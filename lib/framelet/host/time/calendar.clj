@@ -17,14 +17,16 @@
   (throw (DateTimeException. (apply str message))))
 
 (defn exact-long [n]
-  (if (<= Long/MIN_VALUE n Long/MAX_VALUE)
+  (if (or (int? n) (<= Long/MIN_VALUE n Long/MAX_VALUE))
     (long n)
     (throw (ArithmeticException. "long overflow"))))
 
 (defn floor-div
   "Takes integers of any size, and gives a long."
   [a b]
-  (exact-long (quot (-' a (mod a b)) b)))
+  (if (and (int? a) (int? b) (pos? b))
+    (if (neg? (rem a b)) (dec (quot a b)) (quot a b))
+    (exact-long (quot (-' a (mod a b)) b))))
 
 ;;; Dates
 
@@ -37,18 +39,8 @@
     (4 6 9 11) 30
     31))
 
-(defn- year-start [year]
-  (let [leap-years-before #(+ (floor-div (dec %) 4)
-                              (- (floor-div (dec %) 100))
-                              (floor-div (dec %) 400))]
-    (+ (* 365 (- year 1970)) (- (leap-years-before year) (leap-years-before 1970)))))
-
-(defn- days-before-month [year month]
-  (+ (nth [0 31 59 90 120 151 181 212 243 273 304 334] (dec month))
-     (if (and (> month 2) (leap-year? year)) 1 0)))
-
 (defn day-of [year month day-of-month]
-  (+ (year-start year) (days-before-month year month) (dec day-of-month)))
+  (framelet.rt.host/day-of year month day-of-month))
 
 (def first-day (day-of -999999999 1 1))
 (def last-day (day-of 999999999 12 31))
@@ -56,13 +48,7 @@
 (defn date-of
   "Gives [year month day-of-month day-of-year]."
   [day]
-  (let [latest-possible (+ 1971 (floor-div (* day 400) 146097))
-        year (loop [year latest-possible]
-               (if (> (year-start year) day) (recur (dec year)) year))
-        into-year (- day (year-start year))
-        month (loop [month (min 12 (+ 2 (quot into-year 31)))]
-                (if (> (days-before-month year month) into-year) (recur (dec month)) month))]
-    [year month (inc (- into-year (days-before-month year month))) (inc into-year)]))
+  (framelet.rt.host/date-of day))
 
 (defn weekday
   "1 for Monday."
@@ -90,12 +76,14 @@
 ;;; Texts
 
 (defn padded [n width]
-  (let [digits (str n)]
-    (str (.repeat "0" (max 0 (- width (count digits)))) digits)))
+  (framelet.rt.host/padded n width))
 
 (defn year-text [year width]
-  (str (cond (neg? year) "-", (and (>= width 4) (> (count (str year)) width)) "+")
-       (padded (abs year) width)))
+  (let [digits (padded (abs year) width)]
+    (cond
+      (neg? year) (str "-" digits)
+      (< 3 width (count digits)) (str "+" digits)
+      :else digits)))
 
 (defn date-text [day]
   (let [[year month day-of-month] (date-of day)]

@@ -14,13 +14,16 @@
 
 ;;; Formatting
 
-(defn- show [part moment]
-  (if (vector? part)
-    (try
-      (apply str (map #(show % moment) part))
-      ;; An optional section is left out when the moment lacks one of its fields.
-      (catch DateTimeException _ nil))
-    ((:show part) moment)))
+(defn- show [parts moment]
+  (str (reduce (fn [^StringBuilder text part]
+                 (if-some [shown (if (vector? part)
+                                   ;; An optional section is left out when the moment lacks one of its fields.
+                                   (try (show part moment) (catch DateTimeException _ nil))
+                                   ((:show part) moment))]
+                   (.append text ^String shown)
+                   text))
+               (StringBuilder. 32)
+               parts)))
 
 (defn- format-temporal [this temporal]
   (let [{:keys [elements zone]} (state this)
@@ -29,7 +32,7 @@
                  (not zone) given
                  (:offset given) (moment/zoned (moment/epoch-nanos given) zone)
                  :else given)]
-    (apply str (map #(show % moment) elements))))
+    (show elements moment)))
 
 ;;; Parsing
 
@@ -42,7 +45,7 @@
                 (if (:failed? further) found further))
               (let [matcher (re-matcher (:regex part) (subs text index))]
                 (if (.lookingAt matcher)
-                  (merge found ((:read part) (.group matcher)) {:index (+ index (.end matcher))})
+                  (assoc (conj found ((:read part) (.group matcher))) :index (+ index (.end matcher)))
                   (reduced (assoc found :failed? true))))))
           found
           parts))

@@ -16,7 +16,7 @@
   [class-name x]
   (when (nil? x)
     (throw (NullPointerException. (str "Expected a " class-name ", but got nil"))))
-  (state (cast (Class/forName class-name) x)))
+  (state (cast (framelet.rt/host-class class-name) x)))
 
 (def value-methods
   "For a class whose instances are equal when their states are."

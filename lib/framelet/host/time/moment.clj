@@ -25,7 +25,7 @@
   "Instants reach one year further each way than dates do."
   [{:keys [kind day] :as moment}]
   (let [reach (if (= kind :instant) 366 0)]
-    (when (and day (not (<= (- calendar/first-day reach) day (+ calendar/last-day reach))))
+    (when (and day (or (< day (- calendar/first-day reach)) (> day (+ calendar/last-day reach))))
       (fail "The year is beyond the range of " (class-names kind))))
   (make (class-names kind) moment))
 
@@ -58,7 +58,7 @@
     (:nano moment) (assoc :nano (long (mod nanos nanos-per-day)))))
 
 (defn instant [nanos]
-  (with-local-nanos {:kind :instant :day 0 :nano 0 :offset 0} nanos))
+  {:kind :instant :day (floor-div nanos nanos-per-day) :nano (long (mod nanos nanos-per-day)) :offset 0})
 
 (defn zoned [nanos zone]
   (let [offset (zones/offset-at zone (floor-div nanos nanos-per-second))]
@@ -188,8 +188,8 @@
 ;;; Fields
 
 (defn- clock-field [unit size]
-  {:needs :time :unit unit :range [0 (dec size)]
-   :get #(rem (quot (:nano %) (unit-nanos unit)) size)})
+  (let [nanos (unit-nanos unit)]
+    {:needs :time :unit unit :range [0 (dec size)] :get #(rem (quot (:nano %) nanos) size)}))
 
 (defn- date-field [needs unit value-range index]
   {:needs needs :unit unit :range value-range :get #(nth (calendar/date-of (:day %)) index)})
@@ -229,6 +229,14 @@
     ((:get (fields field)) moment)
     (unsupported "field" field)))
 
+(defn field-reader
+  "Gives #(field-value % field), with all that depends on the field alone worked out."
+  [field]
+  (let [{read :get} (fields field)
+        kinds (filter #(supports-field? {:kind %} field) (keys class-names))
+        supported? (zipmap kinds (repeat true))]
+    #(if (supported? (:kind %)) (read %) (unsupported "field" field))))
+
 (defn field-range
   "The least and the most that the field can be in the moment's month and year."
   [moment field]
@@ -252,7 +260,9 @@
     (long value)))
 
 (defn date [year month day-of-month]
-  (let [[year month day] (map checked '[YEAR MONTH_OF_YEAR DAY_OF_MONTH] [year month day-of-month])]
+  (let [year (checked 'YEAR year)
+        month (checked 'MONTH_OF_YEAR month)
+        day (checked 'DAY_OF_MONTH day-of-month)]
     (when (> day (calendar/month-length year month))
       (if (= day 29)
         (fail "Invalid date 'February 29' as '" year "' is not a leap year")

@@ -21,8 +21,9 @@
   "A number that is worked out from a field by `shown`, and back by `meant`."
   ([field width] (number field width identity identity))
   ([field width shown meant]
-   (let [most-digits (max width (count (str (second (:range (moment/fields field))))))]
-     (element #(padded (shown (field-value % field)) width)
+   (let [most-digits (max width (count (str (second (:range (moment/fields field))))))
+         value-of (moment/field-reader field)]
+     (element #(padded (shown (value-of %)) width)
               (str "\\d{" width "," most-digits "}")
               (fn [text] {field (meant (parse-long text))})))))
 
@@ -38,10 +39,12 @@
              (if (< width 4) "-?\\d{1,9}" (str "[+-]\\d{" width ",9}|\\d{" width "}"))
              (fn [text] {'YEAR (parse-long text)}))))
 
+(def ^:private year-of (moment/field-reader 'YEAR))
+
 (defn- year-of-era [moment]
-  (when-not (moment/supports-field? moment 'YEAR)
+  (when-not (moment/holds? moment :year)
     (moment/unsupported "field" 'YEAR_OF_ERA))
-  (let [year (field-value moment 'YEAR)]
+  (let [year (year-of moment)]
     (if (pos? year) year (- 1 year))))
 
 (defn- named [field first-value texts]
@@ -147,7 +150,7 @@
                  letter))))
   (case letter
     \G (shown-only #(if (pos? (field-value % 'YEAR)) "AD" "BC") "AD")
-    \u (year width #(field-value % 'YEAR))
+    \u (year width year-of)
     \y (year width year-of-era)
     \Y (assoc (year width #(first (week-end %))) :read (constantly nil))
     \w (shown-only #(padded (inc (quot (dec (peek (week-end %))) 7)) width) "\\d\\d?")
