@@ -74,12 +74,13 @@ static Value expand_host_sugar(const Env *env, Value form, const Symbol *head)
 {
     const String *name = AS(String, head->name);
     size_t length = (size_t)name->length;
-    if (head->ns != NIL || length < 2)
+    if (length < 2)
         return form;
-    if (name->units[0] == '.')
+    if (name->units[0] == '.' && head->ns == NIL)
         return expand_method_call(env, form, string_slice(head->name, 1, length));
-    if (name->units[length - 1] != '.')
+    if (name->units[length - 1] != '.' || name->units[0] == '.')
         return form;
+    /* As on the JVM, a namespace before a constructor is ignored. */
     Value cls = symbol_new(NIL, string_slice(head->name, 0, length - 1));
     return keep_meta(seq_cons(SYMBOL("new"), seq_cons(cls, seq_next(form))), form);
 }

@@ -9,6 +9,7 @@
 #include "vm/concurrent/pool.h"
 #include "vm/concurrent/time_unit.h"
 #include "vm/exec/call.h"
+#include "vm/object/foreign.h"
 
 typedef struct Completable {
     Future future;
@@ -67,9 +68,37 @@ static Value completed(Outcome outcome, Value result)
     return future;
 }
 
+/* Captures: the future to complete. */
+NATIVE(relay_outcome, "framelet.rt/relay-completion", 2, 2)
+{
+    bool has_failed = args[1] != NIL;
+    complete(native_captures(args)[0], has_failed ? OUTCOME_FAILED : OUTCOME_VALUE,
+             has_failed ? args[1] : args[0]);
+    return NIL;
+}
+
+/* A built-in future that completes as any CompletionStage does, such as one of Java's. */
+static Value as_built_in(Value stage)
+{
+    if (is_instance(stage, CLS(CompletableFuture)) && !is_foreign(stage))
+        return stage;
+    Value future = completable_new();
+    CALL_METHOD("whenComplete", (Value)expect(stage, CLS(CompletionStage)),
+                native_closure_new(&relay_outcome, 1, &future));
+    return future;
+}
+
+static Value all_as_built_in(Value stages)
+{
+    Value futures = vector_empty();
+    FOR_SEQ (cell, stages)
+        futures = vector_conj(futures, as_built_in(seq_first(cell)));
+    return futures;
+}
+
 static void when_settled(Value future, Value callback)
 {
-    Value *stages = &AS(Completable, expect(future, CLS(CompletableFuture)))->stages;
+    Value *stages = &AS(Completable, future)->stages;
     Value before = __atomic_load_n(stages, __ATOMIC_SEQ_CST);
     while (before != NONE)
         if (__atomic_compare_exchange_n(stages, &before, seq_cons(callback, before), false,
@@ -157,6 +186,7 @@ NATIVE(submit_stage, "framelet.rt/submit-completion-stage", 0, 0)
 /* With no executor, the stage runs on the thread that settles its source. */
 static void attach(Stage stage, Value executor)
 {
+    stage.source = as_built_in(stage.source);
     Value callback = native_closure_new(&run_stage, sizeof stage / sizeof(Value), &stage.source);
     if (executor != NIL)
         callback = native_closure_new(&submit_stage, 2, (Value[]){executor, callback});
@@ -227,8 +257,6 @@ NATIVE(await_rest, "framelet.rt/await-remaining-futures", 0, 0)
 
 static Value all_of(Value futures)
 {
-    FOR_SEQ (cell, futures)
-        expect(seq_first(cell), CLS(CompletableFuture));
     Value target = completable_new();
     call0(native_closure_new(&await_rest, 3, (Value[]){target, futures, fixnum(0)}));
     return target;
@@ -236,13 +264,14 @@ static Value all_of(Value futures)
 
 STATIC_METHOD(CompletableFuture, allOf, 1, 1)
 {
-    return all_of(vector_from(args[0]));
+    return all_of(all_as_built_in(args[0]));
 }
 
 METHOD(CompletableFuture, thenCombine, 2, 2)
 {
-    return then(all_of(VECTOR_OF(args[0], args[1])), STAGE_COMBINE,
-                VECTOR_OF(args[2], args[0], args[1]), NIL);
+    Value other = as_built_in(args[1]);
+    return then(all_of(VECTOR_OF(args[0], other)), STAGE_COMBINE,
+                VECTOR_OF(args[2], args[0], other), NIL);
 }
 
 STATIC_METHOD(CompletableFuture, anyOf, 1, 1)
