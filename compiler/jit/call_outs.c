@@ -35,6 +35,8 @@ void begin_call_out(Slot top)
 {
     for (Slot slot = FIRST_SLOT; slot < end_of_slots(); slot++)
         box_slot(slot);
+    drop_all_copies();
+    state.place.is_quiet = false;
     emit_records();
     store_slot_address(FIELD(THREAD, Thread, top), top);
 }

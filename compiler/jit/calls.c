@@ -152,7 +152,7 @@ static void return_from_inlined(Slot value)
     if (fact.kind == FACT_RAW_DOUBLE)
         x86_double_move(XMM0, xmm_of(value));
     else if (fact.kind != FACT_CONSTANT)
-        x86_load(RAX, slot_memory(value));
+        x86_load(RAX, slot_operand(value));
 
     place->call = (Call *)callee->caller;
     place->is_top_record_set = false;

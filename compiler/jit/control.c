@@ -26,15 +26,11 @@ bool translate_jump(const Instruction *pc)
     return true;
 }
 
-/* Only a loop that calls can walk a seq, and so needs the stack wiped (vm/memory/clean_stack.h). */
 static void go_round(const Instruction *pc)
 {
-    bool calls = false;
-    for (const Instruction *each = pc->x.target; each < pc; each++)
-        calls |= instruction_is_call(each);
     go_to(target_of(pc), ARRIVAL_PLAIN);
     forget_dead_slots();
-    emit_poll(calls);
+    emit_poll();
 }
 
 bool translate_recur(const Instruction *pc)
@@ -133,7 +129,7 @@ Verdict test_identity(Slot left, Slot right)
     if (b.kind == FACT_CONSTANT)
         x86_operate_constant(CMP, in(RAX), b.detail);
     else
-        x86_operate(CMP, RAX, slot_memory(right));
+        x86_operate(CMP, RAX, slot_operand(right));
     return IF_EQUAL;
 }
 

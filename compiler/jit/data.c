@@ -301,7 +301,7 @@ static void emit_array_map_lookup(Slot result, Slot map, Slot key, Slot missing)
     load_value(RAX, map);
     load_value(RDX, key);
     if (index == NOT_FOUND) {
-        load_value(RDI, missing);
+        load_value(RCX, missing);
         x86_call(routines.array_map_get);
         store_value(result, RAX, PLAIN_FACT(UNKNOWN), NONE);
         return;
@@ -414,29 +414,33 @@ bool translate_aget(const Instruction *pc)
     return emit_array_read(slot_of(pc->a), slot_of(pc->b), slot_of(pc->c));
 }
 
-/* Puts in RSI the bits that the array is to hold, if the item needs no more than a test of range.
+/* Loading an array and an index leaves this as it is. */
+#define ELEMENT_BITS R10
+
+/* Loads the bits that the array is to hold, if the item needs no more than a test of range.
  */
 static bool load_element(const Array *sample, Slot item)
 {
     ElementKind kind = sample->kind;
     if (kind == ELEMENT_OBJECT) {
-        load_value(RSI, item);
+        load_value(RAX, item);
+        x86_load(ELEMENT_BITS, in(RAX));
         return sample->header.cls == CLS(ArrayOf_Object);
     }
     Fact type = learn_type(item);
     if (kind == ELEMENT_DOUBLE && (is_double_type(type) || is_integer_type(type))) {
-        x86_double_to_bits(RSI, load_double(XMM0, item));
+        x86_double_to_bits(ELEMENT_BITS, load_double(XMM0, item));
         return true;
     }
     if (facts_equal(type, FACT(IMMEDIATE, elements[kind].immediate))) {
-        load_word(RSI, item);
+        load_word(ELEMENT_BITS, item);
         return true;
     }
     bool holds_integers = kind == ELEMENT_BYTE || kind == ELEMENT_SHORT || kind == ELEMENT_INT ||
                           kind == ELEMENT_LONG;
     if (!holds_integers || !is_integer_type(type) || !load_cast_word(item, elements[kind].width))
         return false;
-    x86_load(RSI, in(RAX));
+    x86_load(ELEMENT_BITS, in(RAX));
     return true;
 }
 
@@ -446,9 +450,9 @@ bool emit_array_write(Slot result, Slot array, Slot index, Slot item)
     if (sample == NULL || !load_element(sample, item))
         return false;
     load_with_index(array, index);
-    x86_store_narrow(element_at(sample->kind), RSI, elements[sample->kind].width);
+    x86_store_narrow(element_at(sample->kind), ELEMENT_BITS, elements[sample->kind].width);
     if (sample->kind == ELEMENT_OBJECT && is_raw(fact_at(item)))
-        store_value(result, RSI, PLAIN_FACT(UNKNOWN), NONE);
+        store_value(result, ELEMENT_BITS, PLAIN_FACT(UNKNOWN), NONE);
     else
         copy_slot(result, item);
     return true;

@@ -15,6 +15,7 @@
 #include "vm/numbers/number.h"
 
 #define MOST_JUMPS 6
+#define TURNS_BETWEEN_CHECKPOINTS 4096
 /* After so many discards, the vars of a function are taken to be changing for good. */
 #define MOST_FRESH_STARTS 8
 
@@ -115,16 +116,23 @@ void emit_branch_exits(ExitKind kind, Condition condition, Place if_so, Place if
     compilation->last_branch = branch;
 }
 
-void emit_poll(bool counts_turns)
+static void emit_checkpoint_if(Condition condition)
 {
     Exit *exit = exit_new(EXIT_POLL, state.place);
-    x86_operate_constant(CMP, FIELD(THREAD, Thread, limit), 0);
-    x86_jump(IF_EQUAL, stub_of(exit));
-    if (counts_turns) {
-        x86_operate_constant(SUB, in(TURNS), 1);
-        x86_jump(IF_LESS, stub_of(exit));
-    }
+    x86_jump(condition, stub_of(exit));
     exit->code = x86_here();
+}
+
+void emit_poll(void)
+{
+    x86_operate_constant(CMP, FIELD(THREAD, Thread, limit), 0);
+    emit_checkpoint_if(IF_EQUAL);
+}
+
+void emit_count_of_turns(void)
+{
+    x86_operate_constant(SUB, FIELD(THREAD, Thread, native_turns_left), 1);
+    emit_checkpoint_if(IF_LESS);
 }
 
 /* A link is never the first object of a block (heap.h), and one test finds both that and NULL. */
@@ -281,10 +289,12 @@ static void refill(Pool pool, size_t granules)
 
 static Code serve(const Exit *exit, Value *base)
 {
-    if (exit->kind == EXIT_POLL)
+    if (exit->kind == EXIT_POLL) {
+        this_thread->native_turns_left = TURNS_BETWEEN_CHECKPOINTS;
         thread_poll();
-    else if (exit->kind == EXIT_REFILL)
+    } else if (exit->kind == EXIT_REFILL) {
         refill(exit->pool, exit->granules);
+    }
     if (exit->kind < EXIT_POLL || __atomic_load_n(&exit->owner->is_discarded, __ATOMIC_SEQ_CST))
         tier_leave();
     unbox_longs(&exit->snapshot, base);
@@ -325,20 +335,30 @@ static void clear_unused_doubles(const Snapshot *snapshot, int64_t *doubles)
         doubles[xmm] = is_used[xmm] ? doubles[xmm] : 0;
 }
 
-Resumption exit_take(Code after_stub, Value *base, Frame *frame, int64_t *doubles)
+static void load_copies(const Copies *copies, const Value *base, SavedRegisters *saved)
+{
+    for (int i = 0; i < COPY_COUNT; i++)
+        saved->copies[i] = copies->is_used[i] ? base[copies->slots[i]] : NIL;
+}
+
+Resumption exit_take(Code after_stub, Value *base, Frame *frame, SavedRegisters *saved)
 {
     Exit *exit = exits[(after_stub - code_space.stubs) / STUB_BYTES];
+    Copies copies = exit->snapshot.place.copies;
     Tops before = swap_tops((Tops){base + NATIVE_REGISTERS, frame - 1});
-    clear_unused_doubles(&exit->snapshot, doubles);
+    clear_unused_doubles(&exit->snapshot, saved->doubles);
+    Resumption resumption = {NULL, exit->kind != EXIT_REFILL};
     if (exit->kind < EXIT_LEAVE) {
         compiler_lock();
-        Code code = code_for(exit, base);
+        resumption.code = code_for(exit, base);
         compiler_unlock();
-        if (code != NULL) {
-            swap_tops(before);
-            return (Resumption){code, true};
-        }
     }
-    materialize(&exit->snapshot, base, frame, doubles);
-    return (Resumption){serve(exit, base), exit->kind == EXIT_POLL};
+    if (resumption.code != NULL) {
+        swap_tops(before);
+    } else {
+        materialize(&exit->snapshot, base, frame, saved->doubles);
+        resumption.code = serve(exit, base);
+    }
+    load_copies(&copies, base, saved);
+    return resumption;
 }

@@ -32,18 +32,25 @@ bool exit_jump(Exit *exit, Condition condition);
 void emit_exit(ExitKind kind, Condition condition, Place place);
 /* The two ways on from a branch. The one that is taken first will come next in memory. */
 void emit_branch_exits(ExitKind kind, Condition condition, Place if_so, Place if_not);
-/* With counts_turns, it also has a checkpoint once in so many times. */
-void emit_poll(bool counts_turns);
+void emit_poll(void);
+/* Has a checkpoint once in so many times. */
+void emit_count_of_turns(void);
 /* Takes an object from the thread's free list into RAX, and stores its class. It changes RCX. */
 void emit_allocation(Pool pool, size_t size, const Class *cls);
 
 typedef struct Resumption {
     Code code;
-    int64_t is_checkpoint; /* the stack is to be wiped, and the turns counted afresh */
+    int64_t is_checkpoint; /* the stack is to be wiped */
 } Resumption;
 
-/* What routines.take_exit calls, with the stub's return address and the saved xmm registers. */
-Resumption exit_take(Code after_stub, Value *base, Frame *frame, int64_t *doubles);
+/* What routines.take_exit keeps on the stack. It saves the doubles, and loads both afterwards. */
+typedef struct SavedRegisters {
+    int64_t doubles[XMM_COUNT];
+    Value copies[COPY_COUNT];
+} SavedRegisters;
+
+/* What that routine calls, with the stub's return address. */
+Resumption exit_take(Code after_stub, Value *base, Frame *frame, SavedRegisters *saved);
 /* The same for routines.box_long and box_double. */
 Value exit_to_box(Value *base, Frame *frame, Class *cls, int64_t bits);
 

@@ -77,46 +77,43 @@ Fact expected_type(Slot slot)
     return fact.kind != FACT_UNKNOWN ? type_of_fact(fact) : type_of_value(peek(slot));
 }
 
-static void ensure_class(Slot slot, const Class *cls)
+static void test_class(Slot slot, Register word, const Class *cls)
 {
-    x86_load(RAX, slot_memory(slot));
     if (fact_implies(fact_at(slot), FACT(CLASS, cls)))
         return;
-    x86_test_bits(in(RAX), TAG_MASK);
+    x86_test_bits(in(word), TAG_MASK);
     retry_if(IF_NOT_ZERO);
-    x86_test(RAX, RAX);
+    x86_test(word, word);
     retry_if(IF_ZERO);
-    x86_operate_constant(CMP, FIELD(RAX, Object, cls), (Value)cls);
+    x86_operate_constant(CMP, FIELD(word, Object, cls), (Value)cls);
     retry_if(IF_NOT_EQUAL);
 }
 
 static void emit_test(Slot slot, Fact fact)
 {
+    Register word = slot_in_register(slot);
     switch (fact.kind) {
     case FACT_FIXNUM:
-        x86_load(RAX, slot_memory(slot));
-        x86_test_bits(in(RAX), fixnum(0));
+        x86_test_bits(in(word), fixnum(0));
         retry_if(IF_ZERO);
         return;
     case FACT_CLASS:
-        ensure_class(slot, AS(Class, fact.detail));
+        test_class(slot, word, AS(Class, fact.detail));
         return;
     case FACT_FLONUM:
-        x86_load(RAX, slot_memory(slot));
-        x86_operate_constant(AND, in(RAX), NUMBER_TAG_MASK);
-        x86_operate_constant(CMP, in(RAX), flonum_encode(0) & NUMBER_TAG_MASK);
+        x86_load_address(RAX, at(word, -(ptrdiff_t)(flonum_encode(0) & NUMBER_TAG_MASK)));
+        x86_test_bits(in(RAX), NUMBER_TAG_MASK);
         break;
     case FACT_IMMEDIATE:
-        x86_load(RAX, slot_memory(slot));
-        x86_operate_narrow(CMP, in(RAX), (int32_t)fact.detail, BITS_8);
+        x86_operate_narrow(CMP, in(word), (int32_t)fact.detail, BITS_8);
         break;
     case FACT_FUNCTION:
-        ensure_class(slot, CLS(Closure));
-        x86_operate_constant(CMP, FIELD(RAX, Closure, function), fact.detail);
+        test_class(slot, word, CLS(Closure));
+        x86_operate_constant(CMP, FIELD(word, Closure, function), fact.detail);
         break;
     default:
         assert(fact.kind == FACT_CONSTANT);
-        x86_operate_constant(CMP, slot_memory(slot), fact.detail);
+        x86_operate_constant(CMP, in(word), fact.detail);
     }
     retry_if(IF_NOT_EQUAL);
 }

@@ -82,20 +82,22 @@ static Operation operation_for(Opcode op)
 
 /* Fixnums */
 
-/* Applies the operation to RAX and twice the right-hand number. */
-static void operate_with_twice(Operation operation, Slot right)
+/* Leaves in RAX the tagged word on the left, with twice the right-hand number applied to it. */
+static void operate_with_twice(Operation operation, Slot left, Slot right)
 {
-    if (is_small_constant(right, INT32_MIN / 4)) {
+    if (fact_at(right).kind == FACT_CONSTANT) {
+        load_value(RAX, left);
         x86_operate_constant(operation, in(RAX), fact_at(right).detail - 1);
         return;
     }
-    load_value(RCX, right);
-    x86_operate_constant(SUB, in(RCX), 1);
+    x86_load_address(RCX, at(slot_in_register(right), -1));
+    load_value(RAX, left);
     x86_operate(operation, RAX, in(RCX));
 }
 
-static void emit_fixnum_product(Slot right)
+static void emit_fixnum_product(Slot left, Slot right)
 {
+    load_value(RAX, left);
     x86_operate_constant(SUB, in(RAX), 1);
     if (is_small_constant(right, INT32_MIN / 4)) {
         x86_multiply_constant(RAX, in(RAX), (int32_t)fixnum_value(fact_at(right).detail));
@@ -109,14 +111,14 @@ static void emit_fixnum_product(Slot right)
 
 static void emit_on_fixnums(Opcode op, Slot result, Slot left, Slot right)
 {
-    load_value(RAX, left);
     if (op == OP_MULTIPLY || op == OP_UNCHECKED_MULTIPLY) {
-        emit_fixnum_product(right);
+        emit_fixnum_product(left, right);
     } else if (op == OP_BIT_AND) {
+        load_value(RAX, left);
         load_value(RCX, right);
         x86_operate(AND, RAX, in(RCX));
     } else {
-        operate_with_twice(operation_for(op), right);
+        operate_with_twice(operation_for(op), left, right);
         if (op != OP_BIT_OR && op != OP_BIT_XOR)
             widen_if(IF_OVERFLOW);
     }
@@ -317,12 +319,11 @@ Verdict compare_numbers(Condition condition, Slot left, Slot right)
     Domain domain = learn_domain(left, right);
     if (domain != DOMAIN_INTEGERS)
         return domain == DOMAIN_DOUBLES ? compare_doubles(condition, left, right) : NO_VERDICT;
-    if (is_fixnum_slot(left) && is_fixnum_slot(right)) {
-        load_value(RAX, left);
+    if (fact_at(left).kind == FACT_FIXNUM && is_fixnum_slot(right)) {
         if (fact_at(right).kind == FACT_CONSTANT)
-            x86_operate_constant(CMP, in(RAX), fact_at(right).detail);
+            x86_operate_constant(CMP, slot_operand(left), fact_at(right).detail);
         else
-            x86_operate(CMP, RAX, slot_memory(right));
+            x86_operate(CMP, slot_in_register(left), slot_operand(right));
     } else {
         load_word(RAX, left);
         load_word(RCX, right);

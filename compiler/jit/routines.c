@@ -9,6 +9,7 @@
 #include "vm/memory/clean_stack.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "compiler/jit/copies.h"
 
 #define SAVED_XMM_BYTES (XMM_COUNT * sizeof(double))
 #define BITS_PER_LEVEL 5
@@ -47,6 +48,10 @@ static Code make_take_exit(void)
     Code start = x86_here();
     Operand return_address = at(RBP, sizeof(void *));
     emit_prologue();
+    for (int i = 0; i < COPY_COUNT; i++) {
+        x86_load_constant(copy_registers[i], 0);
+        x86_push(copy_registers[i]);
+    }
     save_doubles();
     x86_load(RDI, return_address);
     x86_load(RSI, in(BASE));
@@ -57,12 +62,13 @@ static Code make_take_exit(void)
     restore_doubles();
     x86_test(RDX, RDX);
     Jump is_no_checkpoint = x86_jump(IF_ZERO, NULL);
-    x86_load_constant(TURNS, NATIVE_TURNS);
     x86_load_address(RDI, at(RSP, -WIPED_BYTES));
     x86_load_constant(RCX, WIPED_BYTES / sizeof(Value));
     x86_load_constant(RAX, 0);
     x86_fill();
     x86_land(is_no_checkpoint);
+    for (int i = 0; i < COPY_COUNT; i++)
+        x86_pop(copy_registers[i]);
     emit_epilogue();
     return start;
 }
@@ -166,7 +172,7 @@ static Code make_box(const Class *cls)
 static Code make_vector_item(void)
 {
     Code start = x86_here();
-    Register size = RSI, shift = RCX;
+    Register size = R10, shift = RCX;
     x86_load_signed(size, FIELD(RAX, Vector, count), BITS_32);
     x86_operate_constant(SUB, in(size), 1);
     x86_operate_constant(AND, in(size), -VECTOR_WIDTH);
@@ -185,10 +191,10 @@ static Code make_vector_item(void)
     x86_shift(SHR, shift, 6);
     x86_multiply_constant(shift, in(shift), BITS_PER_LEVEL);
     Code descend = x86_here();
-    x86_load(RSI, in(RDX));
-    x86_shift_by_cl(SHR, RSI);
-    x86_operate_constant(AND, in(RSI), VECTOR_WIDTH - 1);
-    x86_load(RAX, at_index(RAX, RSI, sizeof(Value), offsetof(VectorNode, slots)));
+    x86_load(R10, in(RDX));
+    x86_shift_by_cl(SHR, R10);
+    x86_operate_constant(AND, in(R10), VECTOR_WIDTH - 1);
+    x86_load(RAX, at_index(RAX, R10, sizeof(Value), offsetof(VectorNode, slots)));
     x86_operate_constant(SUB, in(shift), BITS_PER_LEVEL);
     x86_jump(IF_NOT_NEGATIVE, descend);
     x86_return();
@@ -198,19 +204,19 @@ static Code make_vector_item(void)
 static Code make_array_map_get(void)
 {
     Code missing = x86_here();
-    x86_load(RAX, in(RDI));
+    x86_load(RAX, in(RCX));
     x86_return();
 
     Code start = x86_here();
-    x86_load_signed(RCX, FIELD(RAX, ArrayMap, count), BITS_32);
-    x86_load_address(RSI, FIELD(RAX, ArrayMap, pairs));
+    x86_load_signed(R11, FIELD(RAX, ArrayMap, count), BITS_32);
+    x86_load_address(R10, FIELD(RAX, ArrayMap, pairs));
     Code next_pair = x86_here();
-    x86_operate_constant(SUB, in(RCX), 1);
+    x86_operate_constant(SUB, in(R11), 1);
     x86_jump(IF_NEGATIVE, missing);
-    x86_operate_constant(ADD, in(RSI), 2 * sizeof(Value));
-    x86_operate(CMP, RDX, at(RSI, -2 * (ptrdiff_t)sizeof(Value)));
+    x86_operate_constant(ADD, in(R10), 2 * sizeof(Value));
+    x86_operate(CMP, RDX, at(R10, -2 * (ptrdiff_t)sizeof(Value)));
     x86_jump(IF_NOT_EQUAL, next_pair);
-    x86_load(RAX, at(RSI, -(ptrdiff_t)sizeof(Value)));
+    x86_load(RAX, at(R10, -(ptrdiff_t)sizeof(Value)));
     x86_return();
     return start;
 }

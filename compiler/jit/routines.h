@@ -15,9 +15,9 @@ typedef struct Routines {
     Code leave_after[MOST_INLINED_CALLS + 1];
     /* These turn the bits in R10 into a new object there, and change no other register but R11. */
     Code box_long, box_double;
-    /* The rest give their result in RAX, and change only RCX, RDX and RSI besides. */
+    /* The rest give their result in RAX, and change only RCX, RDX, R10 and R11 besides. */
     Code vector_item;   /* of the Vector in RAX, at the index in RDX, which is in range */
-    Code array_map_get; /* of the ArrayMap in RAX, at the keyword in RDX; else the value in RDI */
+    Code array_map_get; /* of the ArrayMap in RAX, at the keyword in RDX; else the value in RCX */
 } Routines;
 
 extern Routines routines;

@@ -33,7 +33,7 @@ bool is_double_type(Fact type)
 
 static void load_boxed_long(Register to, Slot slot)
 {
-    x86_load(R10, slot_memory(slot));
+    x86_load(R10, slot_operand(slot));
     x86_load_address(to, at_index(R10, R10, 1, 1));
     x86_load(R11, in(R10));
     x86_operate(ADD, R11, in(R11));
@@ -67,7 +67,7 @@ void load_value(Register to, Slot slot)
     else if (fact.kind == FACT_RAW_DOUBLE)
         load_boxed_double(to, slot);
     else
-        x86_load(to, slot_memory(slot));
+        x86_load(to, slot_operand(slot));
 }
 
 void copy_value_to(Operand to, Slot slot)
@@ -92,7 +92,7 @@ void load_word(Register to, Slot slot)
         x86_load_constant(to, (uint64_t)word_of_constant(fact.detail));
         return;
     }
-    x86_load(to, slot_memory(slot));
+    x86_load(to, slot_operand(slot));
     if (fact.kind == FACT_FIXNUM)
         x86_shift(SAR, to, 1);
     else if (fact.kind == FACT_IMMEDIATE)
@@ -122,12 +122,12 @@ Xmm load_double(Xmm scratch, Slot slot)
         x86_load_constant(R10, bits_of_constant(fact.detail));
         x86_double_from_bits(scratch, R10);
     } else if (fact.kind == FACT_FLONUM) {
-        x86_load(R10, slot_memory(slot));
+        x86_load(R10, slot_operand(slot));
         x86_shift(ROR, R10, FLONUM_ROTATION);
         x86_operate_constant(SUB, in(R10), FLONUM_BIAS);
         x86_double_from_bits(scratch, R10);
     } else if (is_of_class(fact, CLS(Double))) {
-        x86_load(R10, slot_memory(slot));
+        x86_load(R10, slot_operand(slot));
         x86_double_load(scratch, FIELD(R10, BoxedDouble, value));
     } else {
         load_word(R10, slot);
@@ -140,6 +140,8 @@ void store_value(Slot slot, Register from, Fact fact, Value sample)
 {
     x86_store(slot_memory(slot), from);
     set_slot(slot, fact, sample);
+    if (fact.kind != FACT_CONSTANT)
+        make_copy(slot, from);
 }
 
 void store_constant(Slot slot, Value v)
@@ -188,8 +190,7 @@ void copy_slot(Slot to, Slot from)
     } else if (fact.kind == FACT_CONSTANT) {
         store_constant(to, fact.detail);
     } else {
-        x86_load(RAX, slot_memory(from));
-        store_value(to, RAX, fact, sample_at(from));
+        store_value(to, slot_in_register(from), fact, sample_at(from));
     }
 }
 

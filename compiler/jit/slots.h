@@ -3,12 +3,7 @@
 #ifndef FRAMELET_COMPILER_JIT_SLOTS_H
 #define FRAMELET_COMPILER_JIT_SLOTS_H
 
-#include "compiler/jit/state.h"
-
-static inline Operand slot_memory(Slot slot)
-{
-    return at(BASE, slot * (ptrdiff_t)sizeof(Value));
-}
+#include "compiler/jit/copies.h"
 
 /* The slot that stands for this constant, until the next call. */
 Slot constant_slot(Value v);

@@ -54,14 +54,19 @@ bool fact_implies(Fact known, Fact wanted)
 /* Those above the innermost call's are never looked at before they are set or forgotten. */
 void forget_slots_from(Slot first)
 {
-    for (Slot slot = first, end = end_of_slots(); slot < end; slot++)
-        set_slot(slot, PLAIN_FACT(UNKNOWN), NONE);
+    for (Slot slot = first, end = end_of_slots(); slot < end; slot++) {
+        refine(slot, PLAIN_FACT(UNKNOWN));
+        state.samples[slot - FIRST_SLOT] = NONE;
+    }
+    for (int i = 0; i < COPY_COUNT; i++)
+        state.place.copies.is_used[i] &= state.place.copies.slots[i] < first;
 }
 
 void state_start(Place place)
 {
     state.place = place;
     forget_slots_from(FIRST_SLOT);
+    state.place.copies = place.copies;
     set_slot(NIL_SLOT, FACT(CONSTANT, NIL), NIL);
 }
 

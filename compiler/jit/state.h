@@ -11,12 +11,11 @@
 
 #include "compiler/jit/compilation.h"
 
-/* Native code keeps these. Every other machine register is free at the start of an instruction,
- * bar RBP, the frame pointer, and R13, which it leaves to C. */
+/* Native code keeps these, and RBP as its frame pointer. RAX, RCX, RDX, R10 and R11 are free at the
+ * start of an instruction, and the rest hold copies (copies.h). */
 #define BASE RBX   /* slot 0 */
 #define THREAD R14 /* this_thread */
 #define FRAME R15  /* the record of the outermost call */
-#define TURNS R12  /* of loops, that are left before a checkpoint */
 
 typedef int Slot;
 
@@ -62,6 +61,19 @@ typedef struct Attempt {
     bool is_var_unsteady; /* the value of the instruction's var is not worth assuming */
 } Attempt;
 
+#define COPY_COUNT 6
+
+/* Which slot each of the registers for copies holds. */
+typedef struct Copies {
+    bool is_used[COPY_COUNT];
+    int16_t slots[COPY_COUNT];
+} Copies;
+
+static inline bool copies_hold(const Copies *copies, int copy, Slot slot)
+{
+    return copies->is_used[copy] && copies->slots[copy] == slot;
+}
+
 typedef struct Place {
     Call *call;
     int pc;
@@ -69,7 +81,9 @@ typedef struct Place {
      * have their pc too. */
     int written_records;
     bool is_top_record_set; /* thread->frame is this call's record */
+    bool is_quiet; /* there has been no call out since the head of a loop */
     Attempt attempt;
+    Copies copies;
 } Place;
 
 typedef struct State {
@@ -114,6 +128,8 @@ static inline void set_slot(Slot slot, Fact fact, Value sample)
 {
     state.facts[slot - FIRST_SLOT] = fact;
     state.samples[slot - FIRST_SLOT] = sample;
+    for (int i = 0; i < COPY_COUNT; i++)
+        state.place.copies.is_used[i] &= state.place.copies.slots[i] != slot;
 }
 
 static inline const Instruction *instruction_here(void)

@@ -3,6 +3,7 @@
 
 #include "compiler/jit/call_outs.h"
 #include "compiler/jit/slots.h"
+#include "compiler/jit/exits.h"
 
 /* How choosy a state is, by the number of versions that an instruction has. Below the first limit
  * it takes only one that knows all that it does. Below the second it takes any that keeps its raw
@@ -72,8 +73,12 @@ static Choice consider(const Version *version)
 {
     Assumptions assumptions;
     unpack(version, &assumptions);
-    Choice choice = {version, FIT_EXACTLY,
-                     state.place.written_records < version->snapshot.place.written_records, 0};
+    const Place *place = &version->snapshot.place;
+    Choice choice = {
+        .version = version,
+        .fit = place->is_quiet && !state.place.is_quiet ? FIT_NONE : FIT_EXACTLY,
+        .needs_code = state.place.written_records < place->written_records || !has_copies(&place->copies),
+    };
     for (Slot slot = FIRST_SLOT; slot < end_of_slots() && choice.fit != FIT_NONE; slot++) {
         Fact known = fact_at(slot), wanted = *assumed(&assumptions, slot);
         Fit fit = fit_of_fact(known, wanted);
@@ -145,14 +150,18 @@ static void keep_common_facts(int rivals)
         }
     }
     conform_to(&common);
+    drop_all_copies();
+    state.place.is_quiet &= point_here()->is_loop_head;
 }
 
 static void begin_version(int rivals)
 {
     if (rivals >= OWN_VERSIONS)
         keep_common_facts(rivals);
-    if (point_here()->is_loop_head)
+    if (point_here()->is_loop_head) {
         emit_records();
+        copy_live_slots();
+    }
     state.place.is_top_record_set = false;
     Version *version = compilation_alloc(offsetof(Version, snapshot) + snapshot_size());
     snapshot_take(&version->snapshot);
@@ -184,9 +193,16 @@ static bool prepare_to_join(Arrival arrival)
     return true;
 }
 
+/* Only a turn that calls out can walk a seq, and so needs the stack wiped now and then
+ * (vm/memory/clean_stack.h). */
+static bool owes_turn(void)
+{
+    return point_here()->is_loop_head && !state.place.is_quiet;
+}
+
 Code version_ready_for(Arrival arrival)
 {
-    if (!prepare_to_join(arrival))
+    if (!prepare_to_join(arrival) || owes_turn())
         return NULL;
     Choice choice = choose();
     return choice.version != NULL && !choice.needs_code ? choice.version->code : NULL;
@@ -196,6 +212,10 @@ bool emit_jump_to_version(Arrival arrival)
 {
     if (!prepare_to_join(arrival))
         return false;
+    if (owes_turn()) {
+        emit_count_of_turns();
+        state.place.is_quiet = true;
+    }
     Choice choice = choose();
     if (choice.version == NULL) {
         begin_version(choice.rivals);
@@ -206,6 +226,7 @@ bool emit_jump_to_version(Arrival arrival)
     conform_to(&assumptions);
     if (state.place.written_records < choice.version->snapshot.place.written_records)
         emit_records();
+    arrange_copies(&choice.version->snapshot.place.copies);
     x86_jump(ALWAYS, choice.version->code);
     return true;
 }

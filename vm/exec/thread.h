@@ -55,6 +55,7 @@ typedef struct Thread {
     Value *volatile limit; /* calls check against this; NULL while a request is waiting */
     char *c_stack_limit;
     char *native_stack_limit; /* native calls nest only above this */
+    int64_t native_turns_left; /* of loops, before a checkpoint */
     EventLog log;
     void *free_lists[POOL_COUNT][SMALL_GRANULES + 1];
     int64_t bytes_until_sweep;

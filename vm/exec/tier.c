@@ -97,8 +97,6 @@ void tier_leave_after(Frame *frame, Value result)
  * chain of frame pointers. */
 _Static_assert(offsetof(Thread, frame) == 8 && sizeof(Frame) == 32,
                "native_run sets thread->frame");
-#define QUOTED(text) #text
-#define TEXT_OF(macro) QUOTED(macro)
 /* clang-format off */
 __asm__(".pushsection .text; .globl native_run, native_run_end; .type native_run, @function\n"
         ".p2align 4\n"
@@ -109,14 +107,15 @@ __asm__(".pushsection .text; .globl native_run, native_run_end; .type native_run
         "    push %r12; .cfi_offset %r12, -32\n"
         "    push %r14; .cfi_offset %r14, -40\n"
         "    push %r15; .cfi_offset %r15, -48\n"
+        "    push %r13; .cfi_offset %r13, -56\n"
+        "    push $0\n"
         "    mov %rdi, %rbx\n"
         "    mov %rsi, %r15\n"
         "    mov %rdx, %r14\n"
-        "    mov $" TEXT_OF(NATIVE_TURNS) ", %r12d\n"
         "    call *%rcx\n"
         "    sub $32, %r15\n"
         "    mov %r15, 8(%r14)\n"
-        "    pop %r15; pop %r14; pop %r12; pop %rbx\n"
+        "    pop %rcx; pop %r13; pop %r15; pop %r14; pop %r12; pop %rbx\n"
         "    pop %rbp; .cfi_def_cfa %rsp, 8\n"
         "    ret\n"
         "native_run_end: .cfi_endproc; .size native_run, . - native_run; .popsection");

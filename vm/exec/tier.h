@@ -14,8 +14,6 @@
 #define NATIVE_REGISTERS 256
 
 #define MOST_INLINED_CALLS 10
-/* Native loops have a checkpoint once in so many turns. */
-#define NATIVE_TURNS 4096
 
 /* Where a call is that runs in native code. It may have no record yet. */
 typedef struct NativePlace {
