@@ -5,6 +5,7 @@
 
 #include "debug/context/sites.h"
 #include "vm/code/opcodes.h"
+#include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
@@ -18,7 +19,7 @@
 /* The builtins that instructions stand for. Any other that has a value computes it. */
 static const char *const builtin_names[OPCODE_COUNT] = {
     [OP_FIELD] = READ_FIELD_NAME,
-    [OP_SET_FIELD] = SET_FIELD_NAME,
+
     [OP_VECTOR] = "clojure.core/vector",
     [OP_MAP] = "clojure.core/hash-map",
     [OP_DISTINCT_MAP] = "clojure.core/hash-map",
@@ -83,12 +84,19 @@ static Value name_of_var(const Var *var)
     return is_symbol(var->name) ? symbol_new(ns, AS(Symbol, var->name)->name) : SYMBOL("unnamed");
 }
 
-/* A collection that is written is a step, so the log has it. */
+static bool is_empty_collection(Value v)
+{
+    return has_trait(v, TRAIT_COUNTED) && !(class_of(v)->flags & CLASS_DEFINED) &&
+           coll_count(v) == 0;
+}
+
+/* Any other collection that is written is a step, so the log has it. */
 static void add_constant(const Builder *builder, int to, Value v)
 {
     if (is_var(v))
         add_operation(builder, DOES_NAME_VAR, to, name_of_var(AS(Var, v)));
-    else if (!is_object(v) || is_keyword(v) || is_string(v) || is_symbol(v) || is_number(v))
+    else if (!is_object(v) || is_keyword(v) || is_string(v) || is_symbol(v) || is_number(v) ||
+             is_empty_collection(v))
         add_operation(builder, DOES_CONSTANT, to, v);
     else
         add_operation(builder, DOES_LITERAL, to, NIL);
@@ -142,8 +150,7 @@ static void add_builtin(const Builder *builder, const Instruction *instruction)
     if (has_key)
         add_constant(builder, builder->spare,
                      info->c == OPERAND_INDEX ? fixnum(instruction->c) : instruction->x.value);
-    add_operation(builder, DOES_CALL_BUILTIN,
-                  info->a == OPERAND_OUT ? instruction->a : builder->spare,
+    add_operation(builder, DOES_CALL_BUILTIN, instruction->a,
                   symbol_from_c(builtin_names[instruction->op]));
     RegisterUse use = instruction_registers(instruction);
     for (size_t i = 0; i < COUNT_OF(use.reads); i++)
@@ -195,6 +202,13 @@ static void add_instruction(const Builder *builder)
         break;
     case OP_RAISE:
         add_unary(builder, DOES_THROW, a, b);
+        break;
+    case OP_SET_FIELD:
+        add_constant(builder, builder->spare, fixnum(c));
+        add_operation(builder, DOES_CALL_BUILTIN, builder->spare, symbol_from_c(SET_FIELD_NAME));
+        add_operands(builder, a, 1);
+        add_operands(builder, builder->spare, 1);
+        add_operands(builder, b, 1);
         break;
     default:
         if (builtin_names[instruction->op] != NULL)

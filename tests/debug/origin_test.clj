@@ -26,6 +26,7 @@
    (defrecord Pair [left right])
    (defprotocol Sided (side [this other]))
    (deftype Box [content spare] Sided (side [_ other] content))
+   (deftype Cell [^:unsynchronized-mutable held] Sided (side [_ other] (let [old held] (set! held other) old)))
    (defmulti by-kind (fn [kind a b] kind))
    (defmethod by-kind :b [_ a b] b)")
 
@@ -61,6 +62,7 @@
    "(:a (select-keys (dissoc {:a $0 :b $1 :c $2} :b) [:a]))" "(:b (update-vals {:a $1 :b $0} seen))"
    "(:b (reduce-kv (fn [m k v] (assoc m k v)) {} {:a $1 :b $0}))"
    "(:right (->Pair $1 $0))" "(:left (map->Pair {:left $0 :right $1}))" "(side (Box. $0 $1) $2)" "(by-kind :b $1 $0)"
+   "(let [c (Cell. $0)] (side c $1))" "(let [c (Cell. $1)] (side c $2) (side c $0) (side c $1))"
    "(let [x $0] (side (reify Sided (side [_ other] x)) $1))"
    "(nth [$1 $2 $0] 2)" "(peek (conj [$1] $0))" "(first (conj (list $1) $0))" "(last (cons $1 [$0]))"
    "(second (concat [$1] [$0 $2]))" "(first (reverse [$1 $2 $0]))" "(first (drop 2 [$1 $2 $0]))"
@@ -76,12 +78,17 @@
    "(let [v (volatile! nil)] (doseq [x (concat (repeat 40 $1) [$0])] (vreset! v x)) @v)"
    "(let [v (volatile! nil)] (doseq [x (conj (vec (repeat 70 $1)) $0)] (vreset! v x)) @v)"
    "(let [v (volatile! [])] (dorun (map (fn [x] (vswap! v conj x)) [$1 $0 $2])) (second @v))"
+   "(second (into [] (map seen) [$1 $0 $2]))" "(:b (into {} (map (fn [[k v]] [k v])) {:a $1 :b $0}))"
+   "(second (into [] (comp (filter map?) (map (fn [m] (:a m))) (take 2)) [{:a $1} [] {:a $0} {:a $2}]))"
+   "(second (sequence (comp (filter :k) (mapcat :xs)) [{:xs [$2]} {:k 1 :xs [$1 $0]}]))"
+   "(second (transduce (map seen) conj [] [$1 $0]))"
+   "(let [v (volatile! [])] (into [] (map (fn [x] (vswap! v conj x))) [$1 $0 $2]) (second @v))"
    "(reduce pick-first $0 [$1 $2])" "(reduce pick-second [$1 $2 $0])" "(second (reduce conj [] [$1 $0]))"
    "(reduce (fn [_ x] (reduced x)) $1 [$0 $2])" "(let [a (object-array 2)] (aset a 0 $0) (aset a 1 $1) (aget a 0))"])
 
 (def opaque-templates
   "Ways that the recording cannot show. :origin must not be sure of a wrong answer."
-  ["(second (into [] (map seen) [$1 $0 $2]))" "(.get (java.util.ArrayList. [$1 $0]) 1)"
+  ["(second (into [] cat [[$1] [$0 $2]]))" "(.get (java.util.ArrayList. [$1 $0]) 1)"
    "(second (flatten [[$1] [$0]]))"])
 
 (def leaves

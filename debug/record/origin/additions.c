@@ -103,8 +103,8 @@ bool follow_beside_keys(Trail *trail, const Invocation *call, Value keys, const 
                    is_one_key ? turning->rest : at_position(turning, position));
             return true;
         }
-        part_of(trail->reader.recording, *part, turning, part);
-        part_of(trail->reader.recording, old, turning, &old);
+        part_of(trail->reader->recording, *part, turning, part);
+        part_of(trail->reader->recording, old, turning, &old);
         *rest = turning->rest;
     }
     if (cell == NONE)
@@ -217,10 +217,7 @@ void conjoins(Trail *trail, const Invocation *call, const Path *path)
 void pours(Trail *trail, const Invocation *call, const Path *path)
 {
     Holder base = subject(call), from = argument(call, 1);
-    if (path == NULL || call->count != 2) {
-        may_carry(trail, call, path);
-        return;
-    }
+
     if (has(base.value, TRAIT_VECTOR) && path_starts(path, AT_POSITION)) {
         int64_t beyond = path_number(path) - known_count(base.value);
         follow(trail, beyond < 0 ? base : from, beyond < 0 ? path : at_position(path, beyond));

@@ -3,7 +3,6 @@
 
 #include "debug/record/same.h"
 #include "vm/collections/collection.h"
-#include "vm/object/builtin.h"
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 
@@ -22,31 +21,17 @@ static Holder item_if_near(Trail *trail, const Invocation *call, Holder coll, in
     return known_part(coll, AT_POSITION, fixnum(position), NONE);
 }
 
-static int native_capture_count(const Invocation *call)
+/* How many arguments the call that made the function had, and one of them. */
+static int given_count(const Invocation *call)
 {
-    Value function = call->function.value;
-    return function != NONE && has_class(function, CLS(NativeClosure))
-               ? (int)AS(NativeClosure, function)->capture_count
-               : 0;
+    return call->maker != NULL ? call->maker->count : 0;
 }
 
-static Holder capture_holder(const Invocation *call, int index)
+static Holder given(Trail *trail, const Invocation *call, int index)
 {
-    if (index >= native_capture_count(call))
-        return made_holder(call, NONE);
-    Value captured = AS(NativeClosure, call->function.value)->captures[index];
-    return known_part(call->function, IN_CAPTURE, fixnum(index), captured);
-}
-
-static Holder wrapped_function(Trail *trail, const Invocation *call)
-{
-    Value wrapper = call->function.value;
-    if (is_var(wrapper))
-        return made_holder(call, var_value_at(trail, call->at.moment, wrapper));
-    for (int i = 0; is_closure(wrapper) && i < AS(Closure, wrapper)->function->capture_count; i++)
-        if (has_trait(AS(Closure, wrapper)->captures[i], TRAIT_FN))
-            return made_holder(call, AS(Closure, wrapper)->captures[i]);
-    return made_holder(call, NONE);
+    if (call->maker != NULL)
+        return argument(call->maker, index);
+    return made_holder(call, var_value_at(trail, call->at.moment, call->function.value));
 }
 
 /* What a fold or an `iterate` has after so many turns. */
@@ -123,21 +108,21 @@ static bool add_arguments_of_wrapper(Trail *trail, const Invocation *outer, int 
                                      Invocation *inner)
 {
     Calling calling = outer->model->calling;
-    int capture_count = native_capture_count(outer);
-    if (calling == CALLS_COMPOSED && stage + 1 < capture_count) {
+    int made_with = given_count(outer);
+    if (calling == CALLS_COMPOSED && stage + 1 < made_with) {
         Invocation earlier;
         bool is_known = callback_of(trail, outer, outer->turn, stage + 1, &earlier);
         add_argument(inner, result_holder(&earlier));
         return is_known;
     }
-    for (int i = 1; calling == CALLS_PARTIAL && i < capture_count; i++)
-        add_argument(inner, capture_holder(outer, i));
+    for (int i = 1; calling == CALLS_PARTIAL && i < made_with; i++)
+        add_argument(inner, given(trail, outer, i));
     for (int i = 0; i < outer->count; i++) {
-        bool has_default = calling == CALLS_DEFAULTED && i + 1 < capture_count;
+        bool has_default = calling == CALLS_DEFAULTED && i + 1 < made_with;
         if (has_default && argument(outer, i).value == NONE)
             return false;
         add_argument(inner, has_default && argument(outer, i).value == NIL
-                                ? capture_holder(outer, i + 1)
+                                ? given(trail, outer, i + 1)
                                 : argument(outer, i));
     }
     if (calling == CALLS_WRAPPED && !is_var(outer->function.value))
@@ -145,10 +130,12 @@ static bool add_arguments_of_wrapper(Trail *trail, const Invocation *outer, int 
     return true;
 }
 
-int stage_count(const Invocation *call)
+int stage_count(Trail *trail, const Invocation *call)
 {
     Calling calling = call->model != NULL ? call->model->calling : CALLS_NOTHING;
-    return calling == CALLS_COMPOSED || calling == CALLS_EACH ? native_capture_count(call)
+    if (calling == CALLS_TRANSDUCER)
+        return transducer_stage_count(trail, call);
+    return calling == CALLS_COMPOSED || calling == CALLS_EACH ? given_count(call)
                                                               : calling != CALLS_NOTHING;
 }
 
@@ -156,11 +143,10 @@ bool callback_of(Trail *trail, const Invocation *outer, int64_t turn, int stage,
 {
     const Model *model = outer->model;
     Calling calling = model->calling;
+    if (calling == CALLS_TRANSDUCER)
+        return transducer_stage(trail, outer, stage, inner);
     if (calling >= CALLS_PARTIAL) {
-        begin_callback(trail, outer,
-                       calling == CALLS_WRAPPED ? wrapped_function(trail, outer)
-                                                : capture_holder(outer, stage),
-                       inner);
+        begin_callback(trail, outer, given(trail, outer, stage), inner);
         return add_arguments_of_wrapper(trail, outer, stage, inner);
     }
     bool takes_function_first = calling == CALLS_ON_ITEMS;
@@ -201,7 +187,7 @@ static void follow_turn(Trail *trail, const Invocation *call, int64_t turn, int 
 static Value part_of_result(Trail *trail, const Invocation *call, const Path *path)
 {
     Value part;
-    part_of(trail->reader.recording, call->result, path, &part);
+    part_of(trail->reader->recording, call->result, path, &part);
     return part;
 }
 
@@ -230,15 +216,7 @@ void juxtaposes(Trail *trail, const Invocation *call, const Path *path)
         makes(trail, call, path);
 }
 
-/* Reads the results of a call's turns, one after another. */
-typedef struct Turns {
-    Invocation first;
-    Moment entry; /* of the latest, if the function is recorded */
-    Value cell;   /* else the next item */
-    int64_t count;
-} Turns;
-
-static bool begin_turns(Trail *trail, const Invocation *call, Turns *turns)
+bool begin_turns(Trail *trail, const Invocation *call, Turns *turns)
 {
     turns->entry = call->at.moment;
     turns->cell = first_cell(argument(call, LAST_ARGUMENT).value);
@@ -246,20 +224,14 @@ static bool begin_turns(Trail *trail, const Invocation *call, Turns *turns)
     return callback_of(trail, call, 0, 0, &turns->first);
 }
 
-static bool is_recorded(const Invocation *call)
-{
-    return call->model == NULL && may_be_recorded(call);
-}
-
-/* NONE if there is no other, or it is not known. */
-static Value next_result(Trail *trail, Turns *turns)
+Value next_result(Trail *trail, Turns *turns)
 {
     turns->count++;
     if (is_recorded(&turns->first)) {
         if (!go_to_next_turn(trail, &turns->first, &turns->entry, false))
             return NONE;
         Moment end = turns->entry;
-        return go_to_return(&trail->reader, &end) ? returned_at(trail, end).value : NONE;
+        return go_to_return(trail->reader, &end) ? returned_at(trail, end).value : NONE;
     }
     const Model *model = turns->first.model;
     if (turns->cell == NIL || turns->cell == NONE || turns->first.count != 1 || model == NULL ||
@@ -281,7 +253,7 @@ void gathers(Trail *trail, const Invocation *call, const Path *path)
     for (Value result; position >= 0 && (result = next_result(trail, &turns)) != NONE;) {
         const Path *within = joins ? path_turned(path, AT_POSITION, fixnum(position)) : path->rest;
         Value item;
-        if (joins ? part_of(trail->reader.recording, result, within, &item) != IS_ABSENT
+        if (joins ? part_of(trail->reader->recording, result, within, &item) != IS_ABSENT
                   : result != NIL && position == 0) {
             follow_turn(trail, call, turns.count - 1, 0, result, within);
             return;
@@ -404,18 +376,15 @@ void defers(Trail *trail, const Invocation *call, const Path *path)
         makes(trail, call, path);
 }
 
-/* The functions that `partial` and its like make hold their arguments in order. */
-void closes_over(Trail *trail, const Invocation *call, const Path *path)
+void makes_function(Trail *trail, const Invocation *call, const Path *path)
 {
     if (call->count == 1 && is_alike(call->result, argument(call, 0).value))
         follow(trail, argument(call, 0), path);
-    else if (path_starts(path, IN_CAPTURE))
-        follow(trail, argument(call, (int)path_number(path)), path->rest);
     else
-        makes(trail, call, path);
+        end_at(trail, HOP_MADE, call);
 }
 
-void gives_capture(Trail *trail, const Invocation *call, const Path *path)
+void gives_constant(Trail *trail, const Invocation *call, const Path *path)
 {
-    follow(trail, capture_holder(call, 0), path);
+    follow(trail, given(trail, call, 0), path);
 }

@@ -7,7 +7,7 @@
 
 static Event event_of(Trail *trail, Moment moment)
 {
-    return event_at(&trail->reader, moment);
+    return event_at(trail->reader, moment);
 }
 
 /* Whether a recorded call is an invocation's */
@@ -51,7 +51,7 @@ static bool has_arguments(Trail *trail, Moment entry, const Invocation *call)
      */
     for (int i = 0; i < fixed && (call->is_callback || call->model != NULL); i++) {
         Value given = argument(call, i).value;
-        if (given != NONE && !is_alike(given, slot_at(&trail->reader, entry, i + 1)))
+        if (given != NONE && !is_alike(given, slot_at(trail->reader, entry, i + 1)))
             return false;
     }
     return true;
@@ -70,7 +70,7 @@ static bool has_result(Trail *trail, Moment end, const Invocation *call)
 static bool is_called_directly(Trail *trail, Moment entry)
 {
     Moment caller = entry;
-    if (!go_to_caller(&trail->reader, &caller))
+    if (!go_to_caller(trail->reader, &caller))
         return false;
     Event event = event_of(trail, caller);
     Operations block = operations_of(&event);
@@ -93,8 +93,8 @@ bool go_to_next_turn(Trail *trail, const Invocation *call, Moment *moment, bool 
     int depth = event_of(trail, call->at.moment).depth,
         deepest = call->is_lazy ? ANY_DEPTH : depth + 1;
     Moment at = *moment;
-    while (is_backward ? go_back(&trail->reader, &at, deepest)
-                       : go_forward(&trail->reader, &at, deepest)) {
+    while (is_backward ? go_back(trail->reader, &at, deepest)
+                       : go_forward(trail->reader, &at, deepest)) {
         Event event = event_of(trail, at);
         if (call->is_lazy ? is_same_moment(at, call->at.moment) : event.depth <= depth)
             break;
@@ -163,10 +163,10 @@ static bool find_turn(Trail *trail, const Invocation *call, Moment *entry)
 bool mark_last_turn(Trail *trail, const Invocation *call, int64_t turn)
 {
     Moment entry = call->at.moment, end;
-    if (!go_forward_in_call(&trail->reader, &entry) || !go_to_next_turn(trail, call, &entry, true))
+    if (!go_forward_in_call(trail->reader, &entry) || !go_to_next_turn(trail, call, &entry, true))
         return false;
     end = entry;
-    Value last = go_to_return(&trail->reader, &end) ? returned_at(trail, end).value : NONE;
+    Value last = go_to_return(trail->reader, &end) ? returned_at(trail, end).value : NONE;
     if (last == NONE || is_reduced(last))
         return false;
     set_cursor(trail, call, entry);
@@ -177,7 +177,7 @@ bool mark_last_turn(Trail *trail, const Invocation *call, int64_t turn)
 static bool fits(Trail *trail, const Invocation *call, Moment entry, Moment *end)
 {
     *end = entry;
-    return has_arguments(trail, entry, call) && go_to_return(&trail->reader, end) &&
+    return has_arguments(trail, entry, call) && go_to_return(trail->reader, end) &&
            has_result(trail, *end, call);
 }
 
@@ -213,7 +213,7 @@ static bool visit_entry(Moment moment, const Event *event, void *data)
 static bool match_by_value(Matching *matching)
 {
     const Invocation *call = matching->call;
-    Reader *reader = &matching->trail->reader;
+    Reader *reader = matching->trail->reader;
     if (!call->is_lazy)
         for (Moment entry = call->at.moment; go_to_next_turn(matching->trail, call, &entry, false);)
             offer_entry(matching, entry, true);
@@ -263,7 +263,7 @@ static bool reaches(Trail *trail, const Invocation *outer, Moment entry, int64_t
         return has_arguments(trail, entry, outer);
     }
     Invocation inner;
-    for (int stage = 0; stage < stage_count(outer); stage++)
+    for (int stage = 0, count = stage_count(trail, outer); stage < count; stage++)
         if (callback_of(trail, outer, turn, stage, &inner) &&
             reaches(trail, &inner, entry, turn, found))
             return true;
@@ -273,14 +273,14 @@ static bool reaches(Trail *trail, const Invocation *outer, Moment entry, int64_t
 static bool is_entry_like(Trail *trail, Moment moment, const Event *event, Moment entry)
 {
     return event->is_entry && event->score == event_of(trail, entry).score &&
-           slot_at(&trail->reader, moment, 0) == slot_at(&trail->reader, entry, 0);
+           slot_at(trail->reader, moment, 0) == slot_at(trail->reader, entry, 0);
 }
 
 static int64_t count_siblings_before(Trail *trail, Moment entry)
 {
     int depth = event_of(trail, entry).depth;
     int64_t count = 0;
-    for (Moment at = entry; go_back(&trail->reader, &at, depth);) {
+    for (Moment at = entry; go_back(trail->reader, &at, depth);) {
         Event event = event_of(trail, at);
         if (event.depth < depth)
             break;
@@ -293,7 +293,7 @@ static int64_t count_siblings_before(Trail *trail, Moment entry)
 static bool find_in_caller(Trail *trail, Moment entry, Invocation *found)
 {
     Moment caller = entry;
-    if (!go_to_caller(&trail->reader, &caller))
+    if (!go_to_caller(trail->reader, &caller))
         return false;
     Event event = event_of(trail, caller);
     Operations block = operations_of(&event);
@@ -329,7 +329,7 @@ typedef struct LazySearch {
 static bool calls_function(Trail *trail, const Invocation *outer, Moment entry)
 {
     Invocation inner;
-    for (int stage = 0; stage < stage_count(outer); stage++)
+    for (int stage = 0, count = stage_count(trail, outer); stage < count; stage++)
         if (callback_of(trail, outer, 0, stage, &inner) &&
             (runs_function(trail, entry, &inner) || calls_function(trail, &inner, entry)))
             return true;
@@ -396,7 +396,7 @@ bool find_invocation(Trail *trail, Moment entry, Invocation *found, bool *is_uns
     if (event_of(trail, entry).score->parameter_count == 0)
         return false;
     LazySearch search = {.trail = trail, .entry = entry, .found = found};
-    scan_events(&trail->reader, entry,
+    scan_events(trail->reader, entry,
                 &(Scan){.is_backward = true,
                         .wants_score = concerns_lazy_search,
                         .visit = visit_for_lazy_seq,
@@ -411,7 +411,7 @@ bool find_invocation(Trail *trail, Moment entry, Invocation *found, bool *is_uns
 static void search_callers_inputs(Trail *trail, Moment entry, Value value, const Path *path)
 {
     Moment caller = entry;
-    if (go_to_caller(&trail->reader, &caller)) {
+    if (go_to_caller(trail->reader, &caller)) {
         Event event = event_of(trail, caller);
         Operations block = operations_of(&event);
         for (int i = block.end - 1; i >= block.first; i--) {
@@ -435,7 +435,7 @@ void follow_parameter(Trail *trail, Moment entry, int index, const Path *path)
     Invocation call;
     bool is_unsure;
     if (!find_invocation(trail, entry, &call, &is_unsure)) {
-        search_callers_inputs(trail, entry, slot_at(&trail->reader, entry, index + 1), path);
+        search_callers_inputs(trail, entry, slot_at(trail->reader, entry, index + 1), path);
         return;
     }
     note_hop(trail, HOP_ARGUMENT, call.at.moment, call.operation, (Value)score);
@@ -452,7 +452,7 @@ void follow_parameter(Trail *trail, Moment entry, int index, const Path *path)
 void follow_linked_return(Trail *trail, const Invocation *call, Moment end, const Path *path)
 {
     Moment entry = end;
-    if (go_to_entry(&trail->reader, &entry))
+    if (go_to_entry(trail->reader, &entry))
         link_call(trail, call, entry);
     follow_return(trail, end, path);
 }

@@ -14,6 +14,8 @@
  * functions later, so those are not compared. */
 static bool has_captures(Trail *trail, Moment moment, Instant at, const Operation *making)
 {
+    Moment entry = moment;
+    moment = go_to_entry(trail->reader, &entry) ? entry : moment;
     for (int i = 0; i < making->operand_count; i++) {
         Value given = operand_holder(trail, at, making, i).value,
               held = capture_at(trail, moment, i);
@@ -34,7 +36,7 @@ typedef struct Making {
     Instant at;
 } Making;
 
-static bool makes_function(const Operation *operation, const Making *making)
+static bool is_making(const Operation *operation, const Making *making)
 {
     return operation->kind == DOES_CLOSE && operation->detail == making->function_id;
 }
@@ -43,7 +45,7 @@ static bool may_make_function(const Score *score, void *making)
 {
     const Dataflow *flow = flow_of(score);
     for (int i = 0; i < flow->operations.count; i++)
-        if (makes_function(&flow->operations.items[i], making))
+        if (is_making(&flow->operations.items[i], making))
             return true;
     return false;
 }
@@ -55,7 +57,7 @@ static bool visit_for_making(Moment moment, const Event *event, void *data)
     for (int i = block.end - 1; i >= block.first; i--) {
         const Operation *operation = &block.items[i];
         Instant at = {moment, i};
-        if (!makes_function(operation, making))
+        if (!is_making(operation, making))
             continue;
         if (making->function != NONE && !operation->is_written)
             return true;
@@ -74,7 +76,7 @@ static bool find_making(Making *making, Value function, int wanted_count)
 {
     making->function = function;
     making->wanted_count = wanted_count;
-    scan_events(&making->trail->reader, making->call,
+    scan_events(making->trail->reader, making->call,
                 &(Scan){.is_backward = true,
                         .wants_score = may_make_function,
                         .visit = visit_for_making,
@@ -84,7 +86,7 @@ static bool find_making(Making *making, Value function, int wanted_count)
 
 static void follow_making(Trail *trail, Instant at, const Path *path)
 {
-    Event event = event_at(&trail->reader, at.moment);
+    Event event = event_at(trail->reader, at.moment);
     follow(trail,
            (Holder){.at = {at.moment, at.operation + 1},
                     .operand = operations_of(&event).items[at.operation].to,
@@ -99,8 +101,8 @@ void follow_function(Trail *trail, Moment moment, const Path *path)
 {
     Making making = {.trail = trail,
                      .call = moment,
-                     .function_id = flow_of(event_at(&trail->reader, moment).score)->function_id};
-    bool has_entry = go_to_entry(&trail->reader, &making.call), is_unsure;
+                     .function_id = flow_of(event_at(trail->reader, moment).score)->function_id};
+    bool has_entry = go_to_entry(trail->reader, &making.call), is_unsure;
     Value function = function_at(trail, moment);
     Invocation call;
     if (function != NONE && find_making(&making, function, 1)) {
@@ -120,7 +122,7 @@ void follow_function(Trail *trail, Moment moment, const Path *path)
                    HOP_DROPPED);
         return;
     }
-    Event event = event_at(&trail->reader, making.at.moment);
+    Event event = event_at(trail->reader, making.at.moment);
     if (!has_identity(captured) && (making.count > 1 || !seeks_rival)) {
         note_hop(trail, HOP_CAPTURED, making.at.moment,
                  &operations_of(&event).items[making.at.operation], NONE);
@@ -177,7 +179,7 @@ void follow_thunk(Trail *trail, const Invocation *call, const Path *path, bool i
         follow_result(trail, &body, path);
         return;
     }
-    scan_events(&trail->reader, call->at.moment,
+    scan_events(trail->reader, call->at.moment,
                 &(Scan){.wants_score = is_the_body, .visit = visit_for_return, .data = &running});
     if (running.count == 0) {
         end_at(trail, HOP_UNRECORDED, call);
@@ -195,8 +197,8 @@ void follow_exception(Trail *trail, Moment after, Value exception, const Path *p
 {
     Moment moment = after;
     for (int count = 0;
-         count < MOST_EVENTS_SINCE_THROW && go_back(&trail->reader, &moment, ANY_DEPTH); count++) {
-        Event event = event_at(&trail->reader, moment);
+         count < MOST_EVENTS_SINCE_THROW && go_back(trail->reader, &moment, ANY_DEPTH); count++) {
+        Event event = event_at(trail->reader, moment);
         Operations block = operations_of(&event);
         for (int i = block.first; i < block.end; i++) {
             if (block.items[i].kind != DOES_THROW)
@@ -211,8 +213,8 @@ void follow_exception(Trail *trail, Moment after, Value exception, const Path *p
     }
     /* No recorded code threw it, so it came from the last call that was begun. */
     moment = after;
-    bool has_moved = go_back(&trail->reader, &moment, ANY_DEPTH);
-    Event event = event_at(&trail->reader, has_moved ? moment : (moment = trail->at.at.moment));
+    bool has_moved = go_back(trail->reader, &moment, ANY_DEPTH);
+    Event event = event_at(trail->reader, has_moved ? moment : (moment = trail->at.at.moment));
     Operations block = operations_of(&event);
     while (block.end > block.first && !is_call(&block.items[block.end - 1]))
         block.end--;

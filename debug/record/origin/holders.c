@@ -50,13 +50,13 @@ static Value held_at(Trail *trail, Moment moment, const Event *event, int reg)
 {
     Value logged = logged_in(event, reg);
     return logged == NONE && is_named(event, reg)
-               ? unless_released(slot_at(&trail->reader, moment, reg + 1))
+               ? unless_released(slot_at(trail->reader, moment, reg + 1))
                : logged;
 }
 
 Value function_at(Trail *trail, Moment moment)
 {
-    Value function = slot_at(&trail->reader, moment, 0);
+    Value function = slot_at(trail->reader, moment, 0);
     if (function != NONE && has_class(function, CLS(Callee)))
         function = AS(Callee, function)->function;
     return function != NONE && is_closure(function) ? function : NONE;
@@ -65,26 +65,28 @@ Value function_at(Trail *trail, Moment moment)
 /* The body of a lazy seq lets go of its captures, but its entry has logged their copies. */
 Value capture_at(Trail *trail, Moment moment, int index)
 {
-    const Dataflow *flow = flow_of(event_at(&trail->reader, moment).score);
+    const Dataflow *flow = flow_of(event_at(trail->reader, moment).score);
     for (int i = 0; i < flow->blocks.items[0].first_operation; i++) {
         const Operation *copy = &flow->operations.items[i];
         if (copy->kind == DOES_COPY && operand_of(flow, copy, 0) == CAPTURE_OPERAND(index))
-            return unless_released(slot_at(&trail->reader, moment, copy->to + 1));
+            return go_to_entry(trail->reader, &moment)
+                       ? unless_released(slot_at(trail->reader, moment, copy->to + 1))
+                       : NONE;
     }
-    Value function = slot_at(&trail->reader, moment, 0);
+    Value function = slot_at(trail->reader, moment, 0);
     return function == NONE ? NONE : unless_released(callee_capture(function, index));
 }
 
 Value logged_result(Trail *trail, Instant at, const Operation *operation)
 {
-    Event event = event_at(&trail->reader, at.moment);
+    Event event = event_at(trail->reader, at.moment);
     Operations block = operations_of(&event);
     for (int i = at.operation + 1; i < block.end; i++)
         if (block.items[i].to == operation->to)
             return NONE;
-    if (!go_forward_in_call(&trail->reader, &at.moment))
+    if (!go_forward_in_call(trail->reader, &at.moment))
         return NONE;
-    event = event_at(&trail->reader, at.moment);
+    event = event_at(trail->reader, at.moment);
     return logged_in(&event, operation->to);
 }
 
@@ -113,7 +115,7 @@ static bool search_operations(const Dataflow *flow, int first, Definition *found
 static Definition walk_back(Trail *trail, Instant at, int operand, bool only_value)
 {
     Definition found = {BY_NOTHING_KEPT, at, operand, NULL, NONE};
-    Event event = event_at(&trail->reader, at.moment);
+    Event event = event_at(trail->reader, at.moment);
     const Dataflow *flow = flow_of(event.score);
     for (int64_t count = 0;
          !only_value || count < NEAR_EVENTS || trail->far_events++ < MOST_FAR_EVENTS; count++) {
@@ -133,9 +135,9 @@ static Definition walk_back(Trail *trail, Instant at, int operand, bool only_val
             search_operations(flow, 0, &found);
             break;
         }
-        if (!go_back_in_call(&trail->reader, &found.at.moment))
+        if (!go_back_in_call(trail->reader, &found.at.moment))
             break;
-        event = event_at(&trail->reader, found.at.moment);
+        event = event_at(trail->reader, found.at.moment);
         found.at.operation = flow->blocks.items[event.point + 1].first_operation;
     }
     if (found.kind == BY_CLOSURE && found.value == NONE)
@@ -200,13 +202,12 @@ Holder holder_at(Trail *trail, Instant at, int operand)
 Holder operand_holder(Trail *trail, Instant at, const Operation *operation, int index)
 {
     return holder_at(
-        trail, at,
-        operand_of(flow_of(event_at(&trail->reader, at.moment).score), operation, index));
+        trail, at, operand_of(flow_of(event_at(trail->reader, at.moment).score), operation, index));
 }
 
 Holder returned_at(Trail *trail, Moment moment)
 {
-    Event event = event_at(&trail->reader, moment);
+    Event event = event_at(trail->reader, moment);
     Operations block = operations_of(&event);
     Instant at = {moment, block.first};
     if (block.first == block.end || block.items[block.first].kind != DOES_RETURN)
@@ -239,7 +240,7 @@ Holder part_holder(Trail *trail, const Invocation *call, Holder whole, Turning t
 {
     Path *path = NEW(Path);
     *path = (Path){turning, key, whole.within, NULL};
-    Presence presence = part_of(trail->reader.recording, whole.value, path, &whole.value);
+    Presence presence = part_of(trail->reader->recording, whole.value, path, &whole.value);
     whole.within = path;
     if (presence == IS_PRESENT)
         return whole;
@@ -297,17 +298,18 @@ static void begin_invocation(Invocation *call, Instant at, const Operation *oper
     call->result = call->function_id = NONE;
     call->turn = 0;
     call->turns_made = ANY_TURN;
-    call->is_callback = call->is_lazy = false;
+    call->maker = NULL;
+    call->is_callback = call->is_lazy = call->is_eager = false;
 }
 
 void begin_callback(Trail *trail, const Invocation *outer, Holder function, Invocation *inner)
 {
     begin_invocation(inner, outer->at, outer->operation);
     inner->function = function;
-    inner->model = model_of_function(trail, function.value);
+    find_model(trail, inner);
     inner->turn = outer->turn;
     inner->is_callback = true;
-    inner->is_lazy = outer->is_lazy || has_flag(outer->model, IS_LAZY);
+    inner->is_lazy = outer->is_lazy || (has_flag(outer->model, IS_LAZY) && !outer->is_eager);
 }
 
 /* A macro may make several calls with no point between them. */
@@ -333,7 +335,7 @@ static void identify_closure(Trail *trail, Invocation *call)
 
 void invocation_of(Trail *trail, Instant at, const Operation *operation, Invocation *call)
 {
-    Event event = event_at(&trail->reader, at.moment);
+    Event event = event_at(trail->reader, at.moment);
     const Dataflow *flow = flow_of(event.score);
     Operations block = operations_of(&event);
     begin_invocation(call, at, operation);
@@ -347,7 +349,7 @@ void invocation_of(Trail *trail, Instant at, const Operation *operation, Invocat
                                   .operand = CALLED_VAR,
                                   .value = var_value_at(trail, at.moment, var_of(operation))};
     if (operation->kind == DOES_CALL || operation->kind == DOES_CALL_VAR)
-        call->model = model_of_function(trail, call->function.value);
+        find_model(trail, call);
     if (operation->kind == DOES_CALL && call->function.value == NONE)
         identify_closure(trail, call);
     for (int i = operation->kind == DOES_CALL; i < operation->operand_count; i++)

@@ -106,7 +106,7 @@ static Value evaluate_look_up(Trail *trail, const Invocation *call, Value coll, 
                               Value key, int default_index)
 {
     Value part = NONE;
-    if (key != NONE && part_of(trail->reader.recording, coll,
+    if (key != NONE && part_of(trail->reader->recording, coll,
                                &(Path){.turning = turning, .key = key}, &part) == IS_ABSENT)
         return default_index < call->count ? argument(call, default_index).value : NIL;
     return part;
@@ -151,11 +151,6 @@ void wraps(Trail *trail, const Invocation *call, const Path *path)
         makes(trail, call, path);
 }
 
-static const Type *type_of(Value v)
-{
-    return v != NONE && (class_of(v)->flags & CLASS_DEFINED) ? (const Type *)class_of(v) : NULL;
-}
-
 /* -1 if it has none. */
 static int field_number(const Type *type, Value key)
 {
@@ -165,19 +160,19 @@ static int field_number(const Type *type, Value key)
     return -1;
 }
 
-static void follow_field(Trail *trail, const Invocation *call, int64_t number, const Path *path)
+static void read_field(Trail *trail, const Invocation *call, int64_t number, const Path *path)
 {
     Holder instance = argument(call, 0);
     const Type *type = type_of(instance.value);
     if (type == NULL || number < 0 || number >= type->field_count)
         may_carry(trail, call, path);
-    else if (!follow_store(trail, call, fixnum(number), path))
-        follow(trail, instance, path_new(IN_FIELD, type->field_keys[number], path));
+    else
+        follow_field(trail, instance, (int)number, path);
 }
 
 void gets_field(Trail *trail, const Invocation *call, const Path *path)
 {
-    follow_field(trail, call, count_argument(call, 1), path);
+    read_field(trail, call, count_argument(call, 1), path);
 }
 
 /* The program's own types are made and read by host calls too. */
@@ -189,12 +184,14 @@ void calls_host(Trail *trail, const Invocation *call, const Path *path)
     int read = name[0] == '.' && call->count == 1
                    ? field_number(type_of(first), keyword_from_c(name + 1))
                    : -1;
-    bool constructs = made != NULL && name[strlen(name) - 1] == '.';
+    bool constructs = name[strlen(name) - 1] == '.';
     int given = constructs && (path_starts(path, AT_KEY) || path_starts(path, IN_FIELD))
                     ? field_number(made, path->key)
                     : -1;
     if (read >= 0)
-        follow_field(trail, call, read, path);
+        read_field(trail, call, read, path);
+    else if (constructs && path == NULL)
+        end_at(trail, HOP_MADE, call);
     else if (given >= 0)
         follow(trail, argument(call, given), path->rest);
     else if (made != NULL && made->kind == TYPE_RECORD && call->count == 1 && is_keyed(first) &&

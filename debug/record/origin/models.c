@@ -16,8 +16,9 @@ static const Model models[] = {
     {.names = "seq", passes, .evaluate = evaluate_seq},
     {.names = "vec set transient chunk-first dissoc dissoc! disj disj! select-keys butlast", passes},
     {.names = "clojure.core/with-meta:literal", passes},
-    {.names = "take drop-last sequence", passes, LAST_ARGUMENT},
-    {.names = "take-while", passes, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
+    {.names = "drop-last", passes, LAST_ARGUMENT},
+    {.names = "take", passes, LAST_ARGUMENT, .flags = TRANSDUCES},
+    {.names = "take-while", passes, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY | TRANSDUCES},
     {.names = "framelet.rt/destructure-map", destructures_map, .evaluate = evaluate_map},
     {.names = "persistent!", persists},
     {.names = "pop", pops},
@@ -26,7 +27,7 @@ static const Model models[] = {
     {.names = "rest next", skips, 0, 1},
     {.names = "nnext", skips, 0, 2},
     {.names = "nthrest nthnext subvec", skips, 0},
-    {.names = "drop", skips, 1},
+    {.names = "drop", skips, 1, .flags = TRANSDUCES},
     {.names = "chunk-rest chunk-next", skips_chunk},
 
     /* Look-ups. For `picks`, number is the position. */
@@ -49,7 +50,6 @@ static const Model models[] = {
     {.names = "assoc assoc!", associates},
     {.names = "assoc-in", associates_in},
     {.names = "conj conj!", conjoins},
-    {.names = "into", pours},
     {.names = "merge", merges},
     {.names = "merge-with", merges_with},
     {.names = "cons list*", prepends},
@@ -62,27 +62,29 @@ static const Model models[] = {
     {.names = "repeat", repeats, LAST_ARGUMENT},
     {.names = "keys", lists_entries, 0, 0},
     {.names = "vals", lists_entries, 0, 1},
-    {.names = "partition partition-all partitionv partitionv-all", partitions, LAST_ARGUMENT},
+    {.names = "partition partition-all partitionv partitionv-all", partitions, LAST_ARGUMENT, .flags = TRANSDUCES},
 
-    /* Some of the items, where equal ones keep their order */
-    {.names = "sort sort-by distinct", keeps_order, LAST_ARGUMENT},
-    {.names = "filter remove", keeps_order, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
+    /* Some of the items, where equal ones keep their order. For `filters`, number is the truth that keeps one. */
+    {.names = "sort sort-by", keeps_order, LAST_ARGUMENT},
+    {.names = "distinct", keeps_order, LAST_ARGUMENT, .flags = TRANSDUCES},
+    {.names = "filter", filters, LAST_ARGUMENT, true, CALLS_ON_ITEMS, IS_LAZY | TRANSDUCES},
+    {.names = "remove", filters, LAST_ARGUMENT, false, CALLS_ON_ITEMS, IS_LAZY | TRANSDUCES},
     {.names = "filterv", keeps_order, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS},
     {.names = "take-last", keeps_end, LAST_ARGUMENT},
-    {.names = "drop-while", keeps_end, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
+    {.names = "drop-while", keeps_end, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY | TRANSDUCES},
     {.names = "reverse rseq", reverses},
     {.names = "split-at", groups, LAST_ARGUMENT},
     {.names = "split-with partition-by", groups, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
     {.names = "group-by", groups, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS},
 
     /* Functions that call functions */
-    {.names = "map pmap", maps, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
+    {.names = "map pmap", maps, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY | TRANSDUCES},
     {.names = "mapv", maps, .calling = CALLS_ON_ITEMS},
-    {.names = "map-indexed", maps, .calling = CALLS_WITH_INDEX, .flags = IS_LAZY},
+    {.names = "map-indexed", maps, .calling = CALLS_WITH_INDEX, .flags = IS_LAZY | TRANSDUCES},
     {.names = "repeatedly", maps, LAST_ARGUMENT, .calling = CALLS_ON_REST, .flags = IS_LAZY},
-    {.names = "keep", gathers, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY},
-    {.names = "keep-indexed", gathers, .calling = CALLS_WITH_INDEX, .flags = IS_LAZY},
-    {.names = "mapcat", gathers, 0, true, CALLS_ON_ITEMS, IS_LAZY},
+    {.names = "keep", gathers, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY | TRANSDUCES},
+    {.names = "keep-indexed", gathers, .calling = CALLS_WITH_INDEX, .flags = IS_LAZY | TRANSDUCES},
+    {.names = "mapcat", gathers, 0, true, CALLS_ON_ITEMS, IS_LAZY | TRANSDUCES},
     {.names = "some", finds_some, .calling = CALLS_ON_ITEMS},
     {.names = "run! every? not-any? not-every?", makes, .calling = CALLS_ON_ITEMS},
     {.names = "reduce", folds, .calling = CALLS_TO_FOLD},
@@ -97,15 +99,19 @@ static const Model models[] = {
     {.names = "framelet.rt/lazy-seq*", realises},
     {.names = "future-call clojure.lang.Delay.", defers},
 
-    /* Functions that make functions, and those that they make */
-    {.names = "partial fnil comp juxt complement constantly", closes_over},
-    {.names = "clojure.core/partial:fn", calls_back, .calling = CALLS_PARTIAL},
-    {.names = "clojure.core/fnil:fn", calls_back, .calling = CALLS_DEFAULTED},
-    {.names = "clojure.core/comp:fn", calls_back, .calling = CALLS_COMPOSED},
-    {.names = "clojure.core/juxt:fn", juxtaposes, .calling = CALLS_EACH},
-    {.names = "clojure.core/complement:fn", makes, .calling = CALLS_EACH},
-    {.names = "clojure.core/constantly:fn", gives_capture},
-    {.names = "clojure.core/memoize/fn", calls_back, .calling = CALLS_WRAPPED},
+    /* Functions that make functions */
+    {.names = "partial", makes_function, .product = &(Model){.rule = calls_back, .calling = CALLS_PARTIAL}},
+    {.names = "fnil", makes_function, .product = &(Model){.rule = calls_back, .calling = CALLS_DEFAULTED}},
+    {.names = "comp", makes_function, .product = &(Model){.rule = calls_back, .calling = CALLS_COMPOSED}},
+    {.names = "juxt", makes_function, .product = &(Model){.rule = juxtaposes, .calling = CALLS_EACH}},
+    {.names = "complement", makes_function, .product = &(Model){.rule = makes, .calling = CALLS_EACH}},
+    {.names = "constantly", makes_function, .product = &(Model){.rule = gives_constant}},
+    {.names = "memoize", makes_function, .product = &(Model){.rule = calls_back, .calling = CALLS_WRAPPED}},
+
+    /* Transducers. argument is the transducer. */
+    {.names = "into", pours_through, 1, .calling = CALLS_TRANSDUCER},
+    {.names = "sequence eduction", gives_transduced, .calling = CALLS_TRANSDUCER, .flags = IS_LAZY},
+    {.names = "transduce", folds_through, .calling = CALLS_TRANSDUCER},
 
     /* References. For `wraps`, number is the Turning that leads to the argument. */
     {.names = "atom volatile! ref agent reduced", wraps, 0, IN_CONTENT},
@@ -126,7 +132,7 @@ static const Model models[] = {
      "ensure-reduced replace subseq rsubseq sorted-map-by sorted-set-by random-sample tree-seq meta "
      "clojure.set/union clojure.set/difference clojure.set/intersection clojure.set/rename-keys "
      "clojure.set/map-invert clojure.set/select", carries},
-    {.names = "transduce eduction reductions trampoline frequencies", may_carry},
+    {.names = "reductions trampoline frequencies", may_carry},
     {.names = "unchecked-add", makes, .evaluate = evaluate_sum},
     {.names = COMPUTE_NAME " range", makes},
 };
@@ -177,7 +183,7 @@ static const Model *model_of_code(Trail *trail, const void *code, Value function
     return fixnum_value(*known) >= 0 ? &models[fixnum_value(*known)] : NULL;
 }
 
-const Model *model_of_function(Trail *trail, Value function)
+static const Model *model_of_function(Trail *trail, Value function)
 {
     if (function == NONE || has_class(function, CLS(MultiFn)) ||
         has_class(function, CLS(ProtocolFn)))
@@ -195,4 +201,23 @@ const Model *model_of_function(Trail *trail, Value function)
     if (is_var(function))
         return &var_model;
     return has_trait(function, TRAIT_COLL) ? &table_model : NULL;
+}
+
+static bool is_made_by_library(Value function)
+{
+    return has_class(function, CLS(NativeClosure)) ||
+           (is_closure(function) && AS(Closure, function)->function->is_library &&
+            AS(Closure, function)->function->capture_count > 0);
+}
+
+void find_model(Trail *trail, Invocation *call)
+{
+    call->model = model_of_function(trail, call->function.value);
+    if (call->model != NULL || !is_made_by_library(call->function.value))
+        return;
+    const Invocation *maker = maker_of(trail, call->function);
+    if (maker != NULL && maker->model->product != NULL) {
+        call->maker = maker;
+        call->model = maker->model->product;
+    }
 }

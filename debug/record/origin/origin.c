@@ -30,7 +30,7 @@ static const Path *parse_path(Value turnings, int64_t time)
 
 static Instant start_of_block(Trail *trail, Moment moment)
 {
-    Event event = event_at(&trail->reader, moment);
+    Event event = event_at(trail->reader, moment);
     return (Instant){moment, operations_of(&event).first};
 }
 
@@ -46,16 +46,19 @@ static const Local *local_named(const Scope *scope, Value name)
 static bool start_at_local(Trail *trail, Moment moment, int scope, Value name, const Path *path)
 {
     const Local *local =
-        local_named(event_at(&trail->reader, moment).score->scopes.items[scope], name);
+        local_named(event_at(trail->reader, moment).score->scopes.items[scope], name);
     if (local == NULL)
         return false;
     Location at = local->location;
-    if (at.field != NO_FIELD)
-        path = path_new(IN_FIELD, keyword_new(NIL, AS(Symbol, name)->name), path);
-    follow(trail,
-           holder_at(trail, start_of_block(trail, moment),
-                     at.is_capture ? CAPTURE_OPERAND(at.index) : at.index),
-           path);
+    Holder holder = holder_at(trail, start_of_block(trail, moment),
+                              at.is_capture ? CAPTURE_OPERAND(at.index) : at.index);
+    const Type *type = type_of(holder.value);
+    if (at.field == NO_FIELD)
+        follow(trail, holder, path);
+    else if (type != NULL && at.field < type->field_count)
+        follow_field(trail, holder, at.field, path);
+    else
+        return false;
     return true;
 }
 
@@ -78,23 +81,23 @@ static const Note *note_of(const Event *event, int number)
 static bool start_at_name(Trail *trail, Moment moment, Value kind, int note, Value name,
                           const Path *path)
 {
-    Event event = event_at(&trail->reader, moment);
+    Event event = event_at(trail->reader, moment);
     int scope = note >= 0 ? note_of(&event, note)->scope : point_of(&event)->scope;
     if (kind == KEYWORD("call")) {
-        while (event.point < event.score->body_point && go_forward_in_call(&trail->reader, &moment))
-            event = event_at(&trail->reader, moment);
+        while (event.point < event.score->body_point && go_forward_in_call(trail->reader, &moment))
+            event = event_at(trail->reader, moment);
         scope = event.point == event.score->body_point ? event.score->body_scope : 0;
     } else if (note >= 0 && note < point_of(&event)->ending_count) {
         /* The expression that has just ended may have put its value where a loop keeps the local.
          */
-        go_back_in_call(&trail->reader, &moment);
+        go_back_in_call(trail->reader, &moment);
     }
     return start_at_local(trail, moment, scope, name, path);
 }
 
 static bool start_at_value(Trail *trail, Moment moment, int number, const Path *path)
 {
-    Event event = event_at(&trail->reader, moment);
+    Event event = event_at(trail->reader, moment);
     const Note *note = note_of(&event, number);
     if (note->source == FROM_BOOLEAN) {
         end_trail(trail, HOP_MADE, moment, NULL, NONE);
@@ -107,7 +110,7 @@ static bool start_at_value(Trail *trail, Moment moment, int number, const Path *
 
 static bool start(Trail *trail, int thread, Value question)
 {
-    Reader *reader = &trail->reader;
+    Reader *reader = trail->reader;
     Value index = AT(question, "index"), kind = AT(question, "kind"),
           subject = AT(question, "subject");
     Moment after = index != NIL ? after_step(reader, thread, as_long(index))
@@ -142,18 +145,18 @@ static Value describe_hop(Trail *trail, const Hop *hop)
 #define HOP_NAME(id, name) [HOP_##id] = (name),
     static const char *const names[] = {EACH_HOP(HOP_NAME)};
 #undef HOP_NAME
-    Event event = event_at(&trail->reader, hop->moment);
+    Event event = event_at(trail->reader, hop->moment);
     const Operation *operation = hop->operation;
     Value map =
         MAP_OF(KEYWORD("hop"), keyword_from_c(names[hop->kind]), //
                KEYWORD("thread"),
-               fixnum(trail->reader.recording->timelines.items[hop->moment.thread].thread_id), //
-               KEYWORD("from"), fixnum(event.first_step),                                      //
-               KEYWORD("after"), fixnum(event.first_step + event.step_count),                  //
-               KEYWORD("depth"), fixnum(event.depth),                                          //
-               KEYWORD("call"), event.entry == NO_ENTRY ? NIL : fixnum(event.entry),           //
-               KEYWORD("score"), (Value)event.score,                                           //
-               KEYWORD("count"), fixnum(hop->count),                                           //
+               fixnum(trail->reader->recording->timelines.items[hop->moment.thread].thread_id), //
+               KEYWORD("from"), fixnum(event.first_step),                                       //
+               KEYWORD("after"), fixnum(event.first_step + event.step_count),                   //
+               KEYWORD("depth"), fixnum(event.depth),                                           //
+               KEYWORD("call"), event.entry == NO_ENTRY ? NIL : fixnum(event.entry),            //
+               KEYWORD("score"), (Value)event.score,                                            //
+               KEYWORD("count"), fixnum(hop->count),                                            //
                KEYWORD("unsure?"), boolean(hop->is_unsure));
     if (hop->detail != NONE)
         map = coll_assoc(map, KEYWORD("detail"), hop->detail);
@@ -205,13 +208,11 @@ RECORD_INTERNAL(
     "  :path                 from that, of [:key k], [:position n], [:from-end n] and [:content]\n"
     "  :value                what the path leads to")
 {
-    Trail *trail = NEW(Trail);
-    trail->reader.recording = as_recording(args[0]);
-    trail->wanted = coll_get(args[1], KEYWORD("value"), NONE);
-    trail->transient_count = -1;
-    if (!has_dataflow(trail->reader.recording))
+    Trail *trail = trail_new(NEW(Reader), coll_get(args[1], KEYWORD("value"), NONE));
+    trail->reader->recording = as_recording(args[0]);
+    if (!has_dataflow(trail->reader->recording))
         return KEYWORD("too-old");
-    int thread = thread_numbered(&trail->reader, AT(args[1], "thread"));
+    int thread = thread_numbered(trail->reader, AT(args[1], "thread"));
     if (thread < 0 || !start(trail, thread, args[1]))
         return NIL;
     run_trail(trail);

@@ -124,8 +124,8 @@ static Presence value_for_key(Value coll, Value key, Value *part)
         return found(coll_get(coll, key, NONE), part);
     if (is_plain(coll, TRAIT_VECTOR) || is_string(coll))
         return is_fixed_integer(key) ? item_of(coll, as_long(key), part) : IS_ABSENT;
-    bool has_no_keys =
-        !is_object(coll) || is_keyword(coll) || is_number(coll) || is_plain_collection(coll);
+    bool has_no_keys = !is_object(coll) || is_keyword(coll) || is_symbol(coll) || is_number(coll) ||
+                       has_trait(coll, TRAIT_FN) || is_plain_collection(coll);
     return has_no_keys ? IS_ABSENT : IS_UNKNOWN;
 }
 
@@ -137,20 +137,25 @@ static Presence own_key(Value coll, Value key, Value *part)
     return found(entry == NIL ? NONE : coll_nth(entry, 0, NIL), part);
 }
 
+const Type *type_of(Value v)
+{
+    return v != NONE && (class_of(v)->flags & CLASS_DEFINED) ? (const Type *)class_of(v) : NULL;
+}
+
+bool is_mutable_field(const Type *type, int number)
+{
+    Value meta = meta_of(coll_nth(type->fields, number, NIL));
+    return is_truthy(coll_get(meta, KEYWORD("volatile-mutable"), NIL)) ||
+           is_truthy(coll_get(meta, KEYWORD("unsynchronized-mutable"), NIL));
+}
+
+/* A mutable field shows only its final state. */
 static Value field_of(Value instance, Value key)
 {
     const Type *type = (const Type *)class_of(instance);
     for (int i = 0; is_of_defined_type(instance) && i < type->field_count; i++)
         if (type->field_keys[i] == key)
-            return AS(Instance, instance)->fields[i];
-    return NONE;
-}
-
-static Value capture_of(Value function, int64_t index)
-{
-    if (has_class(function, CLS(NativeClosure)) &&
-        index < AS(NativeClosure, function)->capture_count)
-        return AS(NativeClosure, function)->captures[index];
+            return is_mutable_field(type, i) ? NONE : AS(Instance, instance)->fields[i];
     return NONE;
 }
 
@@ -195,7 +200,7 @@ Presence part_of(Recording *recording, Value v, const Path *path, Value *part)
     case IN_FIELD:
         return known(field_of(v, path->key), part);
     case IN_CAPTURE:
-        return known(capture_of(v, path_number(path)), part);
+        return IS_UNKNOWN;
     case IN_CONTENT:
         return known(content_of(recording, v, path_number(path)), part);
     default:

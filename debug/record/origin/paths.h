@@ -4,6 +4,7 @@
 #define FRAMELET_DEBUG_RECORD_ORIGIN_PATHS_H
 
 #include "debug/record/recording.h"
+#include "vm/object/type.h"
 
 /* Each comment gives the turning's key. */
 typedef enum Turning {
@@ -61,6 +62,10 @@ Value next_cell(Value cell);
 int64_t known_count(Value coll);
 /* Whether it is a map, a record or a set whose keys can be asked for. */
 bool is_keyed(Value v);
+
+/* NULL unless v is an instance of a type that the program defined. */
+const Type *type_of(Value v);
+bool is_mutable_field(const Type *type, int number);
 
 /* Whether two values are as alike as one that has been passed along and its original. */
 bool is_alike(Value a, Value b);

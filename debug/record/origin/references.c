@@ -9,7 +9,7 @@
 
 static Event event_of(Trail *trail, Moment moment)
 {
-    return event_at(&trail->reader, moment);
+    return event_at(trail->reader, moment);
 }
 
 /* Finding the operation that wrote something */
@@ -27,7 +27,7 @@ typedef struct Writing {
 
 static Value place_of_binding(Trail *trail, Value bindings, Value var)
 {
-    Value places = trail->reader.recording->is_from_file ? bindings : bindings_places(bindings);
+    Value places = trail->reader->recording->is_from_file ? bindings : bindings_places(bindings);
     return is_keyed(places) ? coll_get(places, var, NONE) : NONE;
 }
 
@@ -36,7 +36,7 @@ static bool makes_binding(const Writing *writing, Moment moment)
     Trail *trail = writing->trail;
     return place_of_binding(trail, event_of(trail, moment).bindings, writing->target) !=
                writing->place &&
-           go_forward(&trail->reader, &moment, ANY_DEPTH) &&
+           go_forward(trail->reader, &moment, ANY_DEPTH) &&
            place_of_binding(trail, event_of(trail, moment).bindings, writing->target) ==
                writing->place;
 }
@@ -88,7 +88,7 @@ static bool may_write(const Score *score, void *data)
 
 static bool scan_for_writer(Writing *writing, Moment from, bool stays_in_thread)
 {
-    scan_events(&writing->trail->reader, from,
+    scan_events(writing->trail->reader, from,
                 &(Scan){.is_backward = true,
                         .stays_in_thread = stays_in_thread,
                         .wants_score = may_write,
@@ -107,7 +107,7 @@ static bool find_writer_before(Writing *writing, Instant at, bool stays_in_threa
  * calls. */
 static bool find_writer_of_change(Writing *writing, const Value *change, int64_t time_before)
 {
-    Reader *reader = &writing->trail->reader;
+    Reader *reader = writing->trail->reader;
     int thread = thread_numbered(reader, change[CHANGE_THREAD]);
     if (thread < 0)
         return false;
@@ -142,7 +142,7 @@ static void follow_written(Trail *trail, Writing *writing, Value content, const 
 static Value content_after(Trail *trail, History history, int index)
 {
     Value reference = history.items[index][CHANGE_REFERENCE];
-    return held_then(trail->reader.recording, reference, change_time(history.items[index]),
+    return held_then(trail->reader->recording, reference, change_time(history.items[index]),
                      held_now(reference));
 }
 
@@ -151,7 +151,7 @@ static Value content_after(Trail *trail, History history, int index)
 static bool is_restoring(const Writing *redefining, const Value *change)
 {
     Moment body = redefining->found.at.moment;
-    Reader *reader = &redefining->trail->reader;
+    Reader *reader = redefining->trail->reader;
     return go_forward(reader, &body, ANY_DEPTH) &&
            event_at(reader, body).clock < change_time(change);
 }
@@ -179,13 +179,13 @@ static void follow_history(Trail *trail, Instant at, Value target, History histo
         follow_written(trail, &writing, content, path);
     else
         search_log(trail, at.moment, NULL, content, path,
-                   trail->reader.recording->dropped > 0 ? HOP_DROPPED : HOP_UNRECORDED);
+                   trail->reader->recording->dropped > 0 ? HOP_DROPPED : HOP_UNRECORDED);
 }
 
 /* A transaction sees its own changes, which are logged only when it commits. */
 static bool find_uncommitted(Writing *writing, Instant at, int64_t time)
 {
-    History history = history_of(writing->trail->reader.recording, writing->target);
+    History history = history_of(writing->trail->reader->recording, writing->target);
     int count = history_count_until(history, time);
     writing->since = count > 0 ? change_time(history.items[count - 1]) : 0;
     return has_class(writing->target, CLS(Ref)) && find_writer_before(writing, at, true);
@@ -201,7 +201,7 @@ bool follow_change(Trail *trail, Instant at, Value reference, const Path *path)
             return true;
         }
     }
-    Recording *recording = trail->reader.recording;
+    Recording *recording = trail->reader->recording;
     History history = history_of(recording, reference);
     int count = history_count_until(history, path_number(path));
     if (count > 0)
@@ -214,7 +214,7 @@ bool follow_change(Trail *trail, Instant at, Value reference, const Path *path)
 Holder content_before(Trail *trail, const Invocation *call)
 {
     Holder reference = argument(call, 0);
-    Recording *recording = trail->reader.recording;
+    Recording *recording = trail->reader->recording;
     int64_t time = event_of(trail, call->at.moment).clock;
     Value content = NONE;
     Writing writing = {.trail = trail, .flag = CHANGES, .target = reference.value};
@@ -237,12 +237,12 @@ Holder content_before(Trail *trail, const Invocation *call)
 /* Another thread may change the reference between a read and the events on either side of it. */
 static int64_t time_of_read(Trail *trail, const Invocation *call, Value reference)
 {
-    Recording *recording = trail->reader.recording;
+    Recording *recording = trail->reader->recording;
     Moment next = call->at.moment;
     int64_t start = event_of(trail, next).clock, found = -1;
     if (recording->timelines.count == 1 || call->result == NONE || held_now(reference) == NONE)
         return start;
-    int64_t end = go_forward_in_call(&trail->reader, &next) ? event_of(trail, next).clock : start;
+    int64_t end = go_forward_in_call(trail->reader, &next) ? event_of(trail, next).clock : start;
     History history = history_of(recording, reference);
     for (int i = history_count_until(history, start), last = history_count_until(history, end);
          i <= last; i++) {
@@ -291,7 +291,7 @@ void gives_old_and_new(Trail *trail, const Invocation *call, const Path *path)
     } else if (path_number(path) == 0) {
         follow(trail, content_before(trail, call), path->rest);
     } else {
-        part_of(trail->reader.recording, call->result, path, &content);
+        part_of(trail->reader->recording, call->result, path, &content);
         follow_written(trail, &(Writing){.trail = trail, .flag = CHANGES, .found = *call}, content,
                        path->rest);
     }
@@ -323,44 +323,55 @@ Value var_value_at(Trail *trail, Moment moment, Value var)
     Value place =
         AS(Var, var)->flags & VAR_DYNAMIC ? place_of_binding(trail, event.bindings, var) : NONE;
     Value reference = place != NONE ? place : var;
-    return held_then(trail->reader.recording, reference, event.clock, held_now(reference));
+    return held_then(trail->reader->recording, reference, event.clock, held_now(reference));
 }
 
 void follow_var(Trail *trail, Instant at, const Operation *operation, Value var, const Path *path)
 {
     Event event = event_of(trail, at.moment);
     Value place = place_of_binding(trail, event.bindings, var);
-    History history = history_of(trail->reader.recording, place != NONE ? place : var);
+    History history = history_of(trail->reader->recording, place != NONE ? place : var);
     int count = history_count_until(history, event.clock);
     Writing writing = {
         .trail = trail, .flag = place != NONE ? BINDS : CHANGES, .target = var, .place = place};
     note_hop(trail, HOP_READ, at.moment, operation, var);
     if (count > 0)
         follow_history(trail, at, var, history, count, path);
+    else if (place == NONE && is_var(var) &&
+             (AS(Var, var)->builtin != NULL || AS(Var, var)->image_entry != NULL))
+        end_trail(trail, HOP_OUTSIDE, at.moment, operation, var);
     else if (find_writer_before(&writing, at, false))
         follow_written(trail, &writing, NONE, path);
     else
-        end_trail(trail, trail->reader.recording->dropped > 0 ? HOP_DROPPED : HOP_OUTSIDE,
+        end_trail(trail, trail->reader->recording->dropped > 0 ? HOP_DROPPED : HOP_OUTSIDE,
                   at.moment, operation, var);
 }
 
 /* Arrays and mutable fields, whose changes are not logged, but whose stores may have been recorded
  */
 
-bool follow_store(Trail *trail, const Invocation *call, Value key, const Path *path)
+static bool follow_store(Trail *trail, Instant at, Value target, Value key, const Path *path)
 {
-    Writing writing = {
-        .trail = trail, .flag = STORES, .target = argument(call, 0).value, .key = key};
-    if (writing.target == NONE || !find_writer_before(&writing, call->at, false))
+    Writing writing = {.trail = trail, .flag = STORES, .target = target, .key = key};
+    if (target == NONE || !find_writer_before(&writing, at, false))
         return false;
     follow_written(trail, &writing, NONE, path);
-    if (writing.found.at.moment.thread != call->at.moment.thread)
+    if (writing.found.at.moment.thread != at.moment.thread)
         doubt(trail);
     return true;
 }
 
+void follow_field(Trail *trail, Holder instance, int number, const Path *path)
+{
+    const Type *type = (const Type *)class_of(instance.value);
+    if (!is_mutable_field(type, number) ||
+        !follow_store(trail, instance.at, instance.value, fixnum(number), path))
+        follow(trail, instance, path_new(IN_FIELD, type->field_keys[number], path));
+}
+
 void reads_array(Trail *trail, const Invocation *call, const Path *path)
 {
-    if (call->count != 2 || !follow_store(trail, call, argument(call, 1).value, path))
+    if (call->count != 2 ||
+        !follow_store(trail, call->at, argument(call, 0).value, argument(call, 1).value, path))
         search_log(trail, call->at.moment, call->operation, call->result, path, HOP_JAVA);
 }

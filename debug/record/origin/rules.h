@@ -24,7 +24,7 @@ static inline bool has(Value v, Trait trait)
 
 static inline Presence presence_in(Trail *trail, Value coll, const Path *path)
 {
-    return part_of(trail->reader.recording, coll, path, &(Value){NONE});
+    return part_of(trail->reader->recording, coll, path, &(Value){NONE});
 }
 
 static inline const Path *at_position(const Path *path, int64_t position)

@@ -20,13 +20,13 @@ typedef struct Search {
     Value sought;
     int64_t parts_left;
     int count;
-    bool has_unknown;
+
     Holder found;
 } Search;
 
 static void search_in(Search *search, Holder holder, int depth_left)
 {
-    search->has_unknown |= holder.value == NONE;
+
     if (is_alike(holder.value, search->sought)) {
         search->found = search->count++ == 0 ? holder : search->found;
         return;
@@ -60,9 +60,9 @@ static Search search_all(const HolderList *inputs, Value sought, int depth)
 static HolderList inputs_of(Trail *trail, const Invocation *call, const Moment *before)
 {
     HolderList results = {0}, inputs = {0};
-    int depth = event_at(&trail->reader, call->at.moment).depth;
-    for (Moment at = call->at.moment; go_forward(&trail->reader, &at, depth + 1);) {
-        Event event = event_at(&trail->reader, at);
+    int depth = event_at(trail->reader, call->at.moment).depth;
+    for (Moment at = call->at.moment; go_forward(trail->reader, &at, depth + 1);) {
+        Event event = event_at(trail->reader, at);
         if (event.depth <= depth || (before != NULL && is_same_moment(at, *before)))
             break;
         if (point_of(&event)->flags & POINT_RETURNS)
@@ -81,7 +81,7 @@ static bool go_deeper(Trail *trail, Value *v, const Path **path)
     if (*path == NULL)
         return false;
     *path = path_suited_to(*v, *path);
-    part_of(trail->reader.recording, *v, *path, v);
+    part_of(trail->reader->recording, *v, *path, v);
     *path = (*path)->rest;
     if (*path == NULL && *v == NONE)
         *v = trail->wanted;
@@ -149,12 +149,12 @@ static bool follow_sighting(Trail *trail, Moment moment, Value v, const Path *pa
 {
     Value *tried = identity_slot(&trail->sightings, (const void *)v);
     if (*tried == NIL)
-        *tried = (Value)NEW_ARRAY(bool, trail->reader.recording->timelines.count);
+        *tried = (Value)NEW_ARRAY(bool, trail->reader->recording->timelines.count);
     bool *is_tried = AS(bool, *tried);
     Sighting sighting = {.sought = v, .limit = moment};
-    for (int i = 0; i < trail->reader.recording->timelines.count; i++)
+    for (int i = 0; i < trail->reader->recording->timelines.count; i++)
         if (!is_tried[i])
-            scan_events(&trail->reader, (Moment){i, 0, -1},
+            scan_events(trail->reader, (Moment){i, 0, -1},
                         &(Scan){.stays_in_thread = true,
                                 .wants_segment = has_sought,
                                 .visit = visit_for_sighting,
@@ -193,6 +193,14 @@ void search_log(Trail *trail, Moment moment, const Operation *operation, Value v
 
 typedef enum Carrying { CARRIES_OBJECTS, MAY_CARRY_ALL, CARRIES_ALL } Carrying;
 
+static bool has_unknown(const HolderList *inputs)
+{
+    for (int i = 0; i < inputs->count; i++)
+        if (inputs->items[i].value == NONE)
+            return true;
+    return false;
+}
+
 static bool takes_function(const Invocation *call)
 {
     for (int i = 0; i < call->count; i++)
@@ -215,7 +223,7 @@ static void search(Trail *trail, const Invocation *call, const Moment *before, V
         Search found = search_all(&inputs, trail->wanted, DEEPEST_SEARCH);
         if (found.count > 0) {
             if (found.count > 1 || carrying != CARRIES_ALL || found.parts_left <= 0 ||
-                found.has_unknown)
+                has_unknown(&inputs))
                 doubt(trail);
             follow(trail, found.found, NULL);
             return;
@@ -223,7 +231,7 @@ static void search(Trail *trail, const Invocation *call, const Moment *before, V
     }
     if (may_come_from_afar && follow_object_in_log(trail, call->at.moment, v, path, true))
         return;
-    if (v == NONE ||
+    if (v == NONE || (carrying != CARRIES_OBJECTS && has_unknown(&inputs)) ||
         (carrying == MAY_CARRY_ALL && otherwise == HOP_MADE && !has_identity(trail->wanted)))
         doubt(trail);
     end_at(trail, otherwise, call);

@@ -8,11 +8,8 @@
 void passes(Trail *trail, const Invocation *call, const Path *path)
 {
     Holder holder = subject(call);
-    if (call->count > 1 && call->model->argument == LAST_ARGUMENT &&
-        has(argument(call, 0).value, TRAIT_FN) && call->model->calling == CALLS_NOTHING)
-        may_carry(trail, call, path);
-    else if (path != NULL || holder.value == NONE ||
-             is_alike(holder.value, call->result != NONE ? call->result : trail->wanted))
+    if (path != NULL || holder.value == NONE ||
+        is_alike(holder.value, call->result != NONE ? call->result : trail->wanted))
         follow(trail, holder, path);
     else
         end_at(trail, HOP_MADE, call);
@@ -47,7 +44,9 @@ void persists(Trail *trail, const Invocation *call, const Path *path)
 
 static void follow_after(Trail *trail, const Invocation *call, int64_t count, const Path *path)
 {
-    if (path == NULL || count < 0)
+    if (path == NULL)
+        search_inputs(trail, call, NULL, call->result, path, HOP_MADE);
+    else if (count < 0)
         may_carry(trail, call, path);
     else if (path_starts(path, AT_POSITION))
         follow(trail, subject(call), at_position(path, path_number(path) + count));
@@ -156,7 +155,7 @@ static const Path *within_part(Trail *trail, const Invocation *call, const Path 
 {
     *part = NONE;
     if (path != NULL)
-        part_of(trail->reader.recording, call->result, path, part);
+        part_of(trail->reader->recording, call->result, path, part);
     return path != NULL ? path_suited_to(*part, path->rest) : NULL;
 }
 
@@ -180,7 +179,7 @@ typedef LIST_OF(Instant) InstantList;
 static bool find_appends(Trail *trail, Instant at, InstantList *appends)
 {
     do {
-        Event event = event_at(&trail->reader, at.moment);
+        Event event = event_at(trail->reader, at.moment);
         Operations block = operations_of(&event);
         for (int i = (at.operation < 0 ? block.end : at.operation) - 1; i >= block.first; i--) {
             const Model *model = block.items[i].model;
@@ -190,7 +189,7 @@ static bool find_appends(Trail *trail, Instant at, InstantList *appends)
                 LIST_PUSH(*appends, (Instant){at.moment, i});
         }
         at.operation = -1;
-    } while (go_back_in_call(&trail->reader, &at.moment));
+    } while (go_back_in_call(trail->reader, &at.moment));
     return false;
 }
 
@@ -203,7 +202,7 @@ void prepends_chunk(Trail *trail, const Invocation *call, const Path *path)
         follow(trail, argument(call, 1), at_position(path, path_number(path) - appends.count));
     } else {
         Instant at = appends.items[appends.count - 1 - path_number(path)];
-        Event event = event_at(&trail->reader, at.moment);
+        Event event = event_at(trail->reader, at.moment);
         follow(trail, operand_holder(trail, at, &operations_of(&event).items[at.operation], 1),
                path->rest);
     }
@@ -243,7 +242,7 @@ static Value item_of_result(Trail *trail, const Invocation *call, const Path *pa
 {
     Value item = NONE;
     if (path_starts(path, AT_POSITION))
-        part_of(trail->reader.recording, call->result, path, &item);
+        part_of(trail->reader->recording, call->result, path, &item);
     return item;
 }
 
@@ -256,6 +255,11 @@ void keeps_order(Trail *trail, const Invocation *call, const Path *path)
 {
     Value item = item_of_result(trail, call, path);
     follow_rank(trail, call, item, rank_in(call->result, item, path), path, path);
+}
+
+void filters(Trail *trail, const Invocation *call, const Path *path)
+{
+    keeps_order(trail, call, path);
 }
 
 void keeps_end(Trail *trail, const Invocation *call, const Path *path)
@@ -286,7 +290,7 @@ void groups(Trail *trail, const Invocation *call, const Path *path)
         may_carry(trail, call, path);
         return;
     }
-    part_of(trail->reader.recording, group, inner, &item);
+    part_of(trail->reader->recording, group, inner, &item);
     int64_t rank = rank_in(group, item, inner);
     Value cell = path->turning == AT_POSITION && rank >= 0 && !has_identity(item)
                      ? first_cell(call->result)

@@ -18,7 +18,7 @@
 void note_hop(Trail *trail, HopKind kind, Moment moment, const Operation *operation, Value detail)
 {
     const void *place =
-        operation != NULL ? (const void *)operation : event_at(&trail->reader, moment).score;
+        operation != NULL ? (const void *)operation : event_at(trail->reader, moment).score;
     const void *key = (const char *)place + kind;
     Value *number = identity_slot(&trail->hop_numbers, key);
     if (*number >= (Value)trail->hops.count || trail->hops.items[*number].key != key) {
@@ -43,6 +43,8 @@ void end_trail(Trail *trail, HopKind kind, Moment moment, const Operation *opera
 
 void end_at(Trail *trail, HopKind kind, const Invocation *call)
 {
+    if (kind == HOP_MADE && trail->path == NULL)
+        trail->maker = result_holder(call).result_of;
     Value function = call->function.value;
     bool is_named = call->is_callback && function != NONE && has_trait(function, TRAIT_FN);
     end_trail(trail, kind, call->at.moment, call->operation,
@@ -102,7 +104,7 @@ static Presence go_along(Trail *trail, Value *v, const Path **path)
     for (; *path != NULL; *path = (*path)->rest) {
         Value part;
         *path = path_suited_to(*v, *path);
-        Presence presence = part_of(trail->reader.recording, *v, *path, &part);
+        Presence presence = part_of(trail->reader->recording, *v, *path, &part);
         if (presence != IS_PRESENT)
             return presence;
         *v = part;
@@ -120,7 +122,7 @@ bool may_hold_wanted(Trail *trail, Value v, const Path *path)
 
 static const Operation *operation_at(Trail *trail, Instant at)
 {
-    Event event = event_at(&trail->reader, at.moment);
+    Event event = event_at(trail->reader, at.moment);
     Operations block = operations_of(&event);
     return at.operation < block.end ? &block.items[at.operation] : NULL;
 }
@@ -236,7 +238,7 @@ static void take_turn(Trail *trail)
 
 void run_trail(Trail *trail)
 {
-    const Recording *recording = trail->reader.recording;
+    const Recording *recording = trail->reader->recording;
     int64_t turns_left = SPARE_TURNS;
     for (int i = 0; i < recording->timelines.count; i++)
         turns_left += MOST_TURNS_FOR_STEP * recording->timelines.items[i].step_count;
@@ -246,4 +248,32 @@ void run_trail(Trail *trail)
     }
     if (!trail->has_ended)
         end_trail(trail, HOP_LOST, trail->at.at.moment, NULL, NONE);
+}
+
+Trail *trail_new(Reader *reader, Value wanted)
+{
+    Trail *trail = NEW(Trail);
+    trail->reader = reader;
+    trail->wanted = wanted;
+    trail->transient_count = -1;
+    return trail;
+}
+
+const Invocation *maker_of(Trail *trail, Holder object)
+{
+    check_c_stack();
+    if (!has_identity(object.value))
+        return NULL;
+    Value known = *identity_slot(&trail->makers, (const void *)object.value);
+    if (known == NIL) {
+        Trail *own = trail_new(trail->reader, object.value);
+        follow(own, object, NULL);
+        note_hop(own, HOP_THROUGH, object.at.moment, NULL, NONE);
+        run_trail(own);
+        bool is_found = own->maker != NULL && own->maker->model != NULL &&
+                        is_alike(own->maker->result, object.value);
+        known = *identity_slot(&trail->makers, (const void *)object.value) =
+            is_found ? (Value)own->maker : FALSE_VALUE;
+    }
+    return known == FALSE_VALUE ? NULL : AS(Invocation, known);
 }

@@ -9,6 +9,7 @@
  *   closures.c     captures, the bodies of lazy seqs and futures, and exceptions
  *   callbacks.c    the calls that builtins make
  *   lookups.c, additions.c and sequences.c  the builtins that move values about
+ *   transducers.c  transducers, as the lazy seqs that they stand for
  *   references.c   atoms, refs, volatiles, vars and promises
  *   search.c       code of which nothing is known but its inputs
  *   models.c       which of those applies to each builtin
@@ -56,6 +57,7 @@ typedef struct Invocation {
     Holder function;
     Value function_id;         /* of its code, if the log does not have the closure; else NONE */
     const struct Model *model; /* NULL unless the function is built in, and known */
+    const struct Invocation *maker; /* the call of `partial` or the like that made the function */
     int count;
     Holder few[FEW_ARGUMENTS];
     LIST_OF(Holder) more;
@@ -63,7 +65,9 @@ typedef struct Invocation {
     int64_t turn;       /* how many calls of the same function the operation made before it */
     int64_t turns_made; /* a fold or an `iterate` that is cut short after so many; else ANY_TURN */
     bool is_callback;
-    bool is_lazy; /* it may be made at any time after the operation */
+    bool is_eager; /* it stands for a transducer, whose calls come at once though its builtin is
+                      lazy */
+    bool is_lazy;  /* it may be made at any time after the operation */
 } Invocation;
 
 /* A look-up that may have found nothing, in which case its default or nil is the value. */
@@ -120,7 +124,7 @@ typedef struct Link {
 } Link;
 
 typedef struct Trail {
-    Reader reader;
+    Reader *reader;
     Value wanted;
     Holder at;
     const Path *path;
@@ -136,7 +140,9 @@ typedef struct Trail {
     int evaluation_depth;
     int64_t far_events;
     int scans_for_rivals;
-    IdentityTable models, sightings;
+    IdentityTable models, makers, sightings;
+    const Invocation
+        *maker; /* the call of a builtin at which it has ended, if that made the value */
 } Trail;
 
 /* trail.c */
@@ -153,6 +159,9 @@ void end_trail(Trail *trail, HopKind kind, Moment moment, const Operation *opera
 void follow_miss(Trail *trail, Value coll, const Path *path);
 /* Whether the part that a path leads to is the wanted one, for all that is known. */
 bool may_hold_wanted(Trail *trail, Value v, const Path *path);
+Trail *trail_new(Reader *reader, Value wanted);
+/* The call of a builtin that made an object, by a trail of its own. NULL if none is found. */
+const Invocation *maker_of(Trail *trail, Holder object);
 /* Follows to the end. */
 void run_trail(Trail *trail);
 
@@ -279,9 +288,8 @@ void follow_var(Trail *trail, Instant at, const Operation *operation, Value var,
 bool follow_change(Trail *trail, Instant at, Value reference, const Path *path);
 /* The content that a call which changes a reference starts from. */
 Holder content_before(Trail *trail, const Invocation *call);
-/* Goes to the last store at this key of the array or the instance that a call reads, if one is
- * recorded. */
-bool follow_store(Trail *trail, const Invocation *call, Value key, const Path *path);
+/* Goes on at a field of an instance of a defined type, or at the last store to it. */
+void follow_field(Trail *trail, Holder instance, int number, const Path *path);
 
 /* search.c */
 

@@ -60,20 +60,21 @@
 
 (defn- step-of
   "The step that shows a hop: that of its expression, if that gave a value; else a near one in its call."
-  [recording {:keys [thread from after depth score expression literal] kind :hop :as hop}]
-  (let [later #(in-call hop (query/search-from recording {:thread thread :index (dec after)} :forward
-                                               (assoc % :deepest depth)))
-        earlier #(in-call hop (query/search-from recording {:thread thread :index after} :backward {:deepest depth}))
-        own (when (and expression (pos? expression) (not (#{:argument :returned} kind)))
-              (later {:expressions {score [expression]}}))
-        line (some->> literal (query/place-of score) :line)]
-    (cond
-      (or (nil? expression) (#{:argument :returned} kind)) (or (earlier) (later {}))
-      (and line (not= line (:line (:place own)))) (let [near (remove nil? [(later {}) (earlier)])]
-                                                    (or (first (filter #(= line (:line (:place %))) near))
-                                                        own
-                                                        (first near)))
-      :else (or own (later {}) (earlier) (query/step recording {:thread thread :index from})))))
+  [recording {:keys [thread from after depth score expression literal written?] kind :hop :as hop}]
+  (let [search (fn [index direction query]
+                 (in-call hop (query/search-from recording {:thread thread :index index} direction
+                                                 (assoc query :deepest depth))))
+        earlier (delay (search after :backward {}))
+        later (delay (search (dec after) :forward {}))
+        own (delay (when (pos? expression) (search (dec after) :forward {:expressions {score [expression]}})))
+        line (some->> literal (query/place-of score) :line)
+        choices (cond
+                  (or (nil? expression) (#{:argument :returned} kind)) [earlier later]
+                  (or written? (#{:constant :made} kind)) [own later earlier]
+                  :else [later earlier])]
+    (or (when line (some #(when (= line (:line (:place @%))) @%) choices))
+        (some deref choices)
+        (query/step recording {:thread thread :index from}))))
 
 (defn- located [recording {:keys [score expression literal] :as hop}]
   (let [step (step-of recording hop)]

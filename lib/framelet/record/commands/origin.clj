@@ -1,7 +1,8 @@
 ;; :origin, which goes to the expression that made a value, and says how it came from there.
 
 (ns framelet.record.commands.origin
-  (:require [framelet.debug.advice.nearness :as nearness]
+  (:require [clojure.string :as string]
+            [framelet.debug.advice.nearness :as nearness]
             [framelet.debug.advice.operands :as operands]
             [framelet.debug.advice.words :as words]
             [framelet.debug.command :as command :refer [defcommand]]
@@ -79,6 +80,11 @@
       (:position :from-end) (identical? ::none (value-of (list `nth (list `seq whole) key ::none)))
       false)))
 
+(defn- atomic?
+  "Any other value of a form in the past may be a copy of what was recorded."
+  [value]
+  (or (nil? value) (number? value) (string? value) (ident? value) (boolean? value)))
+
 (defn- trail-of
   "The trail of a form's value, with that as its :value; or else a refusal. A form that has just been
   evaluated by the program stands for what it gave then."
@@ -101,7 +107,7 @@
                 (command/refusal (words/code form) " finds nothing, so no recorded code made its value. "
                                  ":origin " (first parsed) " follows the whole.")
 
-                at (origin/trail recording at (assoc question :value value)))]
+                at (origin/trail recording at (cond-> question (atomic? value) (assoc :value value))))]
     (case trail
       nil (command/refusal "The recording does not have this call.")
       :too-old (command/refusal "This file is too old to have what :origin needs. Record the run again.")
@@ -122,7 +128,8 @@
   (let [recording (recording-of session)
         {:keys [form] :as read} (or (:form request) {:form (default-form session)})
         {:keys [end] :as trail} (when form (trail-of session recording read))
-        preface (assoc trail :type :origin :recording recording :form form)]
+        preface (assoc trail :type :origin :recording recording :form form
+                       :named? (not (some #{'*value*} (if (:form request) [form] (flatten [form])))))]
     (cond
       (nil? form) (command/refusal "Say which value to follow, as in :origin total.")
       (nil? end) trail
@@ -137,9 +144,16 @@
 (defn- function-name [score]
   (or (:function (framelet.rt.record/score-description score)) "a top-level form"))
 
+(defn- destructuring? [{:keys [written? expression function place]}]
+  (and (not written?)
+       (if (zero? expression) function (#{"let" "loop" "when-let" "if-let"} (head-name (:form place))))))
+
 (defn- hop-text [{:keys [hop detail expression function] :as whole}]
   (case hop
-    :through (if (and function (zero? expression)) (str "destructured by " function) (str "through " (text-of whole)))
+    :through (cond
+               (not (destructuring? whole)) (str "through " (text-of whole))
+               (zero? expression) (str "destructured by " function)
+               :else (str "destructured by " (text-of whole)))
     :returned (str "returned by " (or function "a top-level form"))
     :argument (str "passed to " (function-name detail) " by " (text-of whole))
     :captured (str "closed over by " (text-of whole))
@@ -148,13 +162,24 @@
     :thrown (str "thrown by " (text-of whole))
     :sighted "through code that was not recorded, but the same object was seen earlier"))
 
+(defn- extent [{:keys [place]}]
+  (dissoc place :form))
+
+(defn- as-one
+  "The operations and the functions that a macro such as `for` makes all have the place of its call."
+  [hops]
+  (if (nnext hops)
+    [(assoc (first hops) :hop :through :written? true :count 1 :unsure? (some :unsure? hops))]
+    hops))
+
 (defn- without-repeats
-  "A macro's operations all have the place of its call, which is worth one line."
+  "That a value went through a place goes without saying, if more is said of that place."
   [hops end]
-  (let [same-place? #(and (= :through (:hop %1)) (not (:unsure? %1)) (= (:place %1) (:place %2)))]
+  (let [hops (mapcat as-one (partition-by extent hops))
+        implied? (fn [hop other]
+                   (and (= :through (:hop hop)) (not (:unsure? hop)) (= (extent hop) (extent other))))]
     (remove nil? (map (fn [before hop after]
-                        (when-not (or (same-place? hop after)
-                                      (and (same-place? hop before) (not= :through (:hop before))))
+                        (when-not (or (implied? hop after) (and (implied? hop before) (not= :through (:hop before))))
                           hop))
                       (cons nil hops) hops (concat (rest hops) [end])))))
 
@@ -230,12 +255,12 @@
       :dropped "The trail ends in steps that were dropped, or not recorded. --record-limit SIZE keeps more."
       :lost "The trail is lost here: the recording does not show how the value got this far.")))
 
-(defmethod display/text :origin [{:keys [recording form value hops end sure?]} _]
+(defmethod display/text :origin [{:keys [recording form named? value hops end sure?]} _]
   (let [hops (without-repeats hops end)]
-    (str (if (= '*value* form) "The value" (words/code form)) " is " (display/brief value 80) "."
+    (str (if named? (words/code form) "The value") " is " (display/brief value 80) "."
          (when (seq hops) " It came this way, latest first:")
          "\n"
          (when (seq hops) (hop-lines recording hops))
-         (ending end value) "\n"
+         (string/replace (ending end value) #" \.\.\.\.$" " ...") "\n"
          (when-not (or sure? (= :lost (:hop end)))
            "This is not certain: where the list says so, an equal value could have come another way.\n"))))
