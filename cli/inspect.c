@@ -29,7 +29,10 @@ static int inspect(Value operands)
         writer_format(standard_error(), "framelet: %S\n", AS(Exception, outcome)->message);
         return EXIT_FAILURE;
     }
-    call1(UPCALL(console_repl_run_in_context), outcome);
+    if (setting_values("--web") != NIL)
+        call1(UPCALL(web_serve_context), outcome);
+    else
+        call1(UPCALL(console_repl_run_in_context), outcome);
     /* Whoever leaves a REPL does not mean to wait for its threads. */
     process_exit(EXIT_SUCCESS);
 }
@@ -63,5 +66,6 @@ static void start_saving(UNUSED const char *folder)
 
 SUBCOMMAND(inspect, .name = "inspect", .usage = "FILE", .run = inspect,
            .help = "Opens a debug REPL on a saved context.");
+OPTION(inspect_web, .name = "--web", .subcommand = "inspect", .help = "Opens it in a browser.");
 OPTION(save_contexts, .name = "--save-contexts", .argument = "DIR", .apply = start_saving,
        .help = "Saves a context for an uncaught error or a failed test.");

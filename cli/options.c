@@ -89,11 +89,21 @@ static GivenOption take_option(char ***words)
     return given;
 }
 
+/* An option of several subcommands has a row for each. */
+static bool goes_with(const Option *option, const Subcommand *subcommand)
+{
+    for (const Option *row = options_begin(); row < options_end(); row++)
+        if (same_name(row->name, option->name) &&
+            (row->subcommand == NULL || same_name(row->subcommand, subcommand->name)))
+            return true;
+    return false;
+}
+
 static void check_options_fit(const CommandLine *line)
 {
     for (int i = 0; i < line->option_count; i++) {
         const Option *option = line->options[i].option;
-        if (option->subcommand != NULL && !same_name(option->subcommand, line->subcommand->name))
+        if (!goes_with(option, line->subcommand))
             usage_error("%s goes only with 'framelet %s'", option->name, option->subcommand);
     }
 }

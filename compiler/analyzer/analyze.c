@@ -266,7 +266,12 @@ static Node *analyze_expansion(Env env, Expansion expansion)
         node = node_derive(NODE_DO, inner);
         node_add(node, inner);
     }
-    node->form = expansion.written;
+    /* A constant stays itself inside what a macro wraps around it, so that its text can be found.
+     */
+    bool is_wrapped_constant = node->op == NODE_CONST && !node->is_written &&
+                               !expansion.is_written && !is_symbol(node->value) &&
+                               !has_trait(node->value, TRAIT_COLL);
+    node->form = is_wrapped_constant ? node->value : expansion.written;
     node->span = expansion.written_span;
     node->is_written |= expansion.is_written;
     return node;

@@ -190,6 +190,24 @@ static bool find_among(ReadFormList items, const Site *site, int twins, int twin
     return written == twins;
 }
 
+static bool has_head(ReadFormList items, const char *name)
+{
+    return items.count > 0 && is_symbol(items.items[0].form) &&
+           string_equals_c(AS(Symbol, items.items[0].form)->name, name);
+}
+
+/* The items of a list that are evaluated: the keys of a case are not, and a cond may add a nil. */
+static ReadFormList evaluated_among(ReadFormList items, Span whole)
+{
+    ReadFormList evaluated = {0};
+    for (int i = 0; i < items.count; i++)
+        if (!has_head(items, "case") || i < 2 || i % 2 == 1 || i == items.count - 1)
+            LIST_PUSH(evaluated, items.items[i]);
+    if (has_head(items, "cond"))
+        LIST_PUSH(evaluated, (ReadForm){.form = NIL, .span = whole});
+    return evaluated;
+}
+
 bool find_literal_text(const Proto *proto, const Site *site, Span *text)
 {
     int twins = 0, twins_before = 0;
@@ -203,7 +221,9 @@ bool find_literal_text(const Proto *proto, const Site *site, Span *text)
     if (is_map && twins > 1 && items.count > MOST_ORDERED_MAP_ITEMS)
         return false;
     return find_among(items, site, twins, twins_before, text) ||
-           (!is_map && find_among(with_bindings_of(items), site, twins, twins_before, text));
+           (!is_map && find_among(with_bindings_of(items), site, twins, twins_before, text)) ||
+           (find_among(evaluated_among(items, site->span), site, twins, twins_before, text) &&
+            text->start != site->span.start);
 }
 
 bool site_has_written_part(const Proto *proto, const Site *site)

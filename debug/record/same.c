@@ -11,19 +11,35 @@
 #include "vm/object/var.h"
 #include "vm/seqs/seq.h"
 
+/* NONE if it is not realised. */
+static Value first_cell(Value items)
+{
+    return has_trait(items, TRAIT_SEQ) ? seq_of_realized(items) : seq_of(items);
+}
+
+static bool is_cell(Value cell)
+{
+    return cell != NIL && cell != NONE;
+}
+
+/* Comparing one would run the program's methods. */
+static bool is_programs_own(Value v)
+{
+    return (class_of(v)->flags & CLASS_DEFINED) && !has_trait(v, TRAIT_RECORD);
+}
+
 static bool has_same_items(Value wanted, Value recorded)
 {
     if (has_trait(wanted, TRAIT_COUNTED) && has_trait(recorded, TRAIT_COUNTED) &&
         coll_count(wanted) != coll_count(recorded))
         return false;
-    Value cell = has_trait(recorded, TRAIT_SEQ) ? seq_of_realized(recorded) : seq_of(recorded);
-    FOR_SEQ (wanted_cell, wanted) {
-        if (cell == NIL || cell == NONE || !is_same_value(seq_first(wanted_cell), seq_first(cell)))
+    Value a = first_cell(wanted), b = first_cell(recorded);
+    for (; is_cell(a) && is_cell(b); a = seq_next_realized(a), b = seq_next_realized(b)) {
+        if (!is_same_value(seq_first(a), seq_first(b)))
             return false;
-        cell = seq_next_realized(cell);
         thread_poll();
     }
-    return cell == NIL;
+    return a == NIL && b == NIL;
 }
 
 static bool has_same_entry(Value key, Value recorded, void *wanted)
@@ -66,7 +82,7 @@ bool is_same_value(Value wanted, Value recorded)
     if (!is_object(recorded) && ((is_fixnum(wanted) && is_fixnum(recorded)) || !is_number(wanted)))
         return false;
     check_c_stack();
-    if ((class_of(recorded)->flags & CLASS_DEFINED) && !has_trait(recorded, TRAIT_RECORD))
+    if (is_programs_own(recorded) || is_programs_own(wanted))
         return false;
     if (has_trait(recorded, TRAIT_SEQUENTIAL))
         return has_trait(wanted, TRAIT_SEQUENTIAL) && has_same_items(wanted, recorded);
@@ -74,7 +90,7 @@ bool is_same_value(Value wanted, Value recorded)
         return has_same_entries(wanted, recorded);
     if (has_trait(recorded, TRAIT_SET))
         return has_same_members(wanted, recorded);
-    return equiv(wanted, recorded);
+    return !has_trait(wanted, TRAIT_COLL) && equiv(wanted, recorded);
 }
 
 RECORD_INTERNAL(rt_is_same_value, "same-value?", 2, 2, "([wanted recorded])",

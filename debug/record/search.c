@@ -205,7 +205,8 @@ static bool may_match(Search *search, const Segment *segment)
             calls += segment->tallies.items[i].calls;
         }
     }
-    if (!search->wants_calls || segment->first_step < search->from || calls > search->skip)
+    if (!search->wants_calls || segment->first_step < search->from ||
+        segment->first_step + segment->step_count > search->to || calls > search->skip)
         return is_running;
     search->skip -= calls;
     return false;
@@ -323,4 +324,15 @@ RECORD_INTERNAL(recorded_steps, "recorded-steps", 3, 3, "([recording thread quer
     if (search.from < search.to && timeline->step_count > 0)
         (search.is_backward ? search_backward : search_forward)(&search, timeline);
     return vector_new(search.found.items, (size_t)search.found.count);
+}
+
+RECORD_INTERNAL(recorded_count, "recorded-count", 3, 3, "([recording thread query])",
+                "How many of the thread's steps fit a query of recorded-steps.")
+{
+    const Timeline *timeline = recording_timeline(as_recording(args[0]), args[1]);
+    Search search = parse_query(args[2], timeline);
+    search.skip = INT64_MAX;
+    if (search.from < search.to && timeline->step_count > 0)
+        search_forward(&search, timeline);
+    return fixnum(INT64_MAX - search.skip);
 }

@@ -4,12 +4,22 @@
   (:require [framelet.base.values :refer [array?]]))
 
 (def ^:private characters-in-piece 72)
+(def ^:private most-items-counted 10000000)
 
 (defn- realized-items [items]
   (lazy-seq
    (let [cell (framelet.rt.debug/realized-seq items)]
      (when (seq? cell)
        (cons (first cell) (realized-items (rest cell)))))))
+
+(defn realized-count
+  "If value is a seq that goes on past what has been realised, how many items come before that; else nil."
+  [value]
+  (when (and (seq? value) (not (counted? value)) (framelet.rt.debug/builtin-data? value))
+    (loop [cell (framelet.rt.debug/realized-seq value), items 0]
+      (cond
+        (keyword? cell) items
+        (and cell (< items most-items-counted)) (recur (framelet.rt.debug/realized-seq (rest cell)) (inc items))))))
 
 (defn- numbered [items]
   {:entries (map-indexed vector items)})

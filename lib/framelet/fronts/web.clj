@@ -6,15 +6,21 @@
             [framelet.fronts.web.api :as api]
             [framelet.fronts.web.http :as http]
             [framelet.fronts.web.shown :as shown]
+            [framelet.fronts.web.work :as work]
             [framelet.fronts.listener :as listener])
   (:import [java.nio.file Files]
            [java.nio.file.attribute FileAttribute]))
+
+(def ^:private spare-workers "For the page's files, its status and Interrupt." 2)
 
 (def ^:private url (atom nil))
 
 (defn- start-server []
   (locking url
-    (or @url (reset! url (http/start api/answer)))))
+    (when-not @url
+      (reset! url (http/start api/answer (+ work/most-at-once spare-workers)))
+      (work/start-watching))
+    @url))
 
 (defn- at-a-desktop? []
   (and (System/console)
@@ -45,9 +51,18 @@
       (shown/show-live!)))
   (publish))
 
+(defn- serve-until-stopped [what]
+  (listener/announce "The " what " is at " (publish) "\nCtrl-C stops the server.")
+  @(promise))
+
 (defn serve
   "Shows a recording on the page, prints the page's address, and serves until Ctrl-C."
   [recording]
   (shown/show! recording)
-  (listener/announce "The recording is at " (publish) "\nCtrl-C stops the server.")
-  @(promise))
+  (serve-until-stopped "recording"))
+
+(defn serve-context
+  "Like serve, for a context that came from a file."
+  [context]
+  (shown/show-context! context)
+  (serve-until-stopped "context"))

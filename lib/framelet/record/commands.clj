@@ -120,7 +120,7 @@
       (go-in-thread! session
                      #(conditions/find-step %1 %2 direction test)
                      "The condition holds at no " which " step.")
-      (let [value (framelet.rt.record/original (session/evaluate session form))]
+      (let [value (query/sought (session/evaluate session form))]
         (go-in-thread! session #(query/find-value-anywhere %1 %2 value direction)
                        "No " which " step has that value.")))))
 
@@ -140,8 +140,8 @@
 
 (defn- with-turns [session f]
   (let [{:keys [recording step selected]} @session]
-    (if-let [turns (some->> (query/frame-step recording step selected) (query/turns recording) seq)]
-      (f recording turns)
+    (if-let [run (some->> (query/frame-step recording step selected) query/loops first (query/run-of-loop recording))]
+      (f recording run)
       (command/refusal (if (zero? selected) "This step" "The selected frame") " is not inside a loop."))))
 
 (defcommand :loop
@@ -149,15 +149,16 @@
   [session {:keys [n] :or {n 1}}]
   (let [start (max 1 n)]
     (with-turns session
-      (fn [recording turns]
-        {:type :turns :recording recording :start start :turns (drop (dec start) turns)}))))
+      (fn [recording run]
+        {:type :turns :recording recording :start start :whole? (:whole? run)
+         :turns (query/turns-of recording run (dec start))}))))
 
 (defcommand :turn
   {:in #{:recording} :usage "N" :doc "Goes to the start of the loop's Nth turn."}
   [session {:keys [n]}]
   (with-turns session
-    (fn [recording turns]
-      (go-or-refuse! session recording (when (pos? n) (nth turns (dec n) nil))
+    (fn [recording run]
+      (go-or-refuse! session recording (when (pos? n) (first (query/turns-of recording run (dec n))))
                      "The loop has no turn " n "."))))
 
 (defcommand :threads

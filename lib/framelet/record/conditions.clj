@@ -41,19 +41,26 @@
      :check #(when (and (seq @outcomes) (not-any? fn? (vals @outcomes)))
                (throw (first (vals @outcomes))))}))
 
+(defn tester
+  "A command's `if FORM` as {:holds? :check}. (holds? step value) takes a step that was found with its
+  scope, and its *value*. After the last, (check) throws if the form compiled at none."
+  [recording {:keys [form] :as read}]
+  (let [past (moving-past recording)
+        wanted (disj (names-in form) '*value*)
+        {:keys [compile check]} (compiler read)]
+    {:check check
+     :holds? (fn [step value]
+               (let [locals (reduce #(into %1 (select-keys %2 wanted)) {'*value* value} (:lexical-frames step))
+                     names (vec (keys locals))]
+                 (when-let [f (some-> (:score step) (compile names))]
+                   (try-at past step f names (vec (vals locals))))))}))
+
 (defn satisfying
   "A lazy seq of the items for which a command's `if FORM` holds. (step-and-value item) gives the step,
   found with its scope, at which to evaluate that, and its *value*."
-  [recording {:keys [form] :as read} step-and-value items]
-  (let [past (moving-past recording)
-        wanted (disj (names-in form) '*value*)
-        {:keys [compile check]} (compiler read)
-        holds? (fn [[step value]]
-                 (let [locals (reduce #(into %1 (select-keys %2 wanted)) {'*value* value} (:lexical-frames step))
-                       names (vec (keys locals))]
-                   (when-let [f (some-> (:score step) (compile names))]
-                     (try-at past step f names (vec (vals locals))))))]
-    (lazy-cat (filter (comp holds? step-and-value) items) (check))))
+  [recording read step-and-value items]
+  (let [{:keys [holds? check]} (tester recording read)]
+    (lazy-cat (filter #(apply holds? (step-and-value %)) items) (check))))
 
 (defn in-context
   "A function that calls (f context) at a step that was found with its scope, with its :value as *value*."

@@ -181,16 +181,17 @@
         changes? (fn [name] (not-every? #(identical? (get (first maps) name) (get % name)) maps))]
     (set (or (seq (filter changes? names)) (take-last 1 names)))))
 
-(defmethod display/text :turns [{:keys [recording start turns]} _]
+(defmethod display/text :turns [{:keys [recording start turns whole?]} _]
   (let [turns (take (inc most-turns) turns)
         locals (map #(context/local-entries (query/context recording %)) turns)
         shown? (changing-names locals)
         line (fn [turn entries]
                (string/join ", " (for [[name value] entries :when (shown? name)]
                                    (str name " = " (shown recording turn in-brief value)))))]
-    (listing (map (fn [number text] {:number number :text text}) (iterate inc start) (map line turns locals))
-             #(numbered (:number %) (:text %))
-             most-turns #(str ":loop " %) "The loop has no such turn.")))
+    (str (when-not whole? "The start of this loop is not in the recording. Turns count from the first that is kept.\n")
+         (listing (map (fn [number text] {:number number :text text}) (iterate inc start) (map line turns locals))
+                  #(numbered (:number %) (:text %))
+                  most-turns #(str ":loop " %) "The loop has no such turn."))))
 
 (defmethod display/text :recorded-threads [{:keys [threads selected]} _]
   (display/lines (for [{:keys [id name steps dropped]} threads]

@@ -92,7 +92,9 @@
 (defn- search [recording thread query]
   (mapv #(complete thread %) (framelet.rt.record/recorded-steps recording thread query)))
 
-(defn- search-one [recording {:keys [thread]} query]
+(defn search-one
+  "The first step of the thread of `at` that fits a query of debug/record/search.c."
+  [recording {:keys [thread]} query]
   (first (search recording thread query)))
 
 (defn- search-lazily
@@ -146,6 +148,9 @@
   (search-one recording at (merge query (case direction
                                           :forward {:from (inc index)}
                                           :backward {:to index :backward? true}))))
+
+(defn- count-steps [recording thread query]
+  (framelet.rt.record/recorded-count recording thread query))
 
 ;;; Moving
 
@@ -227,8 +232,23 @@
        :out (step-out recording at depth frame)
        :back-out (search-from recording at :backward {:deepest (dec depth)})))))
 
+(def ^:private most-items-sought 1000000)
+
+(defn sought
+  "What to search for, given the value of a form. Call it in that form's past. The recording's own
+  objects stand for their copies, and any other lazy seq is realised unless it seems endless."
+  [value]
+  (let [original (framelet.rt.record/original value)]
+    (cond
+      (not (identical? original value)) original
+      (not (framelet.rt.debug/builtin-data? value)) value
+      (map? value) (reduce-kv #(assoc %1 %2 (sought %3)) value value)
+      (and (sequential? value) (< (bounded-count most-items-sought value) most-items-sought)) (mapv sought value)
+      :else value)))
+
 (defn find-value
-  "The nearest step, :forward or :backward, that produced or threw a value equal to this one."
+  "The nearest step, :forward or :backward, that produced or threw a value equal to this one. It
+  realises nothing, so a seq that is not realised to its end equals only itself."
   [recording at value direction]
   (search-from recording at direction {:value value}))
 
@@ -302,6 +322,16 @@
     (search-lazily recording thread {:calls? true :from from :to to
                                      :expressions (zipmap (filter wanted? (scores recording)) (repeat [0]))})))
 
+(defn call-number
+  "Which of the `calls` of the function of this name has its entry at a step, counted from 1."
+  [recording name {:keys [thread index]}]
+  (reduce + 1 (for [id (thread-ids recording nil)
+                    :while (<= id thread)
+                    :let [scores (keys (framelet.rt.record/recorded-scores recording id))]]
+                (count-steps recording id {:calls? true
+                                           :expressions (entries-of scores (qualified-name name))
+                                           :to (when (= id thread) index)}))))
+
 (defn roots
   "A lazy seq of the thread's calls that have no caller in the call tree. options may have an index
   to start :from."
@@ -318,6 +348,12 @@
        (search-lazily recording thread {:calls? true :parent index :deepest (inc depth)
                                         :from (or from index) :to end})))))
 
+(defn calls-before
+  "A lazy seq of the calls that come before an entry and have the same caller in the call tree, latest first."
+  [recording {:keys [thread index] :as entry} parent]
+  (search-backward-lazily recording thread {:calls? true :parent (or parent :none) :to index
+                                            :deepest (when parent (:depth (step recording entry)))}))
+
 ;;; Exceptions and changes
 
 (defn- throws-in [recording thread]
@@ -331,6 +367,12 @@
   If recorded code caught it, :caught is the step at which it did."
   [recording]
   (one-by-one #(throws-in recording %) (thread-ids recording nil)))
+
+(defn next-throw
+  "The thread's next step after `at` of an exception other than this one, which may be nil."
+  [recording {:keys [thread index]} error]
+  (first (filter #(and (:value %) (not (identical? error (:value %))))
+                 (search-lazily recording thread {:throws? true :from (inc index)} 1))))
 
 (defn changes
   "The changes to an atom, ref, volatile or var's root, each {:time :thread :before :after}. A var's
@@ -374,7 +416,7 @@
                    :when (seq found)]
                [score found]))))
 
-(defn- within-call
+(defn within-call
   "A query for the steps that the call of a step itself made."
   [recording {:keys [depth call] :as step}]
   (let [before (when-not call (search-from recording step :backward {:deepest (dec depth)}))
@@ -397,14 +439,6 @@
         first-at (zipmap (map (comp position :place) (rseq found)) (map :index (rseq found)))]
     (vec (for [[key [place]] (group-by position (map places steps))]
            {:place place :ran? (contains? first-at key) :index (first-at key)}))))
-
-(defn visit
-  "In the call of a step, the next step of the expression at a place, or else its first."
-  [recording at place]
-  (let [here (step recording at)
-        query (assoc (within-call recording here) :expressions (expressions-at [(:score here)] [place]))]
-    (or (search-from recording here :forward query)
-        (search-one recording here query))))
 
 (defn- in-file? [{:keys [file]} name]
   (and file (or (= file name)
@@ -433,11 +467,6 @@
      (filter #(= :value (:kind %))
              (mapcat #(search-lazily recording % query) (thread-ids recording thread))))))
 
-(defn next-at
-  "The nearest step, :forward or :backward, of any of these places."
-  [recording at places direction]
-  (search-from recording at direction {:expressions (expressions-at (scores recording) places)}))
-
 (defn- on-line
   "The {:score :expression :place} of the first recorded function or expression that starts at a column
   of a line, or later on it. A function comes before the definition that has the same text."
@@ -463,30 +492,64 @@
 (defn place-of [score expression]
   (get (:places (describe score)) expression))
 
-(defn- turns-query [recording at]
-  (let [{:keys [score expression] :as here} (step recording at)
-        {:keys [steps loops]} (describe score)
-        around (filter (fn [[first last]] (<= first expression last)) loops)]
-    (when-let [[first last anchor] (when (seq around) (apply max-key first around))]
-      (let [call (within-call recording here)
-            outside (assoc call :expressions {score (remove #(<= first % last) steps)})]
-        (assoc call
-               :from (:index (search-from recording here :backward outside) (:from call))
-               :to (:index (search-from recording here :forward outside) (:to call))
-               :expressions {score [anchor]})))))
+(defn- holds-place? [outer inner]
+  (<= (:start (meta outer)) (:start (meta inner)) (:end (meta inner)) (:end (meta outer))))
+
+(defn- marker
+  "The {:expression} that gives one step in each turn of a loop. That is its anchor, unless the anchor is
+  in an inner loop. If it has that loop in it, it is :late?, and comes at the end of the turn."
+  [{:keys [steps loops places]} [first last anchor]]
+  (let [repeated? (fn [expression] (some (fn [[from to]] (and (< first from) (<= from expression to))) loops))]
+    (if (repeated? anchor)
+      (let [earliest (apply min-key (comp :end meta places) (remove repeated? (filter #(<= first % last) steps)))]
+        {:expression earliest :late? (holds-place? (places earliest) (places anchor))})
+      {:expression anchor})))
+
+(defn loops
+  "The loops around a step in its own call, innermost first. A `recur` to the function makes one too.
+  Each is {:step :range :place}."
+  [{:keys [score expression] :as step}]
+  (let [{:keys [steps loops places]} (describe score)]
+    (for [[first last anchor :as range] (sort-by (comp - first) (distinct loops))
+          :when (<= first expression last)]
+      {:step step
+       :range range
+       :place (or (some #(when (and (< % first) (holds-place? (places %) (places anchor))) (places %)) (rseq steps))
+                  (places 0))})))
+
+(defn run-of-loop
+  "The run of one of `loops` that its step is in, as {:thread :query :whole? :late?}. It is not whole if
+  its first turns may have been dropped."
+  [recording {{:keys [score thread] :as here} :step [first last :as range] :range}]
+  (let [{:keys [expression late?]} (marker (describe score) range)
+        call (within-call recording here)
+        outside (assoc call :expressions {score (remove #(<= first % last) (:steps (describe score)))})
+        before (:index (search-from recording here :backward outside) (:call here))]
+    {:thread thread
+     :whole? (some? before)
+     :late? late?
+     :query (assoc call
+                   :from (or before (:from call))
+                   :to (:index (search-from recording here :forward outside) (:to call))
+                   :expressions {score [expression]})}))
+
+(defn turns-of
+  "A lazy seq of the first step of each turn in a run of a loop, after so many."
+  [recording {:keys [thread query]} skip]
+  (search-lazily recording thread (assoc query :skip skip :scopes? true)))
+
+(defn turn-number
+  "How many turns of a run have begun by a step."
+  [recording {:keys [thread query late?]} {:keys [index]}]
+  (if late?
+    (inc (count-steps recording thread (assoc query :to index)))
+    (count-steps recording thread (assoc query :to (inc index)))))
 
 (defn turns
-  "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop.
-  A `recur` to the function makes a loop too."
+  "A lazy seq of the first step of each turn of the innermost loop around a step; nil outside a loop."
   [recording at]
-  (some->> (turns-query recording at) (search-lazily recording (:thread at))))
-
-(defn turns-from
-  "Like turns, but starts at the turn that the step is in."
-  [recording {:keys [thread index] :as at}]
-  (when-let [query (turns-query recording at)]
-    (let [current (search-one recording at (assoc query :to (inc index) :backward? true))]
-      (search-lazily recording thread (assoc query :from (:index current (:from query)))))))
+  (when-let [loop (first (loops (step recording at)))]
+    (turns-of recording (run-of-loop recording loop) 0)))
 
 ;;; Contexts
 

@@ -1,68 +1,11 @@
-// Drives the recorder's page in headless Chromium. CHROMIUM names the browser if it is not on PATH.
+// Drives the recorder's page through its panes, in Chromium.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { after, afterEach, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
-import { chromium } from "playwright-core";
-import { serve, serveShop } from "./serving.mjs";
+import { after, test } from "node:test";
+import { click, counts, evaluates, goToCall, page, press, shows, spells, tab, texts, type, until, word } from "./browser.mjs";
+import { serve, serveRecording } from "./serving.mjs";
 
-const PATIENCE_MILLISECONDS = 20_000;
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
-const server = await serveShop();
+const server = await serveRecording("shop.clj");
 after(server.stop);
-after(() => browser.close());
-
-/** Script errors, breaches of the content security policy, alerts and requests to other hosts. */
-const mishaps = [];
-page.on("pageerror", (error) => mishaps.push(error.message));
-page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`));
-page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && mishaps.push(message.text()));
-page.on("request", (request) => new URL(request.url()).hostname !== "127.0.0.1" && mishaps.push(request.url()));
-afterEach(() => assert.deepEqual(mishaps.splice(0), []));
-
-/** Waits until read() gives what is expected. */
-async function until(read, expected) {
-  const deadline = Date.now() + PATIENCE_MILLISECONDS;
-  while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await sleep(30);
-  assert.deepEqual(await read(), expected);
-}
-
-const texts = (selector) => page.locator(selector).allTextContents();
-const shows = (selector, ...expected) => until(() => texts(selector), expected);
-const spells = (selector, expected) => until(async () => (await texts(selector)).join(""), expected);
-const counts = (selector, expected) => until(async () => (await texts(selector)).length, expected);
-const click = (selector) => page.dispatchEvent(selector, "click");
-const press = (key) => page.keyboard.press(key);
-const tab = (name) => click(`[role=tab]:text-is("${name}")`);
-const word = (line, text) => page.locator(`.line[data-number="${line}"] span:text-is("${text}")`).first();
-
-async function type(selector, text) {
-  await page.fill(selector, text);
-  await press("Enter");
-  await press("Escape");
-}
-
-async function evaluates(form, printed) {
-  await tab("Evaluate");
-  await type("#form-text", form);
-  await shows(".entry:last-child .value .text", printed);
-}
-
-async function goToCall(name, number) {
-  await tab("Functions");
-  await click(`#functions [data-key="${name}"]`);
-  await shows("#calls-name", name);
-  await shows("#function-name", name);
-  await click(`#calls tbody tr:nth-child(${number})`);
-  await shows("#calls [aria-current] td:first-child", String(number));
-}
-
 await page.goto(server.url);
 
 test("the functions have their counts, and their calls have columns that can be hidden", async () => {
@@ -117,7 +60,7 @@ test("the inspector lists the parts of an atom, an exception, a Java map and a d
   for (const [form, ...parts] of cases) {
     await type("#form-text", form);
     await click(".entry:last-child button");
-    await shows("#inspected .row > *", ...parts);
+    await shows("#inspected .row:not(.trace) > *", ...parts);
   }
 });
 
@@ -193,7 +136,7 @@ test("a long value comes in pages, a mutable one is labelled, and a lazy one is 
   await page.locator("#inspected .more").scrollIntoViewIfNeeded();
   await counts("#inspected .row", 100);
   await click('#locals .row:has-text("unread")');
-  await shows("#inspected .kind", "LazySeq");
+  await shows("#inspected .kind", "LazySeq, with 0 items realised so far");
   assert.doesNotMatch(server.output, /REALISED/);
 });
 

@@ -8,9 +8,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
-import { FRAMELET, serve, serveShop } from "./serving.mjs";
+import { FRAMELET, serve, serveRecording } from "./serving.mjs";
 
-const server = await serveShop();
+const server = await serveRecording("shop.clj");
 const { host, port, searchParams } = new URL(server.url);
 const token = searchParams.get("token");
 after(server.stop);

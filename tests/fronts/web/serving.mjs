@@ -1,5 +1,5 @@
 // Starts the framelet processes whose page the tests visit.
-import { execFileSync, spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -25,14 +25,22 @@ export async function serve(args, input = "") {
   return server;
 }
 
-/** Records shop.clj, and serves the file. */
-export async function serveShop() {
+/** Has a program of this folder leave a file, and serves that. commands(folder) gives both command lines. */
+async function serveSaved(commands) {
   const folder = mkdtempSync(join(tmpdir(), "framelet-web-"));
-  const file = join(folder, "shop.rec");
+  const [save, open] = commands(folder);
   try {
-    execFileSync(FRAMELET, ["record", "-o", file, "shop.clj"], { cwd: fileURLToPath(new URL(".", import.meta.url)) });
-    return await serve(["replay", file, "--web"]);
+    spawnSync(FRAMELET, save, { cwd: fileURLToPath(new URL(".", import.meta.url)) });
+    return await serve([...open, "--web"]);
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+export function serveRecording(...args) {
+  return serveSaved((folder) => [["record", "-o", join(folder, "a.rec"), ...args], ["replay", join(folder, "a.rec")]]);
+}
+
+export function serveContext(...args) {
+  return serveSaved((folder) => [["--save-contexts", folder, ...args], ["inspect", join(folder, "error.ctx")]]);
 }

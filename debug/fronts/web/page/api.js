@@ -1,10 +1,28 @@
 // Calling the server. This script's own address holds the token, so the calls' addresses do too.
 
-import { overview } from "./state.js";
+import { busy, overview } from "./state.js";
 
 /** @import {Api} from "./types.js" */
 
 const STATUS_OF_OLD_EDITION = 409;
+const NOTICEABLE_MILLISECONDS = 400;
+
+/** @type {Set<object>} */
+const slowRequests = new Set();
+
+/**
+ * Keeps `busy` true while a request is slow to be answered.
+ * @param {Promise<Response>} request
+ */
+async function watched(request) {
+  const timer = setTimeout(() => busy.set(slowRequests.add(request).size > 0), NOTICEABLE_MILLISECONDS);
+  try {
+    return await request;
+  } finally {
+    clearTimeout(timer);
+    if (slowRequests.delete(request)) busy.set(slowRequests.size > 0);
+  }
+}
 
 /** An answer that is no longer wanted. It ends the work that awaited it, and is not reported. */
 export class Outdated extends Error {}
@@ -16,11 +34,12 @@ export class Outdated extends Error {}
  * @returns {Promise<Api[Name][1]>}
  */
 export async function ask(name, args) {
-  const response = await fetch(new URL(`api/${name}`, import.meta.url), {
+  const request = fetch(new URL(`api/${name}`, import.meta.url), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ ...args, edition: overview.value?.edition }),
-  }).catch(() => {
+  });
+  const response = await watched(request).catch(() => {
     throw new Error("framelet does not answer. Has it been stopped?");
   });
   if (response.status === STATUS_OF_OLD_EDITION) throw new Outdated();
@@ -40,8 +59,10 @@ export function latestOnly() {
    */
   return async (answer) => {
     const number = ++latest;
-    const value = await answer;
+    // The server ends a request that a newer one replaces, which is no failure to report.
+    const [outcome] = await Promise.allSettled([answer]);
     if (number !== latest) throw new Outdated();
-    return value;
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value;
   };
 }

@@ -72,3 +72,13 @@ export function onSubmit(id, action) {
     action();
   });
 }
+
+/**
+ * Text filters a list as it is typed. A condition, which starts with `if`, is code: it waits for Enter.
+ * @param {HTMLInputElement} input
+ * @param {() => void} action
+ */
+export function onFilter(input, action) {
+  input.addEventListener("input", () => /^\s*if\s/.test(input.value) || action());
+  input.addEventListener("keydown", (event) => event.key === "Enter" && action());
+}

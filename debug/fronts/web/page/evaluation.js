@@ -4,9 +4,9 @@ import { ask } from "./api.js";
 import { button, byId, element, hint } from "./dom.js";
 import { stepNumber } from "./format.js";
 import { inspect } from "./inspector.js";
-import { goTo } from "./navigation.js";
+import { arrival, goTo } from "./navigation.js";
 import { showPanel } from "./panes.js";
-import { scope } from "./state.js";
+import { overview, scope } from "./state.js";
 import { tokenize } from "./syntax.js";
 import { coloured, valueView } from "./values.js";
 
@@ -14,12 +14,10 @@ import { coloured, valueView } from "./values.js";
 
 const input = byId("form-text", HTMLTextAreaElement);
 const transcript = byId("transcript");
-const interrupt = byId("interrupt");
 
 /** @type {string[]} */
 const typed = [];
 let recalled = 0;
-let running = 0;
 
 export function focusEvaluation() {
   showPanel("evaluate-panel");
@@ -51,21 +49,21 @@ function outcomeViews(text, { output, value, error }) {
 /** @param {string} text */
 async function evaluate(text) {
   const here = scope();
-  const where = element("span", "badge", here && `step ${stepNumber(here.at)}`);
+  const where = element("span", "badge", here && !overview.value?.isContext && `step ${stepNumber(here.at)}`);
   const asked = element("div", "asked", element("span", "prompt", "›"), element("pre", "", ...coloured(text)), where);
   transcript.querySelector(".hint")?.remove();
   const entry = transcript.appendChild(element("div", "entry code", asked));
   entry.scrollIntoView({ block: "nearest" });
-  running++;
-  interrupt.hidden = false;
-  try {
-    const evaluation = await ask("evaluate", { ...here, text });
-    entry.append(...outcomeViews(text, evaluation));
-    entry.scrollIntoView({ block: "nearest" });
-    if (evaluation.at) goTo(evaluation.at);
-  } finally {
-    interrupt.hidden = --running === 0;
-  }
+  const evaluation = await ask("evaluate", { ...here, text });
+  entry.append(...outcomeViews(text, evaluation));
+  entry.scrollIntoView({ block: "nearest" });
+  if (evaluation.at) goTo(evaluation.at);
+}
+
+export async function rerunCall() {
+  await arrival();
+  showPanel("evaluate-panel");
+  evaluate(":rerun");
 }
 
 /** @param {string} text */
@@ -94,8 +92,10 @@ function onKey(event) {
 }
 
 export function setUpEvaluation() {
-  transcript.append(hint("Forms see the selected frame's locals, and atoms as they were then. *value* is the step's value."));
+  overview.watch((shown) => {
+    const more = shown?.isContext ? ". *e is the error, if there was one." : ", and atoms as they were then. *value* is the step's value.";
+    if (!transcript.hasChildNodes()) transcript.append(hint(`Forms see the selected frame's locals${more}`));
+  });
   input.addEventListener("keydown", onKey);
   input.addEventListener("input", fitInput);
-  interrupt.addEventListener("click", () => ask("interrupt", {}));
 }

@@ -34,3 +34,11 @@ export function stepNumber(at) {
 export function positionKey(at) {
   return `${at.thread}/${at.index}`;
 }
+
+/**
+ * FOLDERS/FILE:LINE:COLUMN as FILE:LINE.
+ * @param {string} place
+ */
+export function shortPlace(place) {
+  return place.replace(/^.*\/|(?<=:\d+):\d+$/g, "");
+}

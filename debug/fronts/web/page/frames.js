@@ -1,7 +1,7 @@
 // The stack, and the locals of its selected frame.
 
 import { button, byId, element, hint, markCurrent } from "./dom.js";
-import { grouped } from "./format.js";
+import { grouped, positionKey, shortPlace } from "./format.js";
 import { inspect, partRow } from "./inspector.js";
 import { selectFrame } from "./navigation.js";
 import { showPages } from "./paging.js";
@@ -15,7 +15,7 @@ const stack = byId("stack");
 
 /** @param {Frame} frame */
 function frameRow({ number, name, place }) {
-  const where = element("span", "aside", place?.replace(/^.*\/|:\d+$/g, "") ?? null);
+  const where = element("span", "aside", place && shortPlace(place));
   where.title = place ?? "";
   const row = button("row code", () => selectFrame(() => number), nameView(name), where);
   row.dataset.key = String(number);
@@ -32,9 +32,11 @@ function showLocals(shown) {
 /** @param {Step | null} shown */
 function showStack(shown) {
   byId("stack-depth").textContent = shown && grouped(shown.depth);
+  const isSameStep = shown && stack.dataset.step === positionKey(shown.at);
+  stack.dataset.step = shown ? positionKey(shown.at) : "";
   if (!shown) return stack.replaceChildren();
-  // Only the selection has changed unless it is the top frame, and the pages that were read must stay.
-  if (shown.frame === 0) showPages(stack, shown.stack, { view: frameRow });
+  // If only the selection has changed, the pages that were read must stay.
+  if (!isSameStep) showPages(stack, shown.stack, { view: frameRow });
   markCurrent(stack, String(shown.frame))?.scrollIntoView({ block: "nearest" });
 }
 

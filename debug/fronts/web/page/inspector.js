@@ -1,16 +1,19 @@
 // The inspector: a walk into a value, with breadcrumbs. It starts anew from each step's value.
 
 import { ask, latestOnly } from "./api.js";
+import { showChanges } from "./changes.js";
 import { button, byId, element, onSubmit } from "./dom.js";
-import { grouped } from "./format.js";
+import { counted, grouped, shortPlace } from "./format.js";
 import { icon, tool } from "./icons.js";
+import { arrival } from "./navigation.js";
 import { say } from "./notice.js";
+import { showOrigin } from "./origin.js";
 import { addPages } from "./paging.js";
 import { searchFor } from "./search.js";
-import { step } from "./state.js";
-import { coloured, finalBadge, valueView } from "./values.js";
+import { scope, step } from "./state.js";
+import { coloured, finalBadge, nameView, valueView } from "./values.js";
 
-/** @import {Direction, Inspection, Part, Step, Value} from "./types.js" */
+/** @import {Direction, Frame, Inspection, Part, Step, Value} from "./types.js" */
 
 const container = byId("inspected");
 const defineForm = byId("define");
@@ -23,6 +26,9 @@ const latest = latestOnly();
  */
 let trail = [];
 
+/** Settles once the value that was last asked for is shown. */
+let walking = Promise.resolve();
+
 /**
  * @param {Part} part
  * @param {() => void} action
@@ -33,21 +39,44 @@ export function partRow({ label, value }, action) {
   return button("row code", action, name, valueView(value));
 }
 
+/**
+ * A value in a row that leads to a step. Once the page is there, a click inspects it too.
+ * @param {Part} part
+ */
+export function inspectable({ label, value }) {
+  const view = valueView(value);
+  view.addEventListener("click", () => setTimeout(() => arrival().then(() => inspect(label, value))));
+  return view;
+}
+
 function showBreadcrumbs() {
   const crumbs = trail.map(({ label }, index) => button("", () => walkTo(trail.slice(0, index + 1)), label));
   byId("breadcrumbs").replaceChildren(...crumbs.flatMap((crumb) => [icon("right"), crumb]).slice(1));
 }
 
+/** @param {Omit<Frame, "number">} frame */
+function traceRow({ name, place }) {
+  const row = element("div", "row code trace", nameView(name), element("span", "aside", place && shortPlace(place)));
+  row.title = place ?? "";
+  return row;
+}
+
 /** @param {Inspection} inspection */
-function showInspection({ type, size, text, final, parts }) {
-  const kind = element("div", "kind", type, size !== null && ` of ${grouped(size)}`, final && finalBadge());
-  container.replaceChildren(kind);
+function showInspection({ type, size, realized, text, final, hasChanges, stack, parts }) {
+  const amount = realized === null ? size !== null && ` of ${grouped(size)}` : `, with ${counted(realized, "item")} realised so far`;
+  const inspected = trail[trail.length - 1];
+  const changes = hasChanges && tool("changes", "List its changes", () => showChanges(inspected), "Changes");
+  if (changes) changes.classList.add("of-recording");
+  const rows = element("div", "");
+  container.replaceChildren(element("div", "kind", type, amount, final && finalBadge(), changes), rows);
   container.scrollTop = 0;
-  if (parts.rows.length === 0) {
+  if (parts.rows.length === 0 && realized === null) {
     const whole = type === "String" ? [element("span", "t-string", text)] : coloured(text);
-    container.append(element("pre", "whole code", ...whole));
+    rows.append(element("pre", "whole code", ...whole));
   }
-  addPages(container, parts, { view: (part) => partRow(part, () => walkTo([...trail, part])) });
+  const closing = realized === null ? undefined : "The program never asked for the rest, if there is any.";
+  addPages(rows, parts, { view: (part) => partRow(part, () => walkTo([...trail, part])), closing });
+  if (stack?.length) container.append(element("div", "kind", "Thrown in"), ...stack.map(traceRow));
 }
 
 /** @param {Part[]} wanted */
@@ -67,12 +96,12 @@ async function walkTo(wanted) {
  * @param {Value} value
  */
 export function inspect(label, value) {
-  return walkTo([{ label, value }]);
+  return (walking = walkTo([{ label, value }]));
 }
 
 /** @param {Step} shown */
 function hasValue({ kind, isTopLevel }) {
-  return kind !== "call" || !isTopLevel;
+  return kind !== "stop" && (kind !== "call" || !isTopLevel);
 }
 
 /** @param {Step} shown */
@@ -87,7 +116,21 @@ function find(direction) {
   if (last) searchFor(last.value, direction);
 }
 
+export async function followInspected() {
+  await arrival();
+  await walking;
+  const last = trail.at(-1);
+  if (last) showOrigin(last);
+}
+
+/** @param {string | null} taken What the name means already, once the user has been told. */
+function offerToReplace(taken) {
+  byId("define-warning").textContent = taken && `That name is ${taken}.`;
+  byId("define-button").textContent = taken ? "Replace" : "Define";
+}
+
 function askForName() {
+  offerToReplace(null);
   defineForm.hidden = !defineForm.hidden;
   defineName.value ||= "v";
   defineName.select();
@@ -97,17 +140,23 @@ function askForName() {
 async function define() {
   const last = trail.at(-1);
   if (!last) return;
-  const { name } = await ask("define", { handle: last.value.handle, name: defineName.value.trim() });
+  const replaces = byId("define-warning").hasChildNodes();
+  const { name, taken } = await ask("define", { ...scope(), handle: last.value.handle, name: defineName.value, replaces });
+  offerToReplace(taken);
+  if (taken) return;
   defineForm.hidden = true;
   say(`Defined #'${name}`);
 }
 
 export function setUpInspector() {
-  byId("inspector-actions").append(
-    tool("define", "Define a var to this value", askForName, "def"),
+  const ofRecording = [
+    tool("origin", "Show where this value came from", followInspected, "Origin"),
     tool("left", "Find this value earlier", () => find("backward"), "Earlier"),
     tool("right", "Find this value later", () => find("forward"), "Later"),
-  );
+  ];
+  for (const made of ofRecording) made.classList.add("of-recording");
+  byId("inspector-actions").append(tool("define", "Define a var to this value", askForName, "def"), ...ofRecording);
+  defineName.addEventListener("input", () => offerToReplace(null));
   onSubmit("define", define);
   step.watch((shown) => (shown && hasValue(shown) ? inspect(valueLabel(shown), shown.value) : walkTo([])));
 }

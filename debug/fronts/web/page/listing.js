@@ -1,7 +1,6 @@
 // One source text as lines, with marks on it. Only the lines in view have elements, so a
 // step costs the same in a long file as in a short one.
 
-import { holds, unexecutedSpans } from "./dimming.js";
 import { element } from "./dom.js";
 import { tokenize } from "./syntax.js";
 
@@ -11,6 +10,9 @@ const LINE_HEIGHT = 20;
 const SPARE_LINES = 15;
 /** The current line is kept this far from an edge. */
 const LINES_OF_CONTEXT = 3;
+const GUTTER_WIDTH = 60;
+const SIDE_MARGIN = 10;
+const LEAST_OUTCOME_WIDTH = 140;
 
 /**
  * The last index of a sorted list whose item starts at or before an offset.
@@ -27,12 +29,22 @@ function indexAt(spans, offset) {
   return low;
 }
 
+/**
+ * @param {Span} outer
+ * @param {Span} inner
+ */
+function holds(outer, inner) {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 export class Listing {
   /** The lines that have elements. */
   #painted = { first: 0, end: 0 };
   /** @type {Span[]} */
   #unexecuted = [];
   #current = { start: 0, end: 0 };
+  /** @type {Span | null} */
+  #pointed = null;
   #call = { start: 0, end: 0 };
   /** @type {HTMLElement | null} */
   #outcome = null;
@@ -73,21 +85,66 @@ export class Listing {
     const spans = [marks.current, ...marks.expressions];
     const start = Math.min(...spans.map((span) => span.start));
     const end = Math.max(...spans.map((span) => span.end));
-    const ownTokens = this.tokens.slice(indexAt(this.tokens, start), indexAt(this.tokens, end) + 1);
     this.#call = { start, end };
     this.#current = marks.current;
-    this.#unexecuted = unexecutedSpans(marks, this.source.text, ownTokens);
+    this.#unexecuted = this.#neverBegun(marks);
     this.#outcome = outcome;
+    this.#pointed = null;
     if (!this.view.isConnected) this.viewport.replaceChildren(this.view);
-    this.#scrollToLine(indexAt(this.lines, marks.current.start));
-    this.#paint();
-    this.view.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.reveal();
   }
 
-  /** Call this when the viewport has scrolled or grown. */
+  /**
+   * The :else before a branch goes with that.
+   * @param {Marks} marks
+   */
+  #neverBegun({ expressions, current }) {
+    const spans = expressions.filter((span) => !span.ran && !holds(span, current));
+    const before = spans.map(({ start }) => this.tokens[indexAt(this.tokens, start) - 2]);
+    return [...spans, ...before.filter((token) => token && this.source.text.slice(token.start, token.end) === ":else")];
+  }
+
+  /** @param {Span} span */
+  pointAt(span) {
+    this.#pointed = span.start === this.#current.start ? null : span;
+    this.reveal();
+  }
+
+  /** Scrolls to the marked expression: to all of its first line if that fits, and else to its start. */
+  reveal() {
+    this.#scrollToLine(indexAt(this.lines, (this.#pointed ?? this.#current).start));
+    this.#paint();
+    const marked = this.view.querySelectorAll(this.#pointed ? ".pointed" : ".here .current");
+    const pieces = [...marked].map((piece) => piece.getBoundingClientRect());
+    if (pieces.length === 0) return;
+    const left = this.viewport.getBoundingClientRect().left;
+    const overflow = pieces[pieces.length - 1].right + SIDE_MARGIN - left - this.viewport.clientWidth;
+    this.viewport.scrollLeft = Math.min(overflow, pieces[0].left - left - GUTTER_WIDTH);
+    this.placeOutcome();
+  }
+
+  /** Where the line leaves the outcome no room, it floats under the start of the expression. */
+  placeOutcome() {
+    const [outcome, line] = [this.#outcome, this.#outcome?.parentElement];
+    if (!outcome?.isConnected || !line) return;
+    outcome.classList.remove("below");
+    outcome.style.maxWidth = "";
+    const left = this.viewport.getBoundingClientRect().left + GUTTER_WIDTH;
+    const right = left - GUTTER_WIDTH + this.viewport.clientWidth - SIDE_MARGIN;
+    const inline = outcome.getBoundingClientRect();
+    const fits = inline.left >= left && right - inline.left >= Math.min(LEAST_OUTCOME_WIDTH, inline.width);
+    outcome.classList.toggle("below", !fits);
+    outcome.style.maxWidth = `${right - (fits ? inline.left : left)}px`;
+    const start = line.querySelector(".current")?.getBoundingClientRect().left ?? left;
+    const wanted = Math.max(left, Math.min(start, right - outcome.offsetWidth));
+    outcome.style.left = `${wanted - line.getBoundingClientRect().left}px`;
+  }
+
+  /** Call this when the viewport has scrolled. */
   fillViewport() {
     const { first, end } = this.#linesInView(0);
     if (first < this.#painted.first || end > this.#painted.end) this.#paint();
+    this.placeOutcome();
   }
 
   /** @param {number} spare lines beyond each edge */
@@ -139,6 +196,7 @@ export class Listing {
     piece.dataset.start = String(span.start);
     const isIndent = kind === "space" && text[span.start - 1] === "\n";
     piece.classList.toggle("current", holds(this.#current, span) && !isIndent);
+    piece.classList.toggle("pointed", this.#pointed !== null && holds(this.#pointed, span));
     piece.classList.toggle("unexecuted", this.#unexecuted.some((outer) => holds(outer, span)));
     return piece;
   }

@@ -1,6 +1,7 @@
 // Starts the page. Each pane watches state.js, and the recorder's first poll opens the recording.
 
 import { setUpCalls } from "./calls.js";
+import { setUpChanges } from "./changes.js";
 import { setUpCommands } from "./commands.js";
 import { setUpEvaluation } from "./evaluation.js";
 import { setUpFrames } from "./frames.js";
@@ -8,6 +9,7 @@ import { setUpFunctions } from "./functions.js";
 import { setUpInspector } from "./inspector.js";
 import { followAddress } from "./navigation.js";
 import { reportUncaughtErrors } from "./notice.js";
+import { setUpOrigin } from "./origin.js";
 import { setUpPanes } from "./panes.js";
 import { setUpPrinter } from "./printer.js";
 import { setUpRecorder } from "./recorder.js";
@@ -15,6 +17,7 @@ import { setUpSearch } from "./search.js";
 import { setUpSource } from "./source.js";
 import { restoreTheme } from "./theme.js";
 import { setUpThreads } from "./threads.js";
+import { setUpThrows } from "./throws.js";
 import { setUpTimeline } from "./timeline.js";
 import { setUpTree } from "./tree.js";
 import { setUpTurns } from "./turns.js";
@@ -33,6 +36,9 @@ setUpEvaluation();
 setUpCalls();
 setUpPrinter();
 setUpTurns();
+setUpOrigin();
+setUpThrows();
+setUpChanges();
 setUpInspector();
 setUpFrames();
 followAddress();

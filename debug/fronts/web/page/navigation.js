@@ -1,5 +1,5 @@
 // Moving through the recording. Moves wait their turn, so each starts where the last one ended.
-// The address holds the position: a reload keeps it, and the browser's Back undoes a jump.
+// The address holds the step and the frame: a reload keeps them, and the browser's Back undoes a jump.
 
 import { ask } from "./api.js";
 import { positionKey } from "./format.js";
@@ -14,6 +14,7 @@ const ADDRESS_DELAY_MILLISECONDS = 200;
 let queue = Promise.resolve();
 let waiting = 0;
 let addressTimer = 0;
+let addressWritten = -Infinity;
 
 export function isMoving() {
   return waiting > 0;
@@ -36,13 +37,17 @@ function inTurn(action) {
 
 function writeAddress() {
   clearTimeout(addressTimer);
-  if (step.value) history.replaceState(null, "", `#${positionKey(step.value.at)}`);
+  if (!step.value) return;
+  const { at, frame } = step.value;
+  addressWritten = performance.now();
+  history.replaceState(null, "", `#${positionKey(at)}${frame > 0 ? `/${frame}` : ""}`);
 }
 
-function positionInAddress() {
-  const [id, index] = location.hash.slice(1).split("/").map(Number);
+/** @returns {Scope | null} */
+function scopeInAddress() {
+  const [id, index, frame] = (location.hash.match(/^#(\d+)\/(\d+)(?:\/(\d{1,9}))?$/) ?? []).slice(1).map(Number);
   const exists = overview.value?.threads.some((known) => known.id === id && index < known.steps);
-  return exists ? { thread: id, index } : null;
+  return exists ? { at: { thread: id, index }, frame: frame || 0 } : null;
 }
 
 /**
@@ -55,15 +60,17 @@ async function show(at, frame = 0) {
   if (itsThread !== thread.value) thread.set(itsThread);
   step.set(shown);
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MILLISECONDS);
+  if (performance.now() - addressWritten > ADDRESS_DELAY_MILLISECONDS) writeAddress();
+  else addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MILLISECONDS);
 }
 
 /** @param {Position} at */
-function jump(at) {
+async function jump(at) {
   dismiss();
   writeAddress();
+  if (step.value && location.hash === `#${positionKey(at)}`) return;
   history.pushState(null, "", `#${positionKey(at)}`);
-  return show(at);
+  await show(at);
 }
 
 /** @param {Position} at */
@@ -72,27 +79,30 @@ export function goTo(at) {
 }
 
 /**
- * Goes to a step of this thread, as one of many small moves. Past an end, it stops there.
+ * Goes to a step of this thread. Past an end, it stops there.
  * @param {() => number} index is asked when the move's turn comes
+ * @param {boolean} [goesOn] It continues the last jump, so Back undoes both.
  */
-export function slideTo(index) {
+export function goToIndex(index, goesOn = false) {
   return inTurn(async () => {
     if (!thread.value) return;
-    await show({ thread: thread.value.id, index: Math.max(0, Math.min(index(), thread.value.steps - 1)) });
+    const at = { thread: thread.value.id, index: Math.max(0, Math.min(index(), thread.value.steps - 1)) };
+    await (goesOn ? show(at) : jump(at));
   });
 }
 
 /**
  * Goes to the step that a search from here finds.
- * @param {(from: Scope) => Promise<Found>} search
+ * @param {(from: Scope) => Promise<Found & {remark?: string}>} search
  * @param {string} otherwise what to say if it finds none
  */
 export function goToFound(search, otherwise) {
   return inTurn(async () => {
     const from = scope();
-    const at = from && (await search(from)).at;
-    if (at) await jump(at);
-    else say(otherwise);
+    const found = from && (await search(from));
+    if (!found?.at) return say(otherwise);
+    await jump(found.at);
+    if (found.remark) say(found.remark);
   });
 }
 
@@ -130,19 +140,25 @@ function positionAfterRefresh(opened) {
 export function openRecording() {
   return inTurn(async () => {
     const opened = await ask("overview", {});
+    if (opened.edition === overview.value?.edition) return;
     const isFirst = !overview.value;
     const refreshed = positionAfterRefresh(opened);
+    document.body.classList.toggle("context", opened.isContext);
+    // The panes that start anew must not ask about a step of the last snapshot.
+    step.value = null;
     overview.set(opened);
     thread.set(null);
     step.set(null);
-    const at = (isFirst ? positionInAddress() : refreshed) ?? opened.first;
-    if (at) await show(at);
+    const addressed = isFirst ? scopeInAddress() : null;
+    const at = addressed?.at ?? refreshed ?? opened.first;
+    if (at) await show(at, addressed?.frame);
   });
 }
 
 export function followAddress() {
   addEventListener("popstate", () => {
-    const at = positionInAddress();
-    if (at) inTurn(() => show(at));
+    clearTimeout(addressTimer);
+    const addressed = scopeInAddress();
+    if (addressed) inTurn(() => show(addressed.at, addressed.frame));
   });
 }

@@ -15,52 +15,88 @@ const endsInView = new IntersectionObserver((entries) => {
 /**
  * @template Row
  * @typedef {object} Listing
- * @property {(row: Row, number: number) => HTMLElement} view number counts from 0.
+ * @property {(row: Row) => HTMLElement} view
  * @property {string} [empty] What to say if there are no rows at all.
+ * @property {string} [closing] What to say after the last row.
  * @property {boolean} [onClickOnly] The list is inside another, so scrolling must get past it.
  * @property {() => void} [onPage] Called after each page is shown.
  */
 
 /**
- * Puts a row across the whole of a list or a table.
+ * A row that goes across the whole of a list or a table.
  * @param {HTMLElement} list
  * @param {HTMLElement} content
  */
-function addWideRow(list, content) {
-  if (!(list instanceof HTMLTableSectionElement)) return list.appendChild(element("div", "more", content));
+function wideRow(list, content) {
+  if (!(list instanceof HTMLTableSectionElement)) return element("div", "more", content);
   const cell = element("td", "", content);
   cell.colSpan = list.closest("table")?.rows[0].cells.length ?? 1;
-  return list.appendChild(element("tr", "more", cell));
+  return element("tr", "more", cell);
 }
 
 /**
- * Adds the rows of a page to a list, and a button for the rest.
+ * A row with a button that fetches a page, which then takes its place.
+ * @template Row
+ * @param {HTMLElement} list
+ * @param {number} handle
+ * @param {string} caption
+ * @param {(page: Page<Row>) => void} show
+ */
+function pageButton(list, handle, caption, show) {
+  const fetchPage = async () => {
+    endsInView.unobserve(made);
+    made.disabled = true;
+    const page = await ask("more", { handle }).finally(() => (made.disabled = false));
+    if (!row.isConnected) return;
+    const [scroller, next] = [list.closest(".scroll"), row.nextElementSibling];
+    const top = next?.getBoundingClientRect().top ?? 0;
+    row.remove();
+    show(/** @type {Page<Row>} */ (page));
+    // Rows that come in above must not move those that are being read.
+    if (next) scroller?.scrollBy(0, next.getBoundingClientRect().top - top);
+  };
+  const made = button("", fetchPage, caption);
+  const row = wideRow(list, made);
+  return { row, made };
+}
+
+/**
+ * @template Row
+ * @param {HTMLElement} list
+ * @param {number | null | undefined} handle of the rows before the list's first, latest first
+ * @param {Listing<Row>} listing
+ */
+function offerEarlier(list, handle, listing) {
+  if (handle === null || handle === undefined) return;
+  const show = (/** @type {Page<Row>} */ page) => {
+    list.prepend(...page.rows.reverse().map(listing.view));
+    offerEarlier(list, page.more, listing);
+    listing.onPage?.();
+  };
+  list.prepend(pageButton(list, handle, "Show earlier", show).row);
+}
+
+/**
+ * Adds the rows of a page to a list, and buttons for those before and after it.
  * @template Row
  * @param {HTMLElement} list
  * @param {Page<Row>} page
  * @param {Listing<Row>} listing
  */
 export function addPages(list, page, listing, before = { shown: 0, seen: 0 }) {
-  list.append(...page.rows.map((row, index) => listing.view(row, before.shown + index)));
+  list.append(...page.rows.map(listing.view));
+  offerEarlier(list, page.earlier, listing);
   listing.onPage?.();
   const total = { shown: before.shown + page.rows.length, seen: before.seen + page.seen };
-  const handle = page.more;
-  if (handle === null) {
-    if (total.shown === 0 && listing.empty) addWideRow(list, hint(listing.empty));
+  if (page.more === null) {
+    const closing = total.shown === 0 ? (listing.empty ?? listing.closing) : listing.closing;
+    if (closing) list.append(wideRow(list, hint(closing)));
     return;
   }
-  const showMore = async () => {
-    endsInView.unobserve(more);
-    more.disabled = true;
-    const next = /** @type {Page<Row>} */ (await ask("more", { handle }));
-    if (!row.isConnected) return;
-    row.remove();
-    addPages(list, next, listing, total);
-  };
-  const isFiltered = total.shown < total.seen;
-  const more = button("", showMore, isFiltered ? `Looked at ${counted(total.seen, "value")} so far…` : "Show more");
-  const row = addWideRow(list, more);
-  if (!listing.onClickOnly) endsInView.observe(more);
+  const caption = total.shown < total.seen ? `Looked at ${counted(total.seen, "value")} so far…` : "Show more";
+  const { row, made } = pageButton(list, page.more, caption, (/** @type {Page<Row>} */ next) => addPages(list, next, listing, total));
+  list.append(row);
+  if (!listing.onClickOnly) endsInView.observe(made);
 }
 
 /**

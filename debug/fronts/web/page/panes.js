@@ -1,6 +1,7 @@
 // The tabs of the panes, and the splitters between them.
 
 import { byId } from "./dom.js";
+import { keep, recall } from "./memory.js";
 import { report } from "./notice.js";
 
 /**
@@ -14,6 +15,7 @@ export function showPanel(id) {
     tab.ariaSelected = String(controlled === panel);
     controlled.hidden = controlled !== panel;
   }
+  keep(`tab of ${panel.parentElement?.id}`, id);
   panel.dispatchEvent(new Event("shown"));
 }
 
@@ -32,7 +34,7 @@ export function whileShown(id, refresh) {
     return refresh();
   };
   const request = () => {
-    if (panel.hidden || isWaiting) return;
+    if (!panel.checkVisibility() || isWaiting) return;
     isWaiting = true;
     queue = queue.then(begin).catch(report);
   };
@@ -49,15 +51,18 @@ function resize(splitter, event) {
   const { left, right, bottom } = pane.getBoundingClientRect();
   if (splitter.dataset.edge === "top") pane.style.height = `${bottom - event.clientY}px`;
   else pane.style.width = `${splitter.dataset.edge === "left" ? right - event.clientX : event.clientX - left}px`;
+  keep(`size of ${pane.id}`, { width: pane.style.width, height: pane.style.height });
 }
 
 export function setUpPanes() {
   for (const tab of document.querySelectorAll("[role=tab]")) {
-    const show = () => showPanel(tab.getAttribute("aria-controls") ?? "");
-    tab.addEventListener("click", show);
-    if (!tab.previousElementSibling) show();
+    const id = tab.getAttribute("aria-controls") ?? "";
+    tab.addEventListener("click", () => showPanel(id));
+    if (!tab.previousElementSibling) showPanel(recall(`tab of ${byId(id).parentElement?.id}`, id));
   }
   for (const splitter of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".splitter"))) {
+    const pane = byId(splitter.dataset.resizes ?? "");
+    Object.assign(pane.style, recall(`size of ${pane.id}`, {}));
     splitter.addEventListener("pointerdown", (event) => {
       event.preventDefault();
       splitter.setPointerCapture(event.pointerId);

@@ -1,29 +1,32 @@
-// The printer: every value of the chosen expressions, in order, as if a print had been there.
+// The printer: every value of the chosen expressions and names, in order, as if a print had been there.
+// They are kept as spans of text, which mean the same after a reload and in a later snapshot.
 
 import { ask, latestOnly } from "./api.js";
-import { button, byId, element, hint, markCurrent } from "./dom.js";
+import { button, byId, element, hint, markCurrent, onFilter } from "./dom.js";
 import { positionKey, stepNumber } from "./format.js";
 import { icon } from "./icons.js";
+import { inspectable } from "./inspector.js";
+import { keep, recall } from "./memory.js";
 import { arrival } from "./navigation.js";
 import { say } from "./notice.js";
 import { addPages } from "./paging.js";
 import { showPanel } from "./panes.js";
 import { overview, scope, step } from "./state.js";
-import { showTable, stepRow } from "./tables.js";
-import { coloured, valueView } from "./values.js";
+import { Table } from "./tables.js";
+import { coloured } from "./values.js";
 
-/** @import {Expression, Print} from "./types.js" */
+/** @import {Expression, Print, SourceSpan} from "./types.js" */
 
 const container = byId("prints");
 const filter = byId("print-filter", HTMLInputElement);
 const latest = latestOnly();
 
-/** @type {Expression[]} */
-let printed = [];
+let printed = recall("printed", /** @type {Expression[]} */ ([]));
 
 /** @param {Expression[]} expressions */
 function setPrinted(expressions) {
   printed = expressions;
+  keep("printed", printed);
   byId("printer-bar").hidden = printed.length === 0;
   byId("printed").replaceChildren(...printed.map(expressionChip));
   refresh();
@@ -37,53 +40,33 @@ function expressionChip(expression) {
   return chip;
 }
 
-/** The columns between the step and the value: only those that tell rows apart. */
-function middleColumns() {
-  const [expressions, threads] = [printed, overview.value?.threads ?? []];
-  /** @type {[string, (print: Print) => Node | string][]} */
-  const columns = [];
-  if (threads.length > 1) columns.push(["thread", ({ at }) => threads.find(({ id }) => id === at.thread)?.name ?? ""]);
-  if (expressions.length > 1) {
-    columns.push(["expression", ({ expression }) => element("span", "", ...coloured(expressions[expression].text))]);
-  }
-  return columns;
-}
-
 function markStep() {
   markCurrent(container, step.value ? positionKey(step.value.at) : undefined);
 }
 
 async function refresh() {
-  const handles = printed.map(({ handle }) => handle);
-  const page = await latest(handles.length > 0 ? ask("prints", { handles, filter: filter.value }) : null);
+  const [expressions, threads] = [printed, overview.value?.threads ?? []];
+  const spans = expressions.map(({ span }) => span);
+  const page = await latest(spans.length > 0 ? ask("prints", { ...scope(), spans, filter: filter.value }) : null);
   if (!page) {
-    return container.replaceChildren(hint("Shift-click an expression, or press p, to list every value that it had."));
+    return container.replaceChildren(hint("Shift-click an expression or a name, or press p, to list every value that it had."));
   }
-  const columns = middleColumns();
-  addPages(showTable(container, ["step", ...columns.map(([heading]) => heading), "value"]), page, {
-    view: (print) =>
-      stepRow(print.at, stepNumber(print.at), [...columns.map(([, cell]) => cell(print)), valueView(print.value)]),
-    empty: filter.value ? "No value has that in its text." : "It never gave a value.",
-    onPage: markStep,
-  });
+  const table = new Table(container, "step", ["value"]);
+  table.showColumns([...(threads.length > 1 ? ["thread"] : []), ...(expressions.length > 1 ? ["expression"] : [])]);
+  const view = (/** @type {Print} */ { at, expression, value }) => {
+    const label = expressions[expression].text;
+    const thread = threads.find(({ id }) => id === at.thread)?.name ?? "";
+    const text = element("span", "", ...coloured(label));
+    return table.row(at, stepNumber(at), [["thread", thread], ["expression", text]], [inspectable({ label, value })]);
+  };
+  addPages(table.body, page, { view, empty: filter.value ? "It gave no such value." : "It never gave a value.", onPage: markStep });
 }
 
-/**
- * The first recorded expression that starts at one of these offsets of the source that is shown.
- * @param {number[]} offsets
- */
-export async function expressionAt(offsets) {
-  const here = scope();
-  const expression = here && (await ask("expression", { ...here, offsets })).expression;
-  if (!expression) say("Nothing was recorded there.");
-  return expression;
-}
-
-/** @param {number[]} offsets */
-export async function printExpression(offsets) {
-  const expression = await expressionAt(offsets);
-  if (!expression) return;
-  const others = printed.filter(({ place, text }) => place !== expression.place || text !== expression.text);
+/** @param {SourceSpan} span */
+export async function printExpression(span) {
+  const { expression } = await ask("printable", { span });
+  if (!expression) return say("Nothing was recorded there.");
+  const others = printed.filter((other) => JSON.stringify(other.span) !== JSON.stringify(expression.span));
   setPrinted([...others, expression]);
   showPanel("printer-panel");
 }
@@ -91,11 +74,15 @@ export async function printExpression(offsets) {
 export async function printCurrent() {
   await arrival();
   const marks = step.value?.marks;
-  if (marks) printExpression([marks.current.start]);
+  if (marks) printExpression(marks.current);
 }
 
 export function setUpPrinter() {
-  overview.watch(() => setPrinted([]));
+  filter.value = recall("print-filter", "");
+  overview.watch(() => setPrinted(printed));
   step.watch(markStep);
-  filter.addEventListener("input", refresh);
+  onFilter(filter, () => {
+    keep("print-filter", filter.value);
+    refresh();
+  });
 }

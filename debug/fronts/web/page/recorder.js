@@ -1,12 +1,13 @@
-// The size of the recording, and at a REPL the recorder's buttons and its memory gauge.
+// The server's state: the size of the recording, Interrupt while it is busy, and at a REPL the
+// recorder's buttons and its memory gauge.
 
 import { ask } from "./api.js";
 import { button, byId, element } from "./dom.js";
 import { counted, grouped, size } from "./format.js";
 import { icon } from "./icons.js";
-import { isMoving, openRecording } from "./navigation.js";
+import { openRecording } from "./navigation.js";
 import { report } from "./notice.js";
-import { overview } from "./state.js";
+import { busy, overview } from "./state.js";
 
 /** @import {Control, Recorder, Status} from "./types.js" */
 /** @import {IconName} from "./icons.js" */
@@ -47,7 +48,7 @@ function gauge({ bytes, limit }) {
 
 /** @param {Recorder | null} recorder */
 function show(recorder) {
-  if (!overview.value) return;
+  if (!overview.value || overview.value.isContext) return;
   const { steps, dropped, bytes } = overview.value;
   const facts = [
     counted(steps, "step"),
@@ -62,7 +63,8 @@ function show(recorder) {
 }
 
 /** @param {Status} status */
-async function update({ edition, recorder }) {
+async function update({ edition, isBusy, recorder }) {
+  busy.set(isBusy);
   if (edition > (overview.value?.edition ?? 0)) await openRecording();
   show(recorder);
 }
@@ -70,7 +72,7 @@ async function update({ edition, recorder }) {
 /** Shows the recording, and from then on keeps up with what the REPL and other tabs do to it. */
 async function poll() {
   try {
-    if (!document.hidden && !isMoving()) {
+    if (!document.hidden) {
       const status = await ask("status", {});
       const hasFirstSteps = status.recorder?.hasNews && overview.value?.steps === 0;
       await update(hasFirstSteps ? await ask("control", { action: "refresh" }) : status);
@@ -83,5 +85,7 @@ async function poll() {
 
 export function setUpRecorder() {
   byId("recorder").append(controls.refresh, usage, controls.start, controls.stop, controls.clear);
+  busy.watch((isBusy) => (byId("interrupt").hidden = !isBusy));
+  byId("interrupt").addEventListener("click", () => ask("interrupt", {}));
   poll();
 }

@@ -5,15 +5,20 @@ import { ask, latestOnly } from "./api.js";
 import { byId, element, hint } from "./dom.js";
 import { Listing } from "./listing.js";
 import { goToFound } from "./navigation.js";
-import { expressionAt, printExpression } from "./printer.js";
+import { printExpression } from "./printer.js";
 import { overview, step } from "./state.js";
-import { formStarts } from "./syntax.js";
+import { formAt } from "./syntax.js";
 import { coloured, finalBadge, nameView } from "./values.js";
 
-/** @import {Step} from "./types.js" */
+/** @import {Scope, SourceSpan, Step} from "./types.js" */
 
-const OUTCOME_MARGIN = 30;
-const LEAST_OUTCOME_WIDTH = 140;
+/** What to say of a step that is not the clicked expression's own. */
+const REMARKS = {
+  own: "",
+  threw: "It gave no value: this is where it threw.",
+  before: "It gave no value: this is its last step.",
+  made: "That function was never called. This is where it was made.",
+};
 
 const viewport = byId("source");
 const latest = latestOnly();
@@ -21,20 +26,15 @@ const latest = latestOnly();
 /** @type {Listing | null} */
 let listing = null;
 
+/** Settles once the step is shown. */
+let showing = Promise.resolve();
+
 /** @param {Step} shown */
 function outcomeView({ kind, isLast, isTopLevel, value }) {
+  if (kind === "stop") return null;
   if (kind === "call" && isTopLevel) return element("span", "outcome", element("span", "word", "begins"));
   const word = { call: "called with", throw: "throws", value: isLast ? "returns" : "⇒" }[kind];
   return element("span", "outcome", element("span", "word", word), ...coloured(value.text), value.final && finalBadge());
-}
-
-/** @param {HTMLElement} outcome */
-function fitToViewport(outcome) {
-  const textEnd = outcome.previousElementSibling?.getBoundingClientRect().right ?? 0;
-  const room = viewport.getBoundingClientRect().right - textEnd - OUTCOME_MARGIN;
-  const fits = room >= Math.min(LEAST_OUTCOME_WIDTH, outcome.offsetWidth);
-  outcome.classList.toggle("below", !fits);
-  if (fits) outcome.style.maxWidth = `${room}px`;
 }
 
 /** @param {Step | null} shown */
@@ -52,7 +52,7 @@ function showWelcome() {
 /** @param {Step | null} shown */
 async function show(shown) {
   const marks = shown?.marks;
-  const isOtherText = marks && marks.source !== listing?.source.key;
+  const isOtherText = marks && marks.current.source !== listing?.source.key;
   const source = await latest(isOtherText ? ask("source", { at: shown.at, frame: shown.frame }) : null);
   if (source) listing = new Listing(source, viewport);
   showHeading(shown);
@@ -62,26 +62,39 @@ async function show(shown) {
   viewport.classList.toggle("throwing", isOwnStep && shown.kind === "throw");
   const outcome = isOwnStep ? outcomeView(shown) : null;
   const isEntry = isOwnStep && shown.kind === "call";
-  listing.show(isEntry ? { ...marks, current: listing.firstLineOf(marks.current) } : marks, outcome);
-  if (outcome) fitToViewport(outcome);
+  listing.show(isEntry ? { ...marks, current: { ...marks.current, ...listing.firstLineOf(marks.current) } } : marks, outcome);
+}
+
+/**
+ * Outlines an expression near the step until the next move. A constant has no step of its own.
+ * @param {SourceSpan | null} span
+ */
+export async function pointAt(span) {
+  await showing;
+  if (span && span.source === listing?.source.key) listing.pointAt(listing.firstLineOf(span));
 }
 
 /** @param {MouseEvent} event */
 async function onClick(event) {
   const start = event.target instanceof HTMLElement && event.target.dataset.start;
-  if (!start || !listing || !getSelection()?.isCollapsed) return;
+  if (!start || !listing || overview.value?.isContext || !getSelection()?.isCollapsed) return;
   const token = listing.tokenAt(Number(start));
-  if (token.kind === "comment") return;
-  const offsets = formStarts(listing.source.text, token);
-  if (event.shiftKey) return printExpression(offsets);
-  const expression = await expressionAt(offsets);
-  if (expression) goToFound((from) => ask("visit", { ...from, handle: expression.handle }), "That never ran.");
+  const form = token.kind === "comment" ? null : formAt(token);
+  if (!form) return;
+  const span = { source: listing.source.key, start: form.start, end: form.end };
+  if (event.shiftKey) return printExpression(span);
+  const visit = async (/** @type {Scope} */ from) => {
+    const { at, how, isElsewhere } = await ask("visit", { ...from, span });
+    const remarks = [isElsewhere && "That call did not run it, so this is another.", how && REMARKS[how]];
+    return { at, remark: remarks.filter(Boolean).join(" ") };
+  };
+  goToFound(visit, "That never ran.");
 }
 
 export function setUpSource() {
-  step.watch(show);
+  step.watch((shown) => (showing = show(shown)));
   viewport.addEventListener("scroll", () => listing?.fillViewport());
-  new ResizeObserver(() => listing?.fillViewport()).observe(viewport);
+  new ResizeObserver(() => listing?.view.isConnected && listing.reveal()).observe(viewport, { box: "border-box" });
   viewport.addEventListener("click", onClick);
   // A shift-click would otherwise select text.
   viewport.addEventListener("mousedown", (event) => {

@@ -33,6 +33,9 @@ export const step = new Watched(/** @type {Step | null} */ (null));
 /** The step's thread. It changes just before the step does. */
 export const thread = new Watched(/** @type {Thread | null} */ (null));
 
+/** Whether the server is at long work, which may be that of another tab or from before a reload. */
+export const busy = new Watched(false);
+
 /** @returns {Scope | null} */
 export function scope() {
   return step.value && { at: step.value.at, frame: step.value.frame };

@@ -1,4 +1,4 @@
-// Splitting Clojure text into tokens, for colouring it and for finding the forms around a click.
+// Splitting Clojure text into tokens, for colouring it and for finding the form at a click.
 
 /**
  * @typedef {object} Token
@@ -54,17 +54,9 @@ export function tokenize(text) {
 }
 
 /**
- * Where the token and each form around it start, innermost first. `@x` and its kin count twice:
- * without their prefix and with it.
- * @param {string} text
- * @param {Token | null} token
+ * The token that a click on this one stands for. A function's name stands for its call.
+ * @param {Token} token
  */
-export function formStarts(text, token) {
-  const starts = [];
-  for (; token; token = token.parent) {
-    // A function's name stands for its call.
-    if (!["operator", "special", "close", "space"].includes(token.kind)) starts.push(token.start);
-    if (/[@'`]/.test(text.charAt(token.start - 1))) starts.push(token.start - 1);
-  }
-  return starts;
+export function formAt(token) {
+  return ["operator", "special", "close", "space"].includes(token.kind) ? token.parent : token;
 }

@@ -1,12 +1,14 @@
-// The slider over a thread's steps. Behind it is a chart of how deep the stack is at each.
+// The slider over a thread's steps. Behind it is a chart of how deep the stack is at each, and above it
+// a mark for each exception.
 
 import { ask, latestOnly } from "./api.js";
-import { byId, onSubmit } from "./dom.js";
+import { button, byId, onSubmit } from "./dom.js";
 import { grouped, stepNumber } from "./format.js";
-import { slideTo } from "./navigation.js";
-import { step, thread } from "./state.js";
+import { goTo, goToIndex } from "./navigation.js";
+import { say } from "./notice.js";
+import { overview, step, thread } from "./state.js";
 
-/** @import {Step, Thread} from "./types.js" */
+/** @import {Position, Step, Thread} from "./types.js" */
 
 const LEAST_CHART_HEIGHT = 3;
 
@@ -20,6 +22,7 @@ const latest = latestOnly();
  * @type {number | null}
  */
 let wanted = null;
+let isDragging = false;
 
 /** @param {number[]} depths */
 function drawChart(depths) {
@@ -31,6 +34,15 @@ function drawChart(depths) {
   chart.firstElementChild?.setAttribute("d", `M0 ${height}${outline}V${height}z`);
 }
 
+/** @param {{at: Position, text: string}} thrown */
+function throwMark({ at, text }) {
+  const mark = button("", () => goTo(at));
+  mark.title = mark.ariaLabel = `Step ${stepNumber(at)}: ${text}`;
+  mark.tabIndex = -1;
+  mark.style.left = `${(100 * at.index) / (Number(slider.max) || 1)}%`;
+  return mark;
+}
+
 /** @param {Thread | null} shown */
 async function showThread(shown) {
   const count = grouped(shown?.steps ?? 0);
@@ -38,7 +50,11 @@ async function showThread(shown) {
   slider.disabled = number.disabled = !shown;
   number.style.width = `${count.length + 3}ch`;
   byId("step-count").textContent = `of ${count}`;
-  drawChart((await latest(shown && ask("depths", { thread: shown.id })))?.depths ?? []);
+  byId("marks").replaceChildren();
+  if (!shown || overview.value?.isContext) return drawChart(await latest([]));
+  drawChart((await latest(ask("depths", { thread: shown.id }))).depths);
+  const { throws } = await latest(ask("marks", { thread: shown.id }));
+  byId("marks").replaceChildren(...throws.map(throwMark));
 }
 
 function showProgress() {
@@ -62,16 +78,24 @@ function onSlide() {
   const hasMoveWaiting = wanted !== null;
   wanted = slider.valueAsNumber;
   showProgress();
-  if (!hasMoveWaiting) slideTo(takeWanted);
+  if (!hasMoveWaiting) goToIndex(takeWanted, isDragging);
+  isDragging = true;
+}
+
+function onTyped() {
+  const typed = number.value.trim();
+  const index = /^(\d+|\d{1,3}([, ]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) - 1 : -1;
+  const steps = thread.value?.steps ?? 0;
+  number.blur();
+  if (index >= 0 && index < steps) return goToIndex(() => index);
+  say(`A step is a whole number from 1 to ${grouped(steps)}.`, true);
+  showStep(step.value);
 }
 
 export function setUpTimeline() {
   thread.watch(showThread);
   step.watch(showStep);
   slider.addEventListener("input", onSlide);
-  onSubmit("counter", () => {
-    const typed = Number(number.value.replace(/\D/g, ""));
-    number.blur();
-    slideTo(() => typed - 1);
-  });
+  slider.addEventListener("change", () => (isDragging = false));
+  onSubmit("counter", onTyped);
 }

@@ -43,10 +43,8 @@ function rowIn(branch, index) {
 /**
  * @param {HTMLElement} branch
  * @param {Page<Call>} page
- * @param {(() => void) | null} showEarlier
  */
-function fill(branch, page, showEarlier = null) {
-  branch.replaceChildren(showEarlier ? element("div", "more", button("", showEarlier, "Show earlier calls")) : "");
+function addCalls(branch, page) {
   /** @type {Call | undefined} */
   let previous;
   const view = (/** @type {Call} */ call) => {
@@ -75,7 +73,9 @@ function setOpen(row, isOpen) {
  */
 async function toggle(row, index) {
   const branch = setOpen(row, row.firstElementChild?.ariaExpanded !== "true");
-  if (!branch.hasChildNodes()) fill(branch, await fetchCalls(index, null));
+  if (branch.hasChildNodes()) return;
+  const page = await fetchCalls(index, null);
+  if (!branch.hasChildNodes()) addCalls(branch, page);
 }
 
 /** @param {Call} call */
@@ -121,10 +121,15 @@ function callNode(call, isRepeat) {
  * @param {number} index
  */
 async function findRow(branch, parent, index) {
-  if (!branch.hasChildNodes()) fill(branch, await fetchCalls(parent, null));
+  if (!branch.hasChildNodes()) addCalls(branch, await fetchCalls(parent, null));
   if (!rowIn(branch, index)) {
-    const showEarlier = async () => fill(branch, await fetchCalls(parent, null));
-    fill(branch, await fetchCalls(parent, index), showEarlier);
+    // The call just after the last row adds to the rows, so that those which are open stay so.
+    const page = await fetchCalls(parent, index);
+    const last = branch.querySelector(":scope > :nth-last-child(2) > .call");
+    const isNext = last instanceof HTMLElement && Number(last.dataset.key) === page.previous;
+    if (isNext) branch.lastElementChild?.remove();
+    else branch.replaceChildren();
+    addCalls(branch, isNext ? { ...page, earlier: null } : page);
   }
   return rowIn(branch, index);
 }
@@ -137,7 +142,7 @@ async function revealCurrentCall() {
   if (shown.path.base !== base || thread.value !== treeThread) tree.replaceChildren();
   [base, treeThread] = [shown.path.base, thread.value];
   let [branch, parent] = [tree, base];
-  if (!tree.hasChildNodes()) fill(tree, await fetchCalls(parent, null));
+  if (!tree.hasChildNodes()) addCalls(tree, await fetchCalls(parent, null));
   for (const index of path) {
     const row = await findRow(branch, parent, index);
     if (!row || index === path.at(-1)) break;

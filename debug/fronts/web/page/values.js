@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { tokenize } from "./syntax.js";
 
-/** @import {Call, Value} from "./types.js" */
+/** @import {Ending, Value, Where} from "./types.js" */
 
 /** @param {string} text */
 export function coloured(text) {
@@ -23,7 +23,7 @@ export function valueView(value) {
   return view;
 }
 
-/** @param {Call} call */
+/** @param {Ending} call */
 export function resultView({ returned, thrown }) {
   if (returned) return valueView(returned);
   if (thrown) return element("span", "value thrown", valueView(thrown));
@@ -39,10 +39,18 @@ export function splitName(name) {
   return [name.slice(0, cut), name.slice(cut)];
 }
 
-/** @param {string} name */
+/**
+ * Short of room, it gives up its namespace first, and then its start.
+ * @param {string} name
+ */
 export function nameView(name) {
   const [namespace, rest] = splitName(name);
-  const view = element("span", "name", element("span", "namespace", namespace), rest);
+  const view = element("span", "name qualified", element("span", "namespace", namespace), element("span", "", element("bdi", "", rest)));
   view.title = name;
   return view;
+}
+
+/** @param {Where} where */
+export function whereView({ name, place }) {
+  return Object.assign(nameView(name), { title: `${name} at ${place}` });
 }

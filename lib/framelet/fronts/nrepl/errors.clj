@@ -3,6 +3,7 @@
 (ns ^:no-doc framelet.fronts.nrepl.errors
   (:require [clojure.string :as string]
             [framelet.debug.display :as display]
+            [framelet.debug.traces :as traces]
             [framelet.fronts.nrepl.client :as client]
             [framelet.base.values :as values]))
 
@@ -25,13 +26,8 @@
   (frame (or function (str ns)) (:file place) (:line place) [:project]))
 
 (defn- trace-frames [error]
-  (for [element (.getStackTrace error)
-        :let [function (clojure.lang.Compiler/demunge (.getClassName element))
-              ns (find-ns (symbol (first (string/split function #"/" 2))))]
-        :while (not (:framelet/prompt (meta ns)))
-        :when (not (framelet.rt.debug/tool-namespace? ns))]
-    (frame function (.getFileName element) (max 0 (.getLineNumber element))
-           (when-not (some-> ns framelet.rt.debug/library-namespace?) [:project]))))
+  (for [{:keys [function file line library?]} (traces/frames error)]
+    (frame function file line (when-not library? [:project]))))
 
 (defn- chain [error]
   (values/causes error most-causes))

@@ -1,13 +1,18 @@
 ;; The calls that the page can make. debug/fronts/web/page/types.js gives the arguments and answer of each.
 
 (ns ^:no-doc framelet.fronts.web.api
-  (:require [clojure.string :as string]
+  (:require [framelet.debug.context :as context]
             [framelet.record :as record]
+            [framelet.record.commands.origin :as origin]
+            [framelet.record.conditions :as conditions]
             [framelet.record.query :as query]
+            [framelet.record.source :as source]
             [framelet.fronts.web.evaluation :as evaluation]
+            [framelet.fronts.web.lists :as lists]
             [framelet.fronts.web.shown :as shown]
             [framelet.fronts.web.steps :as steps]
-            [framelet.fronts.web.values :as values]))
+            [framelet.fronts.web.values :as values]
+            [framelet.fronts.web.work :as work]))
 
 (defmulti ^:private respond
   "Answers a call. arguments has the :recording of its :edition too."
@@ -18,8 +23,21 @@
 
 (def ^:private for-any-edition #{"status" "overview" "control" "interrupt"})
 
+(def ^:private one-at-a-time
+  "A call of one of these makes the last of its name pointless."
+  #{"evaluate" "sought" "find" "calls" "reruns" "prints" "throws" "changes" "origin"})
+
+(defn- doall-deeply
+  "An answer's lazy parts are work too, and must be done while that can be interrupted."
+  [answer]
+  (dorun (tree-seq coll? seq answer))
+  answer)
+
 (defn answer [name {:keys [edition] :as arguments}]
-  (respond name (assoc arguments :recording (when-not (for-any-edition name) (shown/recording edition)))))
+  (if (for-any-edition name)
+    (respond name arguments)
+    (work/run (one-at-a-time name)
+              #(doall-deeply (respond name (assoc arguments :recording (shown/recording edition)))))))
 
 (defn- found [step]
   {:at (values/position step)})
@@ -30,6 +48,7 @@
   (let [{:keys [live? edition status]} @shown/state
         now (record/status)]
     {:edition edition
+     :isBusy (work/busy?)
      :recorder (when live?
                  {:isRecording (boolean (:recording? now))
                   :bytes (:bytes now)
@@ -39,12 +58,18 @@
 (defmethod respond "status" [_ _]
   (status))
 
+(def ^:private only-step "Where the page stands in a context." {:thread 0 :index 0})
+
 (defmethod respond "overview" [_ _]
   (let [{:keys [recording edition]} @shown/state]
-    (assoc (select-keys (query/summary recording) [:steps :dropped :bytes])
-           :edition edition
-           :first (values/position (query/opening-step recording))
-           :threads (vec (query/threads recording)))))
+    (if recording
+      (assoc (select-keys (query/summary recording) [:steps :dropped :bytes])
+             :edition edition
+             :isContext false
+             :first (values/position (query/opening-step recording))
+             :threads (vec (query/threads recording)))
+      {:edition edition :isContext true :steps 1 :dropped 0 :bytes 0 :first only-step
+       :threads [{:id (:thread only-step) :name "saved" :steps 1 :dropped 0}]})))
 
 (defmethod respond "control" [_ {:keys [action]}]
   (when-not (:live? @shown/state)
@@ -65,6 +90,12 @@
     {:depths (for [sample (range samples)]
                (:depth (query/step recording {:thread thread :index (quot (* sample length) samples)})))}))
 
+(defmethod respond "marks" [_ {:keys [recording thread]}]
+  (let [gap (quot (:index (query/last-step recording thread)) samples-in-profile)
+        after #(query/next-throw recording {:thread thread :index (+ (:index %) gap)} (:value %))]
+    {:throws (for [step (take-while some? (iterate after (after {:index (- -1 gap)})))]
+               {:at (values/position step) :text (values/summary recording step (:value step))})}))
+
 (defmethod respond "more" [_ {:keys [handle]}]
   (shown/next-page handle))
 
@@ -83,12 +114,16 @@
     {:ancestors (subvec calls hidden) :base (get calls (dec hidden)) :hiddenLevels hidden}))
 
 (defn- step-at [recording at]
-  (or (query/step recording at)
-      (throw (ex-info "The recording has no such step." {:status 404}))))
+  (if recording
+    (or (query/step recording at)
+        (throw (ex-info "The recording has no such step." {:status 404})))
+    (let [{:keys [error] :as context} (:context @shown/state)]
+      (merge only-step (select-keys context [:function :place]) {:kind (if error :throw :stop) :value error}))))
 
 (defmethod respond "step" [_ {:keys [recording at frame]}]
   (let [step (step-at recording at)
         frames (steps/frames recording at)
+        frame (min frame (dec (count frames)))
         selected (nth frames frame)]
     {:at (values/position step)
      :frame frame
@@ -100,7 +135,7 @@
      :name (:function selected)
      :place (steps/place-name (:place selected))
      :marks (steps/marks recording at frame selected)
-     :locals (steps/locals recording step selected)
+     :locals (map (partial steps/local recording step frame) (context/local-entries selected))
      :areChangesLost (boolean (:changes-lost? (first frames)))
      :depth (count frames)
      :stack (shown/page steps/frame-row (map-indexed vector frames))
@@ -114,105 +149,75 @@
 (defmethod respond "move" [_ {:keys [recording at frame how]}]
   (found (query/move recording at (keyword how) frame)))
 
-(defmethod respond "expression" [_ {:keys [recording at frame offsets]}]
-  (let [place (steps/expression-at recording at frame offsets)]
-    {:expression (when place
-                   {:handle (shown/hold! {:place place})
-                    :place (steps/place-name place)
-                    :text (steps/excerpt place)})}))
+(defmethod respond "visit" [_ {:keys [recording at frame span]}]
+  (let [spot (source/spot-around recording span)
+        {:keys [step how elsewhere?]} (some->> spot (source/visit recording at (query/frame-step recording at frame)))]
+    (assoc (found step) :how how :isElsewhere (boolean elsewhere?))))
 
-(defmethod respond "visit" [_ {:keys [recording at frame handle]}]
-  (let [{:keys [place]} (shown/held handle)]
-    (found (or (when-let [own (query/frame-step recording at frame)]
-                 (query/visit recording own place))
-               (query/next-at recording at [place] :forward)
-               (query/next-at recording at [place] :backward)
-               (first (query/prints recording place))))))
+(defmethod respond "sought" [_ {:keys [at text] :as request}]
+  {:handle (shown/hold! (if-let [test (evaluation/condition-in request text)]
+                          {:test test}
+                          {:value (evaluation/sought request text) :at at}))})
 
-(defmethod respond "find" [_ {:keys [recording at frame handle text direction]}]
-  (let [wanted (if handle
-                 (:value (shown/held handle))
-                 (evaluation/value-of recording at frame text))]
-    (found (query/find-value-anywhere recording at wanted (keyword direction)))))
+(defmethod respond "find" [_ {:keys [recording at handle direction]}]
+  (let [{:keys [test value]} (shown/held handle)]
+    (found (if test
+             (conditions/find-step recording at (keyword direction) test)
+             (query/find-value-anywhere recording at value (keyword direction))))))
 
 ;;; Lists
 
 (defmethod respond "tree" [_ {:keys [recording thread parent from]}]
   (let [options (when from {:from from})
+        row #(steps/call-row recording %)
         calls (if parent
                 (query/children recording {:thread thread :index parent} options)
-                (query/roots recording thread options))]
-    (shown/page #(steps/call-row recording %) calls)))
-
-(defn- matcher
-  "A test for text that holds the filter's, in either case."
-  [filter-text]
-  (let [wanted (string/lower-case (or filter-text ""))]
-    #(string/includes? (string/lower-case %) wanted)))
+                (query/roots recording thread options))
+        earlier (when from (query/calls-before recording {:thread thread :index from} parent))]
+    (-> (shown/page row calls)
+        (shown/with-earlier row earlier)
+        (assoc :previous (:index (first earlier))))))
 
 (defmethod respond "functions" [_ {:keys [recording filter]}]
-  (let [wanted? (matcher filter)]
+  (let [wanted? (lists/matcher filter)]
     (shown/page #(when (wanted? (:name %)) (select-keys % [:name :calls]))
                 (query/functions recording))))
 
-(defmethod respond "calls" [_ {:keys [recording name skip]}]
-  (let [calls (query/calls recording name {:skip skip})]
-    {:parameters (some->> (first calls) (steps/parameter-names recording))
-     :calls (shown/page #(steps/call-row recording %) calls)}))
+(defmethod respond "printable" [_ {:keys [recording span]}]
+  {:expression (some-> (lists/printable recording span) (select-keys [:span :text :place]))})
 
-(defn- in-order
-  "Merges seqs of steps, each of which goes by thread and then by index."
-  [seqs]
-  (lazy-seq
-   (when-let [[earliest & others] (seq (sort-by (comp (juxt :thread :index) first) (keep seq seqs)))]
-     (if others
-       (cons (first earliest) (in-order (cons (rest earliest) others)))
-       earliest))))
-
-(defmethod respond "prints" [_ {:keys [recording handles filter]}]
-  (let [wanted? (matcher filter)
-        steps-of (fn [number handle]
-                   (map #(assoc % :expression number) (query/prints recording (:place (shown/held handle)))))]
-    (shown/page (fn [{:keys [value] :as step}]
-                  (when (wanted? (values/summary recording step value))
-                    {:at (values/position step)
-                     :expression (:expression step)
-                     :value (values/describe recording step value)}))
-                (in-order (map-indexed steps-of handles)))))
-
-(def ^:private most-frames-to-loop 8)
-(def ^:private most-turns-before 50)
-
-(defn- step-in-loop
-  "The latest step of the nearest frame that is in a loop, and that loop's turns."
-  [recording at frame]
-  (some #(when-let [own (query/frame-step recording at %)]
-           (some->> (query/turns recording own) seq (vector own)))
-        (range frame (min (+ frame most-frames-to-loop) (count (steps/frames recording at))))))
-
-(defmethod respond "turns" [_ {:keys [recording at frame]}]
-  (let [[own turns] (step-in-loop recording at frame)
-        begun (take-while #(<= (:index %) (:index own)) (take (inc most-turns-before) turns))
-        far? (> (count begun) most-turns-before)
-        listed (if far? (query/turns-from recording own) turns)]
-    {:isFromStart (not far?)
-     :current (values/position (if far? (first listed) (last begun)))
-     :turns (shown/page (fn [step]
-                          {:at (values/position step)
-                           :locals (steps/locals recording step (query/context recording step))})
-                        listed)}))
+(defmethod respond "calls" [_ request] (lists/calls request))
+(defmethod respond "reruns" [_ request] (lists/reruns request))
+(defmethod respond "prints" [_ request] (lists/prints request))
+(defmethod respond "turns" [_ request] {:listing (lists/turns request)})
+(defmethod respond "throws" [_ request] (lists/throws request))
+(defmethod respond "changes" [_ request] (lists/changes request))
 
 ;;; Values
 
 (defmethod respond "inspect" [_ {:keys [recording handle]}]
   (values/inspect recording handle))
 
-(defmethod respond "define" [_ {:keys [handle name]}]
-  {:name (values/define! handle name)})
+(defmethod respond "origin" [_ {:keys [recording handle]}]
+  (let [{:keys [at frame form]} (shown/held handle)
+        hop-row (fn [{:keys [step place text]}]
+                  {:at (values/position step) :place (steps/place-name place) :text text
+                   :span (some-> place source/span-of)})]
+    (when-not (and form (:index at))
+      (throw (ex-info "Origin follows a step's value, a local or a var, or a part of one that a key leads to." {})))
+    (let [response (evaluation/command {:recording recording :at at :frame frame} {:command :origin :form {:form form}})
+          {:keys [hops end sure?]} (origin/told response)]
+      {:start (hop-row {:step at :place (:place (nth (steps/frames recording at) frame))})
+       :hops (shown/page hop-row hops)
+       :end (hop-row end)
+       :isSure (boolean (or sure? (= :lost (:hop end))))})))
 
-(defmethod respond "evaluate" [_ {:keys [recording at frame text]}]
-  (evaluation/run recording at frame text))
+(defmethod respond "define" [_ {:keys [handle name replaces] :as request}]
+  (evaluation/define! request (:value (shown/held handle)) name replaces))
+
+(defmethod respond "evaluate" [_ {:keys [text] :as request}]
+  (evaluation/run request text))
 
 (defmethod respond "interrupt" [_ _]
-  (evaluation/interrupt!)
+  (work/interrupt!)
   {})

@@ -14,10 +14,6 @@
             [framelet.fronts.listener :as listener])
   (:import [java.security MessageDigest SecureRandom]))
 
-(def ^:private worker-count
-  "Enough that the page still answers during an evaluation and a search."
-  4)
-
 (def ^:private token-bytes 16)
 
 (def ^:private standing-headers
@@ -99,7 +95,7 @@
 (defn start
   "Starts the server, and returns the page's address. (answer name arguments) gives the data for a
   call of the API. What it throws is a refusal, whose status may be in its ex-data."
-  [answer]
+  [answer worker-count]
   (let [port (framelet.rt.debug/http-listen)
         token (new-token)
         answer-one #(framelet.rt.debug/http-answer (partial handle token answer))]

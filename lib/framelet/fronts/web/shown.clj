@@ -2,7 +2,8 @@
 ;;
 ;; The state is {:recording :live? :edition :status :remembered}. A live page looks at a snapshot of the
 ;; recorder, whose status was :status then. Steps are numbered anew in each snapshot, so each has
-;; another :edition, and the page names the one that it means.
+;; another :edition, and the page names the one that it means. A page on a context file has that as
+;; :context, and no recording.
 
 (ns ^:no-doc framelet.fronts.web.shown
   (:require [framelet.record :as record]))
@@ -19,6 +20,9 @@
 
 (defn show! [recording]
   (replace! {:recording recording :live? false}))
+
+(defn show-context! [context]
+  (replace! {:context context :live? false}))
 
 (defn show-live! []
   (replace! {:status (record/status) :recording (record/current) :live? true}))
@@ -67,6 +71,24 @@
         (let [row (describe (first items))]
           (recur (cond-> rows row (conj row)) (inc seen) (next items)))
         {:rows rows :seen seen :more (when items (hold! {:describe describe :items items}))}))))
+
+(defn with-earlier
+  "A page with :earlier, a handle for next-page on the items that come before it, latest first."
+  [page describe earlier]
+  (assoc page :earlier (when (seq earlier) (hold! {:describe describe :items earlier}))))
+
+(defn- backward
+  "The first `end` items of a list, latest first."
+  [items-after end]
+  (lazy-seq
+   (when (pos? end)
+     (let [start (max 0 (- end rows-in-page))]
+       (concat (reverse (take (- end start) (items-after start))) (backward items-after start))))))
+
+(defn page-within
+  "The page after so many items of a list, with the way to those. (items-after n) gives a lazy seq."
+  [describe items-after skip]
+  (with-earlier (page describe (items-after skip)) describe (backward items-after skip)))
 
 (defn next-page [handle]
   (let [{:keys [describe items]} (held handle)]

@@ -183,16 +183,19 @@
                           hop))
                       (cons nil hops) hops (concat (rest hops) [end])))))
 
+(defn- hop-line [{:keys [count unsure?] :as hop}]
+  (str (hop-text hop)
+       (when (> count 1) (str ", " count " times"))
+       (when unsure? " (a guess)")))
+
 (defn- hop-lines [recording hops]
   (let [threads? (next (query/threads recording))
         [listed more] (split-at most-hops-listed hops)]
     (str (display/columns
-          (for [{:keys [step place count unsure?] :as hop} listed]
+          (for [{:keys [step place] :as hop} listed]
             [(str "  " (some-> place framelet.rt.debug/place-name)
                   (when step (str ", step " (inc (:index step)) (when threads? (str " of thread " (:thread step))))))
-             (str (hop-text hop)
-                  (when (> count 1) (str ", " count " times"))
-                  (when unsure? " (a guess)"))]))
+             (hop-line hop)]))
          (when (seq more) "  ...\n"))))
 
 (defn- looked-into
@@ -254,6 +257,14 @@
                       (if (:expression end) (str "on within " (text-of end)) (str "to " function)) "."))
       :dropped "The trail ends in steps that were dropped, or not recorded. --record-limit SIZE keeps more."
       :lost "The trail is lost here: the recording does not show how the value got this far.")))
+
+(defn told
+  "The trail in a response of :origin, where each hop and the end has its :text."
+  [response]
+  (let [{:keys [value hops end] :as trail} (:preface response response)]
+    (assoc trail
+           :hops (map #(assoc % :text (hop-line %)) (without-repeats hops end))
+           :end (assoc end :text (ending end value)))))
 
 (defmethod display/text :origin [{:keys [recording form named? value hops end sure?]} _]
   (let [hops (without-repeats hops end)]
