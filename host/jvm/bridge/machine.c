@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "host/jvm/bridge/peers.h"
+#include "host/jvm/bridge/signals.h"
 #include "host/jvm/jdk.h"
 #include "host/lang/system.h"
 #include "vm/collections/collection.h"
@@ -273,6 +274,7 @@ static void start_now(void)
     local_frame_begin(&frame);
     define_own_classes();
     register_natives();
+    java_signals_start();
     __atomic_store_n(&is_running, true, __ATOMIC_RELEASE);
     caller_pair();
     share_system();

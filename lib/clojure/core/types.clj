@@ -25,13 +25,14 @@
       :else (bad-syntax sym " is not a protocol or an interface"))))
 
 (defn- plain-method
-  "A (name [params] body) form with an unqualified name and no patterns among its parameters."
+  "A (name [params] body) form with an unqualified name and no patterns among its parameters.
+  A macro may leave a parameter qualified, and then nothing can refer to it."
   [[method-name params & body :as form]]
   (when-not (and (symbol? method-name) (vector? params))
     (bad-syntax "A method is written (name [this params*] body), not " (pr-str form)))
   (when (empty? params)
     (bad-syntax "Must supply at least one argument for 'this' in: " method-name))
-  (let [names (mapv (fn [param] (if (symbol? param) param (gensym "p"))) params)
+  (let [names (mapv (fn [param] (if (simple-symbol? param) param (gensym "p"))) params)
         patterns (mapcat (fn [param name] (when-not (symbol? param) [param name])) params names)]
     (with-meta (list* (with-meta (symbol (name method-name)) (meta method-name))
                       (with-meta names (meta params))
