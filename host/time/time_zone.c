@@ -1,7 +1,8 @@
 /* java.util.TimeZone: a fixed offset, or a region of the system's zone database.
  *
- * The C library knows one zone at a time, the one that the variable TZ names. Another region is
- * asked about by setting TZ for a moment, under a lock. */
+ * A zone's file lists its changes of the clock, as a rule up to 2037. The C library works out later
+ * ones, but only for the zone that the variable TZ names, so TZ is set for a moment, under a lock.
+ */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 
 #include "host/lang/system.h"
 #include "host/time/date.h"
+#include "host/time/zone_file.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
@@ -29,15 +31,9 @@ typedef struct TimeZone {
     Object header;
     Value id;
     ZoneKind kind;
-    int offset; /* of a fixed zone */
+    int offset;                 /* of a fixed zone */
+    const ZoneHistory *history; /* of any other, once it has been asked for */
 } TimeZone;
-
-/* How a zone's clocks stand at some instant. */
-typedef struct Observance {
-    int offset;
-    bool is_summer;
-    char name[16];
-} Observance;
 
 static const TimeZone *as_zone(Value v)
 {
@@ -154,7 +150,7 @@ static Observance observe_system_zone(time_t seconds)
     return observance;
 }
 
-static Observance observe(const TimeZone *zone, time_t seconds)
+static Observance observe_by_rule(const TimeZone *zone, time_t seconds)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const char *region = zone->kind == ZONE_REGION ? string_to_c(zone->id) : NULL;
@@ -169,6 +165,36 @@ static Observance observe(const TimeZone *zone, time_t seconds)
         unsetenv("TZ");
     pthread_mutex_unlock(&lock);
     return observance;
+}
+
+/* Programs ask for a zone by its name again and again, so each file is read once. */
+static const ZoneHistory *history_of(const TimeZone *zone)
+{
+    typedef struct Known {
+        Value path;
+        const ZoneHistory *history;
+        const struct Known *earlier;
+    } Known;
+    static const Known *latest;
+    Value path = zone->kind == ZONE_SYSTEM && getenv("TZ") == NULL
+                     ? string_from_c("/etc/localtime")
+                     : string_format(ZONE_FOLDER "%S", zone->id);
+    const Known *all = __atomic_load_n(&latest, __ATOMIC_ACQUIRE);
+    for (const Known *known = all; known != NULL; known = known->earlier)
+        if (string_equals(known->path, path))
+            return known->history;
+    Known *read = NEW(Known);
+    *read = (Known){path, zone_history_read(string_to_c(path)), all};
+    __atomic_store_n(&latest, read, __ATOMIC_RELEASE);
+    return read->history;
+}
+
+static Observance observe(const TimeZone *zone, time_t seconds)
+{
+    if (zone->history == NULL)
+        __atomic_store_n(&((TimeZone *)zone)->history, history_of(zone), __ATOMIC_RELEASE);
+    const Observance *recorded = zone_history_at(zone->history, seconds);
+    return recorded != NULL ? *recorded : observe_by_rule(zone, seconds);
 }
 
 int time_zone_offset(Value v, int64_t millis)

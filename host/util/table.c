@@ -117,10 +117,14 @@ static void grow_if_crowded(MutableTable *table)
         return;
     Buckets *larger = buckets_new(2 * count);
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(old->chains[(i + 8) & old->mask]);
+        TableEntry **ends[] = {&larger->chains[i], &larger->chains[count + i]};
         for (TableEntry *entry = old->chains[i], *next; entry != NULL; entry = next) {
+            TableEntry ***end = &ends[(entry->hash & count) != 0];
             next = entry->in_bucket;
             entry->in_bucket = NULL;
-            *link_to(larger, entry->hash, NULL) = entry;
+            **end = entry;
+            *end = &entry->in_bucket;
         }
     }
     table->buckets = larger;
@@ -251,7 +255,8 @@ TableEntry *table_intern(MutableTable *table, Value key)
         table_touch(table, entry);
         return entry;
     }
-    entry = NEW_OBJECT(TableEntry, CLS(HashMap_Node));
+    entry = object_alloc(CLS(HashMap_Node),
+                         is_linked(table) ? sizeof *entry : offsetof(TableEntry, earlier));
     entry->key = key;
     entry->hash = hash;
     TableEntry *later = is_sorted ? table_nearest(table, key, true, true) : NULL;

@@ -19,7 +19,7 @@ typedef struct TableEntry {
     Value key, value;
     uint32_t hash;
     struct TableEntry *in_bucket;       /* the next one there */
-    struct TableEntry *earlier, *later; /* unused in the orders by bucket */
+    struct TableEntry *earlier, *later; /* absent in the orders by bucket */
 } TableEntry;
 
 typedef struct MutableTable {

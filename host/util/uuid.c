@@ -58,11 +58,11 @@ static Value uuid_parse(Value string)
 static void uuid_to_string(Value self, Text *out)
 {
     uint64_t high = AS(Uuid, self)->high, low = AS(Uuid, self)->low;
-    char text[UUID_TEXT_LENGTH + 1];
-    snprintf(text, sizeof text,
-             "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64, high >> 32,
-             (high >> 16) & 0xffff, high & 0xffff, low >> 48, low & 0xffffffffffff);
-    text_add_c(out, text);
+    for (int i = 0; i < 32; i++) {
+        if (i == 8 || i == 12 || i == 16 || i == 20)
+            text_add_unit(out, '-');
+        text_add_unit(out, "0123456789abcdef"[(i < 16 ? high : low) >> (60 - 4 * (i % 16)) & 0xf]);
+    }
 }
 
 static int compare_signed(uint64_t a, uint64_t b)

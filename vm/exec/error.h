@@ -66,7 +66,8 @@ void expect_subclass(Value v, const Class *cls);
 /* v as a pointer, once it is known to be an instance of cls, with its layout; else throw_cast. */
 static inline void *expect(Value v, const Class *cls)
 {
-    if (unlikely(!has_class(v, cls)))
+    if (unlikely(!has_class(v, cls)) &&
+        !(is_object(v) && (AS(Object, v)->cls->confirmed_bits & cls->own_bit)))
         expect_subclass(v, cls);
     return AS(void, v);
 }

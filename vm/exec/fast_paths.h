@@ -11,6 +11,7 @@
 #include "vm/numbers/tower.h"
 #include "vm/object/type.h"
 #include "vm/object/var.h"
+#include "vm/seqs/chunk.h"
 #include "vm/text/text.h"
 
 #define FAST_PATH static inline __attribute__((always_inline))
@@ -197,6 +198,8 @@ FAST_PATH bool fast_count(Value coll, Value *result)
         *result = fixnum(AS(Vector, coll)->count);
     else if (is_string(coll))
         *result = fixnum(AS(String, coll)->length);
+    else if (has_class(coll, CLS(ArrayChunk)))
+        *result = fixnum(AS(Chunk, coll)->count);
     else
         return false;
     return true;
@@ -215,10 +218,19 @@ FAST_PATH bool fast_char_at(Value string, Value index, Value *result)
     return true;
 }
 
+FAST_PATH bool fast_chunk_item(Value chunk, Value index, Value *result)
+{
+    if (!has_class(chunk, CLS(ArrayChunk)) ||
+        !is_index_below(index, (int32_t)AS(Chunk, chunk)->count))
+        return false;
+    *result = AS(Chunk, chunk)->items[fixnum_value(index)];
+    return true;
+}
+
 FAST_PATH bool fast_nth(Value coll, Value index, Value *result)
 {
     if (unlikely(!is_plain_vector(coll)))
-        return fast_char_at(coll, index, result);
+        return fast_chunk_item(coll, index, result) || fast_char_at(coll, index, result);
     if (!is_index_below(index, AS(Vector, coll)->count))
         return false;
     const Vector *vector = AS(Vector, coll);

@@ -10,7 +10,8 @@ static const Class *output_class(Width width)
 static size_t store(Stream *stream, const void *items, size_t count)
 {
     const size_t smallest = 64;
-    stream_reserve(stream, stream->limit + count < smallest ? smallest : stream->limit + count);
+    if (stream->limit + count > stream->capacity || stream->buffer == NULL)
+        stream_reserve(stream, stream->limit + count < smallest ? smallest : stream->limit + count);
     memcpy(stream->buffer + stream->limit * stream->width, items, count * stream->width);
     stream->limit += count;
     return count;
@@ -53,7 +54,24 @@ void stream_drain(Stream *stream)
     stream->position = stream->limit = 0;
 }
 
-void stream_write(Stream *stream, const void *items, size_t count)
+/* Programs often write item by item, and then the locking and the copying are most of the work. */
+static inline bool try_storing_one(Stream *stream, const void *item)
+{
+    bool has_room =
+        stream->limit < stream->capacity &&
+        (stream->is_buffered ? stream->limit < STREAM_BUFFER_ITEMS : stream->kind->write == store);
+    if (!has_room || threads_are_running || stream->is_closed || stream->flushes_lines)
+        return false;
+    if (stream->width == BYTES) {
+        stream->buffer[stream->limit++] = *(const uint8_t *)item;
+    } else {
+        ((uint16_t *)stream->buffer)[stream->limit++] = *(const uint16_t *)item;
+        stream->is_mid_line = *(const uint16_t *)item != '\n';
+    }
+    return true;
+}
+
+static NOINLINE void write_under_lock(Stream *stream, const void *items, size_t count)
 {
     StreamLock lock;
     stream_lock(&lock, stream);
@@ -72,6 +90,12 @@ void stream_write(Stream *stream, const void *items, size_t count)
     if (stream->flushes_lines && memchr(items, '\n', count * stream->width) != NULL)
         stream_flush(stream);
     stream_unlock(&lock);
+}
+
+void stream_write(Stream *stream, const void *items, size_t count)
+{
+    if (count != 1 || !try_storing_one(stream, items))
+        write_under_lock(stream, items, count);
 }
 
 /* A proxy may have defined any of the overloads of write. */

@@ -18,9 +18,9 @@ Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width,
     return stream;
 }
 
-Stream *stream_of(Value v, const Class *cls)
+Stream *stream_behind(Value v)
 {
-    Stream *stream = expect(v, cls);
+    Stream *stream = AS(Stream, v);
     if (is_foreign(v))
         return NULL;
     Class *base = stream->header.cls;
@@ -29,11 +29,6 @@ Stream *stream_of(Value v, const Class *cls)
     bool is_abstract = base == CLS(Reader) || base == CLS(Writer) || base == CLS(InputStream) ||
                        base == CLS(OutputStream);
     return is_abstract ? NULL : stream;
-}
-
-Stream *stream_for(Value v, const Class *cls, const char *method)
-{
-    return has_defined_class(v) && has_own_method(v, method, -1) ? NULL : stream_of(v, cls);
 }
 
 Stream *expect_stream(Value v, const Class *cls)
@@ -81,12 +76,9 @@ void stream_unlock_slow(StreamLock *lock)
     release(lock->held);
 }
 
-/* Every operation starts here, also on each stream of a chain, which may be of any length. */
-void stream_check_open(const Stream *stream)
+void throw_stream_closed(const Stream *stream)
 {
-    check_c_stack();
-    if (stream->is_closed)
-        THROW(IOException, stream->descriptor >= 0 ? "Stream Closed" : "Stream closed");
+    THROW(IOException, stream->descriptor >= 0 ? "Stream Closed" : "Stream closed");
 }
 
 void stream_reserve(Stream *stream, size_t capacity)

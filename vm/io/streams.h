@@ -64,14 +64,27 @@ struct Stream {
 /* stream.c */
 /* size is that of a structure that starts with a Stream. */
 Stream *stream_new(Class *cls, size_t size, const StreamKind *kind, Width width, Value inner);
-/* v as a Stream, or NULL if it is a proxy that is none. Throws unless v is an instance of cls. */
-Stream *stream_of(Value v, const Class *cls);
-/* The same, but never NULL. */
-Stream *expect_stream(Value v, const Class *cls);
-/* Like stream_of, but NULL also for a proxy that has replaced the method. */
-Stream *stream_for(Value v, const Class *cls, const char *method);
+/* The Stream of a proxy or a Java object, or NULL if it is none. */
+Stream *stream_behind(Value v);
 /* Whether the program has given v a method of this name for argc arguments, v included. */
 bool has_own_method(Value v, const char *name, int argc);
+
+/* v as a Stream, or NULL if it is a proxy that is none. Throws unless v is an instance of cls. */
+static inline Stream *stream_of(Value v, const Class *cls)
+{
+    Stream *stream = expect(v, cls);
+    bool is_built_in = (stream->header.cls->flags & (CLASS_DEFINED | CLASS_FOREIGN)) == 0;
+    return likely(is_built_in) ? stream : stream_behind(v);
+}
+
+/* The same, but NULL also for a proxy that has replaced the method. */
+static inline Stream *stream_for(Value v, const Class *cls, const char *method)
+{
+    return has_defined_class(v) && has_own_method(v, method, -1) ? NULL : stream_of(v, cls);
+}
+
+/* Like stream_of, but never NULL. */
+Stream *expect_stream(Value v, const Class *cls);
 
 typedef struct StreamLock {
     Cleanup cleanup;
@@ -95,7 +108,16 @@ static inline void stream_unlock(StreamLock *lock)
         stream_unlock_slow(lock);
 }
 
-void stream_check_open(const Stream *stream);
+_Noreturn void throw_stream_closed(const Stream *stream);
+
+/* Every operation starts here, also on each stream of a chain, which may be of any length. */
+static inline void stream_check_open(const Stream *stream)
+{
+    check_c_stack();
+    if (unlikely(stream->is_closed))
+        throw_stream_closed(stream);
+}
+
 /* Makes the buffer hold at least this many items, and keeps those that it has. */
 void stream_reserve(Stream *stream, size_t capacity);
 void stream_close(Stream *stream);

@@ -1,5 +1,6 @@
 /* Longs, doubles and floats to and from text: see digits.h. */
 #include "vm/numbers/digits.h"
+#include "vm/text/strings.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -15,7 +16,7 @@ typedef struct Candidate {
 } Candidate;
 
 /* Writes n so that it ends just before end, and gives its start. */
-static char *write_backwards(char *end, uint64_t n, unsigned radix)
+static inline char *write_backwards(char *end, uint64_t n, unsigned radix)
 {
     *--end = '\0';
     do {
@@ -30,10 +31,10 @@ static Digits digits_of_candidate(Candidate candidate)
     for (; candidate.whole != 0 && candidate.whole % 10 == 0; candidate.whole /= 10)
         candidate.exponent++;
     Digits result;
-    char buffer[sizeof result.digits];
-    const char *start = write_backwards(buffer + sizeof buffer, candidate.whole, 10);
-    size_t length = strlen(start);
-    memcpy(result.digits, start, length + 1);
+    size_t length = 1;
+    for (uint64_t rest = candidate.whole; rest >= 10; rest /= 10)
+        length++;
+    write_backwards(result.digits + length + 1, candidate.whole, 10);
     result.point = (int)length + candidate.exponent;
     return result;
 }
@@ -71,15 +72,57 @@ static Digits search_digits(double magnitude, int digit_count, bool is_float)
     }
 }
 
+typedef unsigned __int128 Wide;
+
+/* What search_digits finds, by exact arithmetic, which 128 bits allow for magnitudes from 1e-14 to
+ * 1e15. Gives false outside that range, and for a power of two, whose gaps differ. */
+static bool find_digits_exactly(double magnitude, Candidate *found)
+{
+    int exponent;
+    double fraction = frexp(magnitude, &exponent);
+    if (magnitude < 1e-14 || magnitude >= 1e15 || fraction == 0.5)
+        return false;
+    uint64_t significand = (uint64_t)(fraction * 0x1p53);
+    /* The magnitude times ten to the power of `places` is scaled / 2^shift, and has 17 digits
+     * before the point. The first guess gives it 17 or 16. */
+    int places = 16 - (int)floor(exponent * 0.30102999566398120);
+    Wide half_gap = 1;
+    for (int i = 0; i < places; i++)
+        half_gap *= 5;
+    int shift = 54 - exponent - places;
+    if ((2 * significand * half_gap) >> shift < (Wide)1e16) {
+        half_gap *= 5;
+        places++;
+        shift--;
+    }
+    Wide scaled = 2 * significand * half_gap;
+    for (uint64_t unit = 100;; unit /= 10) {
+        uint64_t whole = (uint64_t)(scaled >> shift) / unit;
+        Wide step = (Wide)unit << shift, error = scaled - whole * step;
+        if (2 * error > step || (2 * error == step && whole % 2 != 0)) {
+            whole++;
+            error = step - error;
+        }
+        /* A tie reads back as the even double. */
+        if (unit == 1 || error < half_gap || (error == half_gap && significand % 2 == 0)) {
+            *found = (Candidate){whole * unit, -places};
+            return true;
+        }
+    }
+}
+
 Digits digits_of_double(double d)
 {
     double magnitude = fabs(d), power = 1;
     /* Most doubles that get printed are short decimals, which exact arithmetic can confirm. */
     for (int places = 0; places <= DBL_DIG && magnitude * power < 1e15; places++, power *= 10) {
-        uint64_t whole = (uint64_t)llrint(magnitude * power);
+        uint64_t whole = (uint64_t)(int64_t)(magnitude * power + 0.5);
         if ((double)whole / power == magnitude)
             return digits_of_candidate((Candidate){whole, -places});
     }
+    Candidate candidate;
+    if (find_digits_exactly(magnitude, &candidate))
+        return digits_of_candidate(candidate);
     return search_digits(magnitude, magnitude < DBL_MIN ? 2 : DBL_DIG, false);
 }
 
@@ -93,11 +136,14 @@ Digits digits_of_float(float f)
 void text_add_pointed_digits(Text *out, const char *digits, int64_t point)
 {
     int64_t length = (int64_t)strlen(digits);
-    for (int64_t i = point > 0 ? 0 : point - 1; i < length || i < point; i++) {
+    int64_t first = point > 0 ? 0 : point - 1, end = length > point ? length : point;
+    uint16_t *start = text_reserve(out, (size_t)(end - first + 1)), *at = start;
+    for (int64_t i = first; i < end; i++) {
         if (i == point)
-            text_add_unit(out, '.');
-        text_add_unit(out, i >= 0 && i < length ? (uint16_t)digits[i] : '0');
+            *at++ = '.';
+        *at++ = i >= 0 && i < length ? (uint16_t)digits[i] : '0';
     }
+    out->length += (size_t)(at - start);
 }
 
 void text_add_unsigned(Text *out, uint64_t n, int radix)

@@ -83,6 +83,8 @@ bool is_floating(Value v)
 
 NumberKind number_kind(Value v)
 {
+    if (has_class(v, CLS(BigDecimal)))
+        return NUMBER_DECIMAL;
     if (is_fixed_integer(v))
         return NUMBER_LONG;
     if (is_floating(v))
@@ -91,8 +93,6 @@ NumberKind number_kind(Value v)
         return NUMBER_BIG;
     if (has_class(v, CLS(Ratio)))
         return NUMBER_RATIO;
-    if (has_class(v, CLS(BigDecimal)))
-        return NUMBER_DECIMAL;
     if (!is_number(v))
         throw_cast(v, "java.lang.Number");
     return NUMBER_LONG;
@@ -223,6 +223,8 @@ Decimal ratio_to_decimal(const Ratio *ratio, Precision precision)
 
 Decimal number_to_decimal(Value v)
 {
+    if (is_fixnum(v))
+        return decimal_new(big_from_long(fixnum_value(v)), 0);
     switch (number_kind(v)) {
     case NUMBER_DECIMAL:
         return (Decimal)v;

@@ -17,18 +17,20 @@
 #define MAX_POSITIONAL_ARGS 20
 
 /* The function for a method with this many arguments, the instance included; or nil. */
-static Value find_own(Value self, BridgedMethod method, int argc)
+static inline Value find_own(Value self, BridgedMethod method, int argc)
 {
     Value fn = method_at(self, type_of_instance(self)->bridged[method]);
     return method_accepts(fn, argc) ? fn : NIL;
 }
 
-static Value call_own(BridgedMethod method, const char *name, const Value *args, int argc)
+static inline Value call_own(BridgedMethod method, const char *name, const Value *args, int argc)
 {
     Value fn = find_own(args[0], method, argc);
     if (fn == NIL)
         throw_missing_method(args[0], name);
-    return call_with(fn, args, argc);
+    return argc == 1   ? call1(fn, args[0])
+           : argc == 2 ? call2(fn, args[0], args[1])
+                       : call_with(fn, args, argc);
 }
 
 #define HAS_OWN(name, self, argc) (find_own(self, BRIDGED_##name, argc) != NIL)

@@ -113,6 +113,9 @@ struct Class {
     Class **supers;          /* the same, resolved; NULL-terminated */
     Class **ancestors;       /* itself, superclasses, interfaces, then Object; NULL-terminated */
     struct MemberTable *members;
+    /* For `expect`. A class that it is asked about gets a bit, for as long as there are any, and
+     * each class collects the bits of those that its instances have passed for. */
+    uint64_t own_bit, confirmed_bits;
 };
 
 #define CLASS_ROW(id, class_flags, class_name, supertypes, ...)                         \

@@ -54,7 +54,11 @@ static void define_under_both_names(DefinedType *type, MemberKind kind, Value na
 
 bool method_accepts(Value fn, int argc)
 {
-    return is_closure(fn) ? function_arity(AS(Closure, fn)->function, argc) != NULL : fn != NIL;
+    if (!is_closure(fn))
+        return fn != NIL;
+    const Function *function = AS(Closure, fn)->function;
+    return ((unsigned)argc < DIRECT_ARITIES && function->direct[argc] != NULL) ||
+           function_arity(function, argc) != NULL;
 }
 
 void throw_missing_method(Value instance, const char *name)

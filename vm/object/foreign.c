@@ -18,6 +18,17 @@ static bool has_no_layout(const Class *cls)
            class_has_trait((Class *)cls, TRAIT_THROWABLE);
 }
 
+static uint64_t bit_for(Class *cls)
+{
+    static int bits_taken;
+    if (cls->own_bit == 0 && !(cls->flags & CLASS_DEFINED) && bits_taken < 64) {
+        int place = __atomic_fetch_add(&bits_taken, 1, __ATOMIC_RELAXED);
+        if (place < 64)
+            __atomic_store_n(&cls->own_bit, (uint64_t)1 << place, __ATOMIC_RELAXED);
+    }
+    return __atomic_load_n(&cls->own_bit, __ATOMIC_RELAXED);
+}
+
 void expect_subclass(Value v, const Class *cls)
 {
     if (!is_instance(v, cls))
@@ -26,6 +37,9 @@ void expect_subclass(Value v, const Class *cls)
         THROW(UnsupportedOperationException,
               "This %C lives in the JVM, and framelet's built-in code needs a %s of its own here",
               v, cls->name);
+    uint64_t bit = is_object(v) ? bit_for((Class *)cls) : 0;
+    if (bit != 0)
+        __atomic_or_fetch(&AS(Object, v)->cls->confirmed_bits, bit, __ATOMIC_RELAXED);
 }
 
 static Value java_site_new(Class *cls, const char *name, Reach reach)

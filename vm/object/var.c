@@ -25,6 +25,7 @@ typedef struct BindingFrame {
     const Thread *thread;
     int depth;
     const struct Proto *proto;
+    VarBinding *recent[4]; /* some of those that have been looked up, by the address of the var */
 } BindingFrame;
 
 typedef struct Unbound {
@@ -295,7 +296,17 @@ static VarBinding *binding_of(const Var *var)
 {
     if (!(flags_of(var) & VAR_THREAD_BOUND))
         return NULL;
-    return AS(VarBinding, coll_get(bindings_in_force(), (Value)var, NIL));
+    if (this_thread->bindings == NIL)
+        return NULL;
+    BindingFrame *frame = AS(BindingFrame, this_thread->bindings);
+    VarBinding **recent = &frame->recent[(uintptr_t)var / sizeof(Var) % COUNT_OF(frame->recent)];
+    VarBinding *binding = __atomic_load_n(recent, __ATOMIC_RELAXED);
+    if (binding == NULL || binding->var != var) {
+        binding = AS(VarBinding, coll_get(frame->bindings, (Value)var, NIL));
+        if (binding != NULL)
+            __atomic_store_n(recent, binding, __ATOMIC_RELAXED);
+    }
+    return binding;
 }
 
 bool var_is_thread_bound(Var *var)
@@ -351,6 +362,7 @@ static bool add_binding(Value key, Value value, void *data)
         var_set_flag(var, VAR_THREAD_BOUND, true);
     VarBinding *binding = NEW_OBJECT(VarBinding, CLS(Var_TBox));
     binding->value = value;
+    binding->var = var;
     binding->owner = this_thread;
     binding->reported = eras.current;
     frame->bindings = coll_assoc(frame->bindings, key, (Value)binding);

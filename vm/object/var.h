@@ -44,6 +44,7 @@ typedef struct Var {
 typedef struct VarBinding {
     Object header;
     Value value;
+    const Var *var; /* NULL unless `binding` made it */
     const Thread *owner;
     uint32_t reported; /* see past.h */
 } VarBinding;
