@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -30,6 +31,7 @@
 #include "vm/text/symbol.h"
 
 #define HISTORY_ENTRIES 1000
+#define LEAST_DIGITS_OF_TIME 10
 #define POLL_MILLISECONDS 50
 #define BLINK_MILLISECONDS 500
 
@@ -140,6 +142,40 @@ static char **complete(const char *prefix, UNUSED int start, UNUSED int end)
     return rl_completion_matches(prefix, next_completion);
 }
 
+static bool is_time_stamp(const char *line)
+{
+    size_t digits = line[0] == '#' ? strspn(line + 1, "0123456789") : 0;
+    return digits >= LEAST_DIGITS_OF_TIME && line[1 + digits] == '\n';
+}
+
+static void add_entry(char *stamp, char *end)
+{
+    char *entry = strchr(stamp, '\n');
+    *entry = end[-1] = '\0';
+    if (entry + 1 == end)
+        return;
+    add_history(entry + 1);
+    add_history_time(stamp);
+}
+
+/* Each entry follows a line with its time. readline's own reader would drop its blank lines. */
+static void read_entries(FILE *file)
+{
+    char *text = NULL, *stamp = NULL;
+    size_t size = 0;
+    if (getdelim(&text, &size, '\0', file) > 0) {
+        char *line = text;
+        for (char *next; (next = strchr(line, '\n')) != NULL; line = next + 1) {
+            if (is_time_stamp(line) && stamp != NULL)
+                add_entry(stamp, line);
+            stamp = is_time_stamp(line) ? line : stamp;
+        }
+        if (stamp != NULL)
+            add_entry(stamp, line);
+    }
+    free(text);
+}
+
 static void load_history(void)
 {
     const char *home = getenv("HOME");
@@ -151,12 +187,13 @@ static void load_history(void)
     history_write_timestamps = 1;
     using_history();
     int descriptor = history_path ? open(history_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
-    if (descriptor < 0) {
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "r") : NULL;
+    if (file == NULL) {
         history_path = NULL;
         return;
     }
-    close(descriptor);
-    read_history(history_path);
+    read_entries(file);
+    fclose(file);
     if (history_length > 2 * HISTORY_ENTRIES) {
         stifle_history(HISTORY_ENTRIES);
         write_history(history_path);

@@ -16,8 +16,8 @@
 #include "vm/exec/call.h"
 #include "vm/io/streams.h"
 #include "vm/memory/heap.h"
-#include "vm/object/foreign.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
 
@@ -63,10 +63,23 @@ static bool seems_endless(size_t count)
     return true;
 }
 
+/* For each standard stream, the pipe that gets a copy of what is written to it; 0 for none. */
+static int copies[STDERR_FILENO + 1];
+
+/* Gives what the write to the stream itself does. */
+static ptrdiff_t write_and_copy(int descriptor, const char *bytes, size_t count)
+{
+    ptrdiff_t written = descriptor_try_write(descriptor, bytes, count);
+    int copy = __atomic_load_n(&copies[descriptor], __ATOMIC_ACQUIRE);
+    for (ptrdiff_t copied = 0, more = 0; copy != 0 && more >= 0 && copied < written; copied += more)
+        more = descriptor_try_write(copy, bytes + copied, (size_t)(written - copied));
+    return written;
+}
+
 static size_t write_standard_output(Stream *stream, const void *bytes, size_t count)
 {
     if (output_error != EPIPE) {
-        ptrdiff_t written = descriptor_try_write(STDOUT_FILENO, bytes, count);
+        ptrdiff_t written = write_and_copy(STDOUT_FILENO, bytes, count);
         if (written >= 0)
             return (size_t)written;
         output_error = errno;
@@ -93,7 +106,7 @@ static size_t write_standard_output(Stream *stream, const void *bytes, size_t co
 static size_t write_standard_error(UNUSED Stream *stream, const void *bytes, size_t count)
 {
     flush_standard_output();
-    ptrdiff_t written = descriptor_try_write(STDERR_FILENO, bytes, count);
+    ptrdiff_t written = write_and_copy(STDERR_FILENO, bytes, count);
     return written < 0 ? count : (size_t)written;
 }
 
@@ -126,6 +139,25 @@ Value standard_stream(int descriptor)
     stream->supports_mark = is_input;
     stream->flushes_lines = descriptor == STDOUT_FILENO && isatty(descriptor);
     return publish(&byte_streams[descriptor], stream);
+}
+
+INTERNAL(copy_standard_stream, "copy-standard-stream", 1, 1, "([descriptor])",
+         "An InputStream of all that is written to standard output or error from now on, a line "
+         "at a time. It must be read to the end, or writers wait. There is one for each.")
+{
+    int descriptor = args[0] == fixnum(STDERR_FILENO) ? STDERR_FILENO : STDOUT_FILENO, ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        throw_io_error(errno);
+    flush_standard_output();
+    AS(Stream, standard_stream(descriptor))->flushes_lines = true;
+    __atomic_store_n(&copies[descriptor], ends[1], __ATOMIC_RELEASE);
+    return (Value)input_on_descriptor(CLS(FileInputStream), ends[0]);
+}
+
+INTERNAL(is_output_copied, "output-copied?", 0, 0, "([])",
+         "Whether copy-standard-stream has been called for standard output.")
+{
+    return boolean(__atomic_load_n(&copies[STDOUT_FILENO], __ATOMIC_ACQUIRE) != 0);
 }
 
 static Stream *text_stream_new(int descriptor)

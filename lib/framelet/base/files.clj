@@ -23,3 +23,9 @@
   "text as the name of a file, which leads into no other folder."
   [text]
   (apply str (replace {\/ "%2F" \% "%25" \u0000 "%00"} text)))
+
+(defn in-cache
+  "The File at a path in framelet's part of the user's cache."
+  [path]
+  (let [home (or (not-empty (System/getenv "XDG_CACHE_HOME")) (str (System/getProperty "user.home") "/.cache"))]
+    (java.io.File. (str home "/framelet/" path))))

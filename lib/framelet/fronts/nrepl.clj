@@ -10,8 +10,14 @@
             [framelet.fronts.nrepl.client :as client]
             [framelet.fronts.nrepl.debug-prompt :as debug-prompt]
             [framelet.fronts.nrepl.errors :as errors]
+            [framelet.fronts.nrepl.expansion :as expansion]
+            [framelet.fronts.nrepl.inspector :as inspector]
             [framelet.fronts.nrepl.lookup :as lookup]
+            [framelet.fronts.nrepl.output :as output]
+            [framelet.fronts.nrepl.printing :as printing]
+            [framelet.fronts.nrepl.refresh :as refresh]
             [framelet.fronts.nrepl.session :as session]
+            [framelet.fronts.nrepl.sources :as sources]
             [framelet.fronts.nrepl.testing :as testing]
             [framelet.fronts.listener :as listener]
             [framelet.fronts.listener.client :as listener-client]
@@ -37,6 +43,23 @@
 
 (defn- bindings-of [session]
   (if session (session/bindings session) @first-bindings))
+
+(defn- guarded
+  "Calls f, and answers the request with whatever that throws."
+  [request f]
+  (when-let [error (:error (framelet.rt.debug/call-at-top f))]
+    (client/refuse! request :server-error {:err (framelet.rt.debug/error-report error false)})))
+
+(defn- aside!
+  "Ends a request with the reply that f gives. That may run the program's code, and is wanted while the
+  session's own thread is busy or stopped. So it gets a thread, with the session's bindings."
+  [request session f]
+  (let [{:keys [past-bindings]} (some-> session session/engine-session deref)
+        bindings (merge (when past-bindings (past-bindings)) (bindings-of session))]
+    (listener/spawn "nREPL request"
+                    (fn []
+                      (guarded request #(client/done! request (with-bindings* bindings
+                                                                framelet.rt.debug/call-without-stops f)))))))
 
 ;;; Sessions
 
@@ -72,6 +95,9 @@
   (let [target (or session (doto (session/open @first-bindings) session/close!))]
     (session/submit! target request text source-name line column)))
 
+(defn- submit-work! [request session work]
+  (submit! (assoc request :work work) session "" nil 1 1))
+
 (defn- position [number most]
   (if (and (int? number) (<= 1 number most)) number 1))
 
@@ -97,6 +123,14 @@
   (some-> session (session/type! (str (:stdin request))))
   (client/done! request))
 
+(defop "out-subscribe" "Sends the process's own output too, from now on." [request _]
+  (output/subscribe! request)
+  (client/done! request {:out-subscribe (:session request)}))
+
+(defop "out-unsubscribe" "Ends that." [request _]
+  (output/unsubscribe! (:client request))
+  (client/done! request {:out-unsubscribe (:session request)}))
+
 (defn- send-causes! [request causes]
   (run! #(client/reply! request %) causes)
   (client/done! request {:status (when (empty? causes) [:no-error])}))
@@ -114,7 +148,7 @@
   (defop name doc [request session]
     (if (and (= "test" name) (nil? (:ns request)))
       (client/refuse! request :namespace-not-found)
-      (submit! (assoc request :work #(testing/run request)) session "" nil 1 1))))
+      (submit-work! (assoc request :held (atom [])) session #(testing/run request)))))
 
 (defop "test-stacktrace" "Describes the error of an assertion in the last run." [request _]
   (send-causes! request (testing/causes request)))
@@ -155,9 +189,82 @@
 (defop "ns-list" "Lists the loaded namespaces." [request _]
   (client/done! request {:ns-list (sort (map str (all-ns)))}))
 
+(defop "ns-path" "Gives the URL of a namespace's source." [request _]
+  (let [url (some-> (:ns request) not-empty symbol sources/namespace-url)]
+    (client/done! request {:path url :url url})))
+
+(defop "ns-vars" "Lists a namespace's public vars." [request _]
+  (client/done! request {:ns-vars (sort (keys (lookup/vars-of (some-> (:ns request) symbol find-ns) false)))}))
+
+(defop "ns-vars-with-meta" "Describes its public vars, or its private ones." [{:keys [ns var-query] :as request} _]
+  (client/done! request {:ns-vars-with-meta (lookup/vars-of (some-> ns symbol find-ns)
+                                                            (some? (get var-query "private?")))}))
+
+(defop "apropos" "Searches the names or the docs of vars." [request session]
+  (aside! request session
+          #(try
+             {:apropos-matches (lookup/apropos (namespace-of request session) request)}
+             (catch java.util.regex.PatternSyntaxException error
+               {:status [:apropos-regexp-error] :error-msg (ex-message error)}))))
+
+(defop "macroexpand" "Expands the macros in code." [request session]
+  (aside! request session
+          #(try
+             (binding [*ns* (namespace-of request session)]
+               {:expansion (expansion/expand request)})
+             (catch Exception error
+               (some-> session session/engine-session (swap! assoc-in [:bindings #'*e] error))
+               {:status [:macroexpand-error] :ex (str (class error)) :err (framelet.rt.debug/error-report error false)}))))
+
+(doseq [[name doc remove!] [["undef" "Removes a var or an alias." #(lookup/undef! %1 (name-in %2))]
+                            ["undef-all" "Removes all those of a namespace." (fn [ns _] (lookup/undef-all! ns))]]]
+  (defop name doc [request _]
+    (if-let [ns (some-> (:ns request) symbol find-ns)]
+      (do (remove! ns request) (client/done! request))
+      (client/refuse! request :namespace-not-found {:ns (:ns request)}))))
+
 (defop "classpath" "Lists the classpath." [request _]
   (client/done! request {:classpath (for [path (string/split (System/getProperty "java.class.path") #":")]
                                       (.getCanonicalPath (File. path)))}))
+
+;;; Reloading
+
+;; CIDER refreshes only if the server has the ops of both of its reloading tools.
+(doseq [name ["refresh" "cider.clj-reload/reload"]]
+  (defop name "Reloads the namespaces that have changed, and those that require them." [request session]
+    (submit-work! request session #(refresh/refresh! request false)))
+
+  (defop (str name "-all") "Reloads all the project's namespaces." [request session]
+    (submit-work! request session #(refresh/refresh! request true)))
+
+  (defop (str name "-clear") "Forgets what was last loaded." [request _]
+    (refresh/clear!)
+    (client/done! request)))
+
+(defop "ns-load-all" "Requires all the project's namespaces." [request session]
+  (submit-work! (assoc request :held (atom [])) session #(hash-map :loaded-ns (refresh/load-all!))))
+
+;;; CIDER's inspector
+
+(doseq [[name [doc]] inspector/moves]
+  (defop name doc [request session]
+    (aside! request session #(hash-map :value (inspector/move! request)))))
+
+(doseq [[name doc act] [["inspect-def-current-value" "Defines a var to the inspected value."
+                         #(intern (the-ns (symbol (:ns %2))) (symbol (:var-name %2)) %1)]
+                        ["inspect-tap-current-value" "Sends the inspected value to tap>." (fn [value _] (tap> value))]
+                        ["inspect-tap-indexed" "Sends a value of the page to tap>." (fn [value _] (tap> value))]]]
+  (defop name doc [request session]
+    (aside! request session #(do (act (inspector/value-in request) request)
+                                 {:value (inspector/move! request)}))))
+
+(defop "inspect-print-current-value" "Prints the inspected value." [request session]
+  (aside! request session #(printing/send-value! request (printing/printed request (inspector/value-in request)) *ns*)))
+
+(defop "inspect-last-exception" "Inspects *e or one of its causes, or the data of that." [request session]
+  (aside! request session
+          #(let [cause (when *e (nth (errors/chain *e) (:index request 0) nil))]
+             {:value (inspector/open! request (cond-> cause (= "true" (:ex-data request)) ex-data))})))
 
 ;;; CIDER's debugger
 
@@ -169,12 +276,13 @@
 
 ;;; Serving
 
-(def ^:private text-fields [:op :ns :file :file-path :file-name :session :prefix :sym :symbol])
+(def ^:private text-fields [:op :ns :file :file-path :file-name :session :prefix :sym :symbol
+                             :query :search-ns :expander :before :after])
 
 (defn- request-of
   "Bencode has no nil, so a client sends an empty list where it has no text."
   [message client]
-  (let [request (assoc (update-keys message keyword) :client client)]
+  (let [request (assoc (dissoc (update-keys message keyword) :work :held) :client client)]
     (apply dissoc request (filter #(= [] (request %)) text-fields))))
 
 (defn- dispatch [request]
@@ -192,9 +300,9 @@
     (try
       (doseq [message (take-while some? (repeatedly #(bencode/read-message in)))
               :let [request (request-of message client)]]
-        (when-let [error (:error (framelet.rt.debug/call-at-top #(dispatch request)))]
-          (client/refuse! request :server-error {:err (framelet.rt.debug/error-report error false)})))
+        (guarded request #(dispatch request)))
       (finally
+        (output/unsubscribe! client)
         (client/close! client)
         (run! session/wake! (vals @sessions))))))
 

@@ -42,16 +42,19 @@
                              (into [] (mapcat below)))))]
     (below folder)))
 
-(defn- declared-ns
-  "The name in the file's ns form, or nil. What is wrong with the file shows when it is loaded."
+(defn- ns-form
+  "The file's ns form, or nil. What is wrong with the file shows when it is loaded."
   [file]
   (try
     (with-open [in (java.io.PushbackReader. (java.io.FileReader. file))]
       (binding [*read-eval* false]
         (let [form (read {:read-cond :allow :eof nil} in)]
           (when (and (seq? form) (= 'ns (first form)) (symbol? (second form)))
-            (second form)))))
+            form))))
     (catch Exception _ nil)))
+
+(defn- declared-ns [file]
+  (second (ns-form file)))
 
 (defn- resource-of [ns-name]
   (-> (name ns-name) (string/replace "." "/") (string/replace "-" "_")))
@@ -106,6 +109,17 @@
        (remove #(or (in-test-folder? %) (= "." (str %))))
        (mapcat #(sources-in % false))
        (filter #(and (project-source? %) (declared-ns %)))))
+
+(defn namespace-files
+  "Each [file ns-form] of the project that `require` can load, tests too. The current folder may hold
+  scripts, so there only those that are loaded already count."
+  []
+  (for [folder (classpath-folders)
+        file (sources-in folder false)
+        :let [[_ ns-name :as form] (when (project-file? file) (ns-form file))]
+        :when (and form (requirable? file ns-name)
+                   (or (not= "." (str folder)) (contains? (loaded-libs) ns-name)))]
+    [file form]))
 
 (defn may-hold-tests?
   "A script that only runs tests, and may exit, is left alone."

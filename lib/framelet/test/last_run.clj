@@ -4,7 +4,7 @@
   (:require [clojure.edn :as edn]
             [framelet.base.files :as files]
             [framelet.test.selection :as selection])
-  (:import [java.io File IOException]))
+  (:import [java.io IOException]))
 
 (def ^:private file-kind {:name "a list of tests" :start #"\{"})
 
@@ -12,8 +12,7 @@
   (System/getProperty "user.dir"))
 
 (defn- cache-file []
-  (let [home (or (not-empty (System/getenv "XDG_CACHE_HOME")) (str (System/getProperty "user.home") "/.cache"))]
-    (File. (format "%s/framelet/failed-%08x.edn" home (bit-and (hash (project)) 0xffffffff)))))
+  (files/in-cache (format "failed-%08x.edn" (bit-and (hash (project)) 0xffffffff))))
 
 (defn failed []
   (let [file (cache-file)

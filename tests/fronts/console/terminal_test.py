@@ -32,6 +32,15 @@ def test_a_form_of_many_lines_is_one_entry_of_a_saved_history(binary, folder):
         terminal.enter(UP, "(* 6\n   7\n)", "\n42\n")
 
 
+def test_the_history_keeps_the_blank_lines_inside_a_string(binary, folder):
+    for typed in ['(mapv int "a\r\r\r#1\r")', UP]:
+        with Terminal(binary, folder) as terminal:
+            terminal.expect("user=> ")
+            terminal.enter(typed, "[97 10 10 10 35 49 10]\n", "user=> ")
+            terminal.send(CTRL_D)
+            terminal.expect_exit(0)
+
+
 def test_pasted_text_waits_for_enter_and_keeps_its_tabs(binary, folder):
     with Terminal(binary, folder) as terminal:
         terminal.expect("user=> ")

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -159,3 +159,16 @@ for (const [ending, end] of Object.entries(endings)) {
     assert.deepEqual(["hook", "went-on"].map((name) => existsSync(join(editor.folder, name))), [true, false]);
   });
 }
+
+test("files keep the paths that the editor used, through a symbolic link", async (t) => {
+  const editor = editorOn(t, {
+    "real/src/shop.clj": "(ns shop (:require till))\n(defn open []\n  (till/ring))",
+    "real/src/till.clj": "(ns till)\n(defn ring []\n  (println 1))",
+    "real/a.clj": "(require 'shop)\n(shop/open)",
+  });
+  const link = join(editor.folder, "link");
+  symlinkSync("real", link);
+  await editor.begin({ program: "a.clj", cwd: link, classpath: "src" }, () => editor.breakAt("link/src/till.clj", { line: 3 }));
+  const paths = (await editor.stopped()).frames.map(({ source }) => source.path);
+  assert.deepEqual(paths, ["src/till.clj", "src/shop.clj", "a.clj"].map((file) => join(link, file)));
+});

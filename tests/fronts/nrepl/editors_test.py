@@ -279,7 +279,7 @@ def test_ciders_debugger(binary, folder):
         assert cider.stop["input-type"] == "expression"
         assert cider.step("100") == ([3], "101")
         cider.step(":locals")
-        assert "x = " in cider.stop["inspect"]
+        assert '(:value "x" 1) " = "' in cider.stop["inspect"]
         cider.answer("{:response :eval, :code (/ x 0)}")
         assert cider.next_reply(cider.channel)["causes"][0]["message"] == "Divide by zero"
         cider.next_stop()
@@ -403,6 +403,128 @@ def test_running_tests(binary, folder):
 
         report = joined(editor.ask("eval", code="(clojure.test/run-tests 'cart-test)"), "out")
         assert "Ran 3 tests" in report and "cart_test$throws" in report and "framelet." not in report
+
+
+def test_the_inspector_walks_pages_and_defines(binary, folder):
+    with server(binary, folder) as port:
+        cider = Editor(port)
+
+        def page(op, **fields):
+            return joined(cider.ask(op, **fields), "value")
+
+        def number_of(text, shown):
+            return int(re.search(rf'\(:value "{re.escape(text)}" (\d+)\)', shown)[1])
+
+        shown = page("eval", code='{:odd (iterate #(+ 2 %) 1) :text "a\\"b"}', inspect="true", **{"page-size": 3})
+        assert '"Count: 2"' in shown and r'(:value "\"a\\\"b\""' in shown
+        shown = page("inspect-push", idx=number_of(":odd", shown) + 1)
+        assert '"2" ". " (:value "5"' in shown and '"7"' not in shown
+        shown = page("inspect-next-page")
+        assert "Page 2" in shown
+        assert "Value: 9" in page("inspect-push", idx=number_of("9", shown))
+        assert "Value: 11" in page("inspect-next-sibling")
+        page("inspect-def-current-value", ns="user", **{"var-name": "kept"})
+        assert page("inspect-print-current-value") == "11"
+        assert "Page 2" in page("inspect-pop")
+        assert "Count: 2" in page("inspect-pop") and "Count: 2" in page("inspect-pop")
+        assert cider.value("[kept (keys *1)]") == "[11 (:odd :text)]"
+        cider.ask("eval", code='(throw (ex-info "outer" {} (ex-info "inner" {:n 4})))')
+        assert '(:value ":n" 1)' in page("inspect-last-exception", index=1, **{"ex-data": "true"})
+
+
+def test_macroexpand_apropos_and_undef(binary, folder):
+    with server(binary, folder) as port:
+        cider = Editor(port)
+        cider.value("""(ns shop (:require [clojure.string :as text]))
+                       (defmacro shout "Makes a noise. Loudly." [x] `(when ~x (text/upper-case (str ~x))))""")
+
+        def expansion(expander, code="(shout y)", names="tidy"):
+            return cider.ask("macroexpand", ns="shop", code=code, expander=expander, **{"display-namespaces": names})[-1]
+
+        assert expansion("macroexpand-1")["expansion"] == "(when y (text/upper-case (str y)))"
+        assert expansion("macroexpand-all", names="none")["expansion"] == "(if y (do (upper-case (str y))))"
+        assert "clojure.core/when" in expansion("macroexpand-step", "[(shout y)]", "qualified")["expansion"]
+        assert "macroexpand-error" in expansion("macroexpand-1", "(shout)")["status"]
+
+        def matches(**fields):
+            return cider.ask("apropos", ns="shop", **fields)[-1]["apropos-matches"]
+
+        assert matches(query="SHOUT") == [{"name": "shop/shout", "type": "macro", "doc": "Makes a noise."}]
+        assert [match["name"] for match in matches(query="loudly", **{"docs?": "t"})] == ["shop/shout"]
+        assert "apropos-regexp-error" in statuses(cider.ask("apropos", query="("))
+        for name in ["shout", "text"]:
+            cider.ask("undef", ns="shop", sym=name)
+        assert cider.value("[(ns-interns 'shop) (ns-aliases 'shop)]") == "[{} {}]"
+
+
+def test_refresh_reloads_what_changed_and_what_requires_it(binary, folder):
+    (folder / "src").mkdir()
+    (folder / "deps.edn").write_text("{}")
+
+    def write(name, text):
+        (folder / "src" / f"{name}.clj").write_text(text)
+
+    write("tax", "(ns tax) (def rate 1) (def old 0)")
+    write("cart", "(ns cart (:require [tax :as t])) (def total (* 10 t/rate))")
+    write("other", '(ns other) (defn start [] (println "started"))')
+    with server(binary, folder) as port:
+        cider = Editor(port)
+
+        def refresh(op="refresh", **fields):
+            replies = cider.ask(op, **fields)
+            return replies[0]["reloading"], replies
+
+        assert refresh()[0] == ["tax", "cart", "other"]
+        cider.value("(require '[cart :as c :refer [total]]) :last")
+        assert refresh()[0] == []
+        write("tax", "(ns tax)\n(def rate (two))")
+        names, replies = refresh(after="other/start")
+        assert names == ["tax", "cart"] and joined(replies, "error-ns") == "tax" and not joined(replies, "out")
+        write("tax", "(ns tax) (def rate 2)")
+        names, replies = refresh(after="other/start")
+        assert names == ["tax", "cart"] and "ok" in statuses(replies) and joined(replies, "out") == "started\n"
+        assert cider.value("[*1 c/total total (resolve 'tax/old)]") == "[:last 20 20 nil]"
+        (folder / "src" / "other.clj").unlink()
+        assert refresh("refresh-all")[0] == ["tax", "cart"]
+        assert cider.value("(find-ns 'other)") == "nil"
+        assert cider.ask("ns-path", ns="cart")[-1]["path"] == f"file:{folder.resolve()}/src/cart.clj"
+
+
+def test_built_in_functions_can_be_jumped_to(binary, folder):
+    with server(binary, folder) as port:
+        editor = Editor(port)
+        editor.value("(require 'clojure.set)")
+        for name, start in [("when", "(defmacro when"), ("clojure.set/join", "(defn join"), ("first", "(declare first)")]:
+            info = editor.ask("info", ns="user", sym=name)[-1]
+            lines = Path(info["file"].removeprefix("file:")).read_text().splitlines()
+            assert lines[info["line"] - 1].startswith(start)
+        path = editor.ask("ns-path", ns="clojure.set")[-1]["path"]
+        assert "(defn union" in Path(path.removeprefix("file:")).read_text()
+
+
+def test_the_output_of_threads_and_children_reaches_a_subscriber(binary, folder):
+    with server(binary, folder) as port:
+        editor = Editor(port)
+        subscription = editor.send("out-subscribe")
+        editor.replies(subscription)
+        editor.value("""(doto (Thread. #(println "thread é")) .start .join)
+                        (.waitFor (.start (.inheritIO (ProcessBuilder. ["sh" "-c" "echo child; echo bad >&2"]))))""")
+        replies = []
+        while (joined(replies, "out"), joined(replies, "err")) != ("thread é\nchild\n", "bad\n"):
+            replies.append(editor.next_reply(subscription))
+
+
+def test_the_results_of_tests_come_before_what_they_print(binary, folder):
+    with server(binary, folder) as port:
+        calva = Editor(port)
+        calva.value('(ns loud (:use clojure.test)) (deftest a (println "hi") (is false))')
+        query = {"var-query": {"ns-query": {"exactly": ["loud"]}}}
+        replies = calva.ask("test-var-query", **query)
+        assert replies[0]["summary"]["fail"] == 1 and joined(replies, "out") == "hi\n"
+        subscription = calva.send("out-subscribe")
+        calva.replies(subscription)
+        assert calva.ask("test-var-query", **query)[0]["summary"]["fail"] == 1
+        assert calva.next_reply(subscription)["out"] == "hi\n"
 
 
 def test_bad_input_ends_one_connection_and_evaluates_nothing(binary, folder):

@@ -35,7 +35,7 @@
 
 (defn- script [path words]
   (let [start (first (lines/form-starts (slurp path)))]
-    {:operands (cons path words) :entry (when start (str path ":" (:line start)))}))
+    {:operands (cons path words) :path path :entry (when start (str path ":" (:line start)))}))
 
 (defn- target
   "The :operands of the command line and the place of the :entry, or else the file to :open."
@@ -63,7 +63,7 @@
   program is sent. options are words for its command line."
   [arguments options]
   (let [folder (working-folder arguments)
-        {:keys [operands entry open]} (target arguments folder)
+        {:keys [operands path entry open]} (target arguments folder)
         debug? (not (optional arguments :noDebug :boolean))]
     {:command (concat [(.getCanonicalPath (File. "/proc/self/exe"))]
                       options
@@ -80,6 +80,7 @@
                  "externalTerminal" "external"
                  (refuse "\"console\" must be internalConsole, integratedTerminal or externalTerminal."))
      :settings {:open open
+                :paths (remove nil? [(str (.normalize (.toPath folder))) path])
                 :entry (when (and debug? (optional arguments :stopOnEntry :boolean)) entry)
                 :record (and debug? (optional arguments :record :boolean))}}))
 

@@ -52,7 +52,7 @@
 (defn- handle [{:keys [command arguments] :as request}]
   (let [respond! #(link/respond! request %)]
     (case command
-      "launch" (deliver launch-request request)
+      "launch" (do (run! sources/note-path! (:paths arguments)) (deliver launch-request request))
       "configurationDone" (do (respond! nil) (deliver configured true))
       "setBreakpoints" (breakpoints/replace! (sources/file-of (:source arguments)) request)
       "setFunctionBreakpoints" (breakpoints/replace! :functions request)

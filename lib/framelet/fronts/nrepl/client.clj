@@ -29,9 +29,11 @@
   (while (and (open? client) (not (.offer (:replies client) item patience-ms TimeUnit/MILLISECONDS)))))
 
 (defn open
-  "A client on a connection. Its :debugger is an atom of its init-debugger request, or of nil."
+  "A client on a connection. Its :debugger is an atom of its init-debugger request, or of nil. For
+  its :inspector, see framelet.fronts.nrepl.inspector."
   [{:keys [out]}]
-  (let [client {:open? (atom true) :debugger (atom nil) :replies (LinkedBlockingQueue. most-waiting-replies)}]
+  (let [client {:open? (atom true) :debugger (atom nil) :inspector (atom {})
+                :replies (LinkedBlockingQueue. most-waiting-replies)}]
     (assoc client :writer (listener/spawn "nREPL writer" #(write-replies client out)))))
 
 (defn close!

@@ -4,21 +4,19 @@
 ;; framelet.fronts.nrepl.debugger.
 
 (ns ^:no-doc framelet.fronts.nrepl.debug-prompt
-  (:require [clojure.string :as string]
-            [framelet.debug.context :as context]
+  (:require [framelet.debug.context :as context]
             [framelet.debug.engine :as engine]
-            [framelet.debug.inspector :as inspector]
             [framelet.debug.session :as session]
             [framelet.debug.turns :as turns]
             [framelet.fronts.nrepl.client :as client]
             [framelet.fronts.nrepl.errors :as errors]
+            [framelet.fronts.nrepl.inspector :as inspector]
             [framelet.base.text :refer [cut]]))
 
 (def ^:private commands
   [:continue :continue-all :next :in :out :here :eval :inject
    :inspect :inspect-prompt :locals :stacktrace :trace :quit])
 (def ^:private longest-value 2000)
-(def ^:private most-inspected-parts 100)
 (def ^:private patience-ms 200)
 
 (def ^:private awaited "From the key of each prompt to the promise of its answer." (atom {}))
@@ -69,24 +67,8 @@
      :input-type commands
      :prompt []}))
 
-(defn- lisp-string [text]
-  (str \" (string/escape text {\" "\\\"" \\ "\\\\"}) \"))
-
-(defn- inspector-line [& texts]
-  (str (string/join " " (map lisp-string texts)) " (:newline)"))
-
-(defn- inspected
-  "A page for CIDER's inspector, which reads it as Lisp, of a value and its parts."
-  [title pairs]
-  (let [part-lines (for [[key value] (take most-inspected-parts pairs)]
-                     (inspector-line "  " (if key (str (shown key) " = ") "") (shown value)))]
-    (str "(" (string/join " " (cons (inspector-line title) part-lines)) ")")))
-
-(defn- inspection [value]
-  (let [{:keys [entries named?]} (inspector/parts value)]
-    {:inspect (inspected (str "Class: " (pr-str (class value)))
-                         (or (seq (for [[key part] entries] [(when named? key) part]))
-                             [[nil value]]))}))
+(defn- inspection [channel value]
+  {:inspect (inspector/open! channel value)})
 
 ;;; The prompt
 
@@ -147,9 +129,9 @@
             evaluated #(evaluate-answer channel session message answer)]
         (case response
           :eval (recur (some->> (evaluated) :printed (hash-map :debug-value)))
-          :inspect-prompt (recur (some-> (evaluated) :value inspection))
-          :inspect (recur (inspection value))
-          :locals (recur {:inspect (inspected "Locals:" (context/local-entries context))})
+          :inspect-prompt (recur (when-let [result (evaluated)] (inspection channel (:value result))))
+          :inspect (recur (inspection channel value))
+          :locals (recur (inspection channel (apply array-map (apply concat (context/local-entries context)))))
           :stacktrace (recur (send-stack! channel context))
           :inject (if-let [result (if (:settled? site) (refuse-injection channel) (evaluated))]
                     {:response :next :value (:value result)}

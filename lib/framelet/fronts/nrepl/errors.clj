@@ -5,22 +5,15 @@
             [framelet.debug.display :as display]
             [framelet.debug.traces :as traces]
             [framelet.fronts.nrepl.client :as client]
+            [framelet.fronts.nrepl.sources :as sources]
             [framelet.base.values :as values]))
 
 (def ^:private most-causes 20)
 
-(defn file-url
-  "The URL of a source on disk, by its path or its name on the classpath; else nil."
-  [path]
-  (when (string? path)
-    (let [candidates (cons (java.io.File. path)
-                           (map #(java.io.File. % path) (framelet.rt.host/resource-holders path)))]
-      (some-> (first (filter #(.isFile %) candidates)) .getCanonicalFile .toURI str))))
-
 (defn- frame [function file line flags]
   (let [[ns name] (string/split function #"/" 2)]
     {:name function :var function :ns ns :fn (or name "top-level") :type "clj"
-     :file (or file "NO_SOURCE_FILE") :file-url (file-url file) :line (or line 0) :flags (cons :clj flags)}))
+     :file (or file "NO_SOURCE_FILE") :file-url (sources/file-url file) :line (or line 0) :flags (cons :clj flags)}))
 
 (defn context-frame [{:keys [function ns place]}]
   (frame (or function (str ns)) (:file place) (:line place) [:project]))
@@ -29,7 +22,7 @@
   (for [{:keys [function file line library?]} (traces/frames error)]
     (frame function file line (when-not library? [:project]))))
 
-(defn- chain [error]
+(defn chain [error]
   (values/causes error most-causes))
 
 (defn- phase [error]
@@ -41,7 +34,8 @@
   (when (instance? clojure.lang.Compiler$CompilerException error)
     (let [{:keys [file line column]} (framelet.rt.debug/error-place error)
           path (or file "NO_SOURCE_FILE")]
-      {:file (or (file-url file) path) :path path :line (or line 0) :column (or column 0)})))
+      {:file (or (sources/file-url file) path) :file-url (sources/file-url file) :path path
+       :line (or line 0) :column (or column 0)})))
 
 (defn causes
   "One map for the error and for each of its causes."

@@ -1,7 +1,8 @@
 ;; nREPL sessions: a queue of jobs, and the front that has the engine's sessions serve it.
 ;;
 ;; A job is a request to evaluate: {:request :input :done?}. Its request may have :work, a function
-;; that gives the one reply, to call in place of any text. A level is {:session :thread
+;; that gives the one reply, to call in place of any text; and :held, an atom of the output that
+;; is to follow that reply. A level is {:session :thread
 ;; :job}: one of the engine's sessions, and an atom of the job that its answers go to, or of nil
 ;; while it is idle. The top-level REPL is the first level, and each stop adds one. Only the last
 ;; takes jobs.
@@ -24,12 +25,15 @@
             [framelet.fronts.nrepl.debugger :as debugger]
             [framelet.fronts.nrepl.errors :as errors]
             [framelet.fronts.nrepl.input :as stdin]
+            [framelet.fronts.nrepl.inspector :as inspector]
+            [framelet.fronts.nrepl.output :as output]
             [framelet.fronts.nrepl.printing :as printing]
             [framelet.fronts.listener :as listener]
             [framelet.base.text :refer [repeated]]))
 
 ;; How long a stop in another thread lets the evaluation that started that thread finish by itself.
 (def ^:private grace-ms 100)
+(def ^:private most-messages-held 10000)
 
 (defn- change! [{:keys [state]} f & args]
   (locking state
@@ -64,9 +68,25 @@
   (.flush out)
   (.flush err))
 
+(defn- send-output!
+  "Calva takes the first message that has a request's id for the answer. So a request with :held has
+  its output go to the client's subscription, or else wait, unless there is too much of it."
+  [{:keys [held client] :as request} message]
+  (let [subscription (when held (output/subscription-of client))
+        holds? #(and % (< (count %) most-messages-held))]
+    (cond
+      subscription (client/reply! subscription message)
+      held (let [[before] (swap-vals! held #(when (holds? %) (conj % message)))]
+             (when-not (holds? before)
+               (run! #(client/reply! request %) (conj (vec before) message))))
+      :else (client/reply! request message))))
+
 (defn- finish! [{:keys [request done?]} message]
   (when (compare-and-set! done? false true)
-    (client/done! request message)))
+    (if-let [held (some-> (:held request) (reset-vals! nil) first not-empty)]
+      (do (run! #(client/reply! request %) (cond->> held (not (:status message)) (cons message)))
+          (client/done! request (select-keys message [:status])))
+      (client/done! request message))))
 
 (defn- settle!
   "Ends a job, unless it resumed a stop and has more text, which then goes first in the queue."
@@ -119,7 +139,10 @@
 (defn- next-response [session {:keys [request input]}]
   (if (or (:work request) (= "load-file" (:op request)))
     (when (input/pending? input)
-      (let [response (engine/run session {:load input :work (:work request)})]
+      (let [results (select-keys (:bindings @session) [#'*1 #'*2 #'*3])
+            response (engine/run session {:load input :work (:work request)})]
+        (when (:work request)
+          (swap! session update :bindings merge results))
         (input/discard! input)
         response))
     (engine/run-next session input)))
@@ -221,23 +244,30 @@
                (if-let [read (input/take-form! load)] (recur (evaluate-form read)) value)))
       :else (evaluate-form request))))
 
+(defn- printed [request value]
+  (cond
+    (:work request) nil
+    (= "true" (:inspect request)) {:text (inspector/open! request value)}
+    :else (printing/printed request value)))
+
 (defn- front [{:keys [state] :as this}]
   {:out (:out this)
    :err (:err this)
    :attend #(attend this %)
    :notify #(show! this (:latest @state) % nil)
    :evaluate #(evaluate this %1 %2)
-   :print #(printing/printed (latest-request this) %)})
+   :print #(printed (latest-request this) %)})
 
 (defn open
   "A new session, which starts with these bindings."
   [bindings]
   (let [this {:state (atom {:queue [] :clients #{}})}
         send! #(some-> (latest-request this) (client/reply! %))
+        print! #(some-> (latest-request this) (send-output! %))
         this (assoc this
                     :turns (turns/new-turns)
-                    :out (framelet.rt.debug/writer-calling #(send! {:out %}))
-                    :err (framelet.rt.debug/writer-calling #(send! {:err %})))
+                    :out (framelet.rt.debug/writer-calling #(print! {:out %}))
+                    :err (framelet.rt.debug/writer-calling #(print! {:err %})))
         ask (fn [] (flush-output! this) (send! {:status [:need-input]}))
         this (assoc this :stdin (stdin/open ask #(deserted? this)))
         streams {#'*in* (:reader (:stdin this)) #'*out* (:out this) #'*err* (:err this)

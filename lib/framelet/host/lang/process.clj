@@ -86,13 +86,30 @@
     this)
   (toString [this] (str "Process[pid=" (.pid this) "]")))
 
+(defn- relay!
+  "Copies a child's output to a standard stream of ours, and gives the child as if it had inherited that."
+  [started which]
+  (let [from (nth (:streams started) which)
+        to (if (= output which) System/out System/err)
+        piece (byte-array 8192)
+        copy (fn []
+               (with-open [from from]
+                 (doseq [length (take-while pos? (repeatedly #(.read from piece)))]
+                   (doto to (.write piece 0 length) .flush))))]
+    (doto (Thread. copy "framelet child's output") (.setDaemon true) .start)
+    (assoc-in started [:streams which] nil)))
+
 (defn- start [{:keys [command environment folder redirects merges-errors?]}]
-  (let [started (framelet.rt/start-process (seq command)
+  ;; A child that wrote to our descriptors itself would be missed by whoever copies them, such as an editor.
+  (let [relayed (filter #(and (framelet.rt/output-copied?) (= :inherit (:type (state (nth redirects %)))))
+                        [output error])
+        started (framelet.rt/start-process (seq command)
                                            (for [[variable value] environment]
                                              (str variable "=" value))
                                            folder
-                                           (mapv state redirects)
+                                           (reduce #(assoc %1 %2 {:type :pipe}) (mapv state redirects) relayed)
                                            merges-errors?)
+        started (reduce relay! started relayed)
         reader (fn [which]
                  (delay (BufferedReader.
                          (InputStreamReader. (or (nth (:streams started) which)

@@ -31,10 +31,35 @@
       {:file (:file place)
        :text (str (repeated (dec (or first-line 1)) "\n") text)})))
 
+(def ^:private spellings
+  "From the real path of each file or folder that the editor has named to the path that it used."
+  (atom {}))
+
+(defn- with-folders [file]
+  (take-while some? (iterate #(.getParentFile %) file)))
+
+(defn note-path!
+  "Keeps a path as the editor has spelled it. Sent the real one behind a symbolic link, an editor would
+  open the file twice."
+  [path]
+  (when (and path (.isAbsolute (File. path)))
+    (swap! spellings into (for [file (reverse (with-folders (File. path)))]
+                            [(.getCanonicalFile file) (.toPath file)]))))
+
+(defn- editors-path
+  "The editor's own path for the file, or else its path for the nearest folder on the way to that."
+  [file]
+  (let [own (.toFile (.normalize (.toPath (.getAbsoluteFile file))))]
+    (str (or (some #(some-> (@spellings (.getCanonicalFile %))
+                            (.resolve (.relativize (.toPath %) (.toPath own)))
+                            .normalize)
+                   (with-folders own))
+             own))))
+
 (defn- source [{:keys [file] :as origin}]
   (let [name (.getName (File. file))]
     (if (on-disk? origin)
-      {:name name :path (str (.normalize (.toPath (.getAbsoluteFile (File. file)))))}
+      {:name name :path (editors-path (File. file))}
       {:name name :origin file :sourceReference (reference-to origin)})))
 
 (defn range-of [{:keys [line column end-line end-column]}]
@@ -57,7 +82,7 @@
   [{:keys [sourceReference] :as source}]
   (if (pos-int? sourceReference)
     (:file (referred-to sourceReference))
-    (wire/required source :path :string)))
+    (doto (wire/required source :path :string) note-path!)))
 
 (defn content
   "Answers a source request."
