@@ -6,10 +6,12 @@
 #include "compiler/jit/call_outs.h"
 #include "compiler/jit/exits.h"
 #include "compiler/jit/guards.h"
+#include "compiler/jit/logging.h"
 #include "compiler/jit/routines.h"
 #include "compiler/jit/slots.h"
 #include "compiler/jit/translators.h"
 #include "vm/exec/general_cases.h"
+#include "vm/observe/event_log.h"
 
 /* This bounds the room that a block needs: see code_space_has_room. */
 #define LONGEST_BLOCK 250
@@ -59,10 +61,13 @@ static void emit_general_case(const Instruction *pc)
 /* A trap that is set later discards the code. One that is there now may be cleared quietly. */
 static void emit_trap_test(const Instruction *pc)
 {
-    if (pc->traps == 0)
-        return;
-    x86_operate_narrow(CMP, x86_absolute(&pc->traps), 0, BITS_8);
-    emit_exit(EXIT_LEAVE, IF_NOT_EQUAL, state.place);
+    if (pc->traps & ~LOGGING_TRAP) {
+        x86_load_unsigned(RAX, x86_absolute(&pc->traps), BITS_8);
+        x86_test_bits(in(RAX), ~(uint32_t)LOGGING_TRAP);
+        emit_exit(EXIT_LEAVE, IF_NOT_ZERO, state.place);
+    }
+    if (pc->traps & LOGGING_TRAP)
+        emit_logging(pc);
 }
 
 static void compile_instruction(Arrival arrival)

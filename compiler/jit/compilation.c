@@ -7,7 +7,6 @@
 #include "compiler/jit/perf_map.h"
 #include "vm/code/opcodes.h"
 #include "vm/memory/collector.h"
-#include "vm/observe/event_log.h"
 
 #define MOST_INSTRUCTIONS 20000
 #define MOST_CASES 1000
@@ -44,8 +43,7 @@ Compilation *compilation;
 static Compilation *newest;
 static CodeChunk *chunks;
 
-/* Pushed lexical frames would have to be kept in the record. Recording logs nearly every
- * instruction, which the interpreter does as fast as native code could. */
+/* Pushed lexical frames would have to be kept in the record. */
 bool can_compile(const Proto *proto)
 {
     /* From here on, a change to its traps comes to compilations_discard_containing. */
@@ -54,7 +52,7 @@ bool can_compile(const Proto *proto)
         (proto->scope != NULL && proto->scope_at == NULL))
         return false;
     for (const Instruction *pc = proto->code; pc < proto->code + proto->code_count; pc++) {
-        if ((pc->traps & LOGGING_TRAP) || pc->op == OP_PUSH_FRAME || pc->op == OP_POP_FRAMES ||
+        if (pc->op == OP_PUSH_FRAME || pc->op == OP_POP_FRAMES ||
             (pc->op == OP_CASE && pc->c > MOST_CASES))
             return false;
     }
@@ -109,7 +107,8 @@ static void extend_output(Output *output)
     if (output->end != start_of(chunk))
         output->next = start_of(chunk);
     output->end = start_of(chunk) + CHUNK_BYTES;
-    perf_map_add(start_of(chunk), CHUNK_BYTES, function_label(compilation->outermost->proto->function));
+    perf_map_add(start_of(chunk), CHUNK_BYTES,
+                 function_label(compilation->outermost->proto->function));
 }
 
 void compilation_mark(const Call *call, int pc, bool is_shifted)

@@ -13,6 +13,8 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "vm/observe/event_log.h"
+#include "vm/observe/hooks.h"
 
 #define MOST_JUMPS 6
 #define TURNS_BETWEEN_CHECKPOINTS 4096
@@ -101,6 +103,16 @@ bool exit_jump(Exit *exit, Condition condition)
     compilation->last_jump = condition == ALWAYS && exit->jump_count == 1 ? exit : NULL;
     compilation->last_branch = NULL;
     return true;
+}
+
+void exit_jump_to_serve(const Exit *exit, Condition condition)
+{
+    x86_jump(condition, stub_of(exit));
+}
+
+void exit_goes_on_here(Exit *exit)
+{
+    exit->code = x86_here();
 }
 
 void emit_exit(ExitKind kind, Condition condition, Place place)
@@ -287,6 +299,15 @@ static void refill(Pool pool, size_t granules)
         *list = heap_refill(pool, granules);
 }
 
+/* The interpreter starts the instruction afresh, but must not log it a second time. */
+static _Noreturn void leave(const Exit *exit)
+{
+    if (exit->kind == EXIT_RETRY || exit->kind == EXIT_OUTDATED || exit->kind == EXIT_WAIT ||
+        exit->kind == EXIT_REFILL)
+        log_note_point_passed(this_thread);
+    tier_leave();
+}
+
 static Code serve(const Exit *exit, Value *base)
 {
     if (exit->kind == EXIT_POLL) {
@@ -296,7 +317,9 @@ static Code serve(const Exit *exit, Value *base)
         refill(exit->pool, exit->granules);
     }
     if (exit->kind < EXIT_POLL || __atomic_load_n(&exit->owner->is_discarded, __ATOMIC_SEQ_CST))
-        tier_leave();
+        leave(exit);
+    if (exit->kind == EXIT_LOG)
+        NOTIFY(hooks.on_trap);
     unbox_longs(&exit->snapshot, base);
     return exit->code;
 }

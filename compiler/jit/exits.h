@@ -19,6 +19,7 @@ typedef enum ExitKind {
     EXIT_LEAVE,  /* the interpreter takes over */
     EXIT_POLL,   /* a checkpoint */
     EXIT_REFILL, /* a free list is empty */
+    EXIT_LOG,    /* the recorder must log an event itself */
 } ExitKind;
 
 typedef struct Exit Exit;
@@ -28,6 +29,9 @@ Exit *exit_new(ExitKind kind, Place place);
 Exit *exit_knowing_nothing(ExitKind kind, Place place);
 /* Emits a jump to it. False if it has as many as it can take. */
 bool exit_jump(Exit *exit, Condition condition);
+/* For one that is served in C: emits a jump to it, and says where the code goes on afterwards. */
+void exit_jump_to_serve(const Exit *exit, Condition condition);
+void exit_goes_on_here(Exit *exit);
 
 void emit_exit(ExitKind kind, Condition condition, Place place);
 /* The two ways on from a branch. The one that is taken first will come next in memory. */

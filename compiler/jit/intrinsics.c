@@ -357,9 +357,9 @@ static bool cons(const Use *use)
 
 static bool ensure_nothing_recorded(void)
 {
-    if (eras.current != 0)
+    if (eras.to_report != 0)
         return false;
-    x86_operate_narrow(CMP, x86_absolute(&eras.current), 0, BITS_32);
+    x86_operate_narrow(CMP, x86_absolute(&eras.to_report), 0, BITS_32);
     give_up_if(IF_NOT_EQUAL);
     return true;
 }

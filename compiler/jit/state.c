@@ -1,6 +1,7 @@
 /* Facts, and saving and forgetting them. */
 #include "compiler/jit/state.h"
 
+#include "compiler/jit/logging.h"
 #include "vm/base/bitset.h"
 #include "vm/code/opcodes.h"
 #include "vm/memory/liveness.h"
@@ -105,11 +106,11 @@ static bool is_copied_operand(const Proto *proto, int pc, int reg)
 }
 
 /* A dead number must still be boxed if the debugger shows it, or the report of an error may
- * (debug/context/operands.c). */
+ * (debug/context/operands.c), or the recorder logs it. */
 static bool may_be_shown(int reg)
 {
     const Proto *proto = state.place.call->proto;
-    return reg < proto->param_count + proto->is_variadic ||
+    return reg < proto->param_count + proto->is_variadic || is_being_recorded(proto) ||
            is_in_scope(proto, state.place.pc, reg) || is_copied_operand(proto, state.place.pc, reg);
 }
 

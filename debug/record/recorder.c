@@ -157,7 +157,9 @@ static bool needs_new_segment(const Track *track)
 
 static void on_trap(Frame *frame)
 {
-    Track *track = active_track();
+    bool is_logged = this_thread->log.passed == frame->pc;
+    this_thread->log.passed = NULL;
+    Track *track = is_logged ? NULL : active_track();
     if (track == NULL)
         return;
     const Score *score = frame->proto->score;

@@ -45,6 +45,7 @@ typedef struct EventLog {
     uint64_t clock; /* this and the bindings are as last logged */
     Value bindings;
     int64_t steps;
+    const struct Instruction *passed; /* see log_note_point_passed */
 } EventLog;
 
 typedef enum Parking { NOT_PARKED, PARKED, PARKED_OWING_SWEEP } Parking;
@@ -54,7 +55,7 @@ typedef struct Thread {
     Frame *frame;
     Value *volatile limit; /* calls check against this; NULL while a request is waiting */
     char *c_stack_limit;
-    char *native_stack_limit; /* native calls nest only above this */
+    char *native_stack_limit;  /* native calls nest only above this */
     int64_t native_turns_left; /* of loops, before a checkpoint */
     EventLog log;
     void *free_lists[POOL_COUNT][SMALL_GRANULES + 1];
