@@ -11,13 +11,16 @@
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
+#include "vm/exec/error.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/sweep.h"
+#include "vm/object/foreign.h"
 #include "vm/object/namespace.h"
 #include "vm/object/upcalls.h"
 #include "vm/observe/hooks.h"
+#include "vm/seqs/seq.h"
 
 /* How many calls are looked at, from the innermost. */
 #define MOST_CALLS 10000
@@ -30,6 +33,9 @@ typedef struct SavedCall {
     int depth;
     int first_value; /* its locals are the values from here on, the innermost scope's first */
     Value bindings;  /* as Thread.bindings */
+    /* Vectors of strings, or nil: the Java calls that it is waiting in, and that led to it. Only
+     * the innermost call has the first. */
+    Value java_callees, java_callers;
 } SavedCall;
 
 typedef struct Snapshot {
@@ -47,9 +53,9 @@ static void save_call(Snapshot *snapshot, const Thread *thread, const Frame *fra
     Value bindings =
         count == 0 ? thread->bindings
                    : bindings_seen_by(thread, frame, snapshot->calls.items[count - 1].bindings);
-    LIST_PUSH(snapshot->calls,
-              (SavedCall){frame->proto, frame_scope(frame), frame_pc(frame),
-                          (int)(frame - thread->frames), snapshot->values.count, bindings});
+    LIST_PUSH(snapshot->calls, (SavedCall){frame->proto, frame_scope(frame), frame_pc(frame),
+                                           (int)(frame - thread->frames), snapshot->values.count,
+                                           bindings, NIL, NIL});
     for (const Scope *scope = frame_scope(frame); scope != NULL; scope = scope->parent)
         for (int i = 0; i < scope->count; i++) {
             Value value = frame_local(frame, &scope->locals[i]);
@@ -65,6 +71,32 @@ static Snapshot *snapshot_take(const Thread *thread, int most_calls, bool holds_
          frame = frame_caller(thread, frame))
         if (is_users_function(frame->proto->function))
             save_call(snapshot, thread, frame);
+    return snapshot;
+}
+
+static void add_java_run(Snapshot *snapshot, int depth, Value elements)
+{
+    SavedCall *calls = snapshot->calls.items;
+    int inside = 0;
+    while (inside < snapshot->calls.count && calls[inside].depth > depth)
+        inside++;
+    Value *place = inside == 0 ? &calls[0].java_callees : &calls[inside - 1].java_callers;
+    Value lines = vector_empty();
+    FOR_SEQ (cell, elements)
+        lines = vector_conj(lines, to_str(seq_first(cell)));
+    FOR_SEQ (cell, *place)
+        lines = vector_conj(lines, seq_first(cell));
+    *place = seq_of(lines) != NIL ? lines : NIL;
+}
+
+static Snapshot *with_java_calls(Snapshot *snapshot)
+{
+    if (!this_thread->is_called_by_java || snapshot->calls.count == 0)
+        return snapshot;
+    Value runs = seq_of(foreign_runtime->frames_between());
+    for (Value depths = boundary_depths(); depths != NIL && runs != NIL;
+         depths = seq_next(depths), runs = seq_next(runs))
+        add_java_run(snapshot, (int)fixnum_value(seq_first(depths)), seq_first(runs));
     return snapshot;
 }
 
@@ -96,13 +128,18 @@ static Value call_context(const Snapshot *snapshot, const SavedCall *call, Value
 {
     const Function *function = call->proto->function;
     Value name = function->is_top_level ? NIL : string_from_c(function->name);
-    return MAP_OF(KEYWORD("lexical-frames"), lexical_frames(snapshot, call),     //
-                  KEYWORD("ns"), function->ns_name,                              //
-                  KEYWORD("function"), name,                                     //
-                  KEYWORD("place"), place_of_instruction(call->proto, call->pc), //
-                  KEYWORD("instrumented?"), boolean(function->is_instrumented),  //
-                  KEYWORD("depth"), fixnum(call->depth),                         //
-                  KEYWORD("bindings"), bindings);
+    Value context = MAP_OF(KEYWORD("lexical-frames"), lexical_frames(snapshot, call),     //
+                           KEYWORD("ns"), function->ns_name,                              //
+                           KEYWORD("function"), name,                                     //
+                           KEYWORD("place"), place_of_instruction(call->proto, call->pc), //
+                           KEYWORD("instrumented?"), boolean(function->is_instrumented),  //
+                           KEYWORD("depth"), fixnum(call->depth),                         //
+                           KEYWORD("bindings"), bindings);
+    if (call->java_callees != NIL)
+        context = coll_assoc(context, KEYWORD("java-callees"), call->java_callees);
+    if (call->java_callers != NIL)
+        context = coll_assoc(context, KEYWORD("java-callers"), call->java_callers);
+    return context;
 }
 
 /* The streams, the history and the runtime's own vars belong to whoever evaluates in a context. */
@@ -169,7 +206,8 @@ static Value snapshot_context(const Snapshot *snapshot)
 
 Value context_capture(const Thread *thread)
 {
-    return snapshot_context(snapshot_take(thread, MOST_CALLS, false));
+    Snapshot *snapshot = snapshot_take(thread, MOST_CALLS, false);
+    return snapshot_context(thread == this_thread ? with_java_calls(snapshot) : snapshot);
 }
 
 Value context_capture_nearest(void)
@@ -198,9 +236,13 @@ static void context_note_throw(Value exception, bool is_handled)
     Exception *error = AS(Exception, exception);
     int most_calls = is_handled ? MOST_CALLS_OF_HANDLED_THROW : MOST_CALLS;
     /* The locals are likely to be what filled the heap, so they must not be kept. */
-    if (has_instrumented_code && error->context == NIL &&
-        !is_instance(exception, CLS(OutOfMemoryError)) && is_running_instrumented_code(most_calls))
-        error->context = (Value)snapshot_take(this_thread, most_calls, true);
+    if (has_instrumented_code && error->context == NIL && !is_instance(exception, CLS(OutOfMemoryError)) &&
+        is_running_instrumented_code(most_calls)) {
+        Snapshot *snapshot = snapshot_take(this_thread, most_calls, true);
+        error->context = (Value)snapshot;
+        if (!is_handled && !is_instance(exception, CLS(StackOverflowError)))
+            with_java_calls(snapshot);
+    }
 }
 
 /* No program can name the class, so each block that starts with it is one. */

@@ -60,6 +60,12 @@ DEBUG_INTERNAL(
     return parts.pairs;
 }
 
+DEBUG_INTERNAL(shown_by_java_fields, "shown-by-java-fields?", 1, 1, "([value])",
+               "Whether the one part of value is a map of a Java object's fields.")
+{
+    return boolean(is_shown_by_java_fields(args[0]));
+}
+
 static Value call_substitute(Value key, Value value, void *function)
 {
     return call2((Value)function, key == NONE ? NIL : key, value);

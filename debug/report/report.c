@@ -21,8 +21,11 @@
 #include "vm/print/print.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
+#include "vm/object/foreign.h"
+#include "vm/collections/collection.h"
 
 #define MOST_CAUSES_SHOWN 8
+#define MOST_JAVA_CALLS 5
 #define MOST_CALLS 40
 
 typedef struct Report {
@@ -149,12 +152,27 @@ static bool is_worth_showing(const Trace *trace, int count, bool is_syntax)
     return top_level_forms > 1;
 }
 
-static void add_stack(const Report *report, const Trace *trace, bool is_syntax)
+static void add_java_calls(const Report *report, Value elements)
 {
+    text_add_style(report->out, STYLE_FAINT, report->has_colour);
+    int64_t count = coll_count(elements);
+    for (int64_t i = 0; i < count && i < MOST_JAVA_CALLS; i++)
+        text_format(report->out, "  [Java] %S\n", coll_nth(elements, i, NIL));
+    if (count > MOST_JAVA_CALLS)
+        text_format(report->out, "  [Java] and %ld more\n", count - MOST_JAVA_CALLS);
+    text_add_style(report->out, STYLE_PLAIN, report->has_colour);
+}
+
+static void add_stack(const Report *report, Value exception, bool is_syntax)
+{
+    const Trace *trace = AS(Exception, exception)->trace;
     int count = trace ? calls_since_prompt(trace) : 0;
-    if (!is_worth_showing(trace, count, is_syntax))
+    Value in_java = is_foreign(exception) ? seq_of(foreign_runtime->frames_left_by(exception)) : NIL;
+    if (in_java == NIL && !is_worth_showing(trace, count, is_syntax))
         return;
     text_add_c(report->out, "Stack, innermost first:\n");
+    if (in_java != NIL)
+        add_java_calls(report, in_java);
     int index = 0;
     for (int shown = 0; index < count && shown < MOST_CALLS; index++) {
         if (!is_users_call(&trace->entries[index]))
@@ -168,7 +186,7 @@ static void add_stack(const Report *report, const Trace *trace, bool is_syntax)
             index += repeats;
         }
     }
-    int left_out = count - index + (count == trace->count ? trace->omitted : 0);
+    int left_out = count - index + (trace != NULL && count == trace->count ? trace->omitted : 0);
     if (left_out > 0)
         text_format(report->out, "    and %d calls further out\n", left_out);
 }
@@ -206,7 +224,7 @@ static Value add_link(const Report *report, Value exception)
     add_place(report, place, is_syntax ? NULL : innermost_users_call(error->trace));
     add_advice(report, outermost);
     add_macro_call(report, macro_call);
-    add_stack(report, error->trace, is_syntax);
+    add_stack(report, exception, is_syntax);
     return error->cause;
 }
 

@@ -11,6 +11,7 @@
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/object/foreign.h"
 
 /* The bytes that the arguments (byte), (buffer), (array) or (array offset length) stand for. */
 static Items bytes_argument(const Value *args, int argc)
@@ -68,6 +69,8 @@ STATIC_METHOD(MessageDigest, getInstance, 1, 2)
     for (size_t i = 0; i < COUNT_OF(algorithms); i++)
         if (strcasecmp(name, algorithms[i].name) == 0)
             return (Value)digest_new(args[0], algorithms[i].hash);
+    if (jdk_is_at_hand())
+        return call_in_jdk(CLS(MessageDigest), "getInstance", args, argc);
     THROW(NoSuchAlgorithmException, "%s MessageDigest not available", name);
 }
 

@@ -27,7 +27,8 @@ INTERFACE(OpenOption, "java.nio.file.OpenOption", "");
 INTERFACE(CopyOption, "java.nio.file.CopyOption", "");
 INTERFACE(FileAttribute, "java.nio.file.attribute.FileAttribute", "");
 INTERFACE(FileVisitor, "java.nio.file.FileVisitor", "");
-INTERFACE(Path, "java.nio.file.Path", "java.lang.Comparable java.lang.Iterable");
+INTERFACE(Watchable, "java.nio.file.Watchable", "");
+INTERFACE(Path, "java.nio.file.Path", "java.lang.Comparable java.lang.Iterable java.nio.file.Watchable");
 
 STATIC_METHOD(Path, of, 1, 2)
 {

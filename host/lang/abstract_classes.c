@@ -18,3 +18,5 @@ INTERFACE(BaseStream, "java.util.stream.BaseStream", "java.lang.AutoCloseable");
 INTERFACE(Delayed, "java.util.concurrent.Delayed", "java.lang.Comparable");
 INTERFACE(ConcurrentNavigableMap, "java.util.concurrent.ConcurrentNavigableMap",
           "java.util.concurrent.ConcurrentMap java.util.NavigableMap");
+INTERFACE(Key, "java.security.Key", "java.io.Serializable");
+INTERFACE(SecretKey, "javax.crypto.SecretKey", "java.security.Key");

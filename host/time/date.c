@@ -155,6 +155,8 @@ static int32_t date_hash_code(Value self)
 
 static int date_compare(Value self, Value other)
 {
+    if (is_foreign(other))
+        return as_int(call_in_jdk(NULL, "compareTo", VALUES_AND_COUNT(self, other)));
     const Date *a = as_date(self);
     const Date *b = as_date(other);
     if (a->millis != b->millis)

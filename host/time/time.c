@@ -10,6 +10,14 @@ INTERFACE(TemporalAdjuster, "java.time.temporal.TemporalAdjuster", "");
 INTERFACE(TemporalAmount, "java.time.temporal.TemporalAmount", "");
 INTERFACE(TemporalField, "java.time.temporal.TemporalField", "");
 INTERFACE(TemporalUnit, "java.time.temporal.TemporalUnit", "");
+INTERFACE(InstantSource, "java.time.InstantSource", "");
+INTERFACE(ChronoLocalDate, "java.time.chrono.ChronoLocalDate",
+          "java.time.temporal.Temporal java.time.temporal.TemporalAdjuster java.lang.Comparable");
+INTERFACE(ChronoLocalDateTime, "java.time.chrono.ChronoLocalDateTime",
+          "java.time.temporal.Temporal java.time.temporal.TemporalAdjuster java.lang.Comparable");
+INTERFACE(ChronoZonedDateTime, "java.time.chrono.ChronoZonedDateTime",
+          "java.time.temporal.Temporal java.lang.Comparable");
+INTERFACE(ChronoPeriod, "java.time.chrono.ChronoPeriod", "java.time.temporal.TemporalAmount");
 
 HOST_INTERNAL(rt_epoch_micros, "epoch-micros", 0, 0, "([])",
               "Gives the microseconds since 1970 began in UTC.")

@@ -11,6 +11,7 @@
 #include "vm/memory/heap.h"
 #include "vm/observe/hooks.h"
 #include "vm/text/text.h"
+#include "vm/seqs/seq.h"
 
 #define MAX_TRACE_ENTRIES 1024
 
@@ -226,6 +227,15 @@ _Noreturn void throw_abort(AbortReason reason)
 {
     static Abort aborts[] = {{{&class_Abort}, ABORT_INTERRUPT}, {{&class_Abort}, ABORT_QUIT}};
     rethrow((Value)&aborts[reason]);
+}
+
+Value boundary_depths(void)
+{
+    Value depths = NIL;
+    for (const Activation *entry = this_thread->activation; entry != NULL; entry = entry->outer)
+        if (entry->is_try_call && entry->catch_kind == CATCH_BOUNDARY)
+            depths = seq_cons(fixnum(entry->frame - this_thread->frames), depths);
+    return depths;
 }
 
 bool abort_would_end_thread(void)

@@ -87,6 +87,9 @@ static inline bool is_abort(Value thrown)
     return has_class(thrown, CLS(Abort));
 }
 
+/* A seq of the depth of the top record at each CATCH_BOUNDARY on this thread, outermost first. */
+Value boundary_depths(void);
+
 /* Whether an abort would pass every REPL and runner, and reach the top of this thread. */
 bool abort_would_end_thread(void);
 

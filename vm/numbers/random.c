@@ -25,7 +25,8 @@ typedef struct Random {
     double spare_gaussian;
 } Random;
 
-CLASS(Random, "java.util.Random", "java.io.Serializable");
+INTERFACE(RandomGenerator, "java.util.random.RandomGenerator", "");
+CLASS(Random, "java.util.Random", "java.util.random.RandomGenerator java.io.Serializable");
 CLASS(SecureRandom, "java.security.SecureRandom", "java.util.Random");
 CLASS(ThreadLocalRandom, "java.util.concurrent.ThreadLocalRandom", "java.util.Random");
 

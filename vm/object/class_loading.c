@@ -14,6 +14,7 @@
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
+#include "vm/object/foreign.h"
 
 /* The longest prefix of a class's name decides. */
 static const struct {
@@ -41,6 +42,7 @@ static const struct {
     {"java.net.JarURLConnection", "framelet.host.net.uri"},
     {"java.net.UR", "framelet.host.net.uri"},
     {"java.net.URLClassLoader", "framelet.host.lang.class-loader"},
+    {"java.nio.ByteBuffer", "framelet.host.nio.buffer-views"},
     {"java.nio.charset.", "framelet.host.text.charsets"},
     {"java.nio.file.", "framelet.host.nio.files"},
     {"java.security.", "framelet.host.util.security"},
@@ -101,7 +103,8 @@ bool is_library_class(const Class *cls)
 
 static Class *class_from_library(const char *name)
 {
-    if (library.load_class == NULL)
+    /* Java's libraries log through the JDK's loggers, so those are the ones to configure. */
+    if (library.load_class == NULL || (has_prefix(name, "java.util.logging.") && jdk_is_at_hand()))
         return NULL;
     library.load_class(name);
     return defined_class_named(name);
@@ -211,6 +214,8 @@ INTERNAL(rt_define_host_class, "define-host-class", 5, 5,
     Type *type =
         type_new(TYPE_DEFTYPE, string_to_c(args[0]), VECTOR_OF(SYMBOL("state")), interfaces);
     set_superclass(&type->base, superclass);
+    /* The constructor of a deftype would take any one argument for the state. */
+    member_define(&type->base, MEMBER_CONSTRUCTOR, "new", NONE);
     return define_members(&type->base, args + 2);
 }
 

@@ -6,6 +6,7 @@
 #include "vm/exec/error.h"
 #include "vm/object/class_loading.h"
 #include "vm/text/text.h"
+#include "vm/collections/array.h"
 
 const ForeignRuntime *foreign_runtime;
 
@@ -83,6 +84,21 @@ INTERNAL(rt_java_members, "java-members", 2, 2, "([class method])",
     const char *name = string_to_c(args[1]);
     return is_known_to_java(expect(args[0], CLS(Class))) ? call_in_jdk(NULL, name, args, 1)
                                                          : method_call(name, args, 1);
+}
+
+INTERNAL(rt_has_jdk, "jdk?", 0, 0, "([])", "Whether a JVM is running, or could be started.")
+{
+    return boolean(jdk_is_at_hand());
+}
+
+HOST_INTERNAL(rt_bytes_in_java, "bytes-in-java", 1, 1, "([array])",
+              "Gives a direct ByteBuffer of Java's on the very bytes of a byte array.")
+{
+    if (!is_array_of(args[0], ELEMENT_BYTE))
+        throw_cast(args[0], "[B");
+    if (!jdk_is_at_hand())
+        THROW(UnsupportedOperationException, "This view of a buffer needs a JDK (17 or later)");
+    return foreign_runtime->share_bytes(args[0]);
 }
 
 HOST_INTERNAL(rt_is_foreign_class, "foreign-class?", 1, 1, "([class])",

@@ -24,8 +24,8 @@ typedef struct ForeignRuntime {
     /* Java's member for a call at this site, or NONE. */
     Value (*find_member)(const MemberSite *site, Class *cls, int argc);
     /* What a site is to call in place of `own`, a member of cls: itself, or a function that hands
-     * some calls to Java's member. */
-    Value (*share_member)(const MemberSite *site, Class *cls, Value own);
+     * some calls to Java's member. args are those of the site's first call. */
+    Value (*share_member)(const MemberSite *site, Class *cls, Value own, const Value *args, int argc);
 
     /* The foreign class that a proxy of cls would extend, or NULL. */
     Class *(*class_to_extend)(Class *cls);
@@ -39,9 +39,12 @@ typedef struct ForeignRuntime {
     Value (*fields_of)(Value object);
     /* A vector of the StackTraceElements of the Java calls that an exception has left. */
     Value (*frames_left_by)(Value exception);
-    /* A vector with, for each call that Java is making to Clojure on this thread, innermost first,
-     * a vector of the StackTraceElements of the Java calls that led to it. */
+    /* The runs of Java's own calls on this thread, as a vector of arrays of StackTraceElements, the
+     * outermost first. The nth led to the nth CATCH_BOUNDARY from the bottom of the stack. */
     Value (*frames_between)(void);
+
+    /* A direct ByteBuffer on the very bytes of a byte[], which it keeps alive. */
+    Value (*share_bytes)(Value array);
 
     void (*monitor_enter)(Value object);
     void (*monitor_exit)(Value object);

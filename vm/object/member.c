@@ -226,7 +226,7 @@ static NOINLINE Value learn_member(MemberSite *site, Class *cls, const Value *ar
         throw_cast(args[0], site->owner->name);
     Value fn = resolve_member(site, cls, argc);
     if (foreign_runtime != NULL)
-        fn = foreign_runtime->share_member(site, cls, fn);
+        fn = foreign_runtime->share_member(site, cls, fn, args, argc);
     const MemberCache *older = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
     if (older != NULL && older->length == MAX_CACHED_CLASSES)
         older = NULL;

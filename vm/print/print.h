@@ -31,4 +31,7 @@ Value pr_str(Value v);
 /* The to_string op of collections: appends v as `pr` would. */
 void print_as_to_string(Value v, Text *out);
 
+/* Whether an automatic display shows v as one map of a Java object's fields. */
+bool is_shown_by_java_fields(Value v);
+
 #endif

@@ -54,10 +54,6 @@ static void print_described(Printer *printer, Value v, Value description)
 
 static void print_fields(Printer *printer, Value v)
 {
-    if (is_foreign(v)) {
-        print_described(printer, v, foreign_runtime->fields_of(v));
-        return;
-    }
     const Type *type = (const Type *)class_of(v);
     if (type->kind != TYPE_DEFTYPE || type->field_count == 0) {
         print_opaque(printer, v);
@@ -149,6 +145,25 @@ static void print_java_collection(Printer *printer, Value v)
     printer->options.readably = readably;
 }
 
+/* The collections of java.util run no code but the JDK's in being walked. */
+bool is_shown_by_java_fields(Value v)
+{
+    return is_foreign(v) && !has_trait(v, TRAIT_THROWABLE) &&
+           !(has_prefix(class_of(v)->name, "java.util.") && is_plain_java_collection(v));
+}
+
+/* Java's objects lead on and on, so one inside another is not opened, unless it is a constant. */
+static void print_java_fields(Printer *printer, Value v)
+{
+    const OpenReference *outer = printer->open_references->outer;
+    while (outer != NULL && !is_shown_by_java_fields(outer->reference))
+        outer = outer->outer;
+    if (outer != NULL && !is_instance(v, CLS(Enum)))
+        print_opaque(printer, v);
+    else
+        print_described(printer, v, foreign_runtime->fields_of(v));
+}
+
 bool print_inertly(Printer *printer, Value v)
 {
     if (!is_object(v) || is_string(v) || is_keyword(v) || is_symbol(v))
@@ -156,8 +171,8 @@ bool print_inertly(Printer *printer, Value v)
     const Class *cls = class_of(v);
     if (has_trait(v, TRAIT_THROWABLE))
         print_exception(printer, v);
-    else if (is_foreign(v) && has_prefix(cls->name, "java.util.") && is_plain_java_collection(v))
-        print_mutable(printer, v, print_java_collection);
+    else if (is_foreign(v))
+        print_mutable(printer, v, is_shown_by_java_fields(v) ? print_java_fields : print_java_collection);
     else if ((cls->flags & CLASS_DEFINED) && ((const Type *)cls)->kind != TYPE_RECORD)
         print_mutable(printer, v, print_fields);
     else if (is_number(v) || is_persistent_data(v) || is_self_contained(cls) ||

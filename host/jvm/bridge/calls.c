@@ -2,6 +2,7 @@
 #include "host/jvm/bridge/members.h"
 
 #include "host/jvm/bridge/class_files.h"
+#include "vm/collections/array.h"
 
 #define MEMBER "java/lang/reflect/Member"
 
@@ -47,6 +48,25 @@ Target *target_of_member(jobject member, Use use)
     target->looks_at_caller = !is_of_field(use) && file != NULL && file->looks_at_callers;
     local_frame_end(&frame);
     return target;
+}
+
+Target **mirror_fields(Mirror *mirror)
+{
+    if (__atomic_load_n(&mirror->fields, __ATOMIC_ACQUIRE) == NULL) {
+        Cleanup frame;
+        local_frame_begin(&frame);
+        jobjectArray members = ASK_STATIC(Object, MEMBERS, "instanceFields",
+                                          "(" J_CLASS ")[Ljava/lang/reflect/Member;", mirror->java);
+        Target **fields = NEW_ARRAY(Target *, JNI(GetArrayLength, members) + 1);
+        for (jsize i = 0; i < JNI(GetArrayLength, members); i++) {
+            jobject field = JNI(GetObjectArrayElement, members, i);
+            fields[i] = target_of_member(field, GET_FIELD);
+            JNI(DeleteLocalRef, field);
+        }
+        local_frame_end(&frame);
+        __atomic_store_n(&mirror->fields, fields, __ATOMIC_RELEASE);
+    }
+    return mirror->fields;
 }
 
 #define PERFORM(letter, Type, part, Box)                                                     \
@@ -128,26 +148,36 @@ static bool takes_receiver(Use use)
     return use == CALL_VIRTUAL || use == CALL_EXACT || use == GET_FIELD || use == SET_FIELD;
 }
 
-/* Throws what the call has, once Java's changes to the loans have been seen. */
-static inline jvalue make_call(const Target *target, jobject receiver, const jvalue *arguments,
-                               Loans *loans)
+/* Gives what Java has thrown, or NULL. */
+static inline jthrowable make_call(const Target *target, jobject receiver, const jvalue *arguments,
+                                   jvalue *result)
 {
     Caller *caller = this_caller;
     caller_go(caller);
-    jvalue result = unlikely(target->looks_at_caller)
-                        ? perform_from_java(target, receiver, arguments)
-                        : target_perform(target, receiver, arguments);
+    *result = unlikely(target->looks_at_caller) ? perform_from_java(target, receiver, arguments)
+                                                : target_perform(target, receiver, arguments);
     caller_come_back(caller);
     if (unlikely(caller->pending != NIL))
         caller_throw_pending(caller);
-    jthrowable thrown = unlikely(JNI(ExceptionCheck)) ? JNI(ExceptionOccurred) : NULL;
-    if (unlikely(thrown != NULL))
-        JNI(ExceptionClear);
-    if (loans != NULL && loans->count > 0)
-        loans_take_back(loans);
-    if (unlikely(thrown != NULL))
-        throw_from_java(thrown);
-    return result;
+    if (likely(!JNI(ExceptionCheck)))
+        return NULL;
+    jthrowable thrown = JNI(ExceptionOccurred);
+    JNI(ExceptionClear);
+    return thrown;
+}
+
+static Value result_of(const Target *target, jvalue result, Value receiver, Loans *loans, bool is_raw)
+{
+    char letter = target->result.type->letter;
+    Value value = letter != REFERENCE ? primitive_from_java(letter, result)
+                  : is_raw            ? wrapper_of(result.l)
+                                      : from_java(result.l, loans, false);
+    for (const Loan *loan = loans->items; loan < loans->items + loans->count; loan++) {
+        kept_array_note(receiver, loan->own, loan->java);
+        if (value != receiver)
+            kept_array_note(value, loan->own, loan->java);
+    }
+    return is_array(value) ? kept_array_note(receiver, value, result.l) : value;
 }
 
 static NOINLINE Value call_with_references(Target *target, Value *args, bool is_raw)
@@ -166,11 +196,16 @@ static NOINLINE Value call_with_references(Target *target, Value *args, bool is_
     arguments[0].j = 0;
     for (int i = 0; i < target->count; i++)
         arguments[i] = to_java_slot(rest[i], &target->parameters[i], &loans);
-    jvalue result = make_call(target, receiver, arguments, &loans);
-    char letter = target->result.type->letter;
-    Value value = letter != REFERENCE ? primitive_from_java(letter, result)
-                  : is_raw            ? wrapper_of(result.l)
-                                      : from_java(result.l, &loans, false);
+    for (const Value *holder = args; holder < rest + target->count; holder++)
+        kept_arrays_send(*holder);
+    jvalue result;
+    jthrowable thrown = make_call(target, receiver, arguments, &result);
+    for (const Value *holder = args; holder < rest + target->count; holder++)
+        kept_arrays_fetch(*holder);
+    loans_take_back(&loans);
+    if (thrown != NULL)
+        throw_from_java(thrown);
+    Value value = result_of(target, result, rest != args ? args[0] : NIL, &loans, is_raw);
     local_frame_end(&frame);
     return value;
 }
@@ -178,12 +213,15 @@ static NOINLINE Value call_with_references(Target *target, Value *args, bool is_
 Value target_call(Target *target, Value *args, bool is_raw)
 {
     bool has_receiver = takes_receiver(target->use);
-    if (target->has_references || (has_receiver && !is_foreign(args[0])))
+    if (target->has_references || (has_receiver && (!is_foreign(args[0]) || kept_arrays_of(args[0]) != NULL)))
         return call_with_references(target, args, is_raw);
     jvalue arguments[target->count + 1];
     arguments[0].j = 0;
     for (int i = 0; i < target->count; i++)
         arguments[i] = to_java_slot(args[has_receiver + i], &target->parameters[i], NULL);
-    jvalue result = make_call(target, has_receiver ? object_of(args[0]) : NULL, arguments, NULL);
+    jvalue result;
+    jthrowable thrown = make_call(target, has_receiver ? object_of(args[0]) : NULL, arguments, &result);
+    if (unlikely(thrown != NULL))
+        throw_from_java(thrown);
     return primitive_from_java(target->result.type->letter, result);
 }

@@ -11,6 +11,10 @@
 #include "vm/memory/heap.h"
 #include "vm/text/text.h"
 
+/* Only so many loans are searched for an array that crosses twice. */
+#define MOST_LOANS_SEARCHED 256
+#define SPARE_REFERENCES 16
+
 typedef struct Loan {
     Value own;
     jobject java; /* a local reference */
@@ -37,6 +41,8 @@ jobject to_java(Value v, Loans *loans);
 /* Throws unless v fits the slot. */
 jvalue to_java_slot(Value v, Slot *slot, Loans *loans);
 jclass class_to_java(Class *cls);
+/* For an array of primitives. */
+void array_store_in_java(jarray java, Value array);
 /* Whether v crosses as an instance of Java's own class, and not as a peer. */
 bool crosses_as_java_object(Value v);
 /* Copies what framelet has changed in what Java lent it. */
@@ -57,6 +63,8 @@ Value primitive_from_java(char letter, jvalue value);
 Value from_java(jobject object, Loans *loans, bool borrows);
 /* Never a copy. */
 Value wrapper_of(jobject object);
+/* A wrapper that only keeps an array alive. */
+Value opaque_wrapper_of(jobject array);
 /* Copies what Java has changed in what framelet lent it. */
 void loans_take_back(Loans *loans);
 

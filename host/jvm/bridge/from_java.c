@@ -6,9 +6,6 @@
 #include "vm/numbers/number.h"
 #include "vm/object/upcalls.h"
 
-#define MOST_LOANS_SEARCHED 256
-#define SPARE_REFERENCES 16
-
 Identity identify(jobject object)
 {
     jlong word = ASK_STATIC(Long, BRIDGE, "identify", "(" J_OBJECT ")J", object);
@@ -132,7 +129,7 @@ static Value lent_value(jobject object, const Loans *loans)
 
 static Value wrapper_alloc(const Mirror *mirror)
 {
-    return (Value)object_alloc(mirror->wrapped, link_offset(mirror->wrapped) + sizeof(Link *));
+    return (Value)object_alloc(mirror->wrapped, wrapper_size(mirror->wrapped));
 }
 
 static Value wrap(jobject object, Identity identity)
@@ -160,6 +157,11 @@ Value wrapper_of(jobject object)
     return wrap(object, identity);
 }
 
+Value opaque_wrapper_of(jobject array)
+{
+    return link_wrapper(wrapper_alloc(mirror_of(CLS(Object))), array, identify(array).hash);
+}
+
 static void end_brief_wrapper(void *wrapper)
 {
     static Link nothing;
@@ -183,9 +185,9 @@ static Value call_on_brief_wrapper(Value fn, Value first, jobject object, const 
 void loans_take_back(Loans *loans)
 {
     for (const Loan *loan = loans->items; loan < loans->items + loans->count; loan++) {
-        if (loan->take_back != NIL)
-            call_on_brief_wrapper(loan->take_back, loan->own, loan->java,
-                                  identify(loan->java).mirror);
+        const Mirror *twin = loan->take_back != NIL ? identify(loan->java).mirror : NULL;
+        if (twin != NULL)
+            call_on_brief_wrapper(loan->take_back, loan->own, loan->java, twin);
         else if (loan->java_before != NULL)
             take_objects_back(loan, loans);
         else

@@ -37,7 +37,8 @@ typedef struct Link {
     struct Link *next_by_object, *next_by_value;
 } Link;
 
-/* A wrapper or a proxy has its link after its header, or after its Exception. */
+/* A wrapper or a proxy has its link after its header, or after its Exception. The next word is
+ * for the arrays that its object keeps. */
 static inline size_t link_offset(Class *cls)
 {
     return class_has_trait(cls, TRAIT_THROWABLE) ? sizeof(Exception) : sizeof(Object);
@@ -48,13 +49,22 @@ static inline Link **link_slot(Value v)
     return (Link **)(v + link_offset(AS(Object, v)->cls));
 }
 
+static inline size_t wrapper_size(Class *cls)
+{
+    return link_offset(cls) + 2 * sizeof(void *);
+}
+
+static inline bool has_moved(Value v)
+{
+    return type_of_instance(v)->mirror->moved == AS(Object, v)->cls;
+}
+
 const Link *link_of_moved(Value v);
 
 /* The object of a foreign value. The reference lasts as long as the value. */
 static inline jobject object_of(Value v)
 {
-    bool has_moved = type_of_instance(v)->mirror->moved == AS(Object, v)->cls;
-    return (has_moved ? link_of_moved(v) : *link_slot(v))->ref;
+    return (has_moved(v) ? link_of_moved(v) : *link_slot(v))->ref;
 }
 
 /* The value that is linked to an object which is no peer, or NONE. */

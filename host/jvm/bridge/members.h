@@ -37,6 +37,27 @@ jvalue target_perform(const Target *target, jobject receiver, const jvalue *argu
 Value target_call(Target *target, Value *args, bool is_raw);
 jobject JNICALL call_from_java(JNIEnv *env, jclass bridge, jlong call);
 
+/* Those of an instance, whatever their access, and then NULL. */
+Target **mirror_fields(Mirror *mirror);
+
+/* kept_arrays.c. A holder may be any value. */
+
+static inline struct KeptArray **kept_arrays_place(Value holder)
+{
+    return is_foreign(holder) && !has_moved(holder) ? (struct KeptArray **)link_slot(holder) + 1 : NULL;
+}
+
+static inline const struct KeptArray *kept_arrays_of(Value holder)
+{
+    struct KeptArray **place = kept_arrays_place(holder);
+    return place == NULL ? NULL : __atomic_load_n(place, __ATOMIC_ACQUIRE);
+}
+
+/* For `own` and its copy in Java, which are in step. Gives the array that stands for that copy. */
+Value kept_array_note(Value holder, Value own, jobject java);
+void kept_arrays_send(Value holder);
+void kept_arrays_fetch(Value holder);
+
 /* members.c */
 
 /* A function of a foreign object and any arguments, which calls its method. */
@@ -50,6 +71,6 @@ bool java_declares(Class *cls, MemberKind kind, const char *name);
 Value java_member_find(const MemberSite *site, Class *cls, int argc);
 
 /* sharing.c */
-Value java_member_share(const MemberSite *site, Class *cls, Value own);
+Value java_member_share(const MemberSite *site, Class *cls, Value own, const Value *args, int argc);
 
 #endif

@@ -197,7 +197,7 @@ Value proxy_construct(Class *proxy_class, Value *args, int argc)
     if (constructor == NULL)
         THROW(IllegalArgumentException, "No matching ctor found for class %s", proxy_class->name);
     PeerClass *peers = peer_class_of(proxy_class);
-    size_t size = link_offset(proxy_class) + sizeof(Link *) + sizeof(Value);
+    size_t size = wrapper_size(proxy_class) + sizeof(Value);
     Value proxy = (Value)object_alloc(proxy_class, size);
     bool is_exception = class_has_trait(proxy_class, TRAIT_THROWABLE);
     if (is_exception) {

@@ -1,10 +1,11 @@
-/* The bridge as the VM sees it (vm/object/foreign.h), with its two smallest services: monitors, and
- * looking inside an object. */
+/* The bridge as the VM sees it (vm/object/foreign.h), with its smallest services: monitors, looking
+ * inside an object, and sharing bytes. */
 #include "host/jvm/bridge/peers.h"
 #include "host/jvm/jdk.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/object/class_loading.h"
+#include "vm/collections/array.h"
 
 static void enter_monitor(Value object)
 {
@@ -30,24 +31,9 @@ static void exit_monitor(Value object)
 static Value fields_of(Value object)
 {
     jvm_enter();
-    Mirror *mirror = type_of_instance(object)->mirror;
-    if (mirror->fields == NULL) {
-        Cleanup frame;
-        local_frame_begin(&frame);
-        jobjectArray members = ASK_STATIC(Object, MEMBERS, "instanceFields",
-                                          "(" J_CLASS ")[Ljava/lang/reflect/Member;", mirror->java);
-        Target **fields = NEW_ARRAY(Target *, JNI(GetArrayLength, members) + 1);
-        for (jsize i = 0; i < JNI(GetArrayLength, members); i++) {
-            jobject field = JNI(GetObjectArrayElement, members, i);
-            fields[i] = target_of_member(field, GET_FIELD);
-            JNI(DeleteLocalRef, field);
-        }
-        local_frame_end(&frame);
-        __atomic_store_n(&mirror->fields, fields, __ATOMIC_RELEASE);
-    }
     ValueList pairs = {0};
     Value seen = set_empty();
-    for (Target **field = mirror->fields; *field != NULL; field++) {
+    for (Target **field = mirror_fields(type_of_instance(object)->mirror); *field != NULL; field++) {
         Value key = keyword_from_c((*field)->name);
         if (coll_contains(seen, key))
             continue;
@@ -56,6 +42,20 @@ static Value fields_of(Value object)
         LIST_PUSH(pairs, target_call(*field, &object, false));
     }
     return map_new_distinct(pairs.items, (size_t)pairs.count);
+}
+
+/* The collector never moves an array. The buffer that is linked to it would come back as the array,
+ * so this gives a slice, which holds that buffer. */
+static Value share_bytes(Value array)
+{
+    jvm_enter();
+    Cleanup frame;
+    local_frame_begin(&frame);
+    jobject whole = CHECKED(JNI(NewDirectByteBuffer, ARRAY_DATA(void, array), AS(Array, array)->length));
+    link_peer(array, whole, NULL);
+    Value slice = wrapper_of(ASK(Object, whole, "java/nio/ByteBuffer", "slice", "()Ljava/nio/ByteBuffer;"));
+    local_frame_end(&frame);
+    return slice;
 }
 
 static const ForeignRuntime bridge = {
@@ -71,6 +71,7 @@ static const ForeignRuntime bridge = {
     .fields_of = fields_of,
     .frames_left_by = exception_frames_left,
     .frames_between = java_frames_between,
+    .share_bytes = share_bytes,
     .monitor_enter = enter_monitor,
     .monitor_exit = exit_monitor,
     .is_interrupted = java_thread_is_interrupted,

@@ -78,8 +78,28 @@ CLASS(SharedMember, "framelet.lang.SharedMember", "clojure.lang.IFn",
 static bool has_foreign_argument(const MemberSite *site, const Value *args, int argc)
 {
     for (int i = 0; i < argc; i++)
-        if (is_foreign(args[i]))
+        if (is_foreign(args[i]) || (is_class(args[i]) && is_foreign_class(AS(Class, args[i]))))
             return site->kind != MEMBER_METHOD || crosses_as_java_object(args[0]);
+    return false;
+}
+
+/* C code takes any object where it wants an interface, a stream or just an item. */
+static bool is_taken_by_methods(Value v)
+{
+    return !is_foreign(v) || has_trait(v, TRAIT_ITERABLE) || has_trait(v, TRAIT_JAVA_MAP) ||
+           has_trait(v, TRAIT_IFN) || is_instance(v, CLS(Closeable));
+}
+
+static bool may_be_refused(const MemberSite *site, const Value *args, int argc)
+{
+    for (int i = 0; i < argc; i++)
+        if (!is_taken_by_methods(args[i]) || is_instance(args[i], CLS(BlockingQueue)))
+            return has_foreign_argument(site, args, argc);
+    return false;
+}
+
+static bool is_never(UNUSED const MemberSite *site, UNUSED const Value *args, UNUSED int argc)
+{
     return false;
 }
 
@@ -115,7 +135,7 @@ static bool can_be_taken_over(const Class *cls)
     return false;
 }
 
-Value java_member_share(const MemberSite *site, Class *cls, Value own)
+Value java_member_share(const MemberSite *site, Class *cls, Value own, const Value *args, int argc)
 {
     bool is_of_library = is_closure(own) && AS(Closure, own)->function->is_library;
     SharedMember shared = {{CLS(SharedMember)}, NULL, site, cls, own, NIL, false};
@@ -129,6 +149,11 @@ Value java_member_share(const MemberSite *site, Class *cls, Value own)
                has_prefix(cls->name, "java")) {
         shared.is_for_java = has_foreign_argument;
         shared.takes_over = can_be_taken_over(cls) && !is_called_by_library();
+    } else if (has_class(own, CLS(Builtin)) && (site->kind != MEMBER_CONSTRUCTOR || AS(Builtin, own)->owner == cls) && has_prefix(cls->name, "java") && !is_foreign_class(cls) &&
+               may_be_refused(site, args, argc)) {
+        /* C is tried first. Only a site that begins with such an argument pays for the trying. */
+        shared.is_for_java = is_never;
+        shared.takes_over = true;
     }
     return shared.is_for_java == NULL ? own
                                       : (Value)memcpy(NEW(SharedMember), &shared, sizeof shared);

@@ -25,6 +25,8 @@
 #define EXIT_INTERRUPTED (128 + SIGINT)
 
 _Thread_local Caller *this_caller;
+/* The one for which this OS thread is standing in, or NULL. */
+static _Thread_local const Caller *lent_caller;
 
 /* It guards the list, and goes with the condition that a lent thread waits on. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -234,12 +236,12 @@ bool java_threads_await(void)
 
 Value java_frames_between(void)
 {
-    if (!this_thread->is_called_by_java || this_caller == NULL)
-        return vector_empty();
+    jvm_enter();
     Cleanup frame;
     local_frame_begin(&frame);
-    jobject runs =
-        ASK_STATIC(Object, "framelet/jvm/Stacks", "between", "()[[Ljava/lang/StackTraceElement;");
+    jobject thread = lent_caller != NULL ? object_of(lent_caller->java_thread) : NULL;
+    jobject runs = ASK_STATIC(Object, "framelet/jvm/Stacks", "between",
+                              "(L" THREAD ";)[[Ljava/lang/StackTraceElement;", thread);
     Value frames = vector_from(from_java(runs, NULL, false));
     local_frame_end(&frame);
     return frames;
@@ -304,7 +306,11 @@ static void poll_for(void *data)
     StandIn *stand_in = data;
     Caller *caller = stand_in->caller;
     Value outcome;
-    if (!try_call(CATCH_BOUNDARY, poll_body, NULL, &outcome)) {
+    bool was_called_by_java = this_thread->is_called_by_java;
+    this_thread->is_called_by_java = true;
+    bool has_returned = try_call(CATCH_BOUNDARY, poll_body, NULL, &outcome);
+    this_thread->is_called_by_java = was_called_by_java;
+    if (!has_returned) {
         stand_in->has_aborted = is_abort(outcome);
         stand_in->is_second_abort = is_abort(caller->pending);
         caller->pending = outcome;
@@ -341,6 +347,7 @@ static void *stand_in_for(void *data)
 {
     StandIn stand_in = {.caller = data};
     Caller *caller = data;
+    lent_caller = caller;
     thread_stand_in(caller->thread, poll_for, &stand_in);
     give_back(caller);
     if (!stand_in.has_aborted)

@@ -8,10 +8,7 @@
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
 #include "vm/object/upcalls.h"
-
-/* Only so many loans are searched for an array that is passed twice. */
-#define MOST_LOANS_SEARCHED 256
-#define SPARE_REFERENCES 16
+#include "vm/object/class_loading.h"
 
 jstring string_to_java(Value string)
 {
@@ -89,7 +86,7 @@ static int lend(Loans *loans, Value own, jobject java, Value take_back)
     return loans->count - 1;
 }
 
-static void store_elements(jarray java, Value array)
+void array_store_in_java(jarray java, Value array)
 {
     jsize length = AS(Array, array)->length;
     switch (AS(Array, array)->header.cls->name[1]) {
@@ -152,7 +149,7 @@ static jobject array_to_java(Value array, const Slot *slot, Loans *loans)
                          : primitive_array_new(array);
     int index = loans != NULL ? lend(loans, array, java, NIL) : 0;
     if (!holds_objects) {
-        store_elements(java, array);
+        array_store_in_java(java, array);
         return java;
     }
     JNI(EnsureLocalCapacity, SPARE_REFERENCES);
@@ -168,7 +165,7 @@ void loans_give_back(const Loans *loans)
 {
     for (const Loan *loan = loans->items; loan < loans->items + loans->count; loan++) {
         if (loan->own_before == NIL) {
-            store_elements(loan->java, loan->own);
+            array_store_in_java(loan->java, loan->own);
             continue;
         }
         for (jsize i = 0; i < AS(Array, loan->own)->length; i++)
@@ -192,7 +189,7 @@ static const Departure *departure_of(Class *cls)
     if (departure != NULL)
         return departure;
     departure = NEW(Departure);
-    if (mirror_of(cls) != NULL) {
+    if (mirror_of(cls) != NULL || is_library_class(cls)) {
         Value row = call1(UPCALL(twins_departure), (Value)cls);
         departure->convert = coll_get(row, KEYWORD("to"), NIL);
         departure->take_back = coll_get(row, KEYWORD("take-back"), NIL);

@@ -56,11 +56,6 @@
   [url]
   (needs-jvm "add-classpath"))
 
-(defn resultset-seq
-  "Throws: JDBC needs a JVM."
-  [rs]
-  (needs-jvm "resultset-seq"))
-
 ;;; The insides of the JVM's vector-of, which are public there by accident
 
 (defn ->Vec

@@ -88,3 +88,18 @@
            (flush [] (flush!))
            (close [] (flush!) (when close-fn (close-fn))))
          (java.io.PrintWriter. (boolean autoflush?))))))
+
+(defn resultset-seq
+  "Gives the rows of a java.sql.ResultSet as a lazy seq of struct maps, whose keys are the labels of
+  its columns as lower-case keywords."
+  [rs]
+  (let [description (.getMetaData rs)
+        columns (range 1 (inc (.getColumnCount description)))
+        labels (mapv (fn [column] (keyword (.toLowerCase (.getColumnLabel description column)))) columns)
+        row-struct (if (apply distinct? labels)
+                     (apply create-struct labels)
+                     (throw (Exception. "ResultSet must have unique column labels")))]
+    ((fn rows []
+       (when (.next rs)
+         (cons (apply struct row-struct (mapv (fn [column] (.getObject rs column)) columns))
+               (lazy-seq (rows))))))))

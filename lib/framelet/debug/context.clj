@@ -4,6 +4,8 @@
 ;;
 ;;   :lexical-frames  the frame maps in scope (symbol to value), outermost first
 ;;   :ns              the symbol of its namespace
+;;   :java-callers    if Java made the call, its frames as strings, innermost first
+;;   :java-callees    the same for the Java code that an interrupted call is inside
 ;;   :function        a name such as "user/price"; nil for a top-level form
 ;;   :place           where it stands: see debug/context/place.h
 ;;   :instrumented?   false if its code kept no locals

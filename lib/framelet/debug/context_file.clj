@@ -72,6 +72,7 @@
        (optional? call :ns symbol?)
        (optional? call :function string?)
        (optional? call :place place?)
+       (every? #(optional? call % (partial plain-vector-of? string?)) [:java-callers :java-callees])
        (optional? call :error #(instance? Throwable %))
        (optional? call :bindings #(and (framelet.rt/plain-map? %) (every? var? (keys %))))))
 

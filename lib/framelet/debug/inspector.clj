@@ -40,6 +40,7 @@
     (sized (cond
              (fn? value) (if (ffirst pairs) (named pairs) (numbered parts))
              (or (instance? Throwable value) (instance? clojure.lang.IType value)) (named (seq (first parts)))
+             (framelet.rt.debug/shown-by-java-fields? value) (named (seq (first parts)))
              (instance? java.util.Map value) (named (partition 2 parts))
              (instance? clojure.lang.IDeref value) (named (remove #{[:status :ready]} (partition 2 parts)))
              :else (numbered parts)))))

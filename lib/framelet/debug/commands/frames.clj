@@ -90,13 +90,23 @@
           (framelet.rt.debug/place-name place)
           (framelet.rt.debug/place-fragment place)))
 
+(def ^:private most-java-frames 5)
+
+(defn- java-lines [frames most]
+  (concat (map #(str "      [Java] " %) (take most frames))
+          (when (> (count frames) most) [(str "      [Java] and " (- (count frames) most) " more")])))
+
+(defn- call-lines [index {:keys [java-callees java-callers] :as context} selected? most-of-java]
+  (concat (java-lines java-callees most-of-java)
+          [(call-line index context selected?)]
+          (java-lines java-callers most-of-java)))
+
 (defmethod display/text :stack [{:keys [calls selected]} _]
   (let [start (max 0 (- selected (quot longest-backtrace 2)))
         end (min (count calls) (+ start longest-backtrace))]
     (display/lines
      (concat (when (pos? start) [(str "      " start " frames further in")])
-             (for [index (range start end)]
-               (call-line index (calls index) (= index selected)))
+             (mapcat #(call-lines % (calls %) (= % selected) most-java-frames) (range start end))
              (when (< end (count calls))
                [(str "      and " (- (count calls) end) " frames further out")])))))
 
@@ -107,11 +117,12 @@
         left-out (- (count frames) longest-full-backtrace)]
     (display/lines
      (concat (for [{:keys [c native depth place] :as frame} (take longest-full-backtrace frames)
-                   :let [index (index-at depth)]]
-               (cond
-                 c (str "      [C] " c)
-                 native (str "      [native] " native)
-                 index (call-line index (calls index) (= index selected))
-                 :else (str "      " (display/function-name frame) "  "
-                            (framelet.rt.debug/place-name place))))
+                   :let [index (index-at depth)]
+                   line (cond
+                          c [(str "      [C] " c)]
+                          native [(str "      [native] " native)]
+                          index (call-lines index (calls index) (= index selected) longest-full-backtrace)
+                          :else [(str "      " (display/function-name frame) "  "
+                                      (framelet.rt.debug/place-name place))])]
+               line)
              (when (pos? left-out) [(str "      and " left-out " frames further out")])))))

@@ -149,6 +149,7 @@
     ("java.util.concurrent.atomic.AtomicLong" "java.util.concurrent.atomic.AtomicInteger"
      "java.util.concurrent.atomic.AtomicBoolean" "java.util.concurrent.atomic.AtomicReference")
     (moving (made-of class-name "new" #(list (.get %))))
+    "java.util.concurrent.ThreadLocalRandom" {:to (fn [_] ((java class-name "current")))}
     "java.util.concurrent.CompletableFuture" {:to future-in-java}
     "java.util.concurrent.ForkJoinPool" {:to (fn [_] ((java class-name "commonPool")))}
     nil))
@@ -181,12 +182,18 @@
 (defn- io-row [class-name]
   (case class-name
     "java.io.File" (by-text class-name "new" #(File. %))
-    "sun.nio.fs.UnixPath" {:to #(.toPath ((java "java.io.File" "new") (str %))) :from #(.toPath (File. (str %)))}
+    "sun.nio.fs.UnixPath" {:to #(in-java (File. (str %)) "toPath") :from #(.toPath (File. (str %)))}
     ("java.nio.HeapByteBuffer" "java.nio.HeapByteBufferR" "java.nio.DirectByteBuffer"
      "java.nio.DirectByteBufferR")
     {:to buffer-in-java :take-back take-buffer-back}
     "java.nio.ByteOrder" (constant-row ByteOrder class-name)
     "java.nio.charset.Charset" {:to (comp (java class-name "forName") #(.name %))}
+    "java.nio.file.FileSystem" {:to (fn [_] ((java "java.nio.file.FileSystems" "getDefault")))}
+    "java.nio.file.attribute.FileTime"
+    (by-parts class-name "from" #(list (.toInstant %)) #(java.nio.file.attribute.FileTime/from %))
+    "java.nio.file.attribute.PermissionsAttribute"
+    {:to (made-of "java.nio.file.attribute.PosixFilePermissions" "asFileAttribute" #(list (.value %)))}
+    "java.security.SecureRandom" (moving (fn [_] ((java class-name "new"))))
     "java.security.MessageDigest" {:to #(vector (.getAlgorithm %))}
     "javax.crypto.spec.SecretKeySpec"
     {:to (made-of class-name "new" (juxt #(.getEncoded %) #(.getAlgorithm %)))}

@@ -259,6 +259,7 @@
   (let [protocol (some-> scheme str/lower-case)]
     (cond
       (empty? scheme) (throw (MalformedURLException. (str "no protocol: " (join-reference parts))))
+      (and (not (default-ports protocol)) (framelet.rt/jdk?)) (beyond "The protocol " protocol)
       (not (default-ports protocol)) (throw (MalformedURLException.
                                              (str "unknown protocol: " protocol)))
       :else (make "java.net.URL" (-> parts (assoc :scheme protocol) (update :authority not-empty))))))

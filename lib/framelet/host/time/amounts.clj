@@ -192,7 +192,7 @@
      (str "minus" part) (changing -)
      (str "with" part) (changing (fn [_ n] n))}))
 
-(members/define "java.time.Period" [TemporalAmount java.io.Serializable]
+(members/define "java.time.Period" [java.time.chrono.ChronoPeriod java.io.Serializable]
   {:methods (merge members/value-methods
                    (into {} (map-indexed part-methods ["Years" "Months" "Days"]))
                    {'toString #(str "P" (or (not-empty (parts-text (state %) "YMD")) "0D"))

@@ -69,7 +69,7 @@
         nth-one (partial numbered class-name names)
         field-value (fn [this wanted]
                       (if (= field (state wanted)) (value this) (moment/unsupported "field" (state wanted))))]
-    (define-enum class-name [TemporalAdjuster] names
+    (define-enum class-name [java.time.temporal.TemporalAccessor TemporalAdjuster] names
       (assoc methods
              'getValue value
              'get field-value

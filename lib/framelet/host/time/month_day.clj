@@ -30,7 +30,8 @@
 (defn- order [this other]
   (compare (state this) (members/state-of "java.time.MonthDay" other)))
 
-(members/define "java.time.MonthDay" [Comparable java.io.Serializable]
+(members/define "java.time.MonthDay"
+  [java.time.temporal.TemporalAccessor java.time.temporal.TemporalAdjuster Comparable java.io.Serializable]
   {:methods (merge members/value-methods
                    {'toString #(str "-" (subs (str (state %)) 4))
                     'compareTo order

@@ -19,7 +19,7 @@
 (defn- read-clock [{:keys [instant]}]
   (if instant (epoch-nanos (moment/of instant)) (* 1000 (framelet.rt.host/epoch-micros))))
 
-(members/define "java.time.Clock" []
+(members/define "java.time.Clock" [java.time.InstantSource]
   {:methods {'instant #(object (moment/instant (read-clock (state %))))
              'millis #(calendar/floor-div (read-clock (state %)) 1000000)
              'getZone #(:zone (state %))
@@ -198,10 +198,17 @@
 (defn- zoned-of [kind]
   (fn [& parts] ((same-local kind) (object (date-time-of (butlast parts))) (last parts))))
 
+(def ^:private chronology-interfaces
+  {:date java.time.chrono.ChronoLocalDate
+   :date-time java.time.chrono.ChronoLocalDateTime
+   :zoned java.time.chrono.ChronoZonedDateTime})
+
 (defn- define-temporal
   "(standard-formatter) gives what the class's `parse` reads by default."
   [kind standard-formatter {:keys [methods statics fields]}]
-  (members/define (moment/class-names kind) [Temporal TemporalAdjuster Comparable java.io.Serializable]
+  (members/define (moment/class-names kind)
+    (cond->> [Temporal TemporalAdjuster Comparable java.io.Serializable]
+      (chronology-interfaces kind) (cons (chronology-interfaces kind)))
     {:methods (merge common-methods methods)
      :statics (merge {'now (fn ([] (now kind (zones/default-zone))) ([source] (now kind source)))
                       'from #(object (as kind (moment/of %)))

@@ -1,6 +1,6 @@
 (ns ^:no-doc framelet.host.util.logging
   "The loggers and levels of java.util.logging, as Java sets them up by default: one handler, which
-  writes what is at INFO or above to System/err."
+  writes what is at INFO or above to System/err. They serve only where there is no JDK."
   (:require [clojure.string :as str]
             [framelet.host.define :refer [constant defhost state]])
   (:import [java.text MessageFormat SimpleDateFormat]

@@ -1,7 +1,7 @@
 (ns ^:no-doc framelet.host.util.security
   "java.security's list of what is on offer, which is the message digests, and HMAC on top of them."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [defhost make state]]
+            [framelet.host.define :refer [beyond defhost make state]]
             [framelet.host.io.readers :refer [read-one]])
   (:import [java.io InputStream OutputStream]
            [java.security MessageDigest NoSuchAlgorithmException]
@@ -12,9 +12,16 @@
   (keySet [_] (set (map #(str "MessageDigest." %) (framelet.rt.host/digest-names))))
   (keys [this] (Collections/enumeration (.keySet this))))
 
+(defn- leave-to-jdk []
+  (when (framelet.rt/jdk?)
+    (beyond "The whole list")))
+
 (defhost "java.security.Security" []
-  (^:static getProviders [] (into-array [(make "java.security.Provider" nil)]))
+  (^:static getProviders []
+   (leave-to-jdk)
+   (into-array [(make "java.security.Provider" nil)]))
   (^:static getAlgorithms [service]
+   (leave-to-jdk)
    (if (.equalsIgnoreCase "MessageDigest" service) (set (framelet.rt.host/digest-names)) #{})))
 
 (defhost "java.security.DigestInputStream" [InputStream]
@@ -43,7 +50,7 @@
   (flush [this] (.flush (first (state this))))
   (close [this] (.close (first (state this)))))
 
-(defhost "javax.crypto.spec.SecretKeySpec" []
+(defhost "javax.crypto.spec.SecretKeySpec" ["javax.crypto.SecretKey"]
   (^:static new [secret algorithm]
    (make "javax.crypto.spec.SecretKeySpec" [(aclone secret) algorithm]))
   (getEncoded [this] (aclone (first (state this))))

@@ -1,6 +1,7 @@
 package framelet.jvm;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Cuts a Java stack at the places where Clojure's calls belong. */
@@ -31,8 +32,10 @@ final class Stacks {
         return runsOf(thrown.getStackTrace()).get(0);
     }
 
-    static StackTraceElement[][] between() {
-        List<StackTraceElement[]> runs = runsOf(new Throwable().getStackTrace());
-        return runs.subList(1, runs.size()).toArray(new StackTraceElement[0][]);
+    /** The outermost first. thread is null for the current one. */
+    static StackTraceElement[][] between(Thread thread) {
+        List<StackTraceElement[]> runs = runsOf(thread != null ? thread.getStackTrace() : new Throwable().getStackTrace());
+        Collections.reverse(runs);
+        return runs.toArray(new StackTraceElement[0][]);
     }
 }

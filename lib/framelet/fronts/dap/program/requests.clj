@@ -35,13 +35,27 @@
          (locate place)
          (when-not instrumented? {:presentationHint "subtle"})))
 
+(defn- with-java-callers
+  "Java's frames have no locals or source, so each is a label whose id leads to the call it made."
+  [session frame {:keys [java-callers]}]
+  (cons frame
+        (for [text java-callers]
+          {:id (handles/add! session (handles/lookup (:id frame)))
+           :name text
+           :line 0
+           :column 0
+           :presentationHint "label"})))
+
 (defn- stack-trace [session arguments]
   (let [calls (session/calls session)
+        frames (mapcat (partial with-java-callers session)
+                       (map (partial stack-frame session (sources/locator)) (:frame-ids @session) calls)
+                       calls)
         levels (or (wire/optional arguments :levels :count) 0)]
-    {:totalFrames (count calls)
-     :stackFrames (->> (map (partial stack-frame session (sources/locator)) (:frame-ids @session) calls)
+    {:totalFrames (count frames)
+     :stackFrames (->> frames
                        (drop (or (wire/optional arguments :startFrame :count) 0))
-                       (take (if (pos? levels) levels (count calls)))
+                       (take (if (pos? levels) levels (count frames)))
                        vec)}))
 
 (defn- error-details [[error & causes]]
