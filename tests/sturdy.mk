@@ -11,6 +11,7 @@ REPLACED_IN_COLLECTOR = GC_malloc GC_malloc_atomic GC_generic_malloc GC_free GC_
 	GC_malloc_ignore_off_page GC_malloc_atomic_ignore_off_page GC_set_on_collection_event memset memmove
 
 $(CHECKED)/%.o: private OPTIMIZE = $(CHECKED_FLAGS)
+$(CHECKED)/host/jvm/bridge/%.o: private C_FLAGS += $(JNI_FLAGS)
 $(CHECKED)/%.o: %.c $(BUILD)/compile.flags
 	@mkdir -p $(@D)
 	$(call say,CC) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@

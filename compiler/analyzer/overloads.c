@@ -1,7 +1,9 @@
-/* The overloads that the JVM chooses by static types, and that values cannot tell apart.
+/* What the JVM's compiler decides by static types.
  *
- * For List.remove, an integer is an index only if it is a primitive, and only a primitive double
- * can be divided by zero. For the others, a type hint on an argument becomes a conversion. */
+ * A call site gets the types of its arguments, for the choice among a JDK's overloads. A built-in
+ * member has one body for all of its overloads, which goes by the values. Where values cannot tell
+ * them apart, the same chooser picks among the signatures here, and the call is rewritten to suit.
+ * Besides, only a primitive double can be divided by zero. */
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/analyzer/static_types.h"
 #include "vm/collections/collection.h"
@@ -11,6 +13,8 @@
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/text.h"
+#include "vm/object/overloads.h"
+#include "vm/object/foreign.h"
 
 /* Besides those of Math, the methods that have an overload for each primitive type. */
 static const char *const members_by_primitive[] = {
@@ -31,7 +35,7 @@ INTERNAL(rt_remove_item, "remove-item", 2, 2, "([target x])",
 {
     Value remove = ONCE(member_site_new(MEMBER_METHOD, NULL, "remove"));
     bool looks_like_index = is_fixed_integer(args[1]) && has_trait(args[0], TRAIT_JAVA_LIST);
-    if (!looks_like_index || has_trait(args[0], TRAIT_COLL))
+    if (!looks_like_index || has_trait(args[0], TRAIT_COLL) || is_foreign(args[0]))
         return tail_call(args, remove, 2);
     Value index = CALL_METHOD("indexOf", args[0], args[1]);
     if (as_int(index) < 0)
@@ -52,34 +56,23 @@ INTERNAL(rt_runnable, "runnable", 1, 1, "([task])",
     return native_closure_new(&run_for_effect, 1, args);
 }
 
-/* The name of the function that makes an argument suit the overload of its hint, or nil. */
-static Value conversion_for(const MemberSite *site, Value hint)
+static void convert_argument(Env env, Node *call, int index, Value function_name)
 {
-    if (!is_symbol(hint))
-        return NIL;
-    const char *type = string_to_c(to_str(hint));
-    if (is_among(type, primitive_types) &&
-        (is_of_math(site) || is_among(site->name, members_by_primitive)))
-        return symbol_from_string(string_format("clojure.core/%s", type));
-    const char *simple = strrchr(type, '.') != NULL ? strrchr(type, '.') + 1 : type;
-    if (strcmp(site->name, "thenComparing") == 0 && strcmp(simple, "Function") == 0)
-        return SYMBOL("java.util.Comparator/comparing");
-    bool takes_task = strcmp(site->name, "submit") == 0 || strcmp(site->name, "schedule") == 0;
-    return takes_task && strcmp(simple, "Runnable") == 0 ? UPCALL_SYMBOL(rt_runnable) : NIL;
+    Node *argument = node_child(call, index), *converted = node_derive(NODE_INVOKE, argument);
+    node_add(converted, analyze_operand(env, function_name));
+    node_add(converted, argument);
+    call->children.items[index] = converted;
 }
 
-static void convert_hinted_arguments(Env env, Node *call)
+static void cast_hinted_primitives(Env env, Node *call)
 {
     const MemberSite *site = AS(MemberSite, call->value);
+    if (!is_of_math(site) && !is_among(site->name, members_by_primitive))
+        return;
     for (int i = site->kind == MEMBER_METHOD; i < call->children.count; i++) {
-        Node *argument = node_child(call, i);
-        Value conversion = conversion_for(site, hint_of(argument));
-        if (conversion == NIL)
-            continue;
-        Node *converted = node_derive(NODE_INVOKE, argument);
-        node_add(converted, analyze_operand(env, conversion));
-        node_add(converted, argument);
-        call->children.items[i] = converted;
+        Value hint = hint_of(node_child(call, i));
+        if (is_symbol(hint) && is_among(string_to_c(to_str(hint)), primitive_types))
+            convert_argument(env, call, i, symbol_from_string(string_format("clojure.core/%S", hint)));
     }
 }
 
@@ -138,19 +131,83 @@ static void call_through(Env env, Node *call, Value function_name, Node *extra)
         node_add(call, node_child(&operands, i));
 }
 
+static void remove_as_item(Env env, Node *call)
+{
+    call_through(env, call, UPCALL_SYMBOL(rt_remove_item), NULL);
+}
+
+static void drop_task_result(Env env, Node *call)
+{
+    convert_argument(env, call, 1, UPCALL_SYMBOL(rt_runnable));
+}
+
+static void compare_by_key(Env env, Node *call)
+{
+    convert_argument(env, call, 1, SYMBOL("java.util.Comparator/comparing"));
+}
+
+#define MOST_SIGNATURES 2
+
+/* The overloads of a method that differ in its first parameter. */
+typedef struct Signatures {
+    const char *name;
+    int parameter_count;
+    const char *assumed; /* the type of an argument that has no static one */
+    struct {
+        const char *type;
+        void (*rewrite)(Env env, Node *call); /* NULL if the body does this one unaided */
+    } each[MOST_SIGNATURES];
+} Signatures;
+
+#define OBJECT "java.lang.Object"
+#define CALLABLE "java.util.concurrent.Callable"
+#define COMPARATOR "java.util.Comparator"
+
+static const Signatures built_in_signatures[] = {
+    {"remove", 1, OBJECT, {{"int", NULL}, {OBJECT, remove_as_item}}},
+    {"submit", 1, CALLABLE, {{CALLABLE, NULL}, {"java.lang.Runnable", drop_task_result}}},
+    {"schedule", 3, CALLABLE, {{CALLABLE, NULL}, {"java.lang.Runnable", drop_task_result}}},
+    {"thenComparing", 1, COMPARATOR, {{COMPARATOR, NULL}, {"java.util.function.Function", compare_by_key}}},
+};
+
+static Class *type_to_choose_by(const Signatures *row, const char *name)
+{
+    if (name != NULL && strcmp(name, PERHAPS_PRIMITIVE) == 0)
+        name = "long";
+    Class *type = name != NULL ? static_type_named(name) : NULL;
+    return type != NULL ? type : static_type_named(row->assumed);
+}
+
+/* Says whether it has rewritten the call. */
+static bool suit_signature(Env env, Node *call, const Signatures *row)
+{
+    Parameter parameters[MOST_SIGNATURES];
+    const Parameter *signatures[MOST_SIGNATURES];
+    for (int i = 0; i < MOST_SIGNATURES; i++) {
+        parameters[i] = (Parameter){static_type_named(row->each[i].type), false};
+        signatures[i] = &parameters[i];
+    }
+    Class *type = type_to_choose_by(row, static_type_of(node_child(call, 1)));
+    int chosen = overload_for_types(&(Overloads){MOST_SIGNATURES, 1, signatures, class_extends}, &type);
+    if (chosen == NO_OVERLOAD || row->each[chosen].rewrite == NULL)
+        return false;
+    row->each[chosen].rewrite(env, call);
+    return true;
+}
+
 void choose_overload(Env env, Node *call)
 {
     const MemberSite *site = AS(MemberSite, call->value);
     if (env.unit->is_library)
         return;
     describe_receiver(call);
-    convert_hinted_arguments(env, call);
+    cast_hinted_primitives(env, call);
     if (site->kind != MEMBER_METHOD || call->children.count < 2)
         return;
-    const Node *first = node_child(call, 1);
-    if (call->children.count == 2 && strcmp(site->name, "remove") == 0 &&
-        !is_primitive_if_integer(first))
-        call_through(env, call, UPCALL_SYMBOL(rt_remove_item), NULL);
-    else if (is_among(site->name, members_by_key) && is_int_on_jvm(first))
+    for (const Signatures *row = built_in_signatures; row < built_in_signatures + COUNT_OF(built_in_signatures); row++)
+        if (row->parameter_count == call->children.count - 1 && strcmp(row->name, site->name) == 0 &&
+            suit_signature(env, call, row))
+            return;
+    if (is_among(site->name, members_by_key) && is_int_on_jvm(node_child(call, 1)))
         call_through(env, call, UPCALL_SYMBOL(rt_call_with_int_key), const_new(env, (Value)site));
 }

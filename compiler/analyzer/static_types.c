@@ -427,10 +427,10 @@ const char *static_type_of(const Node *node)
         return function;
     if (node->op != NODE_HOST_CALL && is_int_on_jvm(node))
         return "int";
-    if (static_kind(node) == STATIC_INTEGER)
-        return SOME_INTEGER;
-    if (node->op == NODE_CONST && is_floating(node->value))
-        return "double";
+    bool is_constant_number = node->op == NODE_CONST && is_number(node->value);
+    bool is_arithmetic = node->op == NODE_INVOKE && static_kind(node) == STATIC_PERHAPS_DOUBLE;
+    if (is_constant_number || is_arithmetic || is_primitive_if_integer(node))
+        return PERHAPS_PRIMITIVE;
     return has_static_class(node) ? NULL : CLS(Object)->name;
 }
 
@@ -440,5 +440,5 @@ bool has_certain_class(const Node *node)
     if (node->op == NODE_HOST_CALL && AS(MemberSite, node->value)->kind == MEMBER_CONSTRUCTOR)
         return true;
     const char *type = static_type_of(node);
-    return type != NULL && strcmp(type, CLS(Object)->name) != 0;
+    return type != NULL && strcmp(type, CLS(Object)->name) != 0 && strcmp(type, PERHAPS_PRIMITIVE) != 0;
 }

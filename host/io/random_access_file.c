@@ -9,6 +9,7 @@
 #include "vm/io/streams.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
+#include "vm/collections/vector.h"
 
 CLASS(RandomAccessFile, "java.io.RandomAccessFile",
       "java.io.DataOutput java.io.DataInput java.io.Closeable");
@@ -103,4 +104,18 @@ METHOD(RandomAccessFile, close, 0, 0)
 {
     stream_close(AS(Stream, args[0]));
     return NIL;
+}
+
+HOST_INTERNAL(rt_open_file_parts, "open-file-parts", 1, 1, "([stream])",
+              "For a stream on a file: a path that opens that file again, the position of the next "
+              "byte, and whether it may be written.")
+{
+    Stream *stream = expect_stream(args[0], CLS(Closeable));
+    int descriptor = descriptor_of(args[0]);
+    if (stream->kind->write != NULL)
+        stream_flush(stream);
+    int64_t unread = (int64_t)(stream->limit - stream->position);
+    int64_t position = checked(lseek(descriptor, 0, SEEK_CUR)) - unread;
+    return VECTOR_OF(string_format("/proc/self/fd/%d", descriptor), long_new(position),
+                     boolean((fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY));
 }

@@ -9,13 +9,17 @@ typedef enum Distance {
     BOXING,
     WIDENING,
     SUPERTYPE,
+    UNBOXING,
+    UNBOXING_WIDER,
     NARROWING,
     NARROWING_FAR,
     ADAPTING, /* a function stands for an interface */
-    NO_FIT = 1000,
+    BOXING_UP = 100, /* a primitive as an Object, which the JVM would leave to reflection */
+    NO_FIT = 100000,
 } Distance;
 
-static Class *box_of(const Class *cls)
+/* Gives the other of a pair if cls is in this column, else cls. */
+static Class *counterpart(const Class *cls, int column)
 {
     Class *const pairs[][2] = {
         {CLS(Primitive_long), CLS(Long)},       {CLS(Primitive_int), CLS(Integer)},
@@ -24,9 +28,19 @@ static Class *box_of(const Class *cls)
         {CLS(Primitive_short), CLS(Short)},     {CLS(Primitive_byte), CLS(Byte)},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (pairs[i][0] == cls)
-            return pairs[i][1];
+        if (pairs[i][column] == cls)
+            return pairs[i][1 - column];
     return (Class *)cls;
+}
+
+static Class *box_of(const Class *cls)
+{
+    return counterpart(cls, 0);
+}
+
+static Class *primitive_of(const Class *cls)
+{
+    return counterpart(cls, 1);
 }
 
 /* From one box to the primitive of another. */
@@ -52,11 +66,13 @@ static Distance distance(const Overloads *overloads, Class *type, const Paramete
     if (type == CLS(Nil))
         return takes_primitive ? NO_FIT : SUPERTYPE;
     if (box_of(type) == box_of(parameter->type))
-        return BOXING;
-    if (takes_primitive)
-        return numeric_distance(box_of(type), box_of(parameter->type));
+        return takes_primitive ? UNBOXING : BOXING;
+    if (takes_primitive) {
+        Distance numeric = numeric_distance(box_of(type), box_of(parameter->type));
+        return numeric == WIDENING && !(type->flags & CLASS_PRIMITIVE) ? UNBOXING_WIDER : numeric;
+    }
     if (type->flags & CLASS_PRIMITIVE)
-        return NO_FIT;
+        return overloads->extends(box_of(type), parameter->type) ? BOXING_UP : NO_FIT;
     if (overloads->extends(type, parameter->type))
         return SUPERTYPE;
     return parameter->is_functional && class_has_trait(type, TRAIT_IFN) ? ADAPTING : NO_FIT;
@@ -90,16 +106,18 @@ int overload_for_types(const Overloads *overloads, Class *const *types)
     return best;
 }
 
+Class *static_type_named(const char *name)
+{
+    Class *cls = primitive_class_named(name);
+    return cls != NULL ? cls : class_find(name);
+}
+
 /* A hint that names no class says nothing. */
 static Class *static_type(const char *name, Value argument)
 {
-    if (name == NULL)
-        return class_of(argument);
-    if (strcmp(name, SOME_INTEGER) == 0)
-        return class_of(argument) == CLS(Long) ? CLS(Primitive_long) : CLS(Primitive_int);
-    Class *cls = primitive_class_named(name);
-    if (cls == NULL)
-        cls = class_find(name);
+    if (name != NULL && strcmp(name, PERHAPS_PRIMITIVE) == 0)
+        return primitive_of(class_of(argument));
+    Class *cls = name != NULL ? static_type_named(name) : NULL;
     return cls != NULL ? cls : class_of(argument);
 }
 

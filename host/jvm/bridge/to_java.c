@@ -179,7 +179,7 @@ void loans_give_back(const Loans *loans)
 /* A row of twins.clj. */
 typedef struct Departure {
     Value convert, take_back;
-    bool moves;
+    bool moves, is_only_if_needed;
 } Departure;
 
 static const Departure *departure_of(Class *cls)
@@ -194,6 +194,7 @@ static const Departure *departure_of(Class *cls)
         departure->convert = coll_get(row, KEYWORD("to"), NIL);
         departure->take_back = coll_get(row, KEYWORD("take-back"), NIL);
         departure->moves = is_truthy(coll_get(row, KEYWORD("moves?"), NIL));
+        departure->is_only_if_needed = is_truthy(coll_get(row, KEYWORD("if-needed?"), NIL));
     }
     return shared_map_add(&known, (Value)cls, departure);
 }
@@ -201,7 +202,8 @@ static const Departure *departure_of(Class *cls)
 bool crosses_as_java_object(Value v)
 {
     jvm_enter();
-    return is_string(v) || departure_of(class_of(v))->convert != NIL;
+    const Departure *departure = departure_of(class_of(v));
+    return is_string(v) || (departure->convert != NIL && !departure->is_only_if_needed);
 }
 
 static jobject twin_to_java(Value v, const Departure *departure, Loans *loans)
@@ -241,7 +243,8 @@ static jobject reference_to_java(Value v, const Slot *slot, Loans *loans)
     if (has_trait(v, TRAIT_THROWABLE))
         return exception_to_java(v);
     const Departure *departure = departure_of(class_of(v));
-    return departure->convert != NIL ? twin_to_java(v, departure, loans) : peer_of(v, NIL);
+    bool is_needed = !departure->is_only_if_needed || (slot != NULL && slot->type->shown == class_of(v));
+    return departure->convert != NIL && is_needed ? twin_to_java(v, departure, loans) : peer_of(v, NIL);
 }
 
 jobject to_java(Value v, Loans *loans)

@@ -119,7 +119,8 @@
      (concat (for [{:keys [c native depth place] :as frame} (take longest-full-backtrace frames)
                    :let [index (index-at depth)]
                    line (cond
-                          c [(str "      [C] " c)]
+                          ;; Code that a JVM has generated has no names.
+                          c (when (not= "??" c) [(str "      [C] " c)])
                           native [(str "      [native] " native)]
                           index (call-lines index (calls index) (= index selected) longest-full-backtrace)
                           :else [(str "      " (display/function-name frame) "  "

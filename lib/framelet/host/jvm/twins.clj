@@ -7,6 +7,7 @@
     :from       makes ours from Java's, or gives nil if Java's is to be used as it is
     :take-back  ours is only lent: this copies into it what a call has changed in Java's
     :moves?     ours becomes Java's for good, so that both sides see each change
+    :if-needed? ours goes as a peer, unless Java wants that very class
 
   A class with no row goes as a peer, and comes as a wrapper. Each group of rows has a function of
   its own, since to load one loads the classes that it names."
@@ -186,6 +187,9 @@
     ("java.nio.HeapByteBuffer" "java.nio.HeapByteBufferR" "java.nio.DirectByteBuffer"
      "java.nio.DirectByteBufferR")
     {:to buffer-in-java :take-back take-buffer-back}
+    ("java.io.FileInputStream" "java.io.FileOutputStream" "java.io.RandomAccessFile")
+    (assoc (moving (partial (requiring-resolve 'framelet.host.jvm.files/file-in-java) class-name))
+           :if-needed? true)
     "java.nio.ByteOrder" (constant-row ByteOrder class-name)
     "java.nio.charset.Charset" {:to (comp (java class-name "forName") #(.name %))}
     "java.nio.file.FileSystem" {:to (fn [_] ((java "java.nio.file.FileSystems" "getDefault")))}

@@ -89,8 +89,9 @@
   (toString [this] (state this)))
 
 (defn named
-  "One of BasicFileAttributes by its name, which may start with that of a view, as in posix:owner."
-  [attributes full-name]
+  "One of BasicFileAttributes by its name, which may start with that of a view, as in posix:owner.
+  For another name, it calls ask-jdk if there is one."
+  [attributes full-name ask-jdk]
   (case (str/replace-first full-name #"^(basic|posix|unix):" "")
     "size" (.size attributes)
     "creationTime" (.creationTime attributes)
@@ -104,4 +105,6 @@
     "owner" (owner (state attributes))
     "uid" (:owner (state attributes))
     "permissions" (permission-set (:permissions (state attributes)))
-    (throw (IllegalArgumentException. (str "'" full-name "' not recognized")))))
+    (if (framelet.rt/jdk?)
+      (ask-jdk)
+      (throw (IllegalArgumentException. (str "'" full-name "' not recognized"))))))

@@ -139,6 +139,10 @@
 (defhost "java.nio.file.FileSystems" []
   (^:static getDefault [] (constant "java.nio.file.FileSystem" nil)))
 
+(defn- in-jdk [method p what options]
+  ((framelet.rt/java-member "java.nio.file.Files" method false)
+   p what (into-array (Class/forName "java.nio.file.LinkOption") options)))
+
 (defn- first-difference [a b]
   (loop [offset 0]
     (let [[block other] (map #(.readNBytes % 65536) [a b])
@@ -203,9 +207,12 @@
   (^:static setPosixFilePermissions [p permissions]
    (framelet.rt.host/set-permissions (on-disk p) (attributes/permission-bits permissions))
    p)
-  (^:static readAttributes [p _class & [options]] (attributes-of p options))
+  (^:static readAttributes [p kind & [options]]
+   (if (string? kind)
+     (in-jdk "readAttributes" p kind options)
+     (attributes-of p options)))
   (^:static getAttribute [p attribute & [options]]
-   (attributes/named (attributes-of p options) attribute))
+   (attributes/named (attributes-of p options) attribute #(in-jdk "getAttribute" p attribute options)))
   (^:static getOwner [p & [options]] (attributes/owner (required (status p options) p)))
   (^:static list [folder] (.stream (walk/children folder)))
   (^:static newDirectoryStream [folder & [pattern]]
