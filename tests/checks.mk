@@ -22,7 +22,7 @@ CLOJURE_TESTS = $(sort $(shell find tests -name '*_test.clj' -not -path '*/node_
 CLOJURE_TEST_PATH = $(shell echo $(sort $(dir $(CLOJURE_TESTS))) tests/sturdy | tr ' ' :)
 NODE_PACKAGES = tests/node_modules/.package-lock.json
 
-LINTERS = lint-format lint-layers lint-scripts lint-clojure lint-warnings lint-tidy
+LINTERS = lint-format lint-layers lint-scripts lint-clojure lint-java lint-warnings lint-tidy
 
 .PHONY: deps program demo test check bench lint $(LINTERS)
 
@@ -77,6 +77,9 @@ lint-clojure: program
 	@$(BUILD)/framelet -cp $(CLOJURE_TEST_PATH) tools/check-clojure \
 		$(LIBRARY_SOURCES) $(CLOJURE_TESTS) $(wildcard tests/sturdy/fuzz/*.clj) $(C_SOURCES) \
 		vm/object/upcalls.def
+
+lint-java:
+	@$(JAVAC) -Werror -Xlint:-serial -cp /usr/share/java/clojure.jar -d $(BUILD)/lint-java $(JAVA_SOURCES) $(wildcard tests/host/jvm/shop/*.java)
 
 lint-warnings:
 	@$(MAKE) -s -j$(CORES) BUILD=$(BUILD)/strict CFLAGS=-Werror objects

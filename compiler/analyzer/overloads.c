@@ -4,17 +4,17 @@
  * member has one body for all of its overloads, which goes by the values. Where values cannot tell
  * them apart, the same chooser picks among the signatures here, and the call is rewritten to suit.
  * Besides, only a primitive double can be divided by zero. */
+#include "vm/object/overloads.h"
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/analyzer/static_types.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/text.h"
-#include "vm/object/overloads.h"
-#include "vm/object/foreign.h"
 
 /* Besides those of Math, the methods that have an overload for each primitive type. */
 static const char *const members_by_primitive[] = {
@@ -72,7 +72,8 @@ static void cast_hinted_primitives(Env env, Node *call)
     for (int i = site->kind == MEMBER_METHOD; i < call->children.count; i++) {
         Value hint = hint_of(node_child(call, i));
         if (is_symbol(hint) && is_among(string_to_c(to_str(hint)), primitive_types))
-            convert_argument(env, call, i, symbol_from_string(string_format("clojure.core/%S", hint)));
+            convert_argument(env, call, i,
+                             symbol_from_string(string_format("clojure.core/%S", hint)));
     }
 }
 
@@ -87,7 +88,10 @@ static void describe_arguments(const Node *call)
     const char **types = NEW_ARRAY(const char *, count);
     for (int i = 0; i < count; i++) {
         const Node *argument = node_child(call, first + i);
-        types[i] = is_resolved || has_static_class(argument) ? static_type_of(argument) : NULL;
+        types[i] = static_type_of(argument);
+        if (!is_resolved && hint_of(argument) == NIL && types[i] != NULL &&
+            strcmp(types[i], CLS(Object)->name) == 0)
+            types[i] = NULL;
     }
     site->static_types = types;
 }
@@ -167,7 +171,10 @@ static const Signatures built_in_signatures[] = {
     {"remove", 1, OBJECT, {{"int", NULL}, {OBJECT, remove_as_item}}},
     {"submit", 1, CALLABLE, {{CALLABLE, NULL}, {"java.lang.Runnable", drop_task_result}}},
     {"schedule", 3, CALLABLE, {{CALLABLE, NULL}, {"java.lang.Runnable", drop_task_result}}},
-    {"thenComparing", 1, COMPARATOR, {{COMPARATOR, NULL}, {"java.util.function.Function", compare_by_key}}},
+    {"thenComparing",
+     1,
+     COMPARATOR,
+     {{COMPARATOR, NULL}, {"java.util.function.Function", compare_by_key}}},
 };
 
 static Class *type_to_choose_by(const Signatures *row, const char *name)
@@ -188,7 +195,8 @@ static bool suit_signature(Env env, Node *call, const Signatures *row)
         signatures[i] = &parameters[i];
     }
     Class *type = type_to_choose_by(row, static_type_of(node_child(call, 1)));
-    int chosen = overload_for_types(&(Overloads){MOST_SIGNATURES, 1, signatures, class_extends}, &type);
+    int chosen =
+        overload_for_types(&(Overloads){MOST_SIGNATURES, 1, signatures, class_extends}, &type);
     if (chosen == NO_OVERLOAD || row->each[chosen].rewrite == NULL)
         return false;
     row->each[chosen].rewrite(env, call);
@@ -204,9 +212,10 @@ void choose_overload(Env env, Node *call)
     cast_hinted_primitives(env, call);
     if (site->kind != MEMBER_METHOD || call->children.count < 2)
         return;
-    for (const Signatures *row = built_in_signatures; row < built_in_signatures + COUNT_OF(built_in_signatures); row++)
-        if (row->parameter_count == call->children.count - 1 && strcmp(row->name, site->name) == 0 &&
-            suit_signature(env, call, row))
+    for (const Signatures *row = built_in_signatures;
+         row < built_in_signatures + COUNT_OF(built_in_signatures); row++)
+        if (row->parameter_count == call->children.count - 1 &&
+            strcmp(row->name, site->name) == 0 && suit_signature(env, call, row))
             return;
     if (is_among(site->name, members_by_key) && is_int_on_jvm(node_child(call, 1)))
         call_through(env, call, UPCALL_SYMBOL(rt_call_with_int_key), const_new(env, (Value)site));

@@ -1,7 +1,8 @@
 /* What the JVM's compiler would know of an expression's type.
  *
- * Host methods have no signatures here, so this is an estimate. It errs towards the answer under
- * which a program goes on: a double that may be primitive, and a class that may be known. */
+ * Where there is a JDK, its class files give the results of host methods. All else is an estimate.
+ * It errs towards the answer under which a program goes on: a double that may be primitive, and a
+ * class that may be known. */
 #include "compiler/analyzer/static_types.h"
 
 #include "compiler/loader/eval.h"
@@ -9,6 +10,7 @@
 #include "vm/collections/collection.h"
 #include "vm/numbers/tower.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/foreign.h"
 #include "vm/object/namespace.h"
 #include "vm/object/overloads.h"
 #include "vm/object/upcalls.h"
@@ -281,8 +283,32 @@ static Class *evident_class(const Node *node)
                : NULL;
 }
 
+/* The type of a host call's result as the JDK or the classpath declares it, or NULL. A chain of
+ * calls asks about each link, so the answer is kept. */
+static const char *declared_result(const Node *call)
+{
+    MemberSite *site = AS(MemberSite, call->value);
+    if (site->kind == MEMBER_CONSTRUCTOR)
+        return site->owner->name;
+    if (site->result_type == NULL && foreign_runtime != NULL) {
+        check_c_stack();
+        bool has_receiver = site->kind == MEMBER_METHOD || site->kind == MEMBER_FIELD;
+        const char *owner = site->owner != NULL ? site->owner->name
+                            : has_receiver      ? static_type_of(node_child(call, 0))
+                                                : NULL;
+        const char *result =
+            owner == NULL || strchr(owner, '.') == NULL
+                ? NULL
+                : foreign_runtime->result_type(owner, site, call->children.count - has_receiver);
+        site->result_type = result != NULL ? result : "";
+    }
+    return site->result_type != NULL && site->result_type[0] != '\0' ? site->result_type : NULL;
+}
+
 static bool member_gives_primitive(const Node *call)
 {
+    if (declared_result(call) != NULL)
+        return primitive_class_named(declared_result(call)) != NULL;
     const MemberSite *site = AS(MemberSite, call->value);
     if (site->kind != MEMBER_METHOD && site->kind != MEMBER_FIELD)
         return site->kind != MEMBER_CONSTRUCTOR &&
@@ -422,6 +448,10 @@ const char *static_type_of(const Node *node)
                                     : result_hint(var_called_by(node), node->children.count - 1);
     if (hint != NIL)
         return type_of_hint(hint);
+    if (node->op == NODE_HOST_CALL && declared_result(node) != NULL)
+        return declared_result(node);
+    if (node->op == NODE_CONST && is_string(node->value))
+        return CLS(String)->name;
     const char *function = core_function_of(node);
     if (is_among(function, primitive_casts))
         return function;
@@ -436,9 +466,7 @@ const char *static_type_of(const Node *node)
 
 bool has_certain_class(const Node *node)
 {
-    node = origin_of(node);
-    if (node->op == NODE_HOST_CALL && AS(MemberSite, node->value)->kind == MEMBER_CONSTRUCTOR)
-        return true;
     const char *type = static_type_of(node);
-    return type != NULL && strcmp(type, CLS(Object)->name) != 0 && strcmp(type, PERHAPS_PRIMITIVE) != 0;
+    return type != NULL && strcmp(type, CLS(Object)->name) != 0 &&
+           strcmp(type, PERHAPS_PRIMITIVE) != 0;
 }

@@ -236,7 +236,8 @@ static void context_note_throw(Value exception, bool is_handled)
     Exception *error = AS(Exception, exception);
     int most_calls = is_handled ? MOST_CALLS_OF_HANDLED_THROW : MOST_CALLS;
     /* The locals are likely to be what filled the heap, so they must not be kept. */
-    if (has_instrumented_code && error->context == NIL && !is_instance(exception, CLS(OutOfMemoryError)) &&
+    if (has_instrumented_code && error->context == NIL &&
+        !is_instance(exception, CLS(OutOfMemoryError)) &&
         is_running_instrumented_code(most_calls)) {
         Snapshot *snapshot = snapshot_take(this_thread, most_calls, true);
         error->context = (Value)snapshot;

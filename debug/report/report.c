@@ -11,18 +11,18 @@
 #include "debug/context/project.h"
 #include "debug/report/advice.h"
 #include "debug/report/excerpt.h"
+#include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/io/harmless.h"
 #include "vm/io/streams.h"
 #include "vm/object/builtin.h"
 #include "vm/object/exceptions.h"
+#include "vm/object/foreign.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
 #include "vm/print/print.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
-#include "vm/object/foreign.h"
-#include "vm/collections/collection.h"
 
 #define MOST_CAUSES_SHOWN 8
 #define MOST_JAVA_CALLS 5
@@ -167,7 +167,8 @@ static void add_stack(const Report *report, Value exception, bool is_syntax)
 {
     const Trace *trace = AS(Exception, exception)->trace;
     int count = trace ? calls_since_prompt(trace) : 0;
-    Value in_java = is_foreign(exception) ? seq_of(foreign_runtime->frames_left_by(exception)) : NIL;
+    Value in_java =
+        is_foreign(exception) ? seq_of(foreign_runtime->frames_left_by(exception)) : NIL;
     if (in_java == NIL && !is_worth_showing(trace, count, is_syntax))
         return;
     text_add_c(report->out, "Stack, innermost first:\n");

@@ -28,7 +28,8 @@ INTERFACE(CopyOption, "java.nio.file.CopyOption", "");
 INTERFACE(FileAttribute, "java.nio.file.attribute.FileAttribute", "");
 INTERFACE(FileVisitor, "java.nio.file.FileVisitor", "");
 INTERFACE(Watchable, "java.nio.file.Watchable", "");
-INTERFACE(Path, "java.nio.file.Path", "java.lang.Comparable java.lang.Iterable java.nio.file.Watchable");
+INTERFACE(Path, "java.nio.file.Path",
+          "java.lang.Comparable java.lang.Iterable java.nio.file.Watchable");
 
 STATIC_METHOD(Path, of, 1, 2)
 {

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "host/io/file.h"
+#include "vm/collections/vector.h"
 #include "vm/io/streams.h"
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
-#include "vm/collections/vector.h"
 
 CLASS(RandomAccessFile, "java.io.RandomAccessFile",
       "java.io.DataOutput java.io.DataInput java.io.Closeable");

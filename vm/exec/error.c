@@ -10,8 +10,8 @@
 #include "vm/exec/resume.h"
 #include "vm/memory/heap.h"
 #include "vm/observe/hooks.h"
-#include "vm/text/text.h"
 #include "vm/seqs/seq.h"
+#include "vm/text/text.h"
 
 #define MAX_TRACE_ENTRIES 1024
 

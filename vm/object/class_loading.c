@@ -9,12 +9,12 @@
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/object/defined.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/namespace.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
-#include "vm/object/foreign.h"
 
 /* The longest prefix of a class's name decides. */
 static const struct {

@@ -2,11 +2,11 @@
  * class to Java's class of the same name. */
 #include "vm/object/foreign.h"
 
+#include "vm/collections/array.h"
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/class_loading.h"
 #include "vm/text/text.h"
-#include "vm/collections/array.h"
 
 const ForeignRuntime *foreign_runtime;
 

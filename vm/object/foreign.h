@@ -14,8 +14,11 @@
 #include "vm/object/member.h"
 
 typedef struct ForeignRuntime {
-    /* These three start no JVM. The first says whether Java's class of cls has such a member. */
+    /* These four start no JVM. The first says whether Java's class of cls has such a member. */
     bool (*declares)(Class *cls, MemberKind kind, const char *name);
+    /* The name of the type that a member gives for so many parameters; NULL if the class has no
+     * file or no such member, or if its overloads disagree. */
+    const char *(*result_type)(const char *class_name, const MemberSite *site, int count);
     /* Calls Java's static method of this name on one argument: now, or when a JVM starts. */
     void (*call_when_running)(Class *cls, const char *name, Value argument);
     /* Has the static initialisers of a foreign class run: now, or when a JVM starts. */
@@ -25,7 +28,8 @@ typedef struct ForeignRuntime {
     Value (*find_member)(const MemberSite *site, Class *cls, int argc);
     /* What a site is to call in place of `own`, a member of cls: itself, or a function that hands
      * some calls to Java's member. args are those of the site's first call. */
-    Value (*share_member)(const MemberSite *site, Class *cls, Value own, const Value *args, int argc);
+    Value (*share_member)(const MemberSite *site, Class *cls, Value own, const Value *args,
+                          int argc);
 
     /* The foreign class that a proxy of cls would extend, or NULL. */
     Class *(*class_to_extend)(Class *cls);

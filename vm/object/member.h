@@ -50,6 +50,7 @@ typedef struct MemberSite {
     bool is_reflective;
     /* For choosing an overload (overloads.h): the arguments after any receiver. It may be NULL. */
     const char *const *static_types;
+    const char *result_type; /* the compiler's note of its declared result; "" if there is none */
     Reach reach;
 } MemberSite;
 

@@ -13,7 +13,7 @@ typedef enum Distance {
     UNBOXING_WIDER,
     NARROWING,
     NARROWING_FAR,
-    ADAPTING, /* a function stands for an interface */
+    ADAPTING,        /* a function stands for an interface */
     BOXING_UP = 100, /* a primitive as an Object, which the JVM would leave to reflection */
     NO_FIT = 100000,
 } Distance;

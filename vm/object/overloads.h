@@ -8,7 +8,8 @@
 #include "vm/object/class.h"
 
 #define NO_OVERLOAD (-1)
-/* The static type of what is a primitive if its value is a box, as a Java method's result may be. */
+/* The static type of what is a primitive if its value is a box, as a Java method's result may be.
+ */
 #define PERHAPS_PRIMITIVE "primitive"
 
 typedef struct Parameter {
@@ -28,8 +29,8 @@ typedef struct Overloads {
 int overload_for_types(const Overloads *overloads, Class *const *types);
 /* The class for the name of a static type, or NULL. */
 Class *static_type_named(const char *name);
-/* The same as the first, for a call. static_types is NULL, or has for each argument the name of its static type,
- * or NULL where that is not known. */
+/* The same as the first, for a call. static_types is NULL, or has for each argument the name of its
+ * static type, or NULL where that is not known. */
 int overload_for_call(const Overloads *overloads, const char *const *static_types,
                       const Value *args);
 

@@ -98,7 +98,8 @@ CONSTRUCTOR(Throwable, 0, 4)
     if (argc == 1 && is_throwable(first))
         return exception_new(cls, to_str(first), first);
     Value cause = argc > 1 ? args[1] : NIL;
-    if (argc == 3 || (first != NIL && !is_string(first)) || (cause != NIL && !is_throwable(cause))) {
+    if (argc == 3 || (first != NIL && !is_string(first)) ||
+        (cause != NIL && !is_throwable(cause))) {
         if (!is_known_to_java(cls))
             THROW(IllegalArgumentException, "No matching ctor found for class %s", cls->name);
         return call_in_jdk(cls, "new", args, argc);

@@ -172,7 +172,8 @@ bool print_inertly(Printer *printer, Value v)
     if (has_trait(v, TRAIT_THROWABLE))
         print_exception(printer, v);
     else if (is_foreign(v))
-        print_mutable(printer, v, is_shown_by_java_fields(v) ? print_java_fields : print_java_collection);
+        print_mutable(printer, v,
+                      is_shown_by_java_fields(v) ? print_java_fields : print_java_collection);
     else if ((cls->flags & CLASS_DEFINED) && ((const Type *)cls)->kind != TYPE_RECORD)
         print_mutable(printer, v, print_fields);
     else if (is_number(v) || is_persistent_data(v) || is_self_contained(cls) ||

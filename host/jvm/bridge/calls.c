@@ -166,7 +166,8 @@ static inline jthrowable make_call(const Target *target, jobject receiver, const
     return thrown;
 }
 
-static Value result_of(const Target *target, jvalue result, Value receiver, Loans *loans, bool is_raw)
+static Value result_of(const Target *target, jvalue result, Value receiver, Loans *loans,
+                       bool is_raw)
 {
     char letter = target->result.type->letter;
     Value value = letter != REFERENCE ? primitive_from_java(letter, result)
@@ -213,14 +214,16 @@ static NOINLINE Value call_with_references(Target *target, Value *args, bool is_
 Value target_call(Target *target, Value *args, bool is_raw)
 {
     bool has_receiver = takes_receiver(target->use);
-    if (target->has_references || (has_receiver && (!is_foreign(args[0]) || kept_arrays_of(args[0]) != NULL)))
+    if (target->has_references ||
+        (has_receiver && (!is_foreign(args[0]) || kept_arrays_of(args[0]) != NULL)))
         return call_with_references(target, args, is_raw);
     jvalue arguments[target->count + 1];
     arguments[0].j = 0;
     for (int i = 0; i < target->count; i++)
         arguments[i] = to_java_slot(args[has_receiver + i], &target->parameters[i], NULL);
     jvalue result;
-    jthrowable thrown = make_call(target, has_receiver ? object_of(args[0]) : NULL, arguments, &result);
+    jthrowable thrown =
+        make_call(target, has_receiver ? object_of(args[0]) : NULL, arguments, &result);
     if (unlikely(thrown != NULL))
         throw_from_java(thrown);
     return primitive_from_java(target->result.type->letter, result);

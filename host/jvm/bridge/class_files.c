@@ -124,14 +124,15 @@ static void take_members(Input *input, ClassFile *file, bool are_fields)
 {
     for (uint32_t left = take_number(input, 2); left > 0; left--) {
         int flags = (int)take_number(input, 2);
-        uint32_t name = take_number(input, 2);
-        take_number(input, 2);
+        uint32_t name = take_number(input, 2), descriptor = take_number(input, 2);
         for (uint32_t attributes = take_number(input, 2); attributes > 0; attributes--) {
             take_number(input, 2);
             take_bytes(input, take_number(input, 4));
         }
         if (flags & ACC_PUBLIC)
-            LIST_PUSH(file->members, (ClassFileMember){text_at(input, name), flags, are_fields});
+            LIST_PUSH(file->members,
+                      (ClassFileMember){text_at(input, name), text_at(input, descriptor), flags,
+                                        are_fields});
     }
 }
 

@@ -5,10 +5,17 @@
 #include "vm/memory/heap.h"
 
 /* The access flags of classes and members, which are also java.lang.reflect.Modifier's. */
-enum { ACC_PUBLIC = 0x1, ACC_STATIC = 0x8, ACC_INTERFACE = 0x200, ACC_ABSTRACT = 0x400 };
+enum {
+    ACC_PUBLIC = 0x1,
+    ACC_STATIC = 0x8,
+    ACC_FINAL = 0x10,
+    ACC_INTERFACE = 0x200,
+    ACC_ABSTRACT = 0x400,
+    ACC_SYNTHETIC = 0x1000,
+};
 
 typedef struct ClassFileMember {
-    const char *name;
+    const char *name, *descriptor;
     int flags;
     bool is_field;
 } ClassFileMember;

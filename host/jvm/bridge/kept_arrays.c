@@ -1,9 +1,9 @@
 /* Arrays that a Java object keeps, as a DatagramPacket does its buffer.
  *
- * An array crosses as a copy. If a call leaves Java's copy in a field of the object that it was made
- * on, or that it made, the wrapper remembers the pair. The two are then brought into step around
- * each call that involves that object. This takes time in proportion to the array, so it is done
- * only for small ones. */
+ * An array crosses as a copy. If a call leaves Java's copy in a field of the object that it was
+ * made on, or that it made, the wrapper remembers the pair. The two are then brought into step
+ * around each call that involves that object. This takes time in proportion to the array, so it is
+ * done only for small ones. */
 #include "host/jvm/bridge/members.h"
 
 #include "vm/collections/array.h"
@@ -61,7 +61,8 @@ Value kept_array_note(Value holder, Value own, jobject java)
     for (const KeptArray *older = *place; older != NULL; older = older->next) {
         if (JNI(IsSameObject, object_of(older->java), java))
             return older->own;
-        if (count++ < MOST_KEPT && is_in_field_of(holder, object_of(older->java), class_of(older->own))) {
+        if (count++ < MOST_KEPT &&
+            is_in_field_of(holder, object_of(older->java), class_of(older->own))) {
             *end = NEW(KeptArray);
             **end = (KeptArray){older->own, older->java, older->last, NULL};
             end = &(*end)->next;

@@ -52,11 +52,6 @@ typedef struct JavaMember {
     const Choice *choices;
 } JavaMember;
 
-static bool has_receiver(MemberKind kind)
-{
-    return kind == MEMBER_METHOD || kind == MEMBER_FIELD || kind == MEMBER_SET_FIELD;
-}
-
 /* Choosing */
 
 static _Noreturn void throw_no_overload(const JavaMember *member, const Value *args)
@@ -124,8 +119,8 @@ static Value call_member(JavaMember *member, Value *args)
 {
     jvm_enter();
     if (member->has_int_arguments)
-        box_ints(member, args + has_receiver(member->set->wanted.kind));
-    Target *target = choose(member, args + has_receiver(member->set->wanted.kind));
+        box_ints(member, args + member_has_receiver(member->set->wanted.kind));
+    Target *target = choose(member, args + member_has_receiver(member->set->wanted.kind));
     return target_call(target, args, member->is_raw);
 }
 
@@ -154,7 +149,7 @@ typedef struct Found {
 
 static Found find_methods(jclass owner, jstring name, const Wanted *wanted)
 {
-    bool is_static = !has_receiver(wanted->kind);
+    bool is_static = !member_has_receiver(wanted->kind);
     jobject members =
         ASK_STATIC(Object, MEMBERS, "methods", "(" J_CLASS J_STRING "IZZ)" J_MEMBERS, owner, name,
                    wanted->count, is_static, wanted->access != FROM_OUTSIDE);
@@ -188,8 +183,8 @@ static Found find_in_java(jclass owner, const Wanted *wanted)
                                   owner, wanted->count, wanted->access != FROM_OUTSIDE),
                        wanted->access == AS_SUPER ? CALL_EXACT : CONSTRUCT};
     if (wanted->kind == MEMBER_SET_FIELD || strchr(wanted->name, '=') != NULL)
-        return find_field(owner, name, has_receiver(wanted->kind) ? SET_FIELD : SET_STATIC);
-    Use read = has_receiver(wanted->kind) ? GET_FIELD : GET_STATIC;
+        return find_field(owner, name, member_has_receiver(wanted->kind) ? SET_FIELD : SET_STATIC);
+    Use read = member_has_receiver(wanted->kind) ? GET_FIELD : GET_STATIC;
     if (wanted->kind == MEMBER_FIELD || wanted->kind == MEMBER_STATIC_FIELD)
         return find_field(owner, name, read);
     Found methods = find_methods(owner, name, wanted);
@@ -271,46 +266,13 @@ Value java_method_named(const char *name)
     return native_closure_new(&call_by_name, 1, (Value[]){(Value)name});
 }
 
-/* Without a JVM */
-
-static bool is_match(const ClassFileMember *member, MemberKind kind, const char *name, int refused)
-{
-    if (kind == MEMBER_CONSTRUCTOR)
-        return strcmp(member->name, "<init>") == 0;
-    bool wants_field = kind != MEMBER_METHOD && kind != MEMBER_STATIC;
-    return member->is_field == wants_field && !(member->flags & refused) &&
-           ((member->flags & ACC_STATIC) == 0) == has_receiver(kind) &&
-           strcmp(member->name, name) == 0;
-}
-
-/* A member that has any of the refused flags does not count. */
-static bool file_declares(const char *class_name, MemberKind kind, const char *name, int refused)
-{
-    const ClassFile *file =
-        has_prefix(class_name, "clojure.lang.") ? NULL : class_file_named(class_name);
-    if (file == NULL)
-        return false;
-    check_c_stack();
-    for (int i = 0; i < file->members.count; i++)
-        if (is_match(&file->members.items[i], kind, name, refused))
-            return true;
-    for (int i = 0; i < file->supers.count && kind != MEMBER_CONSTRUCTOR; i++)
-        if (file_declares(file->supers.items[i], kind, name, refused))
-            return true;
-    return false;
-}
-
-bool java_declares(Class *cls, MemberKind kind, const char *name)
-{
-    return !is_of_program(cls) && !has_prefix(cls->name, "framelet.") &&
-           file_declares(cls->name, kind, name, 0);
-}
+/* For sites */
 
 /* The class whose member in Java serves a class of framelet's that lacks it, or NULL. A program's
  * own type inherits only what is not abstract. */
 static Class *java_holder_of(const MemberSite *site, Class *cls)
 {
-    if (!has_receiver(site->kind)) {
+    if (!member_has_receiver(site->kind)) {
         bool is_there =
             (site->reach != REACH_ANY && jdk_is_at_hand()) ||
             java_declares(cls, site->kind, site->name) ||
@@ -320,12 +282,10 @@ static Class *java_holder_of(const MemberSite *site, Class *cls)
     int refused = is_of_program(cls) ? ACC_ABSTRACT : 0;
     for (Class **above = class_ancestors(cls); *above != NULL; above++)
         if (java_declares(*above, site->kind, site->name) &&
-            file_declares((*above)->name, site->kind, site->name, refused))
+            class_file_declares((*above)->name, site->kind, site->name, refused))
             return *above;
     return NULL;
 }
-
-/* For sites */
 
 /* Of a Java exception, only the built-in methods know the calls of Clojure that its trace goes on
  * with. And lib/ reads any Reader with a method that only later JDKs have. */
@@ -352,7 +312,7 @@ Value java_member_find(const MemberSite *site, Class *cls, int argc)
     /* A proxy may have interfaces besides, so its methods are those of its own class in Java. */
     bool is_proxy = is_foreign_class(cls) && ((DefinedType *)cls)->proxied != NULL;
     Mirror *owner = is_proxy ? mirror_from_java(peer_class_of(cls)->java) : mirror_of(holder);
-    Wanted wanted = {site->kind, site->name, argc - has_receiver(site->kind),
+    Wanted wanted = {site->kind, site->name, argc - member_has_receiver(site->kind),
                      is_proxy ? FROM_PROXY : FROM_OUTSIDE};
     JavaMember *member = owner == NULL ? NULL : member_of(owner, wanted);
     if (member == NULL)

@@ -44,7 +44,8 @@ Target **mirror_fields(Mirror *mirror);
 
 static inline struct KeptArray **kept_arrays_place(Value holder)
 {
-    return is_foreign(holder) && !has_moved(holder) ? (struct KeptArray **)link_slot(holder) + 1 : NULL;
+    return is_foreign(holder) && !has_moved(holder) ? (struct KeptArray **)link_slot(holder) + 1
+                                                    : NULL;
 }
 
 static inline const struct KeptArray *kept_arrays_of(Value holder)
@@ -67,8 +68,19 @@ Target *inherited_target(Mirror *superclass, MemberKind kind, const char *name, 
                          int count);
 
 /* These are as in ForeignRuntime. */
-bool java_declares(Class *cls, MemberKind kind, const char *name);
 Value java_member_find(const MemberSite *site, Class *cls, int argc);
+
+/* declarations.c: what class files say of members, with no JVM */
+
+static inline bool member_has_receiver(MemberKind kind)
+{
+    return kind == MEMBER_METHOD || kind == MEMBER_FIELD || kind == MEMBER_SET_FIELD;
+}
+
+/* It may be inherited. A member that has any of the refused flags does not count. */
+bool class_file_declares(const char *class_name, MemberKind kind, const char *name, int refused);
+bool java_declares(Class *cls, MemberKind kind, const char *name);
+const char *java_result_type(const char *class_name, const MemberSite *site, int count);
 
 /* sharing.c */
 Value java_member_share(const MemberSite *site, Class *cls, Value own, const Value *args, int argc);

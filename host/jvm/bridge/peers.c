@@ -10,7 +10,6 @@
 
 #define PEER_CLASS "framelet/jvm/PeerClass"
 #define J_METHODS "[Ljava/lang/reflect/Method;"
-#define ACC_FINAL 0x10
 
 static jobjectArray java_classes(Class *const *classes)
 {

@@ -2,10 +2,10 @@
  * inside an object, and sharing bytes. */
 #include "host/jvm/bridge/peers.h"
 #include "host/jvm/jdk.h"
+#include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/object/class_loading.h"
-#include "vm/collections/array.h"
 
 static void enter_monitor(Value object)
 {
@@ -33,7 +33,8 @@ static Value fields_of(Value object)
     jvm_enter();
     ValueList pairs = {0};
     Value seen = set_empty();
-    for (Target **field = mirror_fields(type_of_instance(object)->mirror); *field != NULL; field++) {
+    for (Target **field = mirror_fields(type_of_instance(object)->mirror); *field != NULL;
+         field++) {
         Value key = keyword_from_c((*field)->name);
         if (coll_contains(seen, key))
             continue;
@@ -51,15 +52,18 @@ static Value share_bytes(Value array)
     jvm_enter();
     Cleanup frame;
     local_frame_begin(&frame);
-    jobject whole = CHECKED(JNI(NewDirectByteBuffer, ARRAY_DATA(void, array), AS(Array, array)->length));
+    jobject whole =
+        CHECKED(JNI(NewDirectByteBuffer, ARRAY_DATA(void, array), AS(Array, array)->length));
     link_peer(array, whole, NULL);
-    Value slice = wrapper_of(ASK(Object, whole, "java/nio/ByteBuffer", "slice", "()Ljava/nio/ByteBuffer;"));
+    Value slice =
+        wrapper_of(ASK(Object, whole, "java/nio/ByteBuffer", "slice", "()Ljava/nio/ByteBuffer;"));
     local_frame_end(&frame);
     return slice;
 }
 
 static const ForeignRuntime bridge = {
     .declares = java_declares,
+    .result_type = java_result_type,
     .call_when_running = jvm_call_when_running,
     .initialize = jvm_initialize_class,
     .find_member = java_member_find,

@@ -149,7 +149,9 @@ Value java_member_share(const MemberSite *site, Class *cls, Value own, const Val
                has_prefix(cls->name, "java")) {
         shared.is_for_java = has_foreign_argument;
         shared.takes_over = can_be_taken_over(cls) && !is_called_by_library();
-    } else if (has_class(own, CLS(Builtin)) && (site->kind != MEMBER_CONSTRUCTOR || AS(Builtin, own)->owner == cls) && has_prefix(cls->name, "java") && !is_foreign_class(cls) &&
+    } else if (has_class(own, CLS(Builtin)) &&
+               (site->kind != MEMBER_CONSTRUCTOR || AS(Builtin, own)->owner == cls) &&
+               has_prefix(cls->name, "java") && !is_foreign_class(cls) &&
                may_be_refused(site, args, argc)) {
         /* C is tried first. Only a site that begins with such an argument pays for the trying. */
         shared.is_for_java = is_never;

@@ -7,8 +7,8 @@
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
-#include "vm/object/upcalls.h"
 #include "vm/object/class_loading.h"
+#include "vm/object/upcalls.h"
 
 jstring string_to_java(Value string)
 {
@@ -243,8 +243,10 @@ static jobject reference_to_java(Value v, const Slot *slot, Loans *loans)
     if (has_trait(v, TRAIT_THROWABLE))
         return exception_to_java(v);
     const Departure *departure = departure_of(class_of(v));
-    bool is_needed = !departure->is_only_if_needed || (slot != NULL && slot->type->shown == class_of(v));
-    return departure->convert != NIL && is_needed ? twin_to_java(v, departure, loans) : peer_of(v, NIL);
+    bool is_needed =
+        !departure->is_only_if_needed || (slot != NULL && slot->type->shown == class_of(v));
+    return departure->convert != NIL && is_needed ? twin_to_java(v, departure, loans)
+                                                  : peer_of(v, NIL);
 }
 
 jobject to_java(Value v, Loans *loans)

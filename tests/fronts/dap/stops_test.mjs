@@ -234,3 +234,18 @@ test("a data breakpoint stops after a change, and a filter of classes at a caugh
   assert.deepEqual([thrown.reason, thrown.range[0]], ["exception", 6]);
   assert.equal(await editor.finish(), 0);
 });
+
+test("a stop in a callback has Java's frames as labels, and Java's objects their fields", async (t) => {
+  const editor = editorOn(t, {
+    "a.clj": `(let [point (java.awt.Point. 1 2)]
+  (.ifPresent (java.util.OptionalInt/of 3) (fn [n]
+    (println n (.-x point)))))
+`,
+  });
+  await editor.begin({ program: "a.clj" }, () => editor.breakAt("a.clj", { line: 3 }));
+  const { frames } = await editor.stopped();
+  assert.deepEqual(frames.map(({ presentationHint }) => presentationHint), [undefined, "label", undefined]);
+  assert.match(frames[1].name, /OptionalInt\.ifPresent/);
+  assert.match((await editor.locals(frames[0].id)).point, /java\.awt\.Point .* \{:x 1, :y 2\}/);
+  assert.equal(await editor.finish(), 0);
+});

@@ -215,7 +215,8 @@ def test_print_options(binary, folder):
 def test_sessions_run_side_by_side_and_can_be_interrupted(binary, folder):
     with server(binary, folder) as port:
         editor, other = Editor(port), Editor(port)
-        for blocked in ["(loop [] (recur))", "@(promise)", "(read-line)", "(count (range))"]:
+        for blocked in ["(loop [] (recur))", "@(promise)", "(read-line)", "(count (range))",
+                        "(.take (java.util.concurrent.LinkedTransferQueue.))"]:
             code = f"(try (println) {blocked} (catch Throwable _) (finally (def n 1))) (def n 2)"
             id = editor.send("eval", code=code)
             editor.next_reply(id)

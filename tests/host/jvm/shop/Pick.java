@@ -12,4 +12,9 @@ public class Pick {
     public static String number(Object x) { return "Object"; }
     public static String join(String glue, String... parts) { return String.join(glue, parts); }
     public static int sum(int... numbers) { return java.util.Arrays.stream(numbers).sum(); }
+    public static String slot(int x) { return "int"; }
+    public static String slot(Object x) { return "Object"; }
+    public static int index() { return 1; }
+    public static Integer id() { return 1; }
+    public static Object anything() { return "s"; }
 }
