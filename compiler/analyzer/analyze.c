@@ -267,10 +267,11 @@ static Node *analyze_expansion(Env env, Expansion expansion)
         node_add(node, inner);
     }
     /* A constant stays itself inside what a macro wraps around it, so that its text can be found.
-     */
+     * A hint on the wrapping must stay, though. */
     bool is_wrapped_constant = node->op == NODE_CONST && !node->is_written &&
                                !expansion.is_written && !is_symbol(node->value) &&
-                               !has_trait(node->value, TRAIT_COLL);
+                               !has_trait(node->value, TRAIT_COLL) &&
+                               !coll_contains(meta_of(expansion.written), KEYWORD("tag"));
     node->form = is_wrapped_constant ? node->value : expansion.written;
     node->span = expansion.written_span;
     node->is_written |= expansion.is_written;
