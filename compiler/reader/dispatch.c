@@ -103,7 +103,7 @@ static Value read_symbolic_value(Reader *reader, int32_t start)
     if (is_symbol_named(name, "-Inf"))
         return double_new(-INFINITY);
     if (is_symbol_named(name, "NaN"))
-        return double_new(NAN);
+        return double_object(NAN);
     FAIL(reader, start, "Unknown symbolic value: ##%S", name);
 }
 

@@ -61,6 +61,7 @@ static const StableNative stable_natives[] = {
     STEP("interleave:lazy", "colls"),
     STEP("interpose:lazy", "separator coll started?"),
     STEP("iterator-seq:lazy", "iterator"),
+    STEP("lazy-seq:failed", "error"),
     STEP("lazy-seq:items", "coll"),
     STEP("lazy-seq:thunk", "thunk"),
     STEP("map:lazy-2", "f left right"),

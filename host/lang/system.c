@@ -170,11 +170,17 @@ STATIC_METHOD(System, getenv, 0, 1)
     return value == NULL ? NIL : string_from_c(value);
 }
 
-HOST_INTERNAL(environment_reads, "environment-reads", 0, 0, "([])",
-              "Gives the environment, and a map whose keys are the names that the program has "
-              "asked for. The key nil says that it has taken them all.")
+HOST_INTERNAL(environment_unnoted, "environment", 0, 0, "([])",
+              "Gives the environment, without that counting as the program's reading it.")
 {
-    return VECTOR_OF(environment_map(), __atomic_load_n(&variables_read, __ATOMIC_ACQUIRE));
+    return environment_map();
+}
+
+HOST_INTERNAL(environment_reads, "environment-reads", 0, 0, "([])",
+              "Gives a map whose keys are the variables that the program has asked for. The key "
+              "nil says that it has taken them all.")
+{
+    return __atomic_load_n(&variables_read, __ATOMIC_ACQUIRE);
 }
 
 int64_t current_time_millis(void)

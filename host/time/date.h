@@ -20,6 +20,8 @@ int64_t floor_divide(int64_t a, int64_t b);
 int64_t floor_modulo(int64_t a, int64_t b);
 WallTime wall_time_of(int64_t local_millis);
 /* A part that is out of its range carries into the next. */
+/* Days from 1970. The month counts from 0, and may lie outside the year. */
+int64_t gregorian_day(int64_t year, int64_t month, int64_t day);
 int64_t local_millis_of(WallTime time);
 /* 0 for Sunday. */
 int weekday_of(int64_t local_millis);

@@ -1,18 +1,12 @@
-/* java.util.TimeZone: a fixed offset, or a region of the system's zone database.
- *
- * A zone's file lists its changes of the clock, as a rule up to 2037. The C library works out later
- * ones, but only for the zone that the variable TZ names, so TZ is set for a moment, under a lock.
- */
+/* java.util.TimeZone: a fixed offset, the system's own zone, or a region of its database. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "host/lang/system.h"
 #include "host/time/date.h"
-#include "host/time/zone_file.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
@@ -21,8 +15,8 @@
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
+#include "host/time/zone_file.h"
 
-#define ZONE_FOLDER "/usr/share/zoneinfo/"
 #define SECONDS_PER_HALF_YEAR 15778800
 
 typedef enum ZoneKind { ZONE_FIXED, ZONE_SYSTEM, ZONE_REGION } ZoneKind;
@@ -31,8 +25,7 @@ typedef struct TimeZone {
     Object header;
     Value id;
     ZoneKind kind;
-    int offset;                 /* of a fixed zone */
-    const ZoneHistory *history; /* of any other, once it has been asked for */
+    int offset; /* of a fixed zone */
 } TimeZone;
 
 static const TimeZone *as_zone(Value v)
@@ -112,10 +105,7 @@ static Value zone_named(Value id)
     Value custom = custom_zone(name);
     if (custom != NIL)
         return custom;
-    struct stat status;
-    bool is_region = strchr(name, '.') == NULL &&
-                     stat(string_to_c(string_format(ZONE_FOLDER "%s", name)), &status) == 0 &&
-                     S_ISREG(status.st_mode);
+    bool is_region = region_named(id) != NULL;
     return is_region ? zone_new(id, ZONE_REGION, 0) : zone_new(string_from_c("GMT"), ZONE_FIXED, 0);
 }
 
@@ -150,51 +140,9 @@ static Observance observe_system_zone(time_t seconds)
     return observance;
 }
 
-static Observance observe_by_rule(const TimeZone *zone, time_t seconds)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    const char *region = zone->kind == ZONE_REGION ? string_to_c(zone->id) : NULL;
-    pthread_mutex_lock(&lock);
-    const char *original = getenv("TZ");
-    if (region != NULL)
-        setenv("TZ", region, true);
-    Observance observance = observe_system_zone(seconds);
-    if (region != NULL && original != NULL)
-        setenv("TZ", original, true);
-    else if (region != NULL)
-        unsetenv("TZ");
-    pthread_mutex_unlock(&lock);
-    return observance;
-}
-
-/* Programs ask for a zone by its name again and again, so each file is read once. */
-static const ZoneHistory *history_of(const TimeZone *zone)
-{
-    typedef struct Known {
-        Value path;
-        const ZoneHistory *history;
-        const struct Known *earlier;
-    } Known;
-    static const Known *latest;
-    Value path = zone->kind == ZONE_SYSTEM && getenv("TZ") == NULL
-                     ? string_from_c("/etc/localtime")
-                     : string_format(ZONE_FOLDER "%S", zone->id);
-    const Known *all = __atomic_load_n(&latest, __ATOMIC_ACQUIRE);
-    for (const Known *known = all; known != NULL; known = known->earlier)
-        if (string_equals(known->path, path))
-            return known->history;
-    Known *read = NEW(Known);
-    *read = (Known){path, zone_history_read(string_to_c(path)), all};
-    __atomic_store_n(&latest, read, __ATOMIC_RELEASE);
-    return read->history;
-}
-
 static Observance observe(const TimeZone *zone, time_t seconds)
 {
-    if (zone->history == NULL)
-        __atomic_store_n(&((TimeZone *)zone)->history, history_of(zone), __ATOMIC_RELEASE);
-    const Observance *recorded = zone_history_at(zone->history, seconds);
-    return recorded != NULL ? *recorded : observe_by_rule(zone, seconds);
+    return zone->kind == ZONE_REGION ? region_observance(region_named(zone->id), seconds) : observe_system_zone(seconds);
 }
 
 int time_zone_offset(Value v, int64_t millis)

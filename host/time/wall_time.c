@@ -45,6 +45,11 @@ int64_t local_millis_of(WallTime time)
            time.second * 1000 + time.millisecond;
 }
 
+int64_t gregorian_day(int64_t year, int64_t month, int64_t day)
+{
+    return first_of_month(year, month, true) + day - 1;
+}
+
 /* How many months after January 1970 the day is in. */
 static int64_t month_of(int64_t days, bool is_gregorian)
 {
@@ -88,11 +93,10 @@ static int64_t within_reach(Value n)
     return as_long(n);
 }
 
-HOST_INTERNAL(day_of, "day-of", 3, 3, "([year month day-of-month])",
-              "Gives the days from 1970-01-01 to that date.")
+INTERNAL(day_of, "day-of", 3, 3, "([year month day-of-month])",
+         "Gives the days from 1970-01-01 to that date. The month may run over into the next year.")
 {
-    return fixnum(first_of_month(within_reach(args[0]), within_reach(args[1]) - 1, true) +
-                  within_reach(args[2]) - 1);
+    return fixnum(gregorian_day(within_reach(args[0]), within_reach(args[1]) - 1, within_reach(args[2])));
 }
 
 HOST_INTERNAL(date_of, "date-of", 1, 1, "([day])", "Gives [year month day-of-month day-of-year].")

@@ -1,103 +1,196 @@
-/* Reading time zone files. The C library reads them too, but only for the one zone that the
- * environment names, and it reads the file again at each change of that. */
+/* A zone file lists a region's changes of clock up to some year, and ends with a yearly rule, in
+ * the syntax of POSIX's TZ, for the years after that. The C library could read it, but only for the
+ * zone that TZ names, and a process with threads cannot safely change its environment. */
 #include "host/time/zone_file.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "host/time/date.h"
+#include "vm/collections/collection.h"
 #include "vm/memory/heap.h"
+#include "vm/text/text.h"
 
-#define LARGEST_FILE_BYTES 16384
+#define ZONE_FOLDER "/usr/share/zoneinfo/"
+#define MOST_FILE_BYTES 65536
+#define COUNTS_OFFSET 20
 #define HEADER_BYTES 44
 #define TYPE_BYTES 6
+#define SECONDS_PER_DAY 86400
+#define USUAL_CHANGE_SECONDS (2 * 3600)
+/* Beyond this many seconds from 1970, milliseconds would overflow. */
+#define MOST_SECONDS ((int64_t)1 << 52)
 
-typedef struct Period {
-    int64_t start;
-    Observance observance;
-} Period;
+/* The nth such weekday of a month, where the fifth is the last, at a time by the old clock. */
+typedef struct YearlyChange {
+    int month, nth, weekday, seconds;
+} YearlyChange;
 
-struct ZoneHistory {
-    size_t count;
-    bool is_complete; /* the last period never ends */
-    Period periods[];
+struct Region {
+    Object header;
+    const uint8_t *bytes; /* keeps the file alive; the tables point into it */
+    int64_t change_count, type_count;
+    const uint8_t *times, *type_numbers, *types;
+    const char *names;
+    bool has_summer;
+    Observance winter, summer;
+    YearlyChange to_summer, to_winter;
 };
 
-/* The counts in a header, in the file's order. */
-enum { UT_MARKS, STANDARD_MARKS, LEAP_SECONDS, TRANSITIONS, TYPES, NAME_BYTES };
+CLASS(Region, "framelet.host.Region", "");
 
-static int64_t big_endian(const uint8_t *bytes, int size)
+static int64_t signed_at(const uint8_t *bytes, int size)
 {
-    int64_t n = (int8_t)bytes[0];
+    int64_t number = bytes[0] < 128 ? bytes[0] : bytes[0] - 256;
     for (int i = 1; i < size; i++)
-        n = n * 256 + bytes[i];
-    return n;
+        number = number * 256 + bytes[i];
+    return number;
 }
 
-static size_t count_in(const uint8_t *header, size_t which)
-{
-    return (uint32_t)big_endian(header + 20 + 4 * which, 4);
-}
+/* The yearly rule */
 
-/* Of a header and the data after it. */
-static size_t block_bytes(const uint8_t *header, size_t time_bytes)
+/* [+-]h[:m[:s]] */
+static int read_seconds(const char **text)
 {
-    return HEADER_BYTES + count_in(header, TRANSITIONS) * (time_bytes + 1) +
-           count_in(header, TYPES) * TYPE_BYTES + count_in(header, NAME_BYTES) +
-           count_in(header, LEAP_SECONDS) * (time_bytes + 4) + count_in(header, STANDARD_MARKS) +
-           count_in(header, UT_MARKS);
-}
-
-/* The block has times of 64 bits, and is followed by a NUL sooner or later. */
-static const ZoneHistory *history_of(const uint8_t *block, const ZoneHistory *if_damaged)
-{
-    size_t transitions = count_in(block, TRANSITIONS);
-    const uint8_t *times = block + HEADER_BYTES, *type_numbers = times + 8 * transitions;
-    const uint8_t *types = type_numbers + transitions;
-    const char *names = (const char *)types + count_in(block, TYPES) * TYPE_BYTES;
-    ZoneHistory *history = heap_alloc_bytes(sizeof *history + (transitions + 1) * sizeof(Period));
-    history->count = transitions + 1;
-    history->is_complete = strchr((const char *)block + block_bytes(block, 8), ',') == NULL;
-    for (size_t i = 0; i <= transitions; i++) {
-        size_t number = i == 0 ? 0 : type_numbers[i - 1];
-        const uint8_t *type = types + number * TYPE_BYTES;
-        if (number >= count_in(block, TYPES) || type[5] >= count_in(block, NAME_BYTES))
-            return if_damaged;
-        Period *period = &history->periods[i];
-        period->start = i == 0 ? INT64_MIN : big_endian(times + 8 * (i - 1), 8);
-        period->observance =
-            (Observance){.offset = (int)big_endian(type, 4) * 1000, .is_summer = type[4] != 0};
-        snprintf(period->observance.name, sizeof period->observance.name, "%s", names + type[5]);
+    int sign = **text == '-' ? -1 : 1, seconds = 0;
+    *text += **text == '-' || **text == '+';
+    for (int unit = 3600;; unit /= 60, ++*text) {
+        seconds += unit * (int)strtol(*text, (char **)text, 10);
+        if (**text != ':' || unit == 1)
+            return sign * seconds;
     }
-    return history;
 }
 
-const ZoneHistory *zone_history_read(const char *path)
+/* A name, maybe in angle brackets, and the hours to add to get UTC. */
+static Observance read_observance(const char **text, int usual_offset)
 {
-    static const ZoneHistory unknown;
-    uint8_t *bytes = heap_alloc_bytes(LARGEST_FILE_BYTES + 1);
-    FILE *file = fopen(path, "re");
-    if (file == NULL)
-        return &unknown;
-    size_t size = fread(bytes, 1, LARGEST_FILE_BYTES, file);
-    fclose(file);
-    bytes[size] = '\0';
-    if (size < HEADER_BYTES || memcmp(bytes, "TZif", 4) != 0)
-        return &unknown;
-    size_t skipped = block_bytes(bytes, 4);
-    if (skipped + HEADER_BYTES > size || skipped + block_bytes(bytes + skipped, 8) > size)
-        return &unknown;
-    return history_of(bytes + skipped, &unknown);
+    Observance observance = {.offset = usual_offset};
+    bool is_bracketed = **text == '<';
+    int length = (int)(is_bracketed ? strcspn(++*text, ">") : strcspn(*text, "+-,\n0123456789"));
+    snprintf(observance.name, sizeof observance.name, "%.*s", length, *text);
+    *text += length + (is_bracketed && (*text)[length] != '\0');
+    if (isdigit((unsigned char)**text) || **text == '-' || **text == '+')
+        observance.offset = -1000 * read_seconds(text);
+    return observance;
 }
 
-const Observance *zone_history_at(const ZoneHistory *history, int64_t second)
+/* ,Mm.n.d[/time], the only form that the database uses. */
+static bool read_change(const char **text, YearlyChange *change)
 {
-    size_t begun = 0, later = history->count;
-    while (begun < later) {
-        size_t middle = (begun + later) / 2;
-        if (history->periods[middle].start <= second)
-            begun = middle + 1;
+    if (!has_prefix(*text, ",M"))
+        return false;
+    ++*text;
+    int *fields[] = {&change->month, &change->nth, &change->weekday};
+    for (size_t i = 0; i < COUNT_OF(fields) && **text != '\0'; i++)
+        *fields[i] = (int)strtol(*text + 1, (char **)text, 10);
+    change->seconds = **text == '/' ? (++*text, read_seconds(text)) : USUAL_CHANGE_SECONDS;
+    return true;
+}
+
+static void read_rule(Region *region, const char *text)
+{
+    region->winter = read_observance(&text, 0);
+    region->summer = read_observance(&text, region->winter.offset + MILLIS_PER_HOUR);
+    region->summer.is_summer = true;
+    region->has_summer =
+        read_change(&text, &region->to_summer) && read_change(&text, &region->to_winter);
+}
+
+static int64_t instant_of(YearlyChange change, int64_t year, Observance before)
+{
+    int64_t first = gregorian_day(year, change.month - 1, 1);
+    int64_t day = first + floor_modulo(change.weekday - weekday_of(first * MILLIS_PER_DAY), 7) +
+                  (int64_t)7 * (change.nth - 1);
+    if (day >= gregorian_day(year, change.month, 1))
+        day -= 7;
+    return day * SECONDS_PER_DAY + change.seconds - before.offset / 1000;
+}
+
+static Observance by_rule(const Region *region, int64_t seconds)
+{
+    seconds = seconds < MOST_SECONDS ? seconds : MOST_SECONDS;
+    int64_t year = wall_time_of(seconds * 1000).year;
+    int64_t start = instant_of(region->to_summer, year, region->winter);
+    int64_t end = instant_of(region->to_winter, year, region->summer);
+    /* In the south, summer spans the new year. */
+    bool is_summer = start < end ? seconds >= start && seconds < end : seconds >= start || seconds < end;
+    return is_summer ? region->summer : region->winter;
+}
+
+/* The list of changes */
+
+Observance region_observance(const Region *region, int64_t seconds)
+{
+    int64_t passed = 0;
+    for (int64_t high = region->change_count; passed < high;) {
+        int64_t middle = (passed + high) / 2;
+        if (signed_at(region->times + 8 * middle, 8) <= seconds)
+            passed = middle + 1;
         else
-            later = middle;
+            high = middle;
     }
-    return begun < history->count || history->is_complete ? &history->periods[begun - 1].observance
-                                                          : NULL;
+    if (passed == region->change_count && region->has_summer)
+        return by_rule(region, seconds);
+    int number = passed == 0 ? 0 : region->type_numbers[passed - 1];
+    const uint8_t *type = region->types + TYPE_BYTES * (number < region->type_count ? number : 0);
+    Observance observance = {.offset = 1000 * (int)signed_at(type, 4), .is_summer = type[4] != 0};
+    snprintf(observance.name, sizeof observance.name, "%s", region->names + type[5]);
+    return observance;
+}
+
+/* Finds the tables that follow a header, and gives their end, or NULL if they do not fit. */
+static const uint8_t *read_block(Region *region, const uint8_t *header, const uint8_t *end,
+                                 int time_bytes)
+{
+    enum { UTC_FLAGS, STANDARD_FLAGS, LEAPS, CHANGES, TYPES, NAME_BYTES, COUNT };
+    if (header == NULL || end - header < HEADER_BYTES || memcmp(header, "TZif", 4) != 0)
+        return NULL;
+    int64_t counts[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        counts[i] = (uint32_t)signed_at(header + COUNTS_OFFSET + 4 * i, 4);
+    int64_t size = HEADER_BYTES + counts[CHANGES] * (time_bytes + 1) + counts[TYPES] * TYPE_BYTES +
+                   counts[NAME_BYTES] + counts[LEAPS] * (time_bytes + 4) + counts[UTC_FLAGS] +
+                   counts[STANDARD_FLAGS];
+    if (size >= end - header || counts[TYPES] == 0)
+        return NULL;
+    region->change_count = counts[CHANGES];
+    region->type_count = counts[TYPES];
+    region->times = header + HEADER_BYTES;
+    region->type_numbers = region->times + counts[CHANGES] * time_bytes;
+    region->types = region->type_numbers + counts[CHANGES];
+    region->names = (const char *)region->types + counts[TYPES] * TYPE_BYTES;
+    return header + size;
+}
+
+static Region *read_region(const char *name)
+{
+    uint8_t *bytes = heap_alloc_bytes(MOST_FILE_BYTES);
+    FILE *file = fopen(string_to_c(string_format(ZONE_FOLDER "%s", name)), "re");
+    if (file == NULL)
+        return NULL;
+    size_t size = fread(bytes, 1, MOST_FILE_BYTES, file);
+    fclose(file);
+    /* The zeros after it end the rule, and any name that a damaged file points to. */
+    size_t padded = size + UINT8_MAX + 1;
+    uint8_t *kept = memcpy(memset(heap_alloc_bytes(padded), 0, padded), bytes, size);
+    Region *region = NEW_OBJECT(Region, CLS(Region));
+    region->bytes = kept;
+    /* The first block is for old readers, and has times of four bytes. */
+    const uint8_t *rule = read_block(region, read_block(region, kept, kept + size, 4), kept + size, 8);
+    if (rule == NULL)
+        return NULL;
+    read_rule(region, (const char *)rule + 1);
+    return region;
+}
+
+const Region *region_named(Value name)
+{
+    static Value regions;
+    Value known = __atomic_load_n(&regions, __ATOMIC_ACQUIRE);
+    const Region *region = AS(Region, coll_get(known, name, NIL));
+    if (region == NULL && strchr(string_to_c(name), '.') == NULL &&
+        (region = read_region(string_to_c(name))) != NULL)
+        __atomic_store_n(&regions, coll_assoc(known, name, (Value)region), __ATOMIC_RELEASE);
+    return region;
 }

@@ -1,4 +1,4 @@
-/* The history of a region's clocks, as the system's time zone files give it (RFC 8536). */
+/* The regions of the system's zone database, read from its TZif files (RFC 8536). */
 #ifndef FRAMELET_HOST_TIME_ZONE_FILE_H
 #define FRAMELET_HOST_TIME_ZONE_FILE_H
 
@@ -11,11 +11,10 @@ typedef struct Observance {
     char name[16];
 } Observance;
 
-typedef struct ZoneHistory ZoneHistory;
+typedef struct Region Region;
 
-/* Never NULL: a file that cannot be read gives a history that knows of no instant. */
-const ZoneHistory *zone_history_read(const char *path);
-/* NULL for a second that the file leaves to its yearly rule. */
-const Observance *zone_history_at(const ZoneHistory *history, int64_t second);
+/* The region of a name such as Asia/Tokyo, or NULL. Each file is read once. */
+const Region *region_named(Value name);
+Observance region_observance(const Region *region, int64_t seconds);
 
 #endif

@@ -26,8 +26,7 @@
                  ({"-" -1 "+" 1} sign 0) (number offset-hour 0) (number offset-minute 0))))
 
 (defn- last-day [year month]
-  (let [leap? (zero? (mod year (if (zero? (mod year 100)) 400 4)))]
-    (nth [31 (if leap? 29 28) 31 30 31 30 31 31 30 31 30 31] (dec month))))
+  (- (framelet.rt/day-of year (inc month) 1) (framelet.rt/day-of year month 1)))
 
 (defn- check-range [what lowest value highest]
   (when-not (<= lowest value highest)

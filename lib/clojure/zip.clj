@@ -33,7 +33,7 @@
   (zipper #(not (string? %)) #(seq (:content %)) #(assoc %1 :content (some-> %2 vec)) root))
 
 (defn- place [loc]
-  (loc 1))
+  (nth loc 1))
 
 (defn- relocate [loc node place]
   (with-meta [node place] (meta loc)))

@@ -1,4 +1,6 @@
 /* Equality and ordering of any values: the generic entry points, and sequential collections. */
+#include <math.h>
+
 #include "vm/collections/internal.h"
 #include "vm/collections/vector_trie.h"
 #include "vm/exec/call.h"
@@ -39,7 +41,7 @@ static inline bool vectors_match(Value a, Value b, Sameness same)
 
 bool equiv(Value a, Value b)
 {
-    /* Doubles have no identity here, so a NaN differs even from itself. */
+    /* A flonum has no identity, so such a NaN differs even from itself. See double_object. */
     if (is_flonum(a) && is_flonum(b))
         return flonum_value(a) == flonum_value(b);
     if (a == b)
@@ -167,4 +169,9 @@ int compare_using(Value comparator, Value a, Value b)
     if (result == TRUE_VALUE)
         return -1;
     return is_truthy(call2(comparator, b, a));
+}
+
+bool operands_equiv(Value a, Value b)
+{
+    return a == b && has_class(a, CLS(Double)) ? !isnan(as_double(a)) : equiv(a, b);
 }

@@ -33,7 +33,7 @@ static inline bool keys_match(Value a, Value b)
 {
     if (a == b && !is_flonum(a))
         return true;
-    return !is_fixnum(a & b) && !is_keyword(a) && equiv(a, b);
+    return !is_fixnum(a & b) && equiv(a, b);
 }
 
 static inline void copy_values(Value *to, const Value *from, size_t count)

@@ -107,5 +107,5 @@ BUILTIN(core_parse_double, "parse-double", 1, 1, "([s])",
         "Gives the double that the string s spells, or nil if it spells none.")
 {
     double d;
-    return parse_double(text_to_parse(args[0]), &d) ? double_new(d) : NIL;
+    return parse_double(text_to_parse(args[0]), &d) ? double_object(d) : NIL;
 }

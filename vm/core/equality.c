@@ -9,9 +9,9 @@
 static bool all_equal(Value *values, int count)
 {
     if (count == 2)
-        return equiv(take_value(&values[0]), take_value(&values[1]));
+        return operands_equiv(take_value(&values[0]), take_value(&values[1]));
     for (int i = 1; i < count; i++) {
-        if (!equiv(values[i - 1], values[i]))
+        if (!operands_equiv(values[i - 1], values[i]))
             return false;
     }
     return true;

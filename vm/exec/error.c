@@ -145,6 +145,13 @@ static void run_cleanups_down_to(Thread *thread, const Cleanup *kept)
     }
 }
 
+static _Thread_local Value passing;
+
+Value exception_passing(void)
+{
+    return passing;
+}
+
 NOINLINE _Noreturn void rethrow(Value exception)
 {
     Thread *thread = this_thread;
@@ -152,6 +159,7 @@ NOINLINE _Noreturn void rethrow(Value exception)
     if (landing.activation == NULL)
         panic("nothing catches %s", string_to_c(to_str(exception)));
     NOTIFY(hooks.on_unwind, exception, landing.frame, landing.handler);
+    passing = exception;
     run_cleanups_down_to(thread, landing.activation->cleanups);
     thread->activation = landing.activation;
     thread->frame = landing.frame;

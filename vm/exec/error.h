@@ -44,6 +44,8 @@ const Trace *trace_capture(void);
 _Noreturn void throw_value(Value exception);
 /* Goes on unwinding with an exception that was caught, without telling the debugger again. */
 _Noreturn void rethrow(Value exception);
+/* For a cleanup that a throw has set off: what was thrown. */
+Value exception_passing(void);
 
 /* The message is made by text_format (text.h). */
 _Noreturn void throw_new(Class *cls, const char *format, ...);

@@ -2,6 +2,7 @@
 #include "vm/exec/thread.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -18,7 +19,9 @@
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
 
-#define REGISTER_COUNT ((size_t)2 << 20)
+#define MOST_REGISTERS ((size_t)2 << 20)
+/* Under `ulimit -v`, mapping costs as much as using, so threads get this much less. */
+#define THRIFT_DIVISOR 8
 /* The reserves let the debugger run at a stack overflow. The spare part past them is for the
  * collector, and for the few registers that C takes unchecked. */
 #define RESERVE_REGISTERS ((size_t)128 << 10)
@@ -33,9 +36,9 @@
 /* A crash is reported from a stack of its own, as the thread's may be what ran out. */
 #define SIGNAL_STACK_BYTES ((size_t)128 << 10)
 
-#define MAPPED_REGISTERS (REGISTER_COUNT + RESERVE_REGISTERS + SPARE_REGISTERS)
+#define MAPPED_REGISTERS(count) ((count) + RESERVE_REGISTERS + SPARE_REGISTERS)
 /* A call takes at least one register, and at most a boundary and a record of its own. */
-#define MAPPED_BYTES (MAPPED_REGISTERS * (sizeof(Value) + 2 * sizeof(Frame)) + SIGNAL_STACK_BYTES)
+#define MAPPED_BYTES(count) (MAPPED_REGISTERS(count) * (sizeof(Value) + 2 * sizeof(Frame)) + SIGNAL_STACK_BYTES)
 
 _Thread_local Thread *this_thread;
 bool threads_are_running;
@@ -46,20 +49,28 @@ static Thread *all_threads;
 static Thread *main_thread;
 static pthread_mutex_t threads_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static size_t stack_divisor = 1;
+
+static size_t register_count(const Thread *thread)
+{
+    return (size_t)((Value *)thread->frames - thread->registers) - MAPPED_REGISTERS(0);
+}
+
 /* Gives a zeroed thread its stacks. Returns it, or NULL if there is no memory. */
 static Thread *thread_prepare(Thread *thread)
 {
     static int64_t last_id;
     if (thread == NULL)
         return NULL;
-    void *stacks = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE,
+    size_t count = MOST_REGISTERS / stack_divisor;
+    void *stacks = mmap(NULL, MAPPED_BYTES(count), PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stacks == MAP_FAILED)
         return NULL;
-    madvise(stacks, MAPPED_BYTES, MADV_NOHUGEPAGE);
+    madvise(stacks, MAPPED_BYTES(count), MADV_NOHUGEPAGE);
     thread->registers = thread->top = stacks;
-    thread->limit = thread->registers_end = thread->registers + REGISTER_COUNT;
-    thread->frame = thread->frames = (Frame *)(thread->registers + MAPPED_REGISTERS);
+    thread->limit = thread->registers_end = thread->registers + count;
+    thread->frame = thread->frames = (Frame *)(thread->registers + MAPPED_REGISTERS(count));
     sem_init(&thread->wakeup, 0, 0);
 
     pthread_mutex_lock(&threads_lock);
@@ -78,7 +89,7 @@ static void thread_retire(Thread *thread)
         link = &(*link)->next;
     __atomic_store_n(link, thread->next, __ATOMIC_SEQ_CST);
     pthread_mutex_unlock(&threads_lock);
-    munmap(thread->registers, MAPPED_BYTES);
+    munmap(thread->registers, MAPPED_BYTES(register_count(thread)));
     memset(thread->free_lists, 0, sizeof thread->free_lists);
     thread->next = NULL;
 }
@@ -94,7 +105,7 @@ static void set_c_stack_limit(Thread *thread, size_t c_stack_bytes)
 static void thread_adopt(Thread *thread, size_t c_stack_bytes)
 {
     set_c_stack_limit(thread, c_stack_bytes);
-    char *signal_stack = (char *)thread->registers + MAPPED_BYTES - SIGNAL_STACK_BYTES;
+    char *signal_stack = (char *)thread->registers + MAPPED_BYTES(register_count(thread)) - SIGNAL_STACK_BYTES;
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
     thread->handle = pthread_self();
     this_thread = thread;
@@ -113,6 +124,11 @@ void runtime_start(size_t max_heap)
 {
     heap_start(max_heap, &all_threads);
     main_thread = thread_prepare(collector_try_alloc(sizeof(Thread)));
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY) {
+        stack_divisor = THRIFT_DIVISOR;
+        mallopt(M_ARENA_MAX, 1);
+    }
     if (main_thread == NULL)
         panic("no memory for the main thread's stack");
     thread_adopt(main_thread, main_stack_bytes());
@@ -178,7 +194,7 @@ typedef struct Launch {
 static void *run_launch(void *data)
 {
     Launch *launch = data;
-    thread_adopt(launch->thread, C_STACK_BYTES);
+    thread_adopt(launch->thread, C_STACK_BYTES / stack_divisor);
     launch->body(take_value(&launch->argument));
     thread_end();
     return NULL;
@@ -188,7 +204,7 @@ static int create_os_thread(Launch *launch)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, C_STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, C_STACK_BYTES / stack_divisor);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     sigset_t interrupt, previous;
     sigemptyset(&interrupt);
@@ -296,9 +312,9 @@ void thread_checkpoint(void)
 bool thread_use_reserve(bool is_used)
 {
     Thread *thread = this_thread;
-    if (is_used == (thread->registers_end != thread->registers + REGISTER_COUNT))
+    if (is_used == (thread->registers_end != thread->registers + register_count(thread)))
         return false;
-    thread->registers_end = thread->registers + REGISTER_COUNT + (is_used ? RESERVE_REGISTERS : 0);
+    thread->registers_end = thread->registers + register_count(thread) + (is_used ? RESERVE_REGISTERS : 0);
     thread->c_stack_limit += is_used ? -(ptrdiff_t)RESERVE_C_BYTES : (ptrdiff_t)RESERVE_C_BYTES;
     refresh_limit(thread);
     return true;

@@ -13,6 +13,7 @@
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
 #include "vm/text/text.h"
+#include "vm/memory/allowance.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 #define PRESSURE_BYTES (256 * MEGABYTE)
@@ -44,26 +45,6 @@ static pthread_mutex_t lifted_cap_lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-static size_t limit_in_file(const char *path)
-{
-    size_t limit = SIZE_MAX;
-    FILE *file = fopen(path, "re");
-    if (file == NULL)
-        return limit;
-    if (fscanf(file, "%zu", &limit) != 1) /* "max" means no limit */
-        limit = SIZE_MAX;
-    fclose(file);
-    return limit;
-}
-
-static size_t memory_allowed(void)
-{
-    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t cgroup = smaller(limit_in_file("/sys/fs/cgroup/memory.max"),
-                            limit_in_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
-    return smaller(physical, cgroup);
 }
 
 /* With little live, a short interval keeps the heap in the cache. Marking more, or stopping other
@@ -102,7 +83,7 @@ static void on_heap_growth(GC_word size)
 
 void heap_start(size_t max_heap, Thread *const *threads)
 {
-    cap = max_heap != 0 ? max_heap : memory_allowed() / 2;
+    cap = max_heap != 0 ? max_heap : memory_allowance("") / 2;
     GC_set_all_interior_pointers(0);
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_free_space_divisor(2);

@@ -7,6 +7,9 @@
 #include "vm/base/bitset.h"
 #include "vm/code/opcodes.h"
 
+/* The table of a huge literal grows with the square of its size. Such code just keeps its registers. */
+#define MOST_TABLE_BYTES ((size_t)16 << 20)
+
 /* For each instruction, the registers that are live before it. */
 typedef struct Liveness {
     size_t words;
@@ -61,6 +64,8 @@ static Liveness *analyse(const Proto *proto, uint64_t *scratch)
 {
     size_t words = bitset_words(proto->register_count);
     size_t set_size = words * sizeof(uint64_t);
+    if (set_size * (size_t)proto->code_count > MOST_TABLE_BYTES)
+        return NULL;
     Liveness *liveness = GC_malloc_atomic(sizeof(Liveness) + set_size * proto->code_count);
     if (liveness == NULL)
         return NULL;

@@ -44,6 +44,13 @@ static inline Value double_new(double d)
     return likely(is_flonum(encoded)) ? encoded : double_box(d);
 }
 
+/* For a double that is read, parsed or named. A NaN among those is boxed though it fits a flonum,
+ * because collections find one NaN object equal to itself, and to no other. */
+static inline Value double_object(double d)
+{
+    return __builtin_isnan(d) ? double_box(d) : double_new(d);
+}
+
 static inline bool is_number(Value v)
 {
     return (v & 3) != 0 || has_trait(v, TRAIT_NUMBER);

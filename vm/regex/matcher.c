@@ -10,6 +10,7 @@
 
 /* How much of a CharSequence lookingAt copies at first. */
 #define FIRST_WINDOW 24
+#define LONG_TEXT 1024
 
 Value pattern_compile(Value source, int java_flags)
 {
@@ -40,6 +41,7 @@ void matcher_reset(Matcher *matcher, Value input)
     matcher->has_match = false;
     matcher->input = input;
     matcher->text = is_string(input) ? input : string_new(NULL, 0);
+    matcher->subject = NIL;
     matcher->input_length = matcher->region_end = length;
     matcher->region_start = matcher->search_from = matcher->appended = 0;
 }
@@ -63,6 +65,58 @@ Units matcher_input(Matcher *matcher)
     return input_up_to(matcher, matcher->input_length);
 }
 
+static bool is_lone_surrogate(Units text, int32_t i)
+{
+    if (is_high_surrogate(text.at[i]))
+        return i + 1 == text.length || !is_low_surrogate(text.at[i + 1]);
+    return is_low_surrogate(text.at[i]) && (i == 0 || !is_high_surrogate(text.at[i - 1]));
+}
+
+/* The text itself unless it has a lone surrogate. See REGEX_STAND_INS. */
+static Value with_stand_ins(Value text)
+{
+    /* A parser may try its patterns on one long text again and again. */
+    static Value last_long_text;
+    Units units = string_units(text);
+    bool is_long = units.length > LONG_TEXT;
+    if (is_long && text == __atomic_load_n(&last_long_text, __ATOMIC_RELAXED))
+        return text;
+    uint16_t all_bits = 0;
+    for (int32_t i = 0; i < units.length; i++)
+        all_bits |= units.at[i];
+    bool has_lone = false, has_private = false;
+    for (int32_t i = 0; all_bits >= FIRST_SURROGATE && i < units.length; i++) {
+        has_lone |= is_lone_surrogate(units, i);
+        has_private |= units.at[i] >= FIRST_STAND_IN && units.at[i] <= LAST_STAND_IN;
+    }
+    if (!has_lone) {
+        if (is_long)
+            __atomic_store_n(&last_long_text, text, __ATOMIC_RELAXED);
+        return text;
+    }
+    if (has_private)
+        THROW(UnsupportedOperationException, "Cannot match a regex in a text that has both a lone "
+                                             "surrogate and a character from U+F000 to U+F7FF");
+    Text copy = {0};
+    for (int32_t i = 0; i < units.length; i++)
+        text_add_unit(&copy, units.at[i] + is_lone_surrogate(units, i) * (FIRST_STAND_IN - FIRST_SURROGATE));
+    return text_to_string(&copy);
+}
+
+/* Runs the pattern on the region up to end, from an index into the whole input. */
+static MatchOutcome run(Matcher *matcher, MatchMode mode, int32_t from, int32_t end, int32_t *bounds)
+{
+    input_up_to(matcher, end);
+    Value text = matcher->text, subject = matcher->subject;
+    if (subject == NIL || AS(String, subject)->length != AS(String, text)->length)
+        matcher->subject = subject = with_stand_ins(text);
+    int32_t start = matcher->region_start;
+    check_string_range(start, end, AS(String, subject)->length);
+    Regex *regex = matcher->pattern->regex;
+    return regex_run(subject == text ? regex : regex_with_stand_ins(regex), mode,
+                     (Units){string_units(subject).at + start, end - start}, from - start, bounds);
+}
+
 static MatchOutcome match_range(Matcher *matcher, MatchMode mode, int32_t from, int32_t end)
 {
     int32_t start = matcher->region_start, *bounds = matcher->bounds;
@@ -70,8 +124,7 @@ static MatchOutcome match_range(Matcher *matcher, MatchMode mode, int32_t from, 
     matcher->was_search = mode == MATCH_ANYWHERE;
     if (from < start || from > end)
         return MATCH_FAILED;
-    Units subject = {input_up_to(matcher, end).at + start, end - start};
-    MatchOutcome outcome = regex_run(matcher->pattern->regex, mode, subject, from - start, bounds);
+    MatchOutcome outcome = run(matcher, mode, from, end, bounds);
     if (outcome != MATCH_FOUND)
         return outcome;
     for (int i = 0; start > 0 && i < 2 * (matcher_group_count(matcher) + 1); i++)
@@ -119,9 +172,7 @@ bool matcher_hit_end(Matcher *matcher)
     int32_t from = matcher->has_match ? matcher->bounds[0] : start;
     if (from < start || from > end)
         return false;
-    Units subject = {input_up_to(matcher, end).at + start, end - start};
-    return from == end || regex_run(matcher->pattern->regex, MATCH_PREFIX_OF_PART, subject,
-                                    from - start, NULL) == MATCH_NEEDS_MORE;
+    return from == end || run(matcher, MATCH_PREFIX_OF_PART, from, end, NULL) == MATCH_NEEDS_MORE;
 }
 
 static void check_match(const Matcher *matcher)

@@ -16,6 +16,7 @@ typedef struct Matcher {
     Value input; /* any CharSequence */
     /* A string of the input, or of as much of its start as matching has needed. */
     Value text;
+    Value subject; /* what is matched in place of that, or nil until it is needed */
     int32_t input_length;
     int32_t region_start, region_end;
     int32_t search_from; /* where the next find starts */

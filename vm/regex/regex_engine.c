@@ -22,6 +22,27 @@ typedef struct RegexCode {
     bool is_native; /* else PCRE2 interprets it */
 } RegexCode;
 
+static Regex *regex_new(Value source, int flags)
+{
+    Regex *regex = NEW(Regex);
+    *regex = (Regex){.source = source, .given_flags = flags, .translation = regex_translate(source, flags)};
+    regex->codes = NEW_ARRAY(RegexCode *, MATCH_MODE_COUNT + regex->translation.lookbehinds.count);
+    return regex;
+}
+
+static Regex *variant(const Regex *regex, Regex **slot, int flag)
+{
+    Regex *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (known == NULL)
+        __atomic_store_n(slot, known = regex_new(regex->source, regex->given_flags | flag), __ATOMIC_RELEASE);
+    return known;
+}
+
+Regex *regex_with_stand_ins(Regex *regex)
+{
+    return variant(regex, &regex->with_stand_ins, REGEX_STAND_INS);
+}
+
 Regex *regex_for(Value source, int flags)
 {
     /* Methods like String.split take a regex as text, and programs call them in loops. */
@@ -30,9 +51,7 @@ Regex *regex_for(Value source, int flags)
     Regex *regex = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (regex != NULL && regex->given_flags == flags && string_equals(regex->source, source))
         return regex;
-    regex = NEW(Regex);
-    *regex = (Regex){source, flags, regex_translate(source, flags), NULL};
-    regex->codes = NEW_ARRAY(RegexCode *, MATCH_MODE_COUNT + regex->translation.lookbehinds.count);
+    regex = regex_new(source, flags);
     __atomic_store_n(slot, regex, __ATOMIC_RELEASE);
     return regex;
 }
@@ -105,6 +124,7 @@ typedef struct Attempt {
     size_t lookbehind_end; /* for the body of a lookbehind: where it must end */
     uint32_t step_limit;
     bool has_large_stack;
+    uint8_t *tried; /* a bit for each place and each loop with a callout */
 } Attempt;
 
 static int run_attempt(Attempt *attempt, int32_t *bounds);
@@ -115,6 +135,13 @@ static int run_callout(pcre2_callout_block *block, void *data)
     Attempt attempt = *(Attempt *)data;
     if (block->callout_number == LOOKBEHIND_END_CALLOUT)
         return block->current_position != attempt.lookbehind_end;
+    if (block->callout_number >= FIRST_LOOP_CALLOUT) {
+        size_t bit = block->current_position * (size_t)attempt.regex->translation.loop_count +
+                     block->callout_number - FIRST_LOOP_CALLOUT;
+        bool was_tried = attempt.tried[bit / 8] & 1 << bit % 8;
+        attempt.tried[bit / 8] |= 1 << bit % 8;
+        return was_tried;
+    }
     const Lookbehind *lookbehind =
         &attempt.regex->translation.lookbehinds.items[block->callout_number];
     attempt.code_index = MATCH_MODE_COUNT + (int)block->callout_number;
@@ -218,13 +245,30 @@ static void prepare_retry(Attempt *attempt, int error)
     }
 }
 
-MatchOutcome regex_run(Regex *regex, MatchMode mode, Units subject, int32_t from, int32_t *bounds)
+static void ensure_codes(Regex *regex, MatchMode mode)
 {
     ensure_code(regex, mode);
     for (int i = 0; i < regex->translation.lookbehinds.count; i++)
         ensure_code(regex, MATCH_MODE_COUNT + i);
+}
+
+/* Callouts are slow, so only a match that has run out of steps gets them. */
+static void start_remembering(Attempt *attempt, Regex *regex, MatchMode mode)
+{
+    Regex *remembering = variant(regex, &regex->remembering, REGEX_REMEMBERS);
+    ensure_codes(remembering, mode);
+    size_t size = ((size_t)attempt->subject.length + 1) * (size_t)remembering->translation.loop_count / 8 + 1;
+    attempt->regex = remembering;
+    attempt->tried = memset(heap_alloc_bytes(size), 0, size);
+}
+
+MatchOutcome regex_run(Regex *regex, MatchMode mode, Units subject, int32_t from, int32_t *bounds)
+{
+    ensure_codes(regex, mode);
     Attempt attempt = {regex, mode, subject, (size_t)from, .step_limit = FIRST_STEP_LIMIT};
     for (;;) {
+        if (attempt.step_limit > FIRST_STEP_LIMIT)
+            start_remembering(&attempt, regex, mode);
         int result = run_attempt(&attempt, bounds);
         keep_alive(regex);
         if (result > 0)

@@ -21,10 +21,13 @@ typedef struct Regex {
     Translation translation;
     /* PCRE2's code for each mode, then for each lookbehind; each is made when first needed. */
     struct RegexCode **codes;
+    struct Regex *with_stand_ins, *remembering; /* made when first needed */
 } Regex;
 
 /* Throws PatternSyntaxException. */
 Regex *regex_for(Value source, int flags);
+/* The same for a text in which stand-ins have taken the places of lone surrogates. */
+Regex *regex_with_stand_ins(Regex *regex);
 /* On a match, fills bounds with each group's start and end; both are -1 if it took no part. */
 MatchOutcome regex_run(Regex *regex, MatchMode mode, Units subject, int32_t from, int32_t *bounds);
 

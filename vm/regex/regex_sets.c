@@ -138,11 +138,29 @@ static void add_other_case(CharSet *set, uint32_t low, uint32_t high, uint32_t f
         add_exact_range(set, low ^ ('a' - 'A'), high ^ ('a' - 'A'));
 }
 
+typedef struct Range {
+    uint32_t low, high;
+} Range;
+
+static void add_part_of_range(CharSet *set, uint32_t low, uint32_t high, Range part, uint32_t shift)
+{
+    add_exact_range(set, (low > part.low ? low : part.low) + shift,
+                    (high < part.high ? high : part.high) + shift);
+}
+
 static void add_range(const RegexParser *parser, CharSet *set, uint32_t low, uint32_t high)
 {
-    /* PCRE2 allows no surrogate as a bound. */
-    add_exact_range(set, low >= 0xd800 && low <= 0xdfff ? 0xe000 : low,
-                    high >= 0xd800 && high <= 0xdfff ? 0xd7ff : high);
+    if (parser->flags & REGEX_STAND_INS) {
+        add_part_of_range(set, low, high, (Range){0, FIRST_SURROGATE - 1}, 0);
+        add_part_of_range(set, low, high, (Range){FIRST_SURROGATE, LAST_SURROGATE},
+                          FIRST_STAND_IN - FIRST_SURROGATE);
+        add_part_of_range(set, low, high, (Range){LAST_SURROGATE + 1, FIRST_STAND_IN - 1}, 0);
+        add_part_of_range(set, low, high, (Range){LAST_STAND_IN + 1, UINT32_MAX}, 0);
+    } else {
+        /* PCRE2 allows no surrogate as a bound. */
+        add_exact_range(set, low >= FIRST_SURROGATE && low <= LAST_SURROGATE ? LAST_SURROGATE + 1 : low,
+                        high >= FIRST_SURROGATE && high <= LAST_SURROGATE ? FIRST_SURROGATE - 1 : high);
+    }
     if (parser->flags & REGEX_CASE_INSENSITIVE) {
         add_other_case(set, low, high, 'a');
         add_other_case(set, low, high, 'A');
@@ -309,6 +327,10 @@ static void parse_property(RegexParser *parser, CharSet *set, bool is_negated)
         regex_fail(parser, parser->at - 1, "Unknown character property name {%s}", name);
     if (parser->flags & REGEX_CASE_INSENSITIVE)
         items = items_for_either_case(items);
+    if ((parser->flags & REGEX_STAND_INS) && strcmp(items, "\\p{Cs}") == 0)
+        items = "\\x{f000}-\\x{f7ff}";
+    if ((parser->flags & REGEX_STAND_INS) && strcmp(items, "\\p{Co}") == 0)
+        items = "\\x{e000}-\\x{efff}\\x{f800}-\\x{f8ff}\\x{f0000}-\\x{10fffd}";
     add_items(set, items, is_negated);
 }
 

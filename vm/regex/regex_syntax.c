@@ -10,6 +10,8 @@
 
 #define UNBOUNDED INT32_MAX
 #define PCRE_MAX_REPEAT 65535
+/* PCRE2 copies a group for each repetition, and a whole pattern may have 65,535 units of code. */
+#define MOST_COPIED_UNITS 4000
 
 /* How many code points a part of the pattern can match. */
 typedef struct Extent {
@@ -241,18 +243,39 @@ static Extent parse_capturing_group(RegexParser *parser, Text *out, Value name)
     return parse_plain_group(parser, out, "(", parser->flags);
 }
 
+/* A failure counts for ever only where all that follows is the same each time. That is not so in a
+ * counted repeat, nor in a group that is never backed into. This turns the callouts into comments. */
+static void forget_loops(Text *out, size_t start)
+{
+    for (size_t i = start; i + strlen("(?C200)") <= out->length; i++) {
+        uint16_t *at = &out->units[i];
+        if (at[0] == '(' && at[1] == '?' && at[2] == 'C' && at[3] == '2' && at[6] == ')' &&
+            is_ascii_digit(at[4]) && is_ascii_digit(at[5]))
+            at[2] = '#';
+    }
+}
+
+static Extent parse_sealed_group(RegexParser *parser, Text *out, const char *open)
+{
+    size_t start = out->length;
+    Extent extent = parse_plain_group(parser, out, open, parser->flags);
+    forget_loops(out, start);
+    return extent;
+}
+
 /* sign is = or ! */
 static Extent parse_lookbehind(RegexParser *parser, Text *out, int32_t sign)
 {
     Text text = {0};
     Extent extent = parse_group_body(parser, &text, parser->flags);
+    forget_loops(&text, 0);
     Value body = text_to_string(&text);
     if (extent.has_fixed_branches) {
         text_format(out, "(?<%c%S)", sign, body);
         return NO_WIDTH;
     }
     int callout = parser->result.lookbehinds.count;
-    if (callout == LOOKBEHIND_END_CALLOUT)
+    if (callout == FIRST_LOOP_CALLOUT)
         regex_fail(parser, parser->at - 1, "Too many look-behind groups of varying length");
     LIST_PUSH(parser->result.lookbehinds, (Lookbehind){body, extent.max});
     /* The copy that never runs keeps the numbers of later groups right. */
@@ -294,7 +317,7 @@ static Extent parse_group(RegexParser *parser, Text *out)
     if (!regex_accept(parser, '?'))
         return parse_capturing_group(parser, out, NIL);
     if (regex_accept(parser, '>'))
-        return parse_plain_group(parser, out, "(?>", parser->flags);
+        return parse_sealed_group(parser, out, "(?>");
     bool looks_behind = regex_accept(parser, '<');
     int32_t sign = regex_peek(parser);
     if (sign != '=' && sign != '!')
@@ -303,7 +326,7 @@ static Extent parse_group(RegexParser *parser, Text *out)
     regex_take(parser);
     if (looks_behind)
         return parse_lookbehind(parser, out, sign);
-    parse_plain_group(parser, out, sign == '=' ? "(?=" : "(?!", parser->flags);
+    parse_sealed_group(parser, out, sign == '=' ? "(?=" : "(?!");
     return NO_WIDTH;
 }
 
@@ -372,8 +395,53 @@ static Extent parse_counts(RegexParser *parser)
     return times;
 }
 
-/* The quantifier, if any, of an atom that has this extent. */
-static Extent parse_repeat(RegexParser *parser, Text *out, Extent atom)
+static void add_quantifier(Text *out, int64_t min, int64_t max, const char *manner)
+{
+    text_format(out, max == UNBOUNDED ? "{%ld,}" : "{%ld,%ld}", min, max);
+    text_add_c(out, manner);
+}
+
+/* A subroutine keeps no captures, so the last turn is the group itself. */
+static void repeat_by_calls(RegexParser *parser, Text *out, Value group, Extent times,
+                            const char *manner)
+{
+    int number = parser->subroutine_count++;
+    text_format(&parser->subroutines, "(?(DEFINE)(?<r%d>(?n:%S)))", number, group);
+    text_format(out, "(?%c(?&r%d)", manner[0] == '+' ? '>' : ':', number);
+    add_quantifier(out, times.min > 0 ? times.min - 1 : 0,
+                   times.max - (times.max != UNBOUNDED), manner[0] == '?' ? manner : "");
+    text_format(out, "%S)", group);
+    if (times.min == 0)
+        add_quantifier(out, 0, 1, manner);
+}
+
+/* Repeats the group that out has from start on. manner is ?, + or nothing. */
+static void repeat_group(RegexParser *parser, Text *out, size_t start, Extent times,
+                         const char *manner)
+{
+    int64_t copies = times.max == UNBOUNDED ? times.min : times.max;
+    bool is_plain_loop = copies <= 1 && manner[0] != '+';
+    if (!is_plain_loop)
+        forget_loops(out, start);
+    Value group = string_new(out->units + start, out->length - start);
+    out->length = start;
+    int callout = FIRST_LOOP_CALLOUT + parser->result.loop_count;
+    if (copies > 1 && copies * AS(String, group)->length > MOST_COPIED_UNITS &&
+        parser->highest_reference == 0) {
+        repeat_by_calls(parser, out, group, times, manner);
+        return;
+    }
+    if ((parser->flags & REGEX_REMEMBERS) && is_plain_loop && times.max == UNBOUNDED &&
+        callout < LOOKBEHIND_END_CALLOUT) {
+        parser->result.loop_count++;
+        group = string_format("(?:(?C%d)%S)", callout, group);
+    }
+    text_add_string(out, group);
+    add_quantifier(out, times.min, times.max, manner);
+}
+
+/* The quantifier, if any, of the atom that out has from start on, and that has this extent. */
+static Extent parse_repeat(RegexParser *parser, Text *out, size_t start, Extent atom)
 {
     Extent times;
     if (regex_accept(parser, '*'))
@@ -386,9 +454,11 @@ static Extent parse_repeat(RegexParser *parser, Text *out, Extent atom)
         times = parse_counts(parser);
     else
         return atom;
-    text_format(out, times.max == UNBOUNDED ? "{%ld,}" : "{%ld,%ld}", times.min, times.max);
-    if (regex_peek(parser) == '?' || regex_peek(parser) == '+')
-        text_add_unit(out, (uint16_t)regex_take(parser));
+    const char *manner = regex_accept(parser, '?') ? "?" : regex_accept(parser, '+') ? "+" : "";
+    if (out->units[start] == '(')
+        repeat_group(parser, out, start, times, manner);
+    else
+        add_quantifier(out, times.min, times.max, manner);
     return (Extent){bounded(atom.min * times.min), bounded(atom.max * times.max),
                     atom.has_fixed_branches && times.min == times.max};
 }
@@ -402,7 +472,7 @@ static Extent parse_sequence(RegexParser *parser, Text *out)
         Extent part = parse_atom(parser, out);
         /* A change of flags adds nothing, and cannot be repeated. */
         if (out->length > length)
-            part = parse_repeat(parser, out, part);
+            part = parse_repeat(parser, out, length, part);
         total.min = bounded(total.min + part.min);
         total.max = bounded(total.max + part.max);
         total.has_fixed_branches &= part.has_fixed_branches && part.min == part.max;
@@ -482,6 +552,10 @@ Translation regex_translate(Value source, int flags)
     /* In Java a reference to a missing group just fails to match. */
     for (int group = parser.result.group_count; group < parser.highest_reference; group++)
         text_add_c(&out, "(?(DEFINE)())");
+    text_add_string(&out, text_to_string(&parser.subroutines));
+    /* What follows a group may depend on what it has captured. */
+    if (parser.highest_reference > 0)
+        forget_loops(&out, 0);
     parser.result.pattern = text_to_string(&out);
     parser.result.flags = parser.flags;
     return parser.result;

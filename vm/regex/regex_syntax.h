@@ -26,6 +26,21 @@ typedef enum RegexFlag {
 #undef DECLARE_FLAG
 } RegexFlag;
 
+/* Flags of framelet's own, for two other translations of a pattern.
+ *
+ * PCRE2 matches no lone surrogate, so in a text that has one, each is moved into the private-use
+ * area. With REGEX_STAND_INS, the pattern expects them there.
+ *
+ * With REGEX_REMEMBERS, each turn of a repeated group begins with a callout, which fails where that
+ * group has been tried before. That makes nested repetition take polynomial time, as in Java. */
+#define REGEX_STAND_INS (1 << 20)
+#define REGEX_REMEMBERS (1 << 21)
+#define FIRST_SURROGATE 0xd800
+#define LAST_SURROGATE 0xdfff
+#define FIRST_STAND_IN 0xf000
+#define LAST_STAND_IN 0xf7ff
+#define FIRST_LOOP_CALLOUT 200
+
 /* PCRE2 cannot look behind for text of varying length. Callout N stands for the Nth such
  * lookbehind, whose body is a pattern of its own; this callout ends that pattern. */
 #define LOOKBEHIND_END_CALLOUT 255
@@ -39,6 +54,7 @@ typedef struct Translation {
     Value pattern;
     int flags; /* those given, as changed by the pattern's top level */
     int group_count;
+    int loop_count; /* those with a callout */
     Value group_names; /* a map from string to number */
     LIST_OF(Lookbehind) lookbehinds;
 } Translation;
@@ -62,6 +78,8 @@ typedef struct RegexParser {
     int flags;
     int highest_reference;
     int depth; /* of groups and character classes */
+    Text subroutines; /* groups that are repeated too often to be written out each time */
+    int subroutine_count;
     Translation result;
 } RegexParser;
 

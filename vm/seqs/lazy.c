@@ -50,9 +50,39 @@ static inline void release(LazySeq *lazy, const Builtin *step)
         thread_unpark_all();
 }
 
+/* Drops the step's captures for one value. */
+static inline void replace_captures(const Claim *claim, Value value)
+{
+    Value *slots = claim->lazy->slots;
+    slots[0] = value;
+    for (int i = 1; i < claim->step->min_args; i++)
+        ((volatile Value *)slots)[i] = NIL; /* volatile, or gcc makes a slow memset of it */
+}
+
+LAZY_STEP(failed_step, "clojure.core/lazy-seq:failed", 1)
+{
+    rethrow(args[0]);
+}
+
+/* The JVM clears the locals of a `lazy-seq` as it uses them, so there such a body never repeats its
+ * effects. A builtin's step keeps its place, and goes on from the item that failed. */
+static bool may_run_again(const Claim *claim)
+{
+    Value thunk = claim->lazy->slots[0];
+    return claim->step != &thunk_step || !is_closure(thunk) ||
+           AS(Closure, thunk)->function->capture_count == 0;
+}
+
+/* Neither the debugger nor running out of room is the step's own failure. */
 static void abandon_claim(void *data)
 {
-    const Claim *claim = data;
+    Claim *claim = data;
+    Value thrown = exception_passing();
+    if (is_instance(thrown, CLS(Throwable)) && !is_abort(thrown) &&
+        !is_instance(thrown, CLS(VirtualMachineError)) && !may_run_again(claim)) {
+        replace_captures(claim, thrown);
+        claim->step = &failed_step;
+    }
     release(claim->lazy, claim->step);
 }
 
@@ -170,15 +200,6 @@ static inline Value run_step(LazySeq *lazy, const Builtin *step)
         if (steps % CHECKPOINT_STEPS == 0)
             thread_checkpoint();
     }
-}
-
-/* Drops the step's captures for one value. */
-static inline void replace_captures(const Claim *claim, Value value)
-{
-    Value *slots = claim->lazy->slots;
-    slots[0] = value;
-    for (int i = 1; i < claim->step->min_args; i++)
-        ((volatile Value *)slots)[i] = NIL; /* volatile, or gcc makes a slow memset of it */
 }
 
 /* With no forwarder, realises lazy and gives its seq. On behalf of one, it runs only lazy's own

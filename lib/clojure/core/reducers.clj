@@ -62,30 +62,29 @@
   (coll-fold [items n combinef reducef]
     (fold-vector items n (.availableProcessors (Runtime/getRuntime)) combinef reducef)))
 
-(deftype Reducer [source transform foldable?]
-  protocols/CollReduce
-  (coll-reduce [this f]
-    (protocols/coll-reduce this f (f)))
-  (coll-reduce [_ f init]
-    (core/reduce (transform f) init source))
+(defn- transformed [source transform foldable?]
+  (reify
+    protocols/CollReduce
+    (coll-reduce [this f]
+      (protocols/coll-reduce this f (f)))
+    (coll-reduce [_ f init]
+      (core/reduce (transform f) init source))
 
-  CollFold
-  (coll-fold [this n combinef reducef]
-    (if foldable?
-      (coll-fold source n combinef (transform reducef))
-      (protocols/coll-reduce this reducef (combinef)))))
-
-(alter-meta! #'->Reducer assoc :private true)
+    CollFold
+    (coll-fold [this n combinef reducef]
+      (if foldable?
+        (coll-fold source n combinef (transform reducef))
+        (protocols/coll-reduce this reducef (combinef))))))
 
 (defn reducer
   "Gives a reducible collection that reduces coll with what xf makes of the reducing function."
   [coll xf]
-  (Reducer. coll xf false))
+  (transformed coll xf false))
 
 (defn folder
   "Like `reducer`, and `fold` can divide it if it can divide coll."
   [coll xf]
-  (Reducer. coll xf true))
+  (transformed coll xf true))
 
 ;; A folded map gives each entry as a key and a value, so each step below takes either.
 

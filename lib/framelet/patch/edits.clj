@@ -18,14 +18,15 @@
 (defn- requirement? [form]
   (#{"require" "use" "import"} (forms/kind form)))
 
-(defn- top-level
-  "The forms of text. Here an extension and a require count as definitions, known by a :label."
-  [text ns source-name]
-  (mapv (fn [{:keys [form] :as outline}]
-          (cond-> outline
-            (extension? outline) (assoc :defines {:label (string/join " " (map pr-str (remove coll? form)))})
-            (requirement? outline) (assoc :defines {:label (:text outline)})))
-        (forms/top-level text ns source-name)))
+(defn- labelled
+  "Here an extension and a require count as definitions, known by a :label."
+  [{:keys [form] :as outline}]
+  (cond-> outline
+    (extension? outline) (assoc :defines {:label (string/join " " (map pr-str (remove coll? form)))})
+    (requirement? outline) (assoc :defines {:label (:text outline)})))
+
+(defn- top-level [text ns source-name]
+  (mapv labelled (forms/top-level text ns source-name)))
 
 (defn- definitions
   "The last version of each definition among the typed {:ns :text}, in the order of the first."
@@ -67,14 +68,30 @@
          (filter holds-ns?)
          (sort-by #(not (string/starts-with? (:resource %) (str path ".clj")))))))
 
-(defn- original [source definition]
-  (last (filter #(= (identify definition) (identify %)) (:forms source))))
+(defn- originals
+  "The forms of a source that make a definition, however they are nested."
+  [source definition]
+  (let [same? #(= (identify definition) (identify (labelled %)))
+        word (str (or (:name (:defines definition)) (forms/kind definition)))]
+    (into [] (comp (filter #(string/includes? (:text %) word)) (mapcat #(forms/nested same? %))) (:forms source))))
+
+(defn- objection
+  "Why a definition cannot simply take the place of the last of its originals; or nil."
+  [definition originals]
+  (let [conditional? (fn [form] (some #(string/starts-with? % "#?") (:tokens form)))]
+    (cond
+      (and (next originals) (some :nested? originals)) "its file defines it in more than one place"
+      (and (conditional? (peek originals)) (not (conditional? definition)))
+      "its file has a reader conditional in it, whose other branches would be lost")))
 
 (defn- with-home
-  "definition with its :source, and the form that it :replaces there unless it is new."
+  "definition with its :source, the form that it :replaces there unless it is new, and any :objection."
   [definition sources]
-  (let [home (first (filter #(original % definition) sources))]
-    (assoc definition :source (or home (first sources)) :replaces (original home definition))))
+  (let [[home found] (some #(some->> (originals % definition) not-empty (vector %)) sources)]
+    (assoc definition
+           :source (or home (first sources))
+           :replaces (peek found)
+           :objection (objection definition found))))
 
 ;;; Editing
 
@@ -137,11 +154,19 @@
         [at at (str "\n\n" text)]
         [offset offset (str text "\n\n")]))))
 
+(defn- without-enclosed
+  "Of two splices that overlap, the inner one is dropped: the outer has replaced its text."
+  [splices]
+  (reduce (fn [kept [start :as splice]] (cond-> kept (>= start (second (or (peek kept) [0 0]))) (conj splice)))
+          []
+          splices))
+
 (defn- edited-text [{:keys [text]} definitions]
   (let [ending (hunks/line-ending text)
         splices (->> (sort-by (complement requirement?) definitions)
                      (map #(splice % definitions))
-                     (sort-by (juxt first second)))
+                     (sort-by (juxt first second))
+                     without-enclosed)
         kept-starts (cons 0 (map second splices))]
     (str (string/join (map (fn [from [start _ inserted]]
                              (str (subs text from start) (string/replace inserted #"\r?\n" ending)))

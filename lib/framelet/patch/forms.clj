@@ -42,6 +42,28 @@
           forms
           namespaces)))
 
+(defn- parts-within
+  "The forms directly inside one, as far as they are evaluated here, with offsets into its source."
+  [{:keys [text start ns]}]
+  (let [opening (re-find #"^(?:#\?@?\s*)?[(\[]" text)
+        parts (when opening
+                (for [part (top-level (subs text (count opening) (dec (count text))) ns "")]
+                  (reduce #(update %1 %2 + start (count opening)) part [:start :end])))]
+    (cond
+      (string/starts-with? text "#?") (take 1 (for [[feature part] (partition 2 parts)
+                                                    :when (#{:framelet :clj :default} (:form feature))]
+                                                part))
+      (not (#{"comment" "quote"} (some-> (first parts) :form str))) parts)))
+
+(defn nested
+  "The form itself if (wanted? form), and else all such at any depth within it, each marked :nested?.
+  A reader conditional counts as a form around the branch that is taken."
+  [wanted? form]
+  (if (and (not (string/starts-with? (:text form) "#?")) (wanted? form))
+    [form]
+    (for [part (parts-within form), found (nested wanted? part)]
+      (assoc found :nested? true))))
+
 (defn declared-namespace
   "The first namespace that text enters, or nil."
   [text]

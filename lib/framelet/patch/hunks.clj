@@ -33,7 +33,11 @@
 (defn- nearest-first
   "The indices from low to high, by their distance from expected."
   [expected low high]
-  (sort-by #(abs (- % expected)) (range low (inc high))))
+  (let [middle (-> expected (min high) (max low))]
+    (for [distance (range (inc (- high low)))
+          index (distinct [(- middle distance) (+ middle distance)])
+          :when (<= low index high)]
+      index)))
 
 (defn- find-lines [lines wanted expected low]
   (first (filter #(= (count wanted) (matching-count lines wanted %))
@@ -69,7 +73,7 @@
                      (parse/refuse patch-path (:line hunk) "this hunk does not fit " source-name ": "
                                    (misfit trimmed hunk expected)))]
           (recur more
-                 (-> done (into (subvec lines taken at)) (into (rewritten hunk (subvec lines at))))
+                 (-> done (into (subvec lines taken at)) (into (rewritten hunk (subvec lines at (+ at (count wanted))))))
                  (+ at (count wanted))
                  (- at (:start hunk))))
         (string/join (map #(str % ending) (into done (subvec lines taken))))))))

@@ -3,7 +3,8 @@
 ;; A patch is {:path :changes}. A change is what it does to one file:
 ;;
 ;;   :old, :new  the file's paths; nil for a file that is created or deleted
-;;   :renames?   whether the old one goes away
+;;   :moves      :rename or :copy, if the new file is made from another
+;;   :commit     how many commits come before its own in the patch
 ;;   :hunks      each {:line :start :lines}: its line in the patch, the index in the old file at
 ;;               which it starts, and its lines as [mark text], with the marks \space, \- and \+
 ;;
@@ -37,13 +38,19 @@
                         :else (.getBytes (or escaped piece) "UTF-8")))]
     (String. (byte-array (mapcat piece-bytes (re-seq #"\\([0-7]{3})|\\(.)|[^\\]+" text))) "UTF-8")))
 
-(defn- header-path
-  "The path on a --- or +++ line, where a tab and a date may follow it."
-  [line]
-  (let [[_ quoted plain] (re-find #"^... (?:\"((?:[^\"\\]|\\.)*)\"|([^\t]*))" line)
+(defn- path-after
+  "The path that follows a prefix of this length. A tab and a date may follow it."
+  [length line]
+  (let [[_ quoted plain] (re-find #"^(?:\"((?:[^\"\\]|\\.)*)\"|([^\t]*))" (subs line length))
         path (if quoted (unquoted quoted) (string/trimr plain))]
     (when (not= path "/dev/null")
       path)))
+
+(defn- git-path
+  "The path of a `diff --git` line that names one file twice."
+  [line]
+  (let [both (subs line (count "diff --git "))]
+    (path-after 0 (subs both 0 (quot (count both) 2)))))
 
 ;;; Hunks
 
@@ -95,19 +102,45 @@
     (check-hunk-ended path lines end)
     [{:line (inc index) :start (if (zero? old-count) start (dec start)) :lines hunk-lines} end]))
 
+(defn- with-announced
+  "git writes no --- line for a file that moves unchanged, or is empty. Its headers are then all there is."
+  [{:keys [announced commit] :as state}]
+  (cond-> (dissoc state :announced)
+    (or (:old announced) (:new announced))
+    (update :changes conj (assoc (dissoc announced :diff-line) :commit commit :hunks []))))
+
+(defn- announce
+  "What a line of git's extended headers adds to those before it."
+  [{:keys [diff-line] :as announced} line]
+  (let [[prefix how side] (re-find #"^(rename|copy) (from|to) " line)]
+    (cond
+      prefix (assoc announced
+                    :moves (keyword how)
+                    (if (= "from" side) :old :new) (str "a/" (path-after (count prefix) line)))
+      (string/starts-with? line "deleted file mode ") (assoc announced :old (git-path diff-line))
+      (string/starts-with? line "new file mode ") (assoc announced :new (git-path diff-line))
+      :else announced)))
+
 (defn- add-line
   "Takes in what begins at index. Returns the new state, and the index to go on from."
-  [{:keys [changes renames?] :as state} path lines index]
+  [{:keys [changes announced commit] :as state} path lines index]
   (cond
-    (starts? lines index "rename from ") [(assoc state :renames? true) (inc index)]
-    (starts? lines index "diff ") [(assoc state :renames? false) (inc index)]
+    (starts? lines index "diff ")
+    [(cond-> (with-announced state) (starts? lines index "diff --git ") (assoc :announced {:diff-line (lines index)}))
+     (inc index)]
+
+    (re-find #"^(?:From|commit) \p{XDigit}{7}" (lines index)) [(update (with-announced state) :commit inc) (inc index)]
 
     (file-header? lines index)
-    [{:changes (conj changes {:old (header-path (lines index))
-                              :new (header-path (lines (inc index)))
-                              :renames? renames?
+    [{:commit commit
+      :changes (conj changes {:old (path-after (count "--- ") (lines index))
+                              :new (path-after (count "+++ ") (lines (inc index)))
+                              :moves (:moves announced)
+                              :commit commit
                               :hunks []})}
      (+ index 2)]
+
+    announced [(update state :announced announce (lines index)) (inc index)]
 
     (and (starts? lines index "@@") (seq changes))
     (let [[hunk end] (read-hunk path lines index)]
@@ -123,9 +156,10 @@
   (when (> (.length (java.io.File. path)) (* most-megabytes 1024 1024))
     (refuse path nil "this is larger than the limit of " most-megabytes " MB"))
   (let [lines (mapv bare (re-seq #"[^\n]*\n|[^\n]+" (slurp (java.io.File. path))))]
-    (loop [[state index] [{:changes []} 0]]
+    (loop [[state index] [{:changes [] :commit 0} 0]]
       (cond
         (< index (count lines)) (recur (add-line state path lines index))
+        (:announced state) (recur [(with-announced state) index])
         (seq (:changes state)) {:path path :changes (:changes state)}
         (empty? lines) (refuse path nil "this is empty. git diff leaves out what is staged; git diff HEAD has it")
         (some #(re-find #"^\e\[" %) lines) (refuse path nil "this has colour codes. Make it with --color=never")

@@ -59,34 +59,48 @@
   (when (clojure-path? path)
     (keep framelet.rt.compiler/find-source (endings path))))
 
+(declare after-changes)
+
+(defn- origin-text
+  "The text that a file at this path had before a commit. earlier has the [patch change] before that."
+  [path earlier]
+  (let [plain (without-prefix path)
+        source (or (first (sources-at path))
+                   {:name plain :resource plain :text (when (.isFile (io/file plain)) (slurp plain))})]
+    (:text (after-changes source earlier))))
+
 (defn- change-text
   "The text of source after a change; nil if there is then no such file, and ::untouched if the
-  change is to another."
-  [text {:keys [old new renames? hunks] :as change} patch source]
+  change is to another. all has every [patch change]. Those of one commit all start from the files as they were."
+  [text [patch {:keys [old new moves hunks commit] :as change}] all source]
   (let [old? (path-matches? old source)
         new? (path-matches? new source)
-        patched #(hunks/apply-hunks % hunks (:path patch) (:name source))]
+        patched #(if (seq hunks) (hunks/apply-hunks % hunks (:path patch) (:name source)) %)
+        same-commit? (fn [[other other-change]] (and (identical? patch other) (= commit (:commit other-change))))
+        also? (fn [side] (some #(and (same-commit? %) (path-matches? (side (second %)) source)) all))]
     (cond
-      (not (or old? new?)) ::untouched
-      (or (nil? new) (and renames? (not new?))) nil
-      (and text (nil? old)) (parse/refuse (:path patch) (:line (first hunks))
-                                          "this hunk creates " (:name source) ", which exists")
-      text (patched text)
+      (and moves new?) (or (some-> (origin-text old (take-while (complement same-commit?) all)) patched) ::untouched)
+      (or (= :copy moves) (not (or old? new?))) ::untouched
+      (or moves (nil? new)) (if (also? :new) ::untouched nil)
+      (and text (nil? old) (not (also? :old))) (parse/refuse (:path patch) (:line (first hunks))
+                                                             "this creates " (:name source) ", which exists")
+      (and text old) (patched text)
       (creates? change) (patched "")
-      :else (if-let [renamed (when renames? (first (sources-at old)))]
-              (patched (:text renamed))
-              ::untouched))))
+      :else ::untouched)))
 
-(defn patched
-  "What patches make of a source, as {:text :used}. :used has those that changed it."
-  [source patches]
-  (reduce (fn [result [patch change]]
-            (let [text (change-text (:text result) change patch source)]
+(defn- after-changes [source all]
+  (reduce (fn [result [patch :as entry]]
+            (let [text (change-text (:text result) entry all source)]
               (if (= text ::untouched)
                 result
                 {:text text :used (conj (:used result) patch)})))
           {:text (:text source) :used #{}}
-          (for [patch patches, change (:changes patch)] [patch change])))
+          all))
+
+(defn patched
+  "What patches make of a source, as {:text :used}. :used has those that changed it."
+  [source patches]
+  (after-changes source (vec (for [patch patches, change (:changes patch)] [patch change]))))
 
 (defn touches? [patch source]
   (some #(or (path-matches? (:old %) source) (path-matches? (:new %) source)) (:changes patch)))

@@ -45,8 +45,10 @@
         findable (sources/findable patch)
         loaded (concat (map load-library-source! (filter :library? findable))
                        (loaded-sources patch))
+        ;; A file that is deleted loses its definitions. One that is renamed keeps them.
+        moved? (fn [source] (some #(and (:moves %) (sources/touches? {:changes [%]} source)) (:changes patch)))
         steps (vec (for [source loaded
-                         :let [after (:text (sources/patched source wanted))]
+                         :let [after (or (:text (sources/patched source wanted)) (when-not (moved? source) ""))]
                          :when after]
                      {:source source :before (:text (sources/patched source before)) :after after}))
         switched? (volatile! false)]

@@ -33,7 +33,13 @@
   [_ {:keys [file]}]
   (let [{:keys [text folder included left-out]}
         ((requiring-resolve 'framelet.patch.edits/as-patch) @typed)]
-    (if (seq included)
+    (cond
+      (some :objection included)
+      (let [refused (first (filter :objection included))]
+        (command/refusal "No patch was written. " (definition-name refused) " must be changed by hand: "
+                         (:objection refused) "."))
+
+      (seq included)
       (command/writing-file (fn []
                               (files/save file patch-file text)
                               {:type :diff
@@ -41,7 +47,8 @@
                                :folder folder
                                :included (mapv definition-name included)
                                :left-out (mapv definition-name left-out)}))
-      (command/refusal "No definition of a source file has been changed at the prompt."))))
+
+      :else (command/refusal "No definition of a source file has been changed at the prompt."))))
 
 (defmethod display/text :diff [{:keys [file folder included left-out]} _]
   (display/lines

@@ -4,6 +4,7 @@
   (:require [clojure.string :as string]))
 
 (def ^:private shortest-token 12)
+(def ^:private most-verdicts-kept 2000)
 
 ;;; Names
 
@@ -27,7 +28,7 @@
       string/trim
       string/lower-case))
 
-(defn- verdict-on-text [text]
+(defn- judge [text]
   (let [words (words-of text)]
     (cond
       (re-matches parser-words words) :long-word
@@ -36,6 +37,15 @@
       (= "PWD" text) nil
       (re-find measure-words words) nil
       (or (re-find secret-words words) (re-matches #"[A-Z\d_]+_(?:KEY|PASS|AUTH)" text)) :any)))
+
+(def ^:private verdicts "Those on recent names, since reports ask about the same ones again and again." (atom {}))
+
+(defn- verdict-on-text [text]
+  (if-let [known (find @verdicts text)]
+    (val known)
+    (let [verdict (judge text)]
+      (swap! verdicts #(assoc (if (< (count %) most-verdicts-kept) % {}) text verdict))
+      verdict)))
 
 (defn name-verdict
   "Which values are secret under this local, map key or var, by its name, its ^:secret or the key
@@ -87,8 +97,8 @@
 
 (def ^:private secrets-among
   "Short values are left out: SHOW_TOKENS=1 must not mask every 1."
-  (memoize (fn [[environment reads] suspect?]
-             (vec (for [[variable value] environment
+  (memoize (fn [reads suspect?]
+             (vec (for [[variable value] (framelet.rt.host/environment)
                         :when (and (> (count value) 3)
                                    (not (re-matches #"(?i)true|false|/.*/.*" value))
                                    (if (some #(contains? reads %) [variable nil])

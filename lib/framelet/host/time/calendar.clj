@@ -30,17 +30,14 @@
 
 ;;; Dates
 
-(defn leap-year? [year]
-  (and (zero? (mod year 4)) (or (pos? (mod year 100)) (zero? (mod year 400)))))
+(defn day-of [year month day-of-month]
+  (framelet.rt/day-of year month day-of-month))
 
 (defn month-length [year month]
-  (case (long month)
-    2 (if (leap-year? year) 29 28)
-    (4 6 9 11) 30
-    31))
+  (- (day-of year (inc month) 1) (day-of year month 1)))
 
-(defn day-of [year month day-of-month]
-  (framelet.rt.host/day-of year month day-of-month))
+(defn leap-year? [year]
+  (= 29 (month-length (mod year 400) 2)))
 
 (def first-day (day-of -999999999 1 1))
 (def last-day (day-of 999999999 12 31))
