@@ -15,8 +15,9 @@ PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
 	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
-C_SOURCES = $(sort $(shell find vm host compiler debug cli boot tests/sturdy -name '*.c'))
-C_HEADERS = $(sort $(shell find vm host compiler debug cli boot tests/sturdy -name '*.h'))
+UNIT_SOURCES = tests/harness/unit.c $(wildcard tests/*/*_test.c)
+C_SOURCES = $(sort $(UNIT_SOURCES) $(shell find vm host compiler debug cli boot tests/sturdy -name '*.c'))
+C_HEADERS = $(sort $(shell find vm host compiler debug cli boot tests/harness tests/sturdy -name '*.h'))
 scripts_for = $(shell grep -rlE --exclude-dir=node_modules '^\#!/usr/bin/env $(1)$$' tests tools packaging .ci)
 CLOJURE_TESTS = $(sort $(shell find tests -name '*_test.clj' -not -path '*/node_modules/*'))
 CLOJURE_TEST_PATH = $(shell echo $(sort $(dir $(CLOJURE_TESTS))) tests/sturdy | tr ' ' :)
@@ -24,7 +25,7 @@ NODE_PACKAGES = tests/node_modules/.package-lock.json
 
 LINTERS = lint-format lint-layers lint-scripts lint-clojure lint-java lint-warnings lint-tidy
 
-.PHONY: deps program demo test check bench lint $(LINTERS)
+.PHONY: deps program demo unit test check bench lint $(LINTERS)
 
 ## deps: installs the Debian packages that the targets named with it need
 deps:
@@ -44,9 +45,20 @@ program: $(filter deps,$(MAKECMDGOALS))
 demo: program
 	$(BUILD)/framelet docs/examples/demo.clj
 
+UNIT_OBJECTS = $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
+-include $(UNIT_OBJECTS:.o=.d)
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out $(CLI_OBJECTS),$(PROGRAM_OBJECTS))
+	$(call say,LINK) $(CC) $(LINK_FLAGS) $^ $(LIBRARIES) -o $@
+
+## unit: runs only the unit tests in C
+unit: program
+	@+$(MAKE_ON_ALL_CORES) $(BUILD)/unit-tests
+	@rm -rf $(BUILD)/unit-files && mkdir $(BUILD)/unit-files && $(BUILD)/unit-tests $(BUILD)/unit-files
+
 ## test: runs the tests; so does check
 ## ONLY=WORD: runs only the tests whose name holds that word
-test check: program
+test check: unit
 	@tests/run $(BUILD)/framelet $(ONLY)
 
 ## bench: takes the figures of docs/performance.md

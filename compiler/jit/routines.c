@@ -1,6 +1,7 @@
 /* Writing the shared routines. routines.h gives the contract of each. */
 #include "compiler/jit/routines.h"
 
+#include "compiler/jit/copies.h"
 #include "compiler/jit/exits.h"
 #include "compiler/jit/perf_map.h"
 #include "vm/collections/map.h"
@@ -9,7 +10,6 @@
 #include "vm/memory/clean_stack.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
-#include "compiler/jit/copies.h"
 
 #define SAVED_XMM_BYTES (XMM_COUNT * sizeof(double))
 #define BITS_PER_LEVEL 5

@@ -81,7 +81,7 @@ typedef struct Place {
      * have their pc too. */
     int written_records;
     bool is_top_record_set; /* thread->frame is this call's record */
-    bool is_quiet; /* there has been no call out since the head of a loop */
+    bool is_quiet;          /* there has been no call out since the head of a loop */
     Attempt attempt;
     Copies copies;
 } Place;

@@ -2,8 +2,8 @@
 #include "compiler/jit/versions.h"
 
 #include "compiler/jit/call_outs.h"
-#include "compiler/jit/slots.h"
 #include "compiler/jit/exits.h"
+#include "compiler/jit/slots.h"
 
 /* How choosy a state is, by the number of versions that an instruction has. Below the first limit
  * it takes only one that knows all that it does. Below the second it takes any that keeps its raw
@@ -77,7 +77,8 @@ static Choice consider(const Version *version)
     Choice choice = {
         .version = version,
         .fit = place->is_quiet && !state.place.is_quiet ? FIT_NONE : FIT_EXACTLY,
-        .needs_code = state.place.written_records < place->written_records || !has_copies(&place->copies),
+        .needs_code =
+            state.place.written_records < place->written_records || !has_copies(&place->copies),
     };
     for (Slot slot = FIRST_SLOT; slot < end_of_slots() && choice.fit != FIT_NONE; slot++) {
         Fact known = fact_at(slot), wanted = *assumed(&assumptions, slot);

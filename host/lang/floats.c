@@ -59,7 +59,7 @@ static Value extreme(const Value *args, int side)
     FIELD_RETURNING(cls, PRECISION, fixnum(LIMIT##_MANT_DIG))                                   \
     FIELD_RETURNING(cls, POSITIVE_INFINITY, type##_new(INFINITY))                               \
     FIELD_RETURNING(cls, NEGATIVE_INFINITY, type##_new(-INFINITY))                              \
-    FIELD_RETURNING(cls, NaN, type##_from(string_from_c("NaN")))                                                  \
+    FIELD_RETURNING(cls, NaN, type##_from(string_from_c("NaN")))                                \
     FIELD_RETURNING(cls, SIZE, fixnum(8 * sizeof(type)))                                        \
     FIELD_RETURNING(cls, BYTES, fixnum(sizeof(type)))                                           \
     FIELD_RETURNING(cls, TYPE, (Value)primitive_class_named(#type))                             \

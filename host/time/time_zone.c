@@ -7,6 +7,7 @@
 
 #include "host/lang/system.h"
 #include "host/time/date.h"
+#include "host/time/zone_file.h"
 #include "vm/exec/error.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
@@ -15,7 +16,6 @@
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/symbol.h"
-#include "host/time/zone_file.h"
 
 #define SECONDS_PER_HALF_YEAR 15778800
 
@@ -132,7 +132,6 @@ Value time_zone_default(void)
 static Observance observe_system_zone(time_t seconds)
 {
     struct tm parts = {.tm_zone = "UTC"};
-    tzset();
     localtime_r(&seconds, &parts);
     Observance observance = {.offset = (int)parts.tm_gmtoff * 1000,
                              .is_summer = parts.tm_isdst > 0};
@@ -142,7 +141,8 @@ static Observance observe_system_zone(time_t seconds)
 
 static Observance observe(const TimeZone *zone, time_t seconds)
 {
-    return zone->kind == ZONE_REGION ? region_observance(region_named(zone->id), seconds) : observe_system_zone(seconds);
+    return zone->kind == ZONE_REGION ? region_observance(region_named(zone->id), seconds)
+                                     : observe_system_zone(seconds);
 }
 
 int time_zone_offset(Value v, int64_t millis)

@@ -96,7 +96,8 @@ static int64_t within_reach(Value n)
 INTERNAL(day_of, "day-of", 3, 3, "([year month day-of-month])",
          "Gives the days from 1970-01-01 to that date. The month may run over into the next year.")
 {
-    return fixnum(gregorian_day(within_reach(args[0]), within_reach(args[1]) - 1, within_reach(args[2])));
+    return fixnum(
+        gregorian_day(within_reach(args[0]), within_reach(args[1]) - 1, within_reach(args[2])));
 }
 
 HOST_INTERNAL(date_of, "date-of", 1, 1, "([day])", "Gives [year month day-of-month day-of-year].")

@@ -114,7 +114,8 @@ static Observance by_rule(const Region *region, int64_t seconds)
     int64_t start = instant_of(region->to_summer, year, region->winter);
     int64_t end = instant_of(region->to_winter, year, region->summer);
     /* In the south, summer spans the new year. */
-    bool is_summer = start < end ? seconds >= start && seconds < end : seconds >= start || seconds < end;
+    bool is_summer =
+        start < end ? seconds >= start && seconds < end : seconds >= start || seconds < end;
     return is_summer ? region->summer : region->winter;
 }
 
@@ -177,7 +178,8 @@ static Region *read_region(const char *name)
     Region *region = NEW_OBJECT(Region, CLS(Region));
     region->bytes = kept;
     /* The first block is for old readers, and has times of four bytes. */
-    const uint8_t *rule = read_block(region, read_block(region, kept, kept + size, 4), kept + size, 8);
+    const uint8_t *rule =
+        read_block(region, read_block(region, kept, kept + size, 4), kept + size, 8);
     if (rule == NULL)
         return NULL;
     read_rule(region, (const char *)rule + 1);

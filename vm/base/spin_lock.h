@@ -7,16 +7,16 @@
 
 #include "vm/exec/error.h"
 
-typedef struct SpinLock {
+typedef struct LightLock {
     bool is_locked;
-} SpinLock;
+} LightLock;
 
 static inline void spin_lock_release(void *lock)
 {
-    __atomic_clear(&((SpinLock *)lock)->is_locked, __ATOMIC_RELEASE);
+    __atomic_clear(&((LightLock *)lock)->is_locked, __ATOMIC_RELEASE);
 }
 
-static inline void spin_lock_enter(SpinLock *lock, Cleanup *cleanup)
+static inline void spin_lock_enter(LightLock *lock, Cleanup *cleanup)
 {
     while (threads_are_running && __atomic_test_and_set(&lock->is_locked, __ATOMIC_ACQUIRE))
         sched_yield();

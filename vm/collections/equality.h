@@ -5,12 +5,12 @@
 #include "vm/value.h"
 
 bool equiv(Value a, Value b);
-/* For `=` itself. Its NaN is most likely a primitive on the JVM, and differs from itself; one inside a
- * collection is an object there, and does not. */
-bool operands_equiv(Value a, Value b);       /* = */
-int32_t hash_of(Value v);           /* hash */
-bool java_equals(Value a, Value b); /* .equals */
-int32_t java_hash_code(Value v);    /* .hashCode */
+/* For `=` itself. Its NaN is most likely a primitive on the JVM, and differs from itself; one
+ * inside a collection is an object there, and does not. */
+bool operands_equiv(Value a, Value b); /* = */
+int32_t hash_of(Value v);              /* hash */
+bool java_equals(Value a, Value b);    /* .equals */
+int32_t java_hash_code(Value v);       /* .hashCode */
 int32_t identity_hash(Value v);
 int compare_values(Value a, Value b); /* compare */
 /* Orders by a Comparator, or by a function that returns a number or a boolean. nil is `compare`. */

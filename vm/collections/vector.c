@@ -297,7 +297,7 @@ Value vector_builder_finish(VectorBuilder *builder)
 typedef struct TransientVector {
     Object header;
     bool has_ended;
-    SpinLock lock; /* the count gives the trie's shape, so the two must change together */
+    LightLock lock; /* the count gives the trie's shape, so the two must change together */
     VectorBuilder builder;
 } TransientVector;
 

@@ -38,7 +38,8 @@
 
 #define MAPPED_REGISTERS(count) ((count) + RESERVE_REGISTERS + SPARE_REGISTERS)
 /* A call takes at least one register, and at most a boundary and a record of its own. */
-#define MAPPED_BYTES(count) (MAPPED_REGISTERS(count) * (sizeof(Value) + 2 * sizeof(Frame)) + SIGNAL_STACK_BYTES)
+#define MAPPED_BYTES(count) \
+    (MAPPED_REGISTERS(count) * (sizeof(Value) + 2 * sizeof(Frame)) + SIGNAL_STACK_BYTES)
 
 _Thread_local Thread *this_thread;
 bool threads_are_running;
@@ -105,7 +106,8 @@ static void set_c_stack_limit(Thread *thread, size_t c_stack_bytes)
 static void thread_adopt(Thread *thread, size_t c_stack_bytes)
 {
     set_c_stack_limit(thread, c_stack_bytes);
-    char *signal_stack = (char *)thread->registers + MAPPED_BYTES(register_count(thread)) - SIGNAL_STACK_BYTES;
+    char *signal_stack =
+        (char *)thread->registers + MAPPED_BYTES(register_count(thread)) - SIGNAL_STACK_BYTES;
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
     thread->handle = pthread_self();
     this_thread = thread;
@@ -314,7 +316,8 @@ bool thread_use_reserve(bool is_used)
     Thread *thread = this_thread;
     if (is_used == (thread->registers_end != thread->registers + register_count(thread)))
         return false;
-    thread->registers_end = thread->registers + register_count(thread) + (is_used ? RESERVE_REGISTERS : 0);
+    thread->registers_end =
+        thread->registers + register_count(thread) + (is_used ? RESERVE_REGISTERS : 0);
     thread->c_stack_limit += is_used ? -(ptrdiff_t)RESERVE_C_BYTES : (ptrdiff_t)RESERVE_C_BYTES;
     refresh_limit(thread);
     return true;

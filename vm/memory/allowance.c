@@ -1,4 +1,5 @@
-/* How much memory the process may use: the machine's, or less if its cgroup, or any above that, says so. */
+/* How much memory the process may use: the machine's, or less if its cgroup, or any above that,
+ * says so. */
 #include "vm/memory/allowance.h"
 
 #include <limits.h>
@@ -25,7 +26,8 @@ static size_t limit_in_file(const char *path)
 }
 
 /* A container sees its own group as the root, so the groups below that may not be there. */
-static size_t limit_from_group_up(const char *root, const char *mount, char *group, const char *name)
+static size_t limit_from_group_up(const char *root, const char *mount, char *group,
+                                  const char *name)
 {
     size_t limit = SIZE_MAX;
     for (char *end = strchr(group, '\0'); end != NULL; end = strrchr(group, '/')) {
@@ -52,7 +54,8 @@ size_t memory_allowance(const char *root)
         const char *controllers = strsep(&rest, ":");
         char *group = strsep(&rest, "\n");
         if (group != NULL && controllers[0] == '\0')
-            limit = smaller(limit, limit_from_group_up(root, "/sys/fs/cgroup", group, "memory.max"));
+            limit =
+                smaller(limit, limit_from_group_up(root, "/sys/fs/cgroup", group, "memory.max"));
         else if (group != NULL && strstr(controllers, "memory") != NULL)
             limit = smaller(limit, limit_from_group_up(root, "/sys/fs/cgroup/memory", group,
                                                        "memory.limit_in_bytes"));

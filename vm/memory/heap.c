@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "vm/exec/error.h"
+#include "vm/memory/allowance.h"
 #include "vm/memory/roots.h"
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
 #include "vm/text/text.h"
-#include "vm/memory/allowance.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 #define PRESSURE_BYTES (256 * MEGABYTE)

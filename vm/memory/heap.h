@@ -40,9 +40,10 @@ void *heap_alloc_large_bytes(size_t size);
 
 static inline void *pool_alloc(Pool pool, size_t size)
 {
-    size_t granules = granules_for(size);
 #if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
-    granules = 0; /* so that tests/sturdy/checked_heap.c learns the exact size */
+    size_t granules = 0; /* so that tests/sturdy/checked_heap.c learns the exact size */
+#else
+    size_t granules = granules_for(size);
 #endif
     if (unlikely(granules - 1 >= SMALL_GRANULES))
         return pool == POOL_BYTES ? heap_alloc_large_bytes(size) : heap_alloc_large(size);

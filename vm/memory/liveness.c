@@ -7,7 +7,8 @@
 #include "vm/base/bitset.h"
 #include "vm/code/opcodes.h"
 
-/* The table of a huge literal grows with the square of its size. Such code just keeps its registers. */
+/* The table of a huge literal grows with the square of its size. Such code just keeps its
+ * registers. */
 #define MOST_TABLE_BYTES ((size_t)16 << 20)
 
 /* For each instruction, the registers that are live before it. */

@@ -1,5 +1,5 @@
-/* The abstract methods of the built-in interfaces that programs often implement in part. Calling one
- * that a type has left out is an AbstractMethodError, and not a matter of an unknown name. */
+/* The abstract methods of the built-in interfaces that programs often implement in part. Calling
+ * one that a type has left out is an AbstractMethodError, and not a matter of an unknown name. */
 #include "vm/object/abstract_methods.h"
 
 #include "vm/text/text.h"
@@ -31,7 +31,8 @@ bool inherits_abstract_method(Class *cls, const char *name)
 {
     const char *word = string_to_c(string_format(" %s ", name));
     for (size_t i = 0; i < COUNT_OF(declared); i++) {
-        const Class *interface = strstr(declared[i].methods, word) ? class_find(declared[i].interface) : NULL;
+        const Class *interface =
+            strstr(declared[i].methods, word) ? class_find(declared[i].interface) : NULL;
         if (interface != NULL && class_extends(cls, interface))
             return true;
     }

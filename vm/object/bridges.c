@@ -176,7 +176,8 @@ static Value absent(void)
 
 static Value own_lookup(Value self, Value key, Value missing)
 {
-    if ((missing == NIL || (missing == NONE && !HAS_OWN(valAt, self, 3))) && HAS_OWN(valAt, self, 2)) {
+    if ((missing == NIL || (missing == NONE && !HAS_OWN(valAt, self, 3))) &&
+        HAS_OWN(valAt, self, 2)) {
         Value found = CALL_OWN(valAt, self, key);
         return found == NIL ? missing : found;
     }

@@ -4,10 +4,10 @@
 #include "vm/exec/activation.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
+#include "vm/object/abstract_methods.h"
 #include "vm/object/foreign.h"
 #include "vm/object/namespace.h"
 #include "vm/text/text.h"
-#include "vm/object/abstract_methods.h"
 
 /* A site remembers this many receiver classes before it starts afresh. */
 #define MAX_CACHED_CLASSES 6
@@ -161,8 +161,10 @@ static _Noreturn void throw_no_member(const MemberSite *site, Class *cls, int ar
     Value class_value = (Value)cls;
     if (site->owner != NULL && class_extends(site->owner, CLS(AbsentClass)))
         throw_absent_class(site->owner->name);
-    if ((cls->flags & CLASS_DEFINED) && site->kind == MEMBER_METHOD && inherits_abstract_method(cls, site->name))
-        THROW(AbstractMethodError, "Receiver class %s does not define the method '%s'", cls->name, site->name);
+    if ((cls->flags & CLASS_DEFINED) && site->kind == MEMBER_METHOD &&
+        inherits_abstract_method(cls, site->name))
+        THROW(AbstractMethodError, "Receiver class %s does not define the method '%s'", cls->name,
+              site->name);
     if (site->reach != REACH_ANY && !jdk_is_at_hand())
         THROW(UnsupportedOperationException, "This use of %s.%s needs a JDK (17 or later)",
               cls->name, site->name);

@@ -99,12 +99,14 @@ static Value with_stand_ins(Value text)
                                              "surrogate and a character from U+F000 to U+F7FF");
     Text copy = {0};
     for (int32_t i = 0; i < units.length; i++)
-        text_add_unit(&copy, units.at[i] + is_lone_surrogate(units, i) * (FIRST_STAND_IN - FIRST_SURROGATE));
+        text_add_unit(&copy, units.at[i] +
+                                 is_lone_surrogate(units, i) * (FIRST_STAND_IN - FIRST_SURROGATE));
     return text_to_string(&copy);
 }
 
 /* Runs the pattern on the region up to end, from an index into the whole input. */
-static MatchOutcome run(Matcher *matcher, MatchMode mode, int32_t from, int32_t end, int32_t *bounds)
+static MatchOutcome run(Matcher *matcher, MatchMode mode, int32_t from, int32_t end,
+                        int32_t *bounds)
 {
     input_up_to(matcher, end);
     Value text = matcher->text, subject = matcher->subject;

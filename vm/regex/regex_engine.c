@@ -25,7 +25,8 @@ typedef struct RegexCode {
 static Regex *regex_new(Value source, int flags)
 {
     Regex *regex = NEW(Regex);
-    *regex = (Regex){.source = source, .given_flags = flags, .translation = regex_translate(source, flags)};
+    *regex = (Regex){
+        .source = source, .given_flags = flags, .translation = regex_translate(source, flags)};
     regex->codes = NEW_ARRAY(RegexCode *, MATCH_MODE_COUNT + regex->translation.lookbehinds.count);
     return regex;
 }
@@ -34,7 +35,8 @@ static Regex *variant(const Regex *regex, Regex **slot, int flag)
 {
     Regex *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (known == NULL)
-        __atomic_store_n(slot, known = regex_new(regex->source, regex->given_flags | flag), __ATOMIC_RELEASE);
+        __atomic_store_n(slot, known = regex_new(regex->source, regex->given_flags | flag),
+                         __ATOMIC_RELEASE);
     return known;
 }
 
@@ -257,7 +259,8 @@ static void start_remembering(Attempt *attempt, Regex *regex, MatchMode mode)
 {
     Regex *remembering = variant(regex, &regex->remembering, REGEX_REMEMBERS);
     ensure_codes(remembering, mode);
-    size_t size = ((size_t)attempt->subject.length + 1) * (size_t)remembering->translation.loop_count / 8 + 1;
+    size_t size =
+        ((size_t)attempt->subject.length + 1) * (size_t)remembering->translation.loop_count / 8 + 1;
     attempt->regex = remembering;
     attempt->tried = memset(heap_alloc_bytes(size), 0, size);
 }

@@ -158,8 +158,9 @@ static void add_range(const RegexParser *parser, CharSet *set, uint32_t low, uin
         add_part_of_range(set, low, high, (Range){LAST_STAND_IN + 1, UINT32_MAX}, 0);
     } else {
         /* PCRE2 allows no surrogate as a bound. */
-        add_exact_range(set, low >= FIRST_SURROGATE && low <= LAST_SURROGATE ? LAST_SURROGATE + 1 : low,
-                        high >= FIRST_SURROGATE && high <= LAST_SURROGATE ? FIRST_SURROGATE - 1 : high);
+        add_exact_range(
+            set, low >= FIRST_SURROGATE && low <= LAST_SURROGATE ? LAST_SURROGATE + 1 : low,
+            high >= FIRST_SURROGATE && high <= LAST_SURROGATE ? FIRST_SURROGATE - 1 : high);
     }
     if (parser->flags & REGEX_CASE_INSENSITIVE) {
         add_other_case(set, low, high, 'a');

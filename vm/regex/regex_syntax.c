@@ -244,7 +244,8 @@ static Extent parse_capturing_group(RegexParser *parser, Text *out, Value name)
 }
 
 /* A failure counts for ever only where all that follows is the same each time. That is not so in a
- * counted repeat, nor in a group that is never backed into. This turns the callouts into comments. */
+ * counted repeat, nor in a group that is never backed into. This turns the callouts into comments.
+ */
 static void forget_loops(Text *out, size_t start)
 {
     for (size_t i = start; i + strlen("(?C200)") <= out->length; i++) {
@@ -408,8 +409,8 @@ static void repeat_by_calls(RegexParser *parser, Text *out, Value group, Extent 
     int number = parser->subroutine_count++;
     text_format(&parser->subroutines, "(?(DEFINE)(?<r%d>(?n:%S)))", number, group);
     text_format(out, "(?%c(?&r%d)", manner[0] == '+' ? '>' : ':', number);
-    add_quantifier(out, times.min > 0 ? times.min - 1 : 0,
-                   times.max - (times.max != UNBOUNDED), manner[0] == '?' ? manner : "");
+    add_quantifier(out, times.min > 0 ? times.min - 1 : 0, times.max - (times.max != UNBOUNDED),
+                   manner[0] == '?' ? manner : "");
     text_format(out, "%S)", group);
     if (times.min == 0)
         add_quantifier(out, 0, 1, manner);

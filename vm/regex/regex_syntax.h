@@ -54,7 +54,7 @@ typedef struct Translation {
     Value pattern;
     int flags; /* those given, as changed by the pattern's top level */
     int group_count;
-    int loop_count; /* those with a callout */
+    int loop_count;    /* those with a callout */
     Value group_names; /* a map from string to number */
     LIST_OF(Lookbehind) lookbehinds;
 } Translation;
@@ -77,7 +77,7 @@ typedef struct RegexParser {
     int32_t at;
     int flags;
     int highest_reference;
-    int depth; /* of groups and character classes */
+    int depth;        /* of groups and character classes */
     Text subroutines; /* groups that are repeated too often to be written out each time */
     int subroutine_count;
     Translation result;

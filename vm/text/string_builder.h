@@ -11,7 +11,7 @@
 typedef struct StringBuilder {
     Object header;
     Text text;
-    SpinLock lock;
+    LightLock lock;
 } StringBuilder;
 
 /* Takes the lock, until spin_lock_leave(cleanup). */

@@ -7,6 +7,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -164,4 +165,41 @@ DEBUG_INTERNAL(await_hang_up, "await-hang-up", 1, 1, "([in])",
 {
     await_event(descriptor_of(args[0]), 0, -1);
     return NIL;
+}
+
+/* In the kernel's list, a socket that no process holds any longer has the inode 0. */
+static bool is_port_held(const char *path, unsigned port, unsigned peer_port)
+{
+    FILE *table = fopen(path, "re");
+    if (table == NULL)
+        return false;
+    bool is_held = false;
+    char line[256];
+    while (!is_held && fgets(line, sizeof line, table) != NULL) {
+        unsigned own, other;
+        unsigned long inode;
+        is_held = sscanf(line, "%*s %*x:%x %*x:%x %*s %*s %*s %*s %*s %*s %lu", &own, &other,
+                         &inode) == 3 &&
+                  own == port && other == peer_port && inode != 0;
+    }
+    fclose(table);
+    return is_held;
+}
+
+DEBUG_INTERNAL(has_client_left, "client-has-left?", 1, 1, "([in])",
+               "Whether the client of a connection on 127.0.0.1 has closed it. One that has only "
+               "finished sending, as `nc` does at the end of its input, still waits for answers.")
+{
+    struct pollfd watched = {.fd = descriptor_of(args[0]), .events = POLLRDHUP};
+    if (poll(&watched, 1, 0) <= 0)
+        return FALSE_VALUE;
+    struct sockaddr_in ours = {0}, theirs = {0};
+    socklen_t size = sizeof ours;
+    if (getsockname(watched.fd, (struct sockaddr *)&ours, &size) != 0 ||
+        getpeername(watched.fd, (struct sockaddr *)&theirs, &size) != 0)
+        return TRUE_VALUE;
+    /* Java's clients use an IPv6 socket even for this address. */
+    unsigned port = ntohs(theirs.sin_port), peer_port = ntohs(ours.sin_port);
+    return boolean(!is_port_held("/proc/net/tcp", port, peer_port) &&
+                   !is_port_held("/proc/net/tcp6", port, peer_port));
 }

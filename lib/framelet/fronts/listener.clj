@@ -7,6 +7,8 @@
 
 (def ^:private pause-after-failure-ms 100)
 (def ^:private nudge-interval-ms 50)
+;; So long may an evaluation, and then its `finally` clauses, go on without their client.
+(def ^:private departure-patience-ms 1000)
 
 (defn spawn
   "Runs f on a thread that does not keep the process alive."
@@ -66,3 +68,20 @@
       (spawn "interrupt"
              #(while (and (not (deref delivered nudge-interval-ms false)) (running?))
                 (framelet.rt.debug/nudge-thread thread-number))))))
+
+(defn while-client-stays
+  "Calls f on this thread, and abandons what it evaluates once the connection's client has left."
+  [{:keys [in]} f]
+  (let [thread-number (framelet.rt.debug/thread-number)
+        done (promise)
+        running? #(not (realized? done))]
+    (spawn "client watch"
+           #(loop [left-before? false]
+              (when-not (deref done departure-patience-ms false)
+                (when left-before?
+                  (abort-while thread-number running?))
+                ;; The connection is closed only after `done`, and its number may then be another's.
+                (recur (locking done (and (running?) (framelet.rt.debug/client-has-left? in)))))))
+    (try
+      (framelet.rt.debug/call-at-top f)
+      (finally (locking done (deliver done true))))))

@@ -543,6 +543,17 @@ def test_bad_input_ends_one_connection_and_evaluates_nothing(binary, folder):
     assert not (folder / "evaluated").exists()
 
 
+def test_a_socket_client_that_leaves_ends_its_evaluation(binary, folder):
+    with server(binary, folder, "--socket-repl") as port:
+        with connect(port) as waiting, waiting.makefile("rb") as stream:
+            waiting.sendall(b'(do (while (not (.exists (java.io.File. "ended"))) (Thread/sleep 20)) (* 6 7))\n')
+            waiting.shutdown(socket.SHUT_WR)
+            with connect(port) as leaving:
+                leaving.recv(100)
+                leaving.sendall(b'(try (loop [] (recur)) (finally (spit "ended" 1)))\n')
+            assert b"42" in stream.read()
+
+
 def test_the_socket_repl_stops_and_outlives_its_clients(binary, folder):
     with server(binary, folder, "--socket-repl") as port:
         with connect(port) as client, client.makefile("rb") as stream:

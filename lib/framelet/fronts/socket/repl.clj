@@ -18,5 +18,7 @@
   "Serves a REPL to each client of the port."
   [port]
   (let [bindings (client/session-bindings)
-        {:keys [port]} (listener/listen port "socket REPL" #(session/attend (new-session % bindings)))]
+        serve (fn [connection]
+                (listener/while-client-stays connection #(session/attend (new-session connection bindings))))
+        {:keys [port]} (listener/listen port "socket REPL" serve)]
     (listener/announce "Socket REPL started on port " port " on host 127.0.0.1")))
