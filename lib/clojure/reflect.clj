@@ -31,9 +31,31 @@
      :method (assoc shared :synchronized 0x20 :bridge 0x40 :varargs 0x80 :native 0x100
                     :abstract 0x400 :strict 0x800)}))
 
+(defn- flag-set [kind modifiers]
+  (set (for [[flag bit] (flag-bits kind) :when (pos? (bit-and modifiers bit))] flag)))
+
 (defn- flags-of [kind x]
-  (let [modifiers (.getModifiers x)]
-    (set (for [[flag bit] (flag-bits kind) :when (pos? (bit-and modifiers bit))] flag))))
+  (flag-set kind (.getModifiers x)))
+
+(def ^:private primitive-names
+  {"Z" "boolean" "B" "byte" "C" "char" "S" "short" "I" "int" "J" "long" "F" "float" "D" "double" "V" "void"})
+
+(defn- descriptor-types
+  "The types in a descriptor: those of any parameters, and then that of the result."
+  [descriptor]
+  (vec (for [[_ brackets letter path] (re-seq #"(\[*)(?:([ZBCSIJFDV])|L([^;]+);)" descriptor)]
+         (symbol (str (if letter (primitive-names letter) (.replace path "/" "."))
+                      (.repeat "<>" (count brackets)))))))
+
+(defn- describe-from-file [owner [member-name modifiers descriptor exception-names]]
+  (let [types (descriptor-types descriptor)
+        exceptions (mapv symbol exception-names)]
+    (cond
+      (not (.startsWith descriptor "("))
+      (->Field (symbol member-name) (peek types) owner (flag-set :field modifiers))
+      (= "<init>" member-name) (->Constructor owner owner (pop types) exceptions (flag-set :method modifiers))
+      (not= "<clinit>" member-name)
+      (->Method (symbol member-name) (peek types) owner (pop types) exceptions (flag-set :method modifiers)))))
 
 (defn- describe [member]
   (let [member-name (symbol (.getName member))
@@ -52,10 +74,14 @@
   Reflector
   (do-reflect [_ typeref]
     (let [c (if (class? typeref) typeref (Class/forName (typename typeref) false nil))
+          ;; Libraries reflect as they load, and that is no reason to start a JVM.
+          file (framelet.rt/class-file c)
           declared #(framelet.rt/java-members c (str "getDeclared" %))]
-      {:bases (not-empty (set (map type-symbol (bases c))))
-       :flags (flags-of :class c)
-       :members (set (map describe (mapcat declared ["Fields" "Methods" "Constructors"])))})))
+      {:bases (not-empty (set (map type-symbol (cond->> (bases c) file (remove #{clojure.lang.IType})))))
+       :flags (if file (flag-set :class (:flags file)) (flags-of :class c))
+       :members (set (if file
+                       (keep (partial describe-from-file (type-symbol c)) (:members file))
+                       (map describe (mapcat declared ["Fields" "Methods" "Constructors"]))))})))
 
 (defn- ancestors-of
   "A map from the name of each type above the described one to its own description."

@@ -133,6 +133,7 @@ Value *root_new(void)
 
 void root_free(Value *root)
 {
+    *root = NIL;
     GC_free(root);
 }
 

@@ -78,6 +78,14 @@ bool is_known_to_java(Class *cls)
                                      foreign_runtime->declares(cls, MEMBER_METHOD, "hashCode"));
 }
 
+INTERNAL(rt_class_file, "class-file", 1, 1, "([class])",
+         "Gives the :flags and :members that the file of one of Java's classes declares, or nil. A "
+         "member is [name flags descriptor exception-names]. It starts no JVM.")
+{
+    Class *cls = expect(args[0], CLS(Class));
+    return is_known_to_java(cls) ? foreign_runtime->describe_class(cls->name) : NIL;
+}
+
 INTERNAL(rt_java_members, "java-members", 2, 2, "([class method])",
          "Calls a method such as getMethods on a class: on Java's own, if a JDK has one.")
 {

@@ -14,11 +14,13 @@
 #include "vm/object/member.h"
 
 typedef struct ForeignRuntime {
-    /* These four start no JVM. The first says whether Java's class of cls has such a member. */
+    /* These five start no JVM. The first says whether Java's class of cls has such a member. */
     bool (*declares)(Class *cls, MemberKind kind, const char *name);
     /* The name of the type that a member gives for so many parameters; NULL if the class has no
      * file or no such member, or if its overloads disagree. */
     const char *(*result_type)(const char *class_name, const MemberSite *site, int count);
+    /* What the file of a class declares, as framelet.rt/class-file gives it; or nil. */
+    Value (*describe_class)(const char *class_name);
     /* Calls Java's static method of this name on one argument: now, or when a JVM starts. */
     void (*call_when_running)(Class *cls, const char *name, Value argument);
     /* Has the static initialisers of a foreign class run: now, or when a JVM starts. */

@@ -4,10 +4,12 @@
 #include "host/jvm/jdk.h"
 #include "vm/collections/array.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
 #include "vm/exec/error.h"
 #include "vm/text/text.h"
 
 #define MAGIC 0xcafebabe
+#define EXCEPTIONS "Exceptions"
 #define CALLER_SENSITIVE "Ljdk/internal/reflect/CallerSensitive;"
 
 enum { TAG_UTF8 = 1, TAG_LONG = 5, TAG_DOUBLE = 6, TAG_CLASS = 7 };
@@ -120,19 +122,34 @@ static const char *class_name_at(const Input *input, uint32_t index)
     return replace_all(text_at(input, take_number(&constant, 2)), '/', '.');
 }
 
+/* Passes over a member's attributes, and gives what the one named Exceptions holds, or nil. */
+static Value take_exceptions(Input *input)
+{
+    Value names = NIL;
+    for (uint32_t left = take_number(input, 2); left > 0; left--) {
+        Input name = constant_at(input, take_number(input, 2), TAG_UTF8);
+        size_t size = take_number(input, 4), length = take_number(&name, 2);
+        Input content = *input;
+        take_bytes(input, size);
+        if (length != strlen(EXCEPTIONS) ||
+            memcmp(take_bytes(&name, length), EXCEPTIONS, length) != 0)
+            continue;
+        names = vector_empty();
+        for (uint32_t count = take_number(&content, 2); count > 0; count--)
+            names =
+                vector_conj(names, string_from_c(class_name_at(input, take_number(&content, 2))));
+    }
+    return names;
+}
+
 static void take_members(Input *input, ClassFile *file, bool are_fields)
 {
     for (uint32_t left = take_number(input, 2); left > 0; left--) {
-        int flags = (int)take_number(input, 2);
-        uint32_t name = take_number(input, 2), descriptor = take_number(input, 2);
-        for (uint32_t attributes = take_number(input, 2); attributes > 0; attributes--) {
-            take_number(input, 2);
-            take_bytes(input, take_number(input, 4));
-        }
-        if (flags & ACC_PUBLIC)
-            LIST_PUSH(file->members,
-                      (ClassFileMember){text_at(input, name), text_at(input, descriptor), flags,
-                                        are_fields});
+        ClassFileMember member = {.flags = (int)take_number(input, 2), .is_field = are_fields};
+        member.name = text_at(input, take_number(input, 2));
+        member.descriptor = text_at(input, take_number(input, 2));
+        member.exceptions = take_exceptions(input);
+        LIST_PUSH(file->members, member);
     }
 }
 

@@ -18,13 +18,14 @@ typedef struct ClassFileMember {
     const char *name, *descriptor;
     int flags;
     bool is_field;
+    Value exceptions; /* a vector of the names that a method declares, or nil */
 } ClassFileMember;
 
 typedef struct ClassFile {
     int flags;
-    LIST_OF(const char *) supers;     /* the superclass first, which for an interface is Object */
-    LIST_OF(ClassFileMember) members; /* the public ones */
-    bool looks_at_callers;            /* some method asks who has called it */
+    LIST_OF(const char *) supers; /* the superclass first, which for an interface is Object */
+    LIST_OF(ClassFileMember) members;
+    bool looks_at_callers; /* some method asks who has called it */
 } ClassFile;
 
 /* The class of this name in the JDK or on the classpath; NULL if there is none, or no JDK. Throws

@@ -4,9 +4,13 @@
 #include "host/jvm/bridge/members.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
+#include "vm/collections/vector.h"
+#include "vm/text/symbol.h"
 
 static bool is_match(const ClassFileMember *member, MemberKind kind, const char *name, int refused)
 {
+    if (!(member->flags & ACC_PUBLIC))
+        return false;
     if (kind == MEMBER_CONSTRUCTOR)
         return strcmp(member->name, "<init>") == 0;
     bool wants_field = kind != MEMBER_METHOD && kind != MEMBER_STATIC;
@@ -63,8 +67,8 @@ static void consider(ResultSearch *search, const ClassFileMember *member)
     MemberKind kind = search->site->kind;
     bool is_static = (member->flags & ACC_STATIC) != 0;
     const char *end = strchr(member->descriptor, ')');
-    if ((member->flags & ACC_SYNTHETIC) || is_static == member_has_receiver(kind) ||
-        strcmp(member->name, search->site->name) != 0 ||
+    if ((member->flags & (ACC_PUBLIC | ACC_SYNTHETIC)) != ACC_PUBLIC ||
+        is_static == member_has_receiver(kind) || strcmp(member->name, search->site->name) != 0 ||
         (end != NULL ? count_parameters(member->descriptor) : 0) != search->count)
         return;
     const char *result = end != NULL ? end + 1 : member->descriptor;
@@ -112,4 +116,19 @@ const char *java_result_type(const char *class_name, const MemberSite *site, int
     ResultSearch search = {site, count, NULL, false, set_empty()};
     search_class(&search, class_name);
     return search.result == NULL || search.disagrees ? NULL : name_of_descriptor(search.result);
+}
+
+Value java_class_describe(const char *class_name)
+{
+    const ClassFile *file = class_file_named(class_name);
+    if (file == NULL)
+        return NIL;
+    Value members = vector_empty();
+    for (int i = 0; i < file->members.count; i++) {
+        const ClassFileMember *member = &file->members.items[i];
+        members =
+            vector_conj(members, VECTOR_OF(string_from_c(member->name), fixnum(member->flags),
+                                           string_from_c(member->descriptor), member->exceptions));
+    }
+    return MAP_OF(KEYWORD("flags"), fixnum(file->flags), KEYWORD("members"), members);
 }

@@ -80,6 +80,7 @@ static inline bool member_has_receiver(MemberKind kind)
 /* It may be inherited. A member that has any of the refused flags does not count. */
 bool class_file_declares(const char *class_name, MemberKind kind, const char *name, int refused);
 bool java_declares(Class *cls, MemberKind kind, const char *name);
+Value java_class_describe(const char *class_name);
 const char *java_result_type(const char *class_name, const MemberSite *site, int count);
 
 /* sharing.c */

@@ -64,6 +64,7 @@ static Value share_bytes(Value array)
 static const ForeignRuntime bridge = {
     .declares = java_declares,
     .result_type = java_result_type,
+    .describe_class = java_class_describe,
     .call_when_running = jvm_call_when_running,
     .initialize = jvm_initialize_class,
     .find_member = java_member_find,
