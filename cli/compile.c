@@ -39,6 +39,8 @@ OPTION(diff, .name = "--diff", .argument = "PASS", .subcommand = "compile",
        .help = "Shows what one pass changed.");
 OPTION(emit, .name = "--emit", .argument = "NAME", .subcommand = "compile",
        .help = "Prints with an emitter: listing, asm, NS or NS/FN.");
+OPTION(native, .name = "--native", .subcommand = "compile",
+       .help = "Runs the file, and lists the native code of its hot functions.");
 OPTION(from, .name = "--from", .argument = "asm", .subcommand = "compile",
        .help = "Validates and runs a file of assembly.");
 OPTION(pass, .name = "--pass", .argument = "NS/FN", .start = install_passes,

@@ -4,7 +4,7 @@ BUILD_PACKAGES = default-jdk-headless gcc libc6-dev make pkg-config libgc-dev li
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev libmicrohttpd-dev
 # Each library program names the packages that it needs on its first line.
-TEST_PACKAGES = dpkg-dev python3 nodejs git chromium firefox-esr lcov zstd clojure libnrepl-clojure \
+TEST_PACKAGES = binutils dpkg-dev python3 nodejs git chromium firefox-esr lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
 BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
 LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck

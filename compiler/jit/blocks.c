@@ -53,7 +53,7 @@ static void emit_general_case(const Instruction *pc)
     x86_call(general_cases[pc->op]);
     end_call_out();
     RegisterRange written = instruction_registers(pc).writes;
-    if (written.count > 0)
+    if (written.count > 0 && !instruction_throws(pc))
         store_value(slot_of(written.first), RAX, PLAIN_FACT(UNKNOWN), NONE);
     emit_flow_after_general_case(pc);
 }

@@ -8,13 +8,14 @@
 #include "compiler/jit/routines.h"
 #include "compiler/jit/slots.h"
 #include "compiler/jit/translators.h"
+#include "vm/exec/delegation.h"
 #include "vm/object/defined.h"
 #include "vm/object/var.h"
 
 #define LONGEST_INLINED 64
 #define ALWAYS_INLINED 8
 /* A compilation that has compiled so many instructions inlines only the very smallest calls. */
-#define INLINING_BUDGET 1200
+#define INLINING_BUDGET 2000
 #define MOST_INLINED_RECURSIONS 1
 
 static Slot window_of(const Instruction *pc)
@@ -61,7 +62,7 @@ static void call_code(const Instruction *pc, BuiltinCode code)
     x86_call(code);
     x86_operate_narrow(CMP, in(RAX), (uint8_t)TAIL_CALL, BITS_8);
     Jump has_result = x86_jump(IF_NOT_EQUAL, NULL);
-    x86_call(tier_make_tail_call);
+    x86_call(routines.tail_call);
     x86_land(has_result);
     finish_call(pc);
 }
@@ -71,18 +72,17 @@ static bool takes(const Builtin *builtin, int argc)
     return argc >= builtin->min_args && argc <= builtin->max_args;
 }
 
-static void call_builtin_code(const Instruction *pc, const Builtin *builtin)
-{
-    if (!may_guard() || !emit_intrinsic(builtin, slot_of(pc->a), arguments_of(pc), pc->c))
-        call_code(pc, builtin->code);
-}
-
 /* Calls of native code. The callee leaves BASE and FRAME as it found them. */
 
-static void shift_to_callee(const Instruction *pc)
+static int bound_count(const Proto *proto)
+{
+    return proto->param_count + proto->is_variadic;
+}
+
+static void shift_to_callee(const Instruction *pc, int argc)
 {
     const Place *place = &state.place;
-    begin_call_out(arguments_of(pc) + pc->c);
+    begin_call_out(arguments_of(pc) + argc);
     x86_operate_constant(ADD, in(BASE), (size_t)arguments_of(pc) * sizeof(Value));
     x86_operate_constant(ADD, in(FRAME), (size_t)(place->call->depth + 1) * sizeof(Frame));
     compilation_mark(place->call, place->pc, true);
@@ -100,7 +100,7 @@ static void shift_back(const Instruction *pc)
 
 static void call_anything(const Instruction *pc)
 {
-    shift_to_callee(pc);
+    shift_to_callee(pc, pc->c);
     x86_load_constant(RSI, pc->c);
     x86_call(routines.call_any);
     shift_back(pc);
@@ -109,7 +109,7 @@ static void call_anything(const Instruction *pc)
 static void call_proto(const Instruction *pc, const Proto *proto)
 {
     compilation_keep((Value)proto);
-    shift_to_callee(pc);
+    shift_to_callee(pc, bound_count(proto));
     if (proto->native->current == compilation)
         x86_call(proto->entry);
     else
@@ -119,25 +119,56 @@ static void call_proto(const Instruction *pc, const Proto *proto)
 
 /* Inlining */
 
+static bool can_inline(const Instruction *pc, const Proto *callee)
+{
+    return state.place.call->depth < MOST_INLINED_CALLS &&
+           arguments_of(pc) + callee->register_count < NATIVE_REGISTERS && can_compile(callee);
+}
+
+/* The library's functions may well be inside themselves with no recursion, as two `map` stages are.
+ */
 static bool is_worth_inlining(const Instruction *pc, const Proto *callee)
 {
     int recursions = 0;
     for (const Call *call = state.place.call; call != NULL; call = call->caller)
         recursions += call->proto == callee;
+    int most_recursions = MOST_INLINED_RECURSIONS * (callee->function->is_library ? 3 : 1);
     int longest =
         compilation->instruction_count < INLINING_BUDGET ? LONGEST_INLINED : ALWAYS_INLINED;
-    return callee->code_count <= longest && recursions <= MOST_INLINED_RECURSIONS &&
-           state.place.call->depth < MOST_INLINED_CALLS &&
-           arguments_of(pc) + callee->register_count < NATIVE_REGISTERS && can_compile(callee);
+    return callee->code_count <= longest && recursions <= most_recursions && can_inline(pc, callee);
 }
 
-static void enter_inlined(const Instruction *pc, const Proto *callee)
+static void enter_inlined(const Instruction *pc, const Proto *callee, int argc)
 {
-    Slot past_arguments = arguments_of(pc) + pc->c;
+    Slot past_arguments = arguments_of(pc) + argc;
     state.place.call = compilation_inline(state.place.call, state.place.pc, callee);
     state.place.is_top_record_set = false;
     forget_slots_from(past_arguments);
     go_to(0, ARRIVAL_PLAIN);
+}
+
+/* Does what delegate_call would, if the row's function can be inlined. */
+static bool inline_delegate(const Instruction *pc, const Delegate *row)
+{
+    const Var *var = row->function->linked;
+    Value fn = var != NULL ? var->fast : NONE;
+    if (fn == NONE)
+        wait_a_turn();
+    bool takes_closure = row->capture_count > 0;
+    const Proto *proto =
+        is_closure(fn) ? AS(Closure, fn)->function->direct[pc->c + takes_closure] : NULL;
+    if (proto == NULL || !is_worth_inlining(pc, proto))
+        return false;
+    compilation_keep(fn);
+    x86_load(RAX, x86_absolute(&var->fast));
+    x86_operate_constant(CMP, in(RAX), fn);
+    outdated_if(IF_NOT_EQUAL, false);
+    Slot window = window_of(pc), last = arguments_of(pc) + pc->c;
+    enter_inlined(pc, proto, pc->c);
+    if (takes_closure)
+        copy_slot(last, window);
+    store_constant(window, fn);
+    return true;
 }
 
 static void return_from_inlined(Slot value)
@@ -185,6 +216,21 @@ bool translate_return(const Instruction *pc)
 
 static bool call_function(const Instruction *pc);
 
+/* The interpreter could not take over half way through the call, so this call out has no waker. It
+ * only allocates, and the next one will notice a discard. */
+static void gather_rest(const Instruction *pc, const Proto *callee)
+{
+    Slot rest = arguments_of(pc) + callee->param_count;
+    if (pc->c == callee->param_count) {
+        store_constant(rest, NIL);
+        return;
+    }
+    begin_call_with_arguments(pc);
+    x86_load_constant(RDX, (uint64_t)callee->param_count);
+    x86_call(tier_gather_rest);
+    forget_slots_from(rest);
+}
+
 static bool call_closure(const Instruction *pc)
 {
     Fact known = fact_at(window_of(pc));
@@ -194,13 +240,16 @@ static bool call_closure(const Instruction *pc)
                                    ? AS(Function, known.detail)
                                    : AS(Closure, sample_at(window_of(pc)))->function;
     ensure(window_of(pc), FACT(FUNCTION, function));
-    const Proto *proto = pc->c < DIRECT_ARITIES ? function->direct[pc->c] : NULL;
-    if (proto != NULL && is_worth_inlining(pc, proto))
-        enter_inlined(pc, proto);
-    else if (proto != NULL && compile_entry(proto))
-        call_proto(pc, proto);
-    else
+    const Proto *proto = function_arity(function, pc->c);
+    bool is_inlined = proto != NULL && is_worth_inlining(pc, proto);
+    if (proto == NULL || (!is_inlined && !compile_entry(proto)))
         return false;
+    if (proto->is_variadic)
+        gather_rest(pc, proto);
+    if (is_inlined)
+        enter_inlined(pc, proto, bound_count(proto));
+    else
+        call_proto(pc, proto);
     return true;
 }
 
@@ -217,12 +266,38 @@ static Value learn_callee(const Instruction *pc)
     return callee;
 }
 
+static bool delegate_builtin(const Instruction *pc, const Builtin *builtin)
+{
+    const Delegate *row = delegates_of(builtin);
+    if (row != NULL)
+        row = delegate_for(row, pc->c, 0, class_of_type(learn_type(window_of(pc) + pc->c)));
+    return row != NULL && inline_delegate(pc, row);
+}
+
+static bool delegate_native_closure(const Instruction *pc, const NativeClosure *sample)
+{
+    const Delegate *row = delegates_of(sample->native);
+    if (row != NULL)
+        row = delegate_for(row, pc->c, (int)sample->capture_count, NULL);
+    if (row == NULL)
+        return false;
+    x86_operate_constant(CMP, FIELD(slot_in_register(window_of(pc)), NativeClosure, capture_count),
+                         (uint64_t)row->capture_count);
+    retry_if(IF_NOT_EQUAL);
+    return inline_delegate(pc, row);
+}
+
 static bool call_builtin(const Instruction *pc)
 {
     Value builtin = learn_callee(pc);
     if (builtin == NONE || !takes(AS(Builtin, builtin), pc->c))
         return false;
-    call_builtin_code(pc, AS(Builtin, builtin));
+    const Builtin *known = AS(Builtin, builtin);
+    bool is_in_line =
+        may_guard() && (emit_intrinsic(known, slot_of(pc->a), arguments_of(pc), pc->c) ||
+                        delegate_builtin(pc, known));
+    if (!is_in_line)
+        call_code(pc, known->code);
     return true;
 }
 
@@ -277,7 +352,10 @@ static bool call_native_closure(const Instruction *pc)
         x86_operate_constant(CMP, FIELD(RAX, NativeClosure, native), (Value)native);
         retry_if(IF_NOT_EQUAL);
     }
-    if (!is_constant || !may_guard() || !emit_type_member(pc, sample_at(window)))
+    Value sample = sample_at(window);
+    bool is_in_line = may_guard() && ((is_constant && emit_type_member(pc, sample)) ||
+                                      delegate_native_closure(pc, AS(NativeClosure, sample)));
+    if (!is_in_line)
         call_code(pc, native->code);
     return true;
 }

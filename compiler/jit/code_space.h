@@ -10,7 +10,7 @@
 
 #include "vm/value.h"
 
-#define ROUTINE_BYTES 2048
+#define ROUTINE_BYTES 4096
 #define STUB_BYTES 8
 #define MOST_STUBS (1 << 20)
 #define CHUNK_BYTES 512

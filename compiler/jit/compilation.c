@@ -143,7 +143,6 @@ int compilation_places_at(uintptr_t address, NativePlace places[MOST_INLINED_CAL
     return count;
 }
 
-/* A chunk that was left with bytes to spare ends in a jump, which only a listing can find. */
 static void each_stretch_in(const CodeChunk *chunk, void (*visit)(Stretch stretch, void *data),
                             void *data)
 {

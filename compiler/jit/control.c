@@ -7,6 +7,7 @@
 #include "compiler/jit/translators.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
+#include "vm/exec/general_cases.h"
 #include "vm/exec/redefinition.h"
 #include "vm/numbers/number.h"
 
@@ -263,16 +264,14 @@ static bool gather_key(Value key, Value branch, void *data)
 {
     Keys *keys = data;
     bool wants_integers = is_integer_type(keys->type);
-    if (wants_integers && !is_fixnum(key) && class_of(key)->traits == 0)
-        return false;
-    if (wants_integers && !is_fixnum(key))
-        return !is_number(key);
+    if (wants_integers && !is_integer_type(type_of_value(key)))
+        return class_of(key)->traits != 0 ? !is_number(key) : !is_object(key) && !is_flonum(key);
     if (!wants_integers && !facts_equal(type_of_value(key), keys->type))
         return true;
     if (keys->count == MOST_KEYS || !is_fixnum(branch) ||
         (uint64_t)fixnum_value(branch) >= (uint64_t)keys->branch_count)
         return false;
-    int64_t word = wants_integers ? fixnum_value(key) : (int64_t)key;
+    int64_t word = wants_integers ? as_long(key) : (int64_t)key;
     keys->items[keys->count++] = (Key){word, (int)fixnum_value(branch)};
     return true;
 }
@@ -311,9 +310,23 @@ static void emit_search_by_number(const Instruction *pc)
     emit_search(pc, keys, pc->c);
 }
 
+static void emit_search_for_handler(void)
+{
+    const Proto *proto = state.place.call->proto;
+    for (const Handler *each = proto->handlers; each < proto->handlers + proto->handler_count;
+         each++) {
+        if (state.place.pc < each->start || state.place.pc >= each->end)
+            continue;
+        set_slot(slot_of(each->exception_register), PLAIN_FACT(UNKNOWN), NONE);
+        x86_operate_constant(CMP, in(RAX), fixnum(each->target));
+        emit_exit(EXIT_JOIN, IF_EQUAL, place_at(each->target));
+    }
+    x86_unreachable();
+}
+
 void emit_flow_after_general_case(const Instruction *pc)
 {
-    switch (opcode_table[pc->op].flow) {
+    switch (instruction_throws(pc) ? FLOW_LEAVE : opcode_table[pc->op].flow) {
     case FLOW_NEXT:
         return;
     case FLOW_JUMP:
@@ -327,7 +340,7 @@ void emit_flow_after_general_case(const Instruction *pc)
         emit_search_by_number(pc);
         end_block();
     case FLOW_LEAVE:
-        x86_unreachable();
+        emit_search_for_handler();
         end_block();
     }
 }

@@ -10,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/type.h"
 #include "vm/object/var.h"
+#include "vm/seqs/chunk.h"
 #include "vm/text/text.h"
 
 #define MOST_ITEMS_IN_LINE 16
@@ -47,8 +48,7 @@ void emit_read(Slot result, Slot object, size_t offset)
 {
     Value holder = sample_at(object);
     bool suits = holder != NONE && fact_implies(FACT(CONSTANT, holder), fact_at(object));
-    load_value(RAX, object);
-    x86_load(RAX, at(RAX, (ptrdiff_t)offset));
+    x86_load(RAX, at(slot_in_register(object), (ptrdiff_t)offset));
     store_value(result, RAX, PLAIN_FACT(UNKNOWN), suits ? *(Value *)(holder + offset) : NONE);
 }
 
@@ -258,12 +258,29 @@ static void emit_vector_item(Slot result, Slot vector, Slot index)
     store_value(result, RAX, PLAIN_FACT(UNKNOWN), sample_item(vector, index));
 }
 
+static void emit_chunk_item(Slot result, Slot chunk, Slot index)
+{
+    load_value(RAX, chunk);
+    load_word(RDX, index);
+    x86_operate(CMP, RDX, FIELD(RAX, Chunk, count));
+    give_up_if(IF_NOT_BELOW);
+    x86_load(RAX, FIELD(RAX, Chunk, items));
+    x86_load(RAX, at_index(RAX, RDX, sizeof(Value), 0));
+    store_value(result, RAX, PLAIN_FACT(UNKNOWN), NONE);
+}
+
 bool emit_item_at(Slot result, Slot coll, Slot index)
 {
     Fact index_type = expected_type(index), type = learn_type(coll);
-    if (!is_integer_type(index_type) || !(is_vector_type(type) || is_of_class(type, CLS(String))))
+    bool is_chunk = is_of_class(type, CLS(ArrayChunk));
+    if (!is_integer_type(index_type) ||
+        !(is_vector_type(type) || is_chunk || is_of_class(type, CLS(String))))
         return false;
     ensure(index, index_type);
+    if (is_chunk) {
+        emit_chunk_item(result, coll, index);
+        return true;
+    }
     if (is_vector_type(type)) {
         emit_vector_item(result, coll, index);
         return true;

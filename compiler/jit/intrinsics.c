@@ -150,7 +150,10 @@ static bool checked_cast(const Use *use)
 
 static bool unchecked_cast(const Use *use)
 {
-    if (!is_integer_type(learn_type(use->x)))
+    Fact type = learn_type(use->x);
+    bool takes_chars = use->detail == IMMEDIATE_INTEGER || use->detail == IMMEDIATE_CHAR;
+    if (!is_integer_type(type) &&
+        !(takes_chars && facts_equal(type, FACT(IMMEDIATE, IMMEDIATE_CHAR))))
         return false;
     load_word(RAX, use->x);
     if (use->detail == IMMEDIATE_CHAR)
@@ -158,6 +161,23 @@ static bool unchecked_cast(const Use *use)
     else
         x86_load_signed(RAX, in(RAX), width_of((ImmediateKind)use->detail));
     store_immediate(use->result, RAX, (ImmediateKind)use->detail);
+    return true;
+}
+
+/* A second operand that is implied is 1. */
+static bool int_operation(const Use *use)
+{
+    Slot right = use->argc == 2 ? use->y : constant_slot(fixnum(1));
+    if (!is_integer_type(expected_type(right)) || !is_integer_type(expected_type(use->x)))
+        return false;
+    load_cast_word(right, BITS_32);
+    x86_load(RDX, in(RAX));
+    load_cast_word(use->x, BITS_32);
+    if (use->detail == OP_MULTIPLY)
+        x86_multiply(RAX, in(RDX));
+    else
+        x86_operate(use->detail == OP_ADD ? ADD : SUB, RAX, in(RDX));
+    store_immediate(use->result, RAX, IMMEDIATE_INTEGER);
     return true;
 }
 
@@ -214,14 +234,12 @@ static bool class_predicate(const Use *use)
 }
 
 /* A program's reducing functions may return values of any number of classes. */
-static bool test_of_reduced(const Use *use)
+static bool ensure_not_reduced(Slot slot)
 {
-    Fact type = type_of_fact(fact_at(use->x));
-    if (type.kind != FACT_UNKNOWN) {
-        store_constant(use->result, boolean(is_of_class(type, CLS(Reduced))));
-        return true;
-    }
-    load_value(RAX, use->x);
+    Fact type = type_of_fact(fact_at(slot));
+    if (type.kind != FACT_UNKNOWN)
+        return !is_of_class(type, CLS(Reduced));
+    load_value(RAX, slot);
     x86_test_bits(in(RAX), TAG_MASK);
     Jump is_immediate = x86_jump(IF_NOT_ZERO, NULL);
     x86_test(RAX, RAX);
@@ -230,8 +248,25 @@ static bool test_of_reduced(const Use *use)
     give_up_if(IF_EQUAL);
     x86_land(is_immediate);
     x86_land(is_nil);
-    store_constant(use->result, FALSE_VALUE);
     return true;
+}
+
+static bool test_of_reduced(const Use *use)
+{
+    store_constant(use->result, boolean(!ensure_not_reduced(use->x)));
+    return true;
+}
+
+static bool without_reduced(const Use *use)
+{
+    return ensure_not_reduced(use->x) && identity(use);
+}
+
+/* Only a seq is made into a map. */
+static bool map_to_destructure(const Use *use)
+{
+    Value example = learn_example(use->x);
+    return example != NONE && !has_trait(example, TRAIT_SEQ) && identity(use);
 }
 
 static bool instance_test(const Use *use)
@@ -387,6 +422,46 @@ static bool reset_volatile(const Use *use)
     return true;
 }
 
+/* The captures of closures that were made in C: vm/exec/delegation.h */
+
+/* Gives the offset of the capture, or 0. */
+static size_t learn_capture(const Use *use)
+{
+    Fact index = fact_at(use->y);
+    if (index.kind != FACT_CONSTANT || !is_fixnum(index.detail) ||
+        (uint64_t)fixnum_value(index.detail) > UINT8_MAX ||
+        !is_of_class(learn_type(use->x), CLS(NativeClosure)))
+        return 0;
+    size_t number = (size_t)fixnum_value(index.detail);
+    Value sample = sample_at(use->x);
+    if (has_class(sample, CLS(NativeClosure)) &&
+        (size_t)AS(NativeClosure, sample)->capture_count <= number)
+        return 0;
+    x86_operate_constant(CMP, FIELD(slot_in_register(use->x), NativeClosure, capture_count),
+                         number);
+    give_up_if(IF_NOT_ABOVE);
+    return offsetof(NativeClosure, captures) + number * sizeof(Value);
+}
+
+static bool read_capture(const Use *use)
+{
+    size_t offset = learn_capture(use);
+    if (offset != 0)
+        emit_read(use->result, use->x, offset);
+    return offset != 0;
+}
+
+static bool write_capture(const Use *use)
+{
+    size_t offset = learn_capture(use);
+    if (offset == 0)
+        return false;
+    box_slot(use->z);
+    copy_value_to(at(slot_in_register(use->x), (ptrdiff_t)offset), use->z);
+    copy_slot(use->result, use->z);
+    return true;
+}
+
 #define CORE "clojure.core"
 #define MATH "java.lang.Math"
 #define CLASS_PREDICATE(name)                \
@@ -433,6 +508,11 @@ static const Intrinsic intrinsics[] = {
     {CORE, "short", 1, 1, checked_cast, IMMEDIATE_SHORT},
     {CORE, "byte", 1, 1, checked_cast, IMMEDIATE_BYTE},
     {CORE, "char", 1, 1, checked_cast, IMMEDIATE_CHAR},
+    {CORE, "unchecked-add-int", 2, 2, int_operation, OP_ADD},
+    {CORE, "unchecked-subtract-int", 2, 2, int_operation, OP_SUBTRACT},
+    {CORE, "unchecked-multiply-int", 2, 2, int_operation, OP_MULTIPLY},
+    {CORE, "unchecked-inc-int", 1, 1, int_operation, OP_ADD},
+    {CORE, "unchecked-dec-int", 1, 1, int_operation, OP_SUBTRACT},
     {CORE, "unchecked-int", 1, 1, unchecked_cast, IMMEDIATE_INTEGER},
     {CORE, "unchecked-short", 1, 1, unchecked_cast, IMMEDIATE_SHORT},
     {CORE, "unchecked-byte", 1, 1, unchecked_cast, IMMEDIATE_BYTE},
@@ -469,6 +549,7 @@ static const Intrinsic intrinsics[] = {
     {CORE, "count", 1, 1, count, 0},
     {CORE, "nth", 2, 3, item, 0},
     {CORE, "get", 2, 3, lookup, 0},
+    {"framelet.rt", "destructure-map", 1, 1, map_to_destructure, 0},
     {CORE, "second", 1, 1, item_of_vector, 1},
     {CORE, "key", 1, 1, part_of_entry, 0},
     {CORE, "val", 1, 1, part_of_entry, 1},
@@ -482,6 +563,9 @@ static const Intrinsic intrinsics[] = {
     {CORE, "first", 1, 1, first, 0},
     {CORE, "next", 1, 1, next, 0},
     {CORE, "cons", 2, 2, cons, 0},
+    {CORE, "unreduced", 1, 1, without_reduced, 0},
+    {"framelet.rt", "captured", 2, 2, read_capture, 0},
+    {"framelet.rt", "set-captured!", 3, 3, write_capture, 0},
     {CORE, "deref", 1, 1, deref, 0},
     {CORE, "vreset!", 2, 2, reset_volatile, 0},
 };

@@ -7,7 +7,7 @@
 #ifndef FRAMELET_COMPILER_JIT_JIT_H
 #define FRAMELET_COMPILER_JIT_JIT_H
 
-#define USUAL_CALLS_BEFORE_COMPILING 200
+#define USUAL_CALLS_BEFORE_COMPILING 1000
 
 /* Turns the compiler on, on a processor that it knows. It takes no memory until something is hot.
  */

@@ -346,6 +346,15 @@ bool load_cast_word(Slot number, Width width)
         give_up_if(IF_OVERFLOW);
         return true;
     }
+    if (is_double_type(type) && width == BITS_32) {
+        /* Near the limits the fraction matters, so only the middle half of the range is done here.
+         */
+        x86_double_to_integer(RAX, load_double(XMM0, number));
+        x86_load_address(RCX, at(RAX, INT32_MAX / 2));
+        x86_operate_constant(CMP, in(RCX), INT32_MAX);
+        give_up_if(IF_NOT_BELOW);
+        return true;
+    }
     if (!is_integer_type(type) && !facts_equal(type, FACT(IMMEDIATE, IMMEDIATE_CHAR)))
         return false;
     load_word(RAX, number);

@@ -13,6 +13,7 @@
 
 #define SAVED_XMM_BYTES (XMM_COUNT * sizeof(double))
 #define BITS_PER_LEVEL 5
+#define MOST_VECTOR_LEVELS 7
 
 Routines routines;
 
@@ -124,6 +125,31 @@ static Code make_call_any(void)
     return start;
 }
 
+/* The window is found through the caller's record, and the arguments end at thread->top. */
+static Code make_tail_call(void)
+{
+    Code start = x86_here();
+    emit_prologue();
+    x86_push(BASE);
+    x86_push(FRAME);
+    x86_load(FRAME, FIELD(THREAD, Thread, frame));
+    x86_load(RAX, FIELD(FRAME, Frame, pc));
+    x86_load_unsigned(RAX, FIELD(RAX, Instruction, b), BITS_16);
+    x86_load(BASE, FIELD(FRAME, Frame, base));
+    x86_load_address(BASE, at_index(BASE, RAX, sizeof(Value), sizeof(Value)));
+    x86_operate_constant(ADD, in(FRAME), sizeof(Frame));
+    x86_load(RSI, FIELD(THREAD, Thread, top));
+    x86_operate(SUB, RSI, in(BASE));
+    x86_shift(SHR, RSI, __builtin_ctz(sizeof(Value)));
+    x86_call(routines.call_any);
+    x86_operate_constant(SUB, in(FRAME), sizeof(Frame));
+    x86_store(FIELD(THREAD, Thread, frame), FRAME);
+    x86_pop(FRAME);
+    x86_pop(BASE);
+    emit_epilogue();
+    return start;
+}
+
 static Code make_leave_after(int depth)
 {
     Code start = x86_here();
@@ -172,7 +198,7 @@ static Code make_box(const Class *cls)
 static Code make_vector_item(void)
 {
     Code start = x86_here();
-    Register size = R10, shift = RCX;
+    Register size = R10;
     x86_load_signed(size, FIELD(RAX, Vector, count), BITS_32);
     x86_operate_constant(SUB, in(size), 1);
     x86_operate_constant(AND, in(size), -VECTOR_WIDTH);
@@ -184,19 +210,20 @@ static Code make_vector_item(void)
 
     x86_land(is_in_trie);
     x86_load(RAX, FIELD(RAX, Vector, root));
-    x86_operate_constant(SUB, in(size), 1);
-    x86_highest_bit(shift, in(size));
-    /* For a number below 32, times 13 and over 64 is over 5. */
-    x86_multiply_constant(shift, in(shift), 13);
-    x86_shift(SHR, shift, 6);
-    x86_multiply_constant(shift, in(shift), BITS_PER_LEVEL);
-    Code descend = x86_here();
-    x86_load(R10, in(RDX));
-    x86_shift_by_cl(SHR, R10);
-    x86_operate_constant(AND, in(R10), VECTOR_WIDTH - 1);
-    x86_load(RAX, at_index(RAX, R10, sizeof(Value), offsetof(VectorNode, slots)));
-    x86_operate_constant(SUB, in(shift), BITS_PER_LEVEL);
-    x86_jump(IF_NOT_NEGATIVE, descend);
+    Jump has_no_more_levels[MOST_VECTOR_LEVELS];
+    for (int level = 0; level < MOST_VECTOR_LEVELS - 1; level++) {
+        x86_operate_constant(CMP, in(size), (uint64_t)VECTOR_WIDTH << BITS_PER_LEVEL * level);
+        has_no_more_levels[level] = x86_jump(IF_NOT_ABOVE, NULL);
+    }
+    for (int level = MOST_VECTOR_LEVELS - 1; level >= 0; level--) {
+        if (level < MOST_VECTOR_LEVELS - 1)
+            x86_land(has_no_more_levels[level]);
+        x86_load(RCX, in(RDX));
+        if (level > 0)
+            x86_shift(SHR, RCX, BITS_PER_LEVEL * level);
+        x86_operate_constant(AND, in(RCX), VECTOR_WIDTH - 1);
+        x86_load(RAX, at_index(RAX, RCX, sizeof(Value), offsetof(VectorNode, slots)));
+    }
     x86_return();
     return start;
 }
@@ -233,6 +260,7 @@ void routines_make(void)
     routines.take_exit = make_take_exit();
     routines.enter_slowly = make_enter_slowly();
     routines.call_any = make_call_any();
+    routines.tail_call = make_tail_call();
     for (int depth = 0; depth <= MOST_INLINED_CALLS; depth++)
         routines.leave_after[depth] = make_leave_after(depth);
     routines.box_long = make_box(CLS(Long));

@@ -9,6 +9,8 @@ typedef struct Routines {
     Code take_exit;
     /* Called like an entry, with the number of arguments in RSI: calls whatever is below BASE. */
     Code call_any;
+    /* Called when a builtin has returned TAIL_CALL: makes that call, and gives its result. */
+    Code tail_call;
     /* Jumped to from the start of an entry, with the proto in RSI: goes through tier_enter. */
     Code enter_slowly;
     /* Jumped to just after a call out of a call at that depth, with the result in RAX. */

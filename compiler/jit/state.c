@@ -79,7 +79,8 @@ void state_take_samples(const Value *base)
 
 void state_end(void)
 {
-    memset(&state, 0, sizeof state);
+    if (state.place.call != NULL)
+        memset(&state, 0, sizeof state);
 }
 
 static bool is_in_scope(const Proto *proto, int pc, int reg)

@@ -30,6 +30,7 @@ typedef enum MachineOpcode {
     SHIFT_IMM8 = 0xc1,
     RET = 0xc3,
     MOV_RM_IMM32 = 0xc7,
+    INT3 = 0xcc,
     SHIFT_CL = 0xd3,
     CALL_REL32 = 0xe8,
     JMP_REL32 = 0xe9,
@@ -51,7 +52,6 @@ typedef enum MachineOpcode {
     IMUL_R_RM = 0x0faf,
     MOVZX_BYTE = 0x0fb6,
     MOVZX_WORD = 0x0fb7,
-    BSR = 0x0fbd,
     MOVSX_BYTE = 0x0fbe,
     MOVSX_WORD = 0x0fbf,
     ESCAPED = 0x0f00,
@@ -103,13 +103,15 @@ Code x86_here(void)
     Output *output = x86_output;
     if (likely(output->end - output->next >= LONGEST_INSTRUCTION + JUMP_BYTES))
         return output->next;
-    Code left_off = output->next;
+    Code left_off = output->next, left_end = output->end;
     output->extend(output);
     Code goes_on = output->next;
     if (left_off != NULL && goes_on != left_off) {
         output->next = left_off;
         put_opcode(JMP_REL32);
         put_distance(goes_on);
+        while (output->next < left_end)
+            put_opcode(INT3);
         output->next = goes_on;
     }
     return goes_on;
@@ -350,11 +352,6 @@ void x86_multiply_constant(Register to, Operand from, int32_t constant)
 void x86_extend_sign(void)
 {
     encode_short(BITS_64, CQO, RAX);
-}
-
-void x86_highest_bit(Register to, Operand from)
-{
-    encode_wide(BSR, to, from);
 }
 
 void x86_set_if(Condition condition, Register to)

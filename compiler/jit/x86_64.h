@@ -141,7 +141,6 @@ void x86_multiply(Register to, Operand from);
 void x86_multiply_constant(Register to, Operand from, int32_t constant);
 /* Fills RDX with the sign of RAX. */
 void x86_extend_sign(void);
-void x86_highest_bit(Register to, Operand from);
 /* Makes the register 1 if the condition holds, and else 0. */
 void x86_set_if(Condition condition, Register to);
 

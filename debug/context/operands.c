@@ -187,13 +187,18 @@ static void blame_lazy_origin(Exception *error, const Frame *frame)
     error->trace = trace;
 }
 
+static bool throws_it(const Frame *frame, Value exception)
+{
+    return frame != NULL && frame->pc->op == OP_THROW && frame->base[frame->pc->a] == exception;
+}
+
 void operands_note(Value exception)
 {
     Exception *error = AS(Exception, exception);
     if (error->detail != NIL || error->span != NULL || !is_instance(exception, CLS(Exception)))
         return;
     const Frame *frame = innermost_users_frame();
-    if (!arose_in(error, frame))
+    if (!arose_in(error, frame) || (frame == this_thread->frame && throws_it(frame, exception)))
         return;
     Value values[MOST_OPERANDS];
     int count = frame != NULL ? gather(frame, values) : 0;

@@ -8,6 +8,7 @@
 (load "core/bootstrap")
 (load "core/control")
 (load "core/destructuring")
+(load "core/delegates")
 (load "core/comprehensions")
 (load "core/vars")
 (load "core/namespaces")

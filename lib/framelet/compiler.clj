@@ -194,10 +194,15 @@
   (framelet.rt/call-with-step-limit steps f))
 
 (defn disassemble
-  "Prints the instructions of a function, or of a var's, each beside the source that it came from."
-  [f]
-  (let [f (if (var? f) @f f)]
-    (run! listing/disassemble (::file/parts (meta f) [f]))))
+  "Prints the instructions of a function, or of a var's, each beside the source that it came from. With
+  {:native? true}, prints the machine code that has been compiled from it so far."
+  ([f]
+   (disassemble f {}))
+  ([f {:keys [native?]}]
+   (let [f (if (var? f) @f f)]
+     (if native?
+       ((requiring-resolve 'framelet.compiler.machine-code/print-native-code) f)
+       (run! listing/disassemble (::file/parts (meta f) [f]))))))
 
 (defn deparse
   "Gives a function, or a var's, as a form again. A let around it binds what it closed over."

@@ -3,6 +3,7 @@
 
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
+#include "vm/exec/delegation.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/object/builtin.h"
 #include "vm/object/upcalls.h"
@@ -70,6 +71,8 @@ static NOINLINE Value compose(Value *args, int argc)
 
 NATIVE(composition, "clojure.core/comp:fn", 0, VARIADIC)
 {
+    if (DELEGATED(composition) != NONE)
+        return TAIL_CALL;
     clean_stack_for(args, argc);
     return compose(args, argc);
 }
@@ -86,6 +89,8 @@ BUILTIN(core_comp, "comp", 0, VARIADIC, "([] [f] [f g] [f g & fs])",
 /* Captures the function and then its leading arguments. */
 NATIVE(partial_call, "clojure.core/partial:fn", 0, VARIADIC)
 {
+    if (DELEGATED(partial_call) != NONE)
+        return TAIL_CALL;
     const Value *captures = native_captures(args);
     int leading = capture_count(args) - 1;
     registers_reserve(leading);
@@ -103,6 +108,8 @@ BUILTIN(core_partial, "partial", 1, VARIADIC,
 
 NATIVE(juxtaposition, "clojure.core/juxt:fn", 0, VARIADIC)
 {
+    if (DELEGATED(juxtaposition) != NONE)
+        return TAIL_CALL;
     const Value *fns = native_captures(args);
     int count = capture_count(args);
     Value *results = registers_reserve(count);
@@ -122,6 +129,8 @@ BUILTIN(core_juxt, "juxt", 1, VARIADIC, "([f] [f g] [f g h] [f g h & fs])",
 
 NATIVE(negation, "clojure.core/complement:fn", 0, VARIADIC)
 {
+    if (DELEGATED(negation) != NONE)
+        return TAIL_CALL;
     return boolean(!is_truthy(call_giving_arguments(native_captures(args)[0], args, argc)));
 }
 
@@ -134,6 +143,8 @@ BUILTIN(core_complement, "complement", 1, 1, "([f])",
 /* Captures the function and then the defaults. */
 NATIVE(defaulting_call, "clojure.core/fnil:fn", 1, VARIADIC)
 {
+    if (DELEGATED(defaulting_call) != NONE)
+        return TAIL_CALL;
     const Value *captures = native_captures(args);
     int defaults = capture_count(args) - 1;
     if (argc < defaults && argc < 2)

@@ -204,7 +204,7 @@ BUILTIN(core_merge_with, "merge-with", 1, VARIADIC, "([f & maps])",
 /* Paths */
 
 /* Calls args[2] on old and the arguments after args[2]. */
-static Value call_updater(Value *args, int argc, Value old)
+static Value apply_updater(Value *args, int argc, Value old)
 {
     if (argc == 3)
         return call1(args[2], old);
@@ -220,7 +220,7 @@ BUILTIN(core_update, "update", 3, VARIADIC,
         "Gives m with the value at k replaced by f of that value (nil if absent) and the further "
         "arguments.")
 {
-    Value value = call_updater(args, argc, coll_get(args[0], args[1], NIL));
+    Value value = apply_updater(args, argc, coll_get(args[0], args[1], NIL));
     return coll_assoc(args[0], args[1], value);
 }
 
@@ -259,7 +259,7 @@ static Value edit_at(Value coll, int32_t depth, const PathEdit *edit)
     if (depth + 1 < AS(Vector, edit->path)->count)
         value = edit_at(coll_get(coll, key, NIL), depth + 1, edit);
     else if (edit->is_update)
-        value = call_updater(edit->args, edit->argc, coll_get(coll, key, NIL));
+        value = apply_updater(edit->args, edit->argc, coll_get(coll, key, NIL));
     return coll_assoc(coll, key, value);
 }
 

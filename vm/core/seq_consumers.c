@@ -1,6 +1,7 @@
 /* The functions that walk a seq for an answer or for its effects. All but doall stream. */
 #include "vm/collections/collection.h"
 #include "vm/collections/vector.h"
+#include "vm/exec/delegation.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/numbers/number.h"
 #include "vm/seqs/cells.h"
@@ -131,6 +132,8 @@ CONSUMER(core_run, "run!", 2, 2, "([proc coll])",
          "Calls proc on each item of coll for its side effects, and gives nil. proc can stop it by "
          "returning a reduced value.")
 {
+    if (DELEGATED(core_run) != NONE)
+        return TAIL_CALL;
     seq_reduce(native_closure_new(&run_step, 1, args), NIL, &args[1]);
     return NIL;
 }

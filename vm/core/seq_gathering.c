@@ -6,6 +6,7 @@
 #include "vm/collections/queue.h"
 #include "vm/collections/sorted.h"
 #include "vm/collections/vector.h"
+#include "vm/exec/delegation.h"
 #include "vm/exec/error.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/numbers/number.h"
@@ -108,6 +109,8 @@ CONSUMER(core_into, "into", 0, 3, "([] [to] [to from] [to xform from])",
 {
     if (argc < 2)
         return argc == 0 ? vector_empty() : args[0];
+    if (argc == 3 && DELEGATED(core_into) != NONE)
+        return TAIL_CALL;
     return into(args[0], argc == 3 ? args[1] : NONE, &args[argc - 1]);
 }
 

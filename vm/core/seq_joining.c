@@ -49,9 +49,7 @@ BUILTIN(core_concat, "concat", 0, VARIADIC, "([] [x] [x y] [x y & zs])",
 
 STAGE(cat_stage, "clojure.core/cat:stage")
 {
-    if (argc < 2)
-        return stage_pass(args, argc);
-    return reduce_nested(stage_of(args)->next, take_value(&args[0]), &args[1]);
+    return DELEGATE_STEP(cat_stage);
 }
 
 BUILTIN(core_cat, "cat", 1, 1, "([rf])",
@@ -62,12 +60,11 @@ BUILTIN(core_cat, "cat", 1, 1, "([rf])",
 
 NATIVE(mapcat_stage, "clojure.core/mapcat:stage", 0, VARIADIC)
 {
-    if (argc < 2)
-        return stage_pass(args, argc);
+    if (argc <= 2)
+        return DELEGATE_STEP(mapcat_stage);
     const Stage *stage = stage_of(args);
-    args[1] = argc == 2 ? call1(stage->argument, take_value(&args[1]))
-                        : call_with(stage->argument, args + 1, argc - 1);
-    return reduce_nested(stage->next, take_value(&args[0]), &args[1]);
+    args[1] = call_with(stage->argument, args + 1, argc - 1);
+    return tail_call(args, native_closure_new(&cat_stage, 3, (Value[]){stage->next, NIL, NIL}), 2);
 }
 
 BUILTIN(core_mapcat, "mapcat", 1, VARIADIC, "([f] [f & colls])",

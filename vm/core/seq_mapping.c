@@ -1,5 +1,5 @@
 /* map, filter and their kin: the functions that make one item, or none, of each item. They keep the
- * chunks of their input, and each is a lazy seq and a transducer over the same Transform. */
+ * chunks of their input, and each is a lazy seq over a Transform, and a transducer. */
 #include "vm/collections/vector.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/lazy.h"
@@ -47,20 +47,6 @@ ALWAYS_INLINE Value transform_step(const Builtin *step, Transform transform, Val
                         : cons_new(item, lazy_seq_of(step, step_origin(captures), captures));
 }
 
-ALWAYS_INLINE Value transform_stage(Transform transform, Value *args, int argc)
-{
-    if (argc < 2)
-        return stage_pass(args, argc);
-    Stage *stage = stage_of(args);
-    int64_t index = fixnum_value(stage->state);
-    stage->state = fixnum(index + 1);
-    Value item = transform(stage->argument, index, args[1]);
-    if (item == NONE)
-        return args[0];
-    args[1] = item;
-    return stage_pass(args, 2);
-}
-
 /* Defines the core function of ([f] [f coll]) whose Transform is id_item. */
 #define TRANSFORMING_BUILTIN(id, name, arglists, doc)                                  \
     LAZY_STEP(id##_step, "clojure.core/" name ":lazy", 3)                              \
@@ -69,7 +55,7 @@ ALWAYS_INLINE Value transform_stage(Transform transform, Value *args, int argc)
     }                                                                                  \
     STAGE(id##_stage, "clojure.core/" name ":stage")                                   \
     {                                                                                  \
-        return transform_stage(id##_item, args, argc);                                 \
+        return DELEGATE_STEP(id##_stage);                                              \
     }                                                                                  \
     BUILTIN(core_##id, name, 1, 2, arglists, doc " With no coll, gives a transducer.") \
     {                                                                                  \
@@ -157,10 +143,9 @@ LAZY_STEP(map_many_step, "clojure.core/map:lazy-n", 2)
 /* `sequence` over several colls passes it an item of each. */
 NATIVE(map_stage, "clojure.core/map:stage", 0, VARIADIC)
 {
-    if (argc < 2)
-        return stage_pass(args, argc);
-    Value fn = stage_of(args)->argument;
-    args[1] = argc == 2 ? call1(fn, take_value(&args[1])) : call_with(fn, args + 1, argc - 1);
+    if (argc <= 2)
+        return DELEGATE_STEP(map_stage);
+    args[1] = call_with(stage_of(args)->argument, args + 1, argc - 1);
     return stage_pass(args, 2);
 }
 

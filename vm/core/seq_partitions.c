@@ -104,14 +104,7 @@ static Value start_or_complete(Value *args, int argc)
 
 STAGE(partition_all_stage, "clojure.core/partition-all:stage")
 {
-    if (argc < 2)
-        return start_or_complete(args, argc);
-    Stage *stage = stage_of(args);
-    stage->state = vector_conj(stage->state, args[1]);
-    if (fixnum(AS(Vector, stage->state)->count) != stage->argument)
-        return args[0];
-    args[1] = take_group(stage);
-    return stage_pass(args, 2);
+    return argc < 2 ? start_or_complete(args, argc) : DELEGATED(partition_all_stage);
 }
 
 static Value partition_all(const Value *args, int argc, bool makes_vectors)

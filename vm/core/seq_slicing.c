@@ -18,14 +18,7 @@ LAZY_STEP(take_step, "clojure.core/take:lazy", 2)
 
 STAGE(take_stage, "clojure.core/take:stage")
 {
-    if (argc < 2)
-        return stage_pass(args, argc);
-    Stage *stage = stage_of(args);
-    int64_t left = as_item_count(stage->state);
-    if (left == 0)
-        return ensure_reduced(args[0]);
-    stage->state = fixnum(left - 1);
-    return left > 1 ? stage_pass(args, 2) : ensure_reduced(call2(stage->next, args[0], args[1]));
+    return DELEGATE_STEP(take_stage);
 }
 
 BUILTIN(core_take, "take", 1, 2, "([n] [n coll])",
@@ -47,9 +40,7 @@ LAZY_STEP(take_while_step, "clojure.core/take-while:lazy", 2)
 
 STAGE(take_while_stage, "clojure.core/take-while:stage")
 {
-    if (argc == 2 && !is_truthy(call1(stage_of(args)->argument, args[1])))
-        return reduced_new(args[0]);
-    return stage_pass(args, argc);
+    return DELEGATE_STEP(take_while_stage);
 }
 
 BUILTIN(core_take_while, "take-while", 1, 2, "([pred] [pred coll])",
@@ -79,12 +70,7 @@ static Value drop(Value n, Value coll)
 
 STAGE(drop_stage, "clojure.core/drop:stage")
 {
-    Stage *stage = stage_of(args);
-    int64_t left = argc == 2 ? as_item_count(stage->state) : 0;
-    if (left == 0)
-        return stage_pass(args, argc);
-    stage->state = fixnum(left - 1);
-    return args[0];
+    return DELEGATE_STEP(drop_stage);
 }
 
 BUILTIN(core_drop, "drop", 1, 2, "([n] [n coll])",
@@ -182,16 +168,9 @@ BUILTIN(core_distinct, "distinct", 0, 1, "([] [coll])",
     return LAZY(distinct_step, set_empty(), args[0]);
 }
 
-/* Its state is the last item; its argument says whether there has been one. */
 STAGE(dedupe_stage, "clojure.core/dedupe:stage")
 {
-    if (argc < 2)
-        return stage_pass(args, argc);
-    Stage *stage = stage_of(args);
-    bool is_repeat = is_truthy(stage->argument) && equiv(stage->state, args[1]);
-    stage->argument = TRUE_VALUE;
-    stage->state = args[1];
-    return is_repeat ? args[0] : stage_pass(args, 2);
+    return DELEGATE_STEP(dedupe_stage);
 }
 
 BUILTIN(core_dedupe, "dedupe", 0, 1, "([] [coll])",

@@ -32,6 +32,10 @@ typedef struct Activation {
 /* Runs the closure in window[0], whose arguments are bound, to its end. */
 Value interpret_call(Value *window, const Proto *proto);
 
+/* throw_value, for an instruction of the top record. Where that call has the handler itself, this
+ * returns the handler's offset, which spares the long jump. The record's pc is left as it was. */
+int throw_from_call(Value exception);
+
 /* Picks the arity for a call that `direct` has none for, and gathers its rest parameter. */
 const Proto *bind_arguments(Value *window, int argc);
 /* Calls anything but a closure. May return TAIL_CALL. */

@@ -152,7 +152,8 @@ Value exception_passing(void)
     return passing;
 }
 
-NOINLINE _Noreturn void rethrow(Value exception)
+/* Does all of a throw but the jump. */
+static Landing unwind(Value exception)
 {
     Thread *thread = this_thread;
     Landing landing = find_landing(exception, false, NULL);
@@ -171,25 +172,53 @@ NOINLINE _Noreturn void rethrow(Value exception)
     } else {
         thread->in_flight = exception;
     }
-    JUMP_TO(landing.activation);
+    return landing;
+}
+
+NOINLINE _Noreturn void rethrow(Value exception)
+{
+    JUMP_TO(unwind(exception).activation);
+}
+
+static void announce_throw(Value exception)
+{
+    AS(Exception, exception)->was_thrown = true;
+    bool is_handled = will_be_handled(exception);
+    NOTIFY(hooks.on_throw, exception, is_handled);
 }
 
 /* For an exception whose trace is that of this very place. */
 static _Noreturn void throw_traced(Value exception)
 {
-    AS(Exception, exception)->was_thrown = true;
-    bool is_handled = will_be_handled(exception);
-    NOTIFY(hooks.on_throw, exception, is_handled);
+    announce_throw(exception);
     rethrow(exception);
 }
 
-_Noreturn void throw_value(Value exception)
+static void trace_if_new(Value exception)
 {
     if (!has_trait(exception, TRAIT_THROWABLE))
         throw_cast(exception, "java.lang.Throwable");
     if (!AS(Exception, exception)->was_thrown)
         AS(Exception, exception)->trace = trace_capture();
+}
+
+_Noreturn void throw_value(Value exception)
+{
+    trace_if_new(exception);
     throw_traced(exception);
+}
+
+int throw_from_call(Value exception)
+{
+    Frame *frame = this_thread->frame;
+    const Instruction *pc = frame->pc;
+    trace_if_new(exception);
+    announce_throw(exception);
+    Landing landing = unwind(exception);
+    if (landing.frame != frame || landing.handler == NULL)
+        JUMP_TO(landing.activation);
+    frame->pc = pc;
+    return landing.handler->target;
 }
 
 _Noreturn void throw_new(Class *cls, const char *format, ...)

@@ -3,7 +3,7 @@
 
 #include "vm/collections/collection.h"
 #include "vm/collections/equality.h"
-#include "vm/exec/call.h"
+#include "vm/exec/activation.h"
 #include "vm/exec/error.h"
 #include "vm/exec/fast_paths.h"
 #include "vm/exec/redefinition.h"
@@ -149,15 +149,8 @@ GENERAL(SET_CAPTURE)
     return NIL;
 }
 
-GENERAL(THROW)
-{
-    throw_value(A);
-}
-
-GENERAL(RAISE)
-{
-    throw_value(B);
-}
+GIVES(THROW, fixnum(throw_from_call(A)))
+GIVES(RAISE, fixnum(throw_from_call(B)))
 
 GENERAL(END_FINALLY)
 {

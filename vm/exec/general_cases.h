@@ -2,7 +2,8 @@
  * their own fast paths do not apply.
  *
  * The call's record and thread->top must be current (frames.h). It gives the value for register a,
- * or for a branch whether its test holds, or for a CASE the number of the jump. */
+ * or for a branch whether its test holds, or for a CASE the number of the jump. One that
+ * throws returns only if its own call has the handler, and gives the offset of that. */
 #ifndef FRAMELET_VM_EXEC_GENERAL_CASES_H
 #define FRAMELET_VM_EXEC_GENERAL_CASES_H
 
@@ -17,6 +18,11 @@ typedef Value GeneralCase(const Instruction *pc, Value *base);
 #define OP(name, a, b, c, x, flow, effect, meaning) DECLARE_##effect(name)
 #include "vm/code/opcodes.def"
 #undef OP
+
+static inline bool instruction_throws(const Instruction *instruction)
+{
+    return instruction->op == OP_THROW || instruction->op == OP_RAISE;
+}
 
 /* By opcode; NULL for an instruction that has none. */
 extern GeneralCase *const general_cases[OPCODE_COUNT];

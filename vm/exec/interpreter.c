@@ -285,9 +285,11 @@ do_RETURN:
 do_RETURN_CONST:
     RETURN(X);
 do_THROW:
-    return GENERAL(THROW);
+    pc = frame->proto->code + fixnum_value(GENERAL(THROW));
+    DISPATCH();
 do_RAISE:
-    return GENERAL(RAISE);
+    pc = frame->proto->code + fixnum_value(GENERAL(RAISE));
+    DISPATCH();
 do_END_FINALLY:
     GENERAL(END_FINALLY);
     NEXT();

@@ -50,7 +50,7 @@ static uintptr_t machine_register(Walk *walk, unw_regnum_t number)
     return value;
 }
 
-static bool is_native(uintptr_t address)
+bool machine_frame_is_native(uintptr_t address)
 {
     return tier.is_native != NULL && tier.is_native(address);
 }
@@ -71,14 +71,15 @@ static bool pass_native_frames(Walk *walk, uintptr_t address)
 {
     const uintptr_t *link = (const uintptr_t *)machine_register(walk, UNW_X86_64_RBP);
     greg_t *registers = walk->context.uc_mcontext.gregs;
-    for (; is_native(address) && walk->machine_frames_left > 0; link = (const uintptr_t *)link[0]) {
+    for (; machine_frame_is_native(address) && walk->machine_frames_left > 0;
+         link = (const uintptr_t *)link[0]) {
         visit_entry(walk, ENTRY_NATIVE, address, walk->frame);
         address = link[1] - 1;
         registers[REG_RBP] = (greg_t)link[0];
         registers[REG_RIP] = (greg_t)link[1];
         registers[REG_RSP] = (greg_t)(link + 2);
     }
-    return !is_native(address) && unw_init_local(&walk->cursor, &walk->context) == 0;
+    return !machine_frame_is_native(address) && unw_init_local(&walk->cursor, &walk->context) == 0;
 }
 
 /* A signal may strike where thread->frame is stale, and the innermost calls have no records. In a
@@ -87,7 +88,7 @@ static void visit_unrecorded_calls(Walk *walk, uintptr_t address)
 {
     if (address >= (uintptr_t)native_run && address < (uintptr_t)native_run_end)
         walk->frame = walk->activation->frame;
-    if (!is_native(address))
+    if (!machine_frame_is_native(address))
         return;
     NativePlace places[MOST_INLINED_CALLS + 1];
     int count = tier.places_at(address, places);
@@ -130,8 +131,8 @@ void native_stack_each(void *signal_context, int most_machine_frames,
     for (; has_frame && !walk.has_ended && walk.machine_frames_left > 0; is_interrupted = false) {
         /* A return address lies just past its call. */
         uintptr_t address = machine_register(&walk, UNW_REG_IP) - !is_interrupted;
-        has_frame =
-            is_native(address) ? pass_native_frames(&walk, address) : pass_c_frame(&walk, address);
+        has_frame = machine_frame_is_native(address) ? pass_native_frames(&walk, address)
+                                                     : pass_c_frame(&walk, address);
     }
     /* Where the C stack is damaged, the Clojure calls are still known. */
     visit_calls_below(&walk, UINTPTR_MAX);
@@ -139,10 +140,12 @@ void native_stack_each(void *signal_context, int most_machine_frames,
 
 uintptr_t machine_frame_name(uintptr_t address, char name[LONGEST_FRAME_NAME])
 {
-    if (is_native(address)) {
+    if (machine_frame_is_native(address)) {
         NativePlace places[MOST_INLINED_CALLS + 1];
-        const Function *function = tier.places_at(address, places) > 0 ? places[0].proto->function : NULL;
-        snprintf(name, LONGEST_FRAME_NAME, "%s", function == NULL ? "shared routine" : function_label(function));
+        const Function *function =
+            tier.places_at(address, places) > 0 ? places[0].proto->function : NULL;
+        snprintf(name, LONGEST_FRAME_NAME, "%s",
+                 function == NULL ? "shared routine" : function_label(function));
         return 0;
     }
     unw_context_t context;

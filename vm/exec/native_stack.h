@@ -24,6 +24,7 @@ typedef struct StackEntry {
 void native_stack_each(void *signal_context, int most_machine_frames,
                        bool (*visit)(const StackEntry *entry, void *data), void *data);
 
+bool machine_frame_is_native(uintptr_t address);
 /* The name of the C function at an address, or of the function that the native code there was
  * compiled from. Returns how far into a C function the address is. */
 uintptr_t machine_frame_name(uintptr_t address, char name[LONGEST_FRAME_NAME]);

@@ -7,7 +7,9 @@
 
 #include "vm/code/opcodes.h"
 #include "vm/exec/activation.h"
+#include "vm/exec/general_cases.h"
 #include "vm/object/var.h"
+#include "vm/seqs/seq.h"
 
 Tier tier = {.calls_before_compiling = INT_MIN};
 
@@ -38,27 +40,18 @@ Onward tier_call(Value *base, int argc)
     return tier_enter(base, proto != NULL ? proto : bind_arguments(window, argc));
 }
 
-static Value call_to_the_end(Value *base, int argc)
+Value tier_call_var(Value *base, int argc, Var *var)
 {
     Thread *thread = this_thread;
+    base[-1] = var_get(var);
     Onward onward = tier_call(base, argc);
     return onward.entry != NULL ? native_run(base, thread->frame + 1, thread, onward.entry)
                                 : onward.result;
 }
 
-Value tier_make_tail_call(void)
+void tier_gather_rest(Value *base, int argc, int param_count)
 {
-    Thread *thread = this_thread;
-    Value *base = thread->frame->base + thread->frame->pc->b + 1;
-    if (unlikely(thread->limit == NULL))
-        thread_poll();
-    return call_to_the_end(base, (int)(thread->top - base));
-}
-
-Value tier_call_var(Value *base, int argc, Var *var)
-{
-    base[-1] = var_get(var);
-    return call_to_the_end(base, argc);
+    base[param_count] = seq_from_items(base + param_count, (size_t)(argc - param_count));
 }
 
 void tier_leave(void)
@@ -68,8 +61,11 @@ void tier_leave(void)
     JUMP_TO(thread->activation);
 }
 
-static const Instruction *successor(const Instruction *pc, Value result)
+static const Instruction *successor(const Frame *frame, Value result)
 {
+    const Instruction *pc = frame->pc;
+    if (instruction_throws(pc))
+        return frame->proto->code + fixnum_value(result);
     switch (opcode_table[pc->op].flow) {
     case FLOW_JUMP:
         return pc->x.target;
@@ -85,9 +81,9 @@ static const Instruction *successor(const Instruction *pc, Value result)
 void tier_leave_after(Frame *frame, Value result)
 {
     RegisterRange written = instruction_registers(frame->pc).writes;
-    if (written.count > 0)
+    if (written.count > 0 && !instruction_throws(frame->pc))
         frame->base[written.first] = result;
-    frame->pc = successor(frame->pc, result);
+    frame->pc = successor(frame, result);
     this_thread->frame = frame;
     tier_leave();
 }

@@ -13,7 +13,7 @@
  * base is not above thread->top, so the collector finds them all within this reach of `top`. */
 #define NATIVE_REGISTERS 256
 
-#define MOST_INLINED_CALLS 10
+#define MOST_INLINED_CALLS 20
 
 /* Where a call is that runs in native code. It may have no record yet. */
 typedef struct NativePlace {
@@ -59,10 +59,10 @@ typedef struct Onward {
 Onward tier_call(Value *base, int argc);
 Onward tier_enter(Value *base, const Proto *proto);
 
-/* These make the whole of the top record's call: the one that a builtin has asked for by returning
- * TAIL_CALL, or one of a var that has no fast value. */
-Value tier_make_tail_call(void);
+/* Makes the whole of the top record's call, of a var that has no fast value. */
 Value tier_call_var(Value *base, int argc, struct Var *var);
+/* Puts a seq of the arguments after the first param_count in the place of the first of them. */
+void tier_gather_rest(Value *base, int argc, int param_count);
 
 /* Has the interpreter take over the calls of the innermost Activation, whose records must be whole.
  */

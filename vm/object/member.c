@@ -288,6 +288,12 @@ static Value member_site_invoke(Value *args, int argc)
     return AS(Builtin, fn)->code(args, argc);
 }
 
+const Class *member_site_last_class(const MemberSite *site)
+{
+    const MemberCache *entry = __atomic_load_n(&site->cache, __ATOMIC_ACQUIRE);
+    return entry != NULL ? entry->cls : NULL;
+}
+
 bool member_site_takes_receiver(const MemberSite *site)
 {
     return takes_receiver(site->kind);

@@ -61,6 +61,8 @@ _Noreturn void throw_absent_class(const char *name);
 /* The function that the site has learnt to call on argc arguments of which the first is of class
  * cls, and will call for ever; else NONE. It runs no code and allocates nothing. */
 Value member_site_learnt(const MemberSite *site, const Class *cls, int argc);
+/* The class whose member it found last, or NULL. */
+const Class *member_site_last_class(const MemberSite *site);
 bool member_site_takes_receiver(const MemberSite *site);
 
 /* For a value that is no number where one is needed. If it is an argument of a method that the JVM

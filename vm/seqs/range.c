@@ -1,4 +1,5 @@
 /* Ranges: of longs, which know their length, and of any other numbers, which add as they go. */
+#include "vm/exec/error.h"
 #include "vm/numbers/number.h"
 #include "vm/object/upcalls.h"
 #include "vm/object/var.h"
@@ -173,4 +174,15 @@ BUILTIN(core_range, "range", 0, 3, "([] [end] [start end] [start end step])",
     if (fits_long_range(start) && fits_long_range(end) && fits_long_range(step))
         range = range_of_longs(as_long(start), as_long(end), as_long(step));
     return seq_or_empty(range == NONE ? range_of_numbers(start, end, step) : range);
+}
+
+INTERNAL(rt_range_step, "range-step", 1, 1, "([numbers])", "Gives the step of a range of longs.")
+{
+    return long_new(((const LongRange *)expect(args[0], CLS(LongRange)))->step);
+}
+
+INTERNAL(rt_range_count, "range-count", 1, 1, "([numbers])",
+         "Gives the length of a range of longs, which may be more than `count` can give.")
+{
+    return long_new(((const LongRange *)expect(args[0], CLS(LongRange)))->count);
 }

@@ -1,6 +1,7 @@
 /* reduce and transduce, and who does the reducing: the runtime, or the collection's own code. */
 #include "vm/seqs/reduce.h"
 
+#include "vm/exec/delegation.h"
 #include "vm/exec/error.h"
 #include "vm/memory/clean_stack.h"
 #include "vm/object/member.h"
@@ -128,8 +129,10 @@ NATIVE(keep_reduced, "clojure.core/cat:keep-reduced", 2, 2)
     return is_reduced(result) ? reduced_new(result) : result;
 }
 
-Value reduce_nested(Value fn, Value initial, Value *cursor)
+INTERNAL(rt_reduce_nested, "reduce-nested", 3, 3, "([f val coll])",
+         "Like reduce, for use inside another reduction: if f stops it, the result stays reduced.")
 {
+    Value fn = args[0], initial = take_value(&args[1]), *cursor = &args[2];
     Value reducer = own_reducer_of(*cursor, true);
     if (reducer != NIL)
         return call_own_reducer(reducer, native_closure_new(&keep_reduced, 1, &fn), initial,
@@ -162,6 +165,8 @@ CONSUMER(
     "second item, and so on. f stops it early by returning (reduced x). With no val, the first "
     "item takes its place; if there is no item either, the result is (f).")
 {
+    if (DELEGATED(core_reduce) != NONE)
+        return TAIL_CALL;
     return seq_reduce(args[0], argc == 3 ? take_value(&args[1]) : NONE, &args[argc - 1]);
 }
 
@@ -169,6 +174,8 @@ CONSUMER(core_transduce, "transduce", 3, 4, "([xform f coll] [xform f init coll]
          "Reduces coll with the function (xform f), starting from init or else from (f). That "
          "function is then called on the result alone, to finish it.")
 {
+    if (DELEGATED(core_transduce) != NONE)
+        return TAIL_CALL;
     Value initial = argc == 4 ? take_value(&args[2]) : call0(args[1]);
     return transduce(args[0], args[1], initial, &args[argc - 1]);
 }

@@ -6,6 +6,7 @@
 #define FRAMELET_VM_SEQS_REDUCE_H
 
 #include "vm/exec/call.h"
+#include "vm/exec/delegation.h"
 #include "vm/object/builtin.h"
 #include "vm/seqs/seq.h"
 
@@ -24,6 +25,9 @@ static inline Stage *stage_of(const Value *args)
     return (Stage *)native_captures(args);
 }
 
+/* The body of a stage whose step is written in Clojure (vm/exec/delegation.h). */
+#define DELEGATE_STEP(id) (argc < 2 ? stage_pass(args, argc) : DELEGATED(id))
+
 /* Ends a stage by calling the next one with the same arguments. */
 static inline Value stage_pass(Value *args, int argc)
 {
@@ -40,8 +44,6 @@ static inline Value ensure_reduced(Value v)
     return is_reduced(v) ? v : reduced_new(v);
 }
 
-/* Like seq_reduce, for use inside another reduction: if fn stops it, the result stays reduced. */
-Value reduce_nested(Value fn, Value initial, Value *cursor);
 /* Whether reduce would walk the items of coll, and run no code of the program's to do so. */
 bool is_reduced_plainly(Value coll);
 /* seq_reduce without regard to how a program's type or protocol extension would do it. */

@@ -121,11 +121,20 @@
     (when (some? result)
       (prn result))))
 
+(defn- print-native-code
+  "Only code that has run is compiled, so this runs the file. It lists the functions of the file's vars."
+  [path _]
+  (load-file path)
+  (doseq [var (sort-by (comp :line meta) (mapcat (comp vals ns-interns) (all-ns)))
+          :when (and (= path (:file (meta var))) (instance? framelet.lang.Closure @var))]
+    (compiler/disassemble var {:native? true})))
+
 (def ^:private actions
   {"--passes" (fn [path _] (tape/print-tape path (compiler/passes)))
    "--to" print-stage
    "--diff" print-diff
    "--emit" emit
+   "--native" print-native-code
    "--from" run-assembly})
 
 (defn run

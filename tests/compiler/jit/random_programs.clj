@@ -58,12 +58,13 @@
 (def ^:dynamic *operations*)
 
 (def arithmetic
-  '{1 [inc dec - abs long double halve identity unchecked-inc clojure.math/sqrt]
+  '{1 [inc dec - abs long double halve identity unchecked-inc int clojure.math/sqrt]
     2 [+ - * / + - * min max unchecked-add unchecked-multiply]})
 (def bits
-  '{1 [inc dec - abs bit-not long int unchecked-int unchecked-byte unchecked-short]
+  '{1 [inc dec - abs bit-not long int unchecked-int unchecked-byte unchecked-short unchecked-inc-int]
     2 [+ - * quot rem mod bit-and bit-or bit-xor bit-shift-left bit-shift-right mix min max
-       unsigned-bit-shift-right unchecked-add unchecked-subtract unchecked-multiply]})
+       unsigned-bit-shift-right unchecked-add unchecked-subtract unchecked-multiply
+       unchecked-add-int unchecked-multiply-int]})
 (def anything
   (merge-with into arithmetic bits
               '{1 [not some? nil? count first second next seq :x :y size kind-of boolean true? false? key
@@ -90,7 +91,7 @@
   (let [part #(expression (dec depth))
         local #(pick '[a b c])
         operation #(pick (*operations* %))]
-    (case (if (pos? depth) (.nextInt random 27) (.nextInt random 3))
+    (case (if (pos? depth) (.nextInt random 33) (.nextInt random 3))
       (0 1) (local)
       2 (constant)
       (3 4 5 6) (list (operation 2) (part) (part))
@@ -113,7 +114,16 @@
       23 `(~(pick [:x :y]) ~(pick [{:x (part) :y (part)} `(->Point ~(part) ~(part))]) ~(local))
       24 `(count-down 3 ~(part))
       25 `(binding [*bound* ~(part)] (size (Cell. *bound*)))
-      26 `(reduce (fn [~'a ~'b] ~(part)) ~(local) [~(local) ~(part)]))))
+      26 `(reduce (fn [~'a ~'b] ~(part)) ~(local) [~(local) ~(part)])
+      27 `(transduce (comp (map (fn [~'a] ~(part))) (filter ~(operation 1)) (take 2) (mapcat vector))
+                     ~(operation 2) ~(local) [~(local) ~(local) ~(part)])
+      28 `((~(pick '[comp juxt]) ~(operation 1) (partial ~(operation 2) ~(part))) ~(part))
+      31 `(try (if ~(condition (dec depth)) (throw (ex-info "thrown" {:x ~(part)})) ~(part))
+               (catch ArithmeticException _# ~(local))
+               (catch RuntimeException e# [(ex-data e#) ~(part)]))
+      32 `(gather ~@(vec (repeatedly (pick [1 2 3]) part)))
+      29 `(vec (for [~(local) (range 2)] ~(part)))
+      30 `(let [{~(local) :x} ~(part)] ~(part)))))
 
 (defn failure [^Throwable e]
   [(class e) (ex-message e) (:form (debug/error-location e))
