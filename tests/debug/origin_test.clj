@@ -64,6 +64,9 @@
    "(:right (->Pair $1 $0))" "(:left (map->Pair {:left $0 :right $1}))" "(side (Box. $0 $1) $2)" "(by-kind :b $1 $0)"
    "(let [c (Cell. $0)] (side c $1))" "(let [c (Cell. $1)] (side c $2) (side c $0) (side c $1))"
    "(let [x $0] (side (reify Sided (side [_ other] x)) $1))"
+   "(:a (merge-with pick-second {:a $1} {:a $0 :b $2}))" "(:k (meta (conj (with-meta [$1] {:k $0 :j $2}) 1)))"
+   "(ffirst [[$0 $1] [$2]])" "(nth (cycle [$1 $0]) 3)" "(second (interpose $0 [$1 $2]))"
+   "(let [x $0 f (memoize (fn [_] x))] (f 1) (f 1))"
    "(nth [$1 $2 $0] 2)" "(peek (conj [$1] $0))" "(first (conj (list $1) $0))" "(last (cons $1 [$0]))"
    "(second (concat [$1] [$0 $2]))" "(first (reverse [$1 $2 $0]))" "(first (drop 2 [$1 $2 $0]))"
    "(second (into [$1] (list $0 $2)))" "(first (second (partition 1 [$1 $0 $2])))" "(second (interleave [$1] [$0]))"
@@ -89,6 +92,7 @@
 (def opaque-templates
   "Ways that the recording cannot show. :origin must not be sure of a wrong answer."
   ["(second (into [] cat [[$1] [$0 $2]]))" "(.get (java.util.ArrayList. [$1 $0]) 1)"
+   "(let [g (agent {:a $1})] (send g assoc :b $0) (await g) (:b @g))" "(:b (update-keys {\"a\" $1 \"b\" $0} keyword))"
    "(second (flatten [[$1] [$0]]))"])
 
 (def leaves

@@ -146,16 +146,30 @@ void merges(Trail *trail, const Invocation *call, const Path *path)
     follow(trail, subject(call), path);
 }
 
+/* The function is called on each later map's value for the key, and on what the earlier ones gave. */
 void merges_with(Trail *trail, const Invocation *call, const Path *path)
 {
-    int count = 0, holder = 0;
+    Holder merged = made_holder(call, NONE);
+    int count = 0;
     for (int i = 1; i < call->count && is_by_key(path); i++) {
-        Value map = argument(call, i).value;
-        if (map != NIL && presence_in(trail, map, path) != IS_ABSENT && count++ == 0)
-            holder = i;
+        Holder map = argument(call, i);
+        Presence presence = map.value == NIL ? IS_ABSENT : presence_in(trail, map.value, path);
+        if (presence == IS_UNKNOWN) {
+            count = 0;
+            break;
+        }
+        if (presence == IS_ABSENT || (count++ > 0 && path->turning == KEY_ITSELF))
+            continue;
+        Holder part = part_holder(trail, call, map, path->turning, path->key, NULL);
+        Invocation joining;
+        begin_callback(trail, call, argument(call, 0), &joining);
+        joining.turn = ANY_TURN;
+        add_argument(&joining, merged);
+        add_argument(&joining, part);
+        merged = count == 1 ? part : result_holder(&joining);
     }
-    if (count == 1 || (count > 1 && path->turning == KEY_ITSELF))
-        follow(trail, argument(call, holder), path);
+    if (count > 0)
+        follow(trail, merged, path->rest);
     else
         may_carry(trail, call, path);
 }

@@ -14,7 +14,8 @@ static void look_up(Trail *trail, const Invocation *call, Holder coll, Turning t
 {
     Holder otherwise = argument(call, default_index);
     bool is_opaque =
-        coll.value != NONE && !has(coll.value, TRAIT_TRANSIENT) && key != NONE &&
+        coll.value != NONE && !has(coll.value, TRAIT_TRANSIENT) &&
+ !(has(coll.value, TRAIT_SEQ) && type_of(coll.value) == NULL) && key != NONE &&
         presence_in(trail, coll.value, &(Path){.turning = turning, .key = key}) == IS_UNKNOWN;
     if (key == NONE || is_opaque)
         search_inputs(trail, call, NULL, call->result, path, key == NONE ? HOP_LOST : HOP_JAVA);
@@ -94,12 +95,26 @@ void finds(Trail *trail, const Invocation *call, const Path *path)
         makes(trail, call, path);
 }
 
-void gets_ex_data(Trail *trail, const Invocation *call, const Path *path)
+/* The model's number is the turning that leads from the argument to the result. */
+void unwraps(Trail *trail, const Invocation *call, const Path *path)
 {
     if (call->result == NIL)
         end_at(trail, HOP_MADE, call);
     else
-        follow(trail, subject(call), path_new(IN_EX_DATA, NIL, path));
+        follow(trail, subject(call), path_new((Turning)call->model->number, NIL, path));
+}
+
+void attaches_meta(Trail *trail, const Invocation *call, const Path *path)
+{
+    if (path_starts(path, IN_META))
+        follow(trail, argument(call, 1), path->rest);
+    else
+        passes(trail, call, path);
+}
+
+void picks_twice(Trail *trail, const Invocation *call, const Path *path)
+{
+    look_up(trail, call, part_holder(trail, call, subject(call), AT_POSITION, fixnum(0), NULL), AT_POSITION, fixnum(0), 1, path);
 }
 
 static Value evaluate_look_up(Trail *trail, const Invocation *call, Value coll, Turning turning,

@@ -7,15 +7,16 @@
 #include "vm/object/builtin.h"
 #include "vm/object/var.h"
 #include "vm/text/text.h"
+#include "debug/store/code.h"
 
 // clang-format off
 static const Model models[] = {
     /* The same value, or a collection with the same parts in the same places */
     {.names = "identity doall", passes, .evaluate = evaluate_passed},
-    {.names = "with-meta vary-meta not-empty long int double num", passes},
+    {.names = "vary-meta not-empty long int double num", passes},
     {.names = "seq", passes, .evaluate = evaluate_seq},
     {.names = "vec set transient chunk-first dissoc dissoc! disj disj! select-keys butlast", passes},
-    {.names = "clojure.core/with-meta:literal", passes},
+    {.names = "with-meta clojure.core/with-meta:literal", attaches_meta},
     {.names = "drop-last", passes, LAST_ARGUMENT},
     {.names = "take", passes, LAST_ARGUMENT, .flags = TRANSDUCES},
     {.names = "take-while", passes, LAST_ARGUMENT, .calling = CALLS_ON_ITEMS, .flags = IS_LAZY | TRANSDUCES},
@@ -36,11 +37,13 @@ static const Model models[] = {
     {.names = "get-in", gets_in},
     {.names = "first key", picks, 0, 0, .evaluate = evaluate_pick},
     {.names = "second val fnext", picks, 0, 1, .evaluate = evaluate_pick},
+    {.names = "ffirst", picks_twice},
     {.names = "last", picks_last},
     {.names = "peek", peeks},
     {.names = "find", finds},
     {.names = READ_FIELD_NAME, gets_field},
-    {.names = "ex-data", gets_ex_data},
+    {.names = "ex-data", unwraps, 0, IN_EX_DATA},
+    {.names = "meta", unwraps, 0, IN_META},
     {.names = "aget", reads_array},
 
     /* Building */
@@ -58,6 +61,8 @@ static const Model models[] = {
     {.names = "chunk-append", makes, .flags = ADDS_TO_CHUNK},
     {.names = "concat", concatenates},
     {.names = "interleave", interleaves},
+    {.names = "interpose", interposes, LAST_ARGUMENT, .flags = TRANSDUCES},
+    {.names = "cycle", cycles},
     {.names = "zipmap", zips},
     {.names = "repeat", repeats, LAST_ARGUMENT},
     {.names = "keys", lists_entries, 0, 0},
@@ -118,6 +123,7 @@ static const Model models[] = {
     {.names = "ex-info", wraps, 1, IN_EX_DATA},
     {.names = "deref force var-get", dereferences},
     {.names = "swap! alter commute alter-var-root", calls_back, 1, .calling = CALLS_ON_CONTENT, .flags = CHANGES},
+    {.names = "send send-off", sends, 1, .calling = CALLS_ON_CONTENT, .flags = CHANGES | IS_LAZY},
     {.names = "swap-vals!", gives_old_and_new, 1, .calling = CALLS_ON_CONTENT, .flags = CHANGES},
     {.names = "reset! vreset! ref-set var-set set!", passes, 1, .flags = CHANGES},
     {.names = "reset-vals!", gives_old_and_new, 1, .flags = CHANGES},
@@ -128,8 +134,8 @@ static const Model models[] = {
     {.names = "push-thread-bindings", makes, .flags = BINDS},
     {.names = "with-bindings* with-redefs-fn", calls_back, 1, .calling = CALLS_ON_REST, .flags = BINDS},
 
-    {.names = "max min max-key min-key rand-nth shuffle flatten cycle interpose take-nth dedupe ffirst nfirst unreduced "
-     "ensure-reduced replace subseq rsubseq sorted-map-by sorted-set-by random-sample tree-seq meta "
+    {.names = "max min max-key min-key rand-nth shuffle flatten take-nth dedupe nfirst unreduced "
+     "ensure-reduced replace subseq rsubseq sorted-map-by sorted-set-by random-sample tree-seq "
      "clojure.set/union clojure.set/difference clojure.set/intersection clojure.set/rename-keys "
      "clojure.set/map-invert clojure.set/select", carries},
     {.names = "reductions trampoline frequencies", may_carry},
@@ -203,11 +209,13 @@ static const Model *model_of_function(Trail *trail, Value function)
     return has_trait(function, TRAIT_COLL) ? &table_model : NULL;
 }
 
+/* A file has such a closure as its forms, and so only its namespace tells. */
 static bool is_made_by_library(Value function)
 {
-    return has_class(function, CLS(NativeClosure)) ||
-           (is_closure(function) && AS(Closure, function)->function->is_library &&
-            AS(Closure, function)->function->capture_count > 0);
+    if (!is_closure(function))
+        return has_class(function, CLS(NativeClosure));
+    const Function *code = AS(Closure, function)->function;
+    return code->capture_count > 0 && (code->is_library || is_library_namespace(code->ns_name));
 }
 
 void find_model(Trail *trail, Invocation *call)

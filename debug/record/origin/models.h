@@ -103,7 +103,7 @@ bool follow_beside_keys(Trail *trail, const Invocation *call, Value keys, const 
 
 /* The rules of lookups.c, additions.c and sequences.c, */
 Rule passes, skips, skips_chunk, gets, gets_in, gets_by_key, gets_from_itself, picks, picks_last,
-    peeks, pops, finds, gets_field, gets_ex_data, lists, builds_map, builds_set, associates,
+    peeks, pops, finds, gets_field, unwraps, attaches_meta, picks_twice, interposes, cycles, lists, builds_map, builds_set, associates,
     associates_in, conjoins, pours, merges, merges_with, persists, prepends, prepends_chunk,
     concatenates, interleaves, zips, repeats, lists_entries, partitions, keeps_order, filters,
     keeps_end, reverses, groups, destructures_map, wraps, calls_host;
@@ -115,7 +115,7 @@ Rule calls_back, maps, gathers, finds_some, folds, iterates, updates, updates_ea
 /* of transducers.c, */
 Rule pours_through, gives_transduced, folds_through;
 /* of references.c, */
-Rule dereferences, gives_old_and_new, defines, reads_array;
+Rule dereferences, sends, gives_old_and_new, defines, reads_array;
 /* and of search.c. One that carries gives only values that it was given, and one that makes gives
  * none. */
 Rule carries, may_carry, makes;

@@ -201,6 +201,8 @@ Presence part_of(Recording *recording, Value v, const Path *path, Value *part)
         return known(field_of(v, path->key), part);
     case IN_CAPTURE:
         return IS_UNKNOWN;
+    case IN_META:
+        return is_plain_collection(v) || is_symbol(v) ? known(meta_of(v), part) : IS_UNKNOWN;
     case IN_CONTENT:
         return known(content_of(recording, v, path_number(path)), part);
     default:

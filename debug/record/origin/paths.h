@@ -18,6 +18,7 @@ typedef enum Turning {
     IN_CAPTURE,  /* its number */
     IN_CONTENT,  /* the time at which `deref` would be called */
     IN_EX_DATA,  /* none */
+    IN_META,     /* none */
 } Turning;
 
 /* NULL is the path to the value itself. */

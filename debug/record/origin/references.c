@@ -126,6 +126,9 @@ static void follow_written(Trail *trail, Writing *writing, Value content, const 
 {
     Invocation *call = &writing->found, inner;
     note_hop(trail, HOP_STORED, call->at.moment, call->operation, NONE);
+    /* An agent's changes are not logged, so the last action that was sent may not have run yet. */
+    if (has_flag(call->model, IS_LAZY))
+        doubt(trail);
     if (writing->flag == BINDS) {
         follow(trail, argument(call, 0), path_new(AT_KEY, writing->target, path));
     } else if (call->model->calling == CALLS_NOTHING) {
@@ -194,6 +197,11 @@ static bool find_uncommitted(Writing *writing, Instant at, int64_t time)
 bool follow_change(Trail *trail, Instant at, Value reference, const Path *path)
 {
     Writing writing = {.trail = trail, .flag = CHANGES, .target = reference};
+    if (has_class(reference, CLS(Agent)) && find_writer_before(&writing, at, false)) {
+        
+        follow_written(trail, &writing, NONE, path->rest);
+        return true;
+    }
     if (find_uncommitted(&writing, at, path_number(path))) {
         Value content = logged_result(trail, writing.found.at, writing.found.operation);
         if (may_hold_wanted(trail, content, path->rest)) {
@@ -269,8 +277,7 @@ void dereferences(Trail *trail, const Invocation *call, const Path *path)
         may_carry(trail, call, path);
     else if (is_known && is_alike(reference, call->result))
         follow(trail, holder, path);
-    else if (is_known && has_class(reference, CLS(Agent)))
-        search_log(trail, call->at.moment, call->operation, call->result, path, HOP_UNRECORDED);
+    
     else if (is_known && held_now(reference) == NONE && has_trait(reference, TRAIT_IFN) &&
              find_writer_before(&delivery, call->at, false))
         follow_written(trail, &delivery, call->result, path);
@@ -281,6 +288,11 @@ void dereferences(Trail *trail, const Invocation *call, const Path *path)
                                           : event_of(trail, call->at.moment).clock),
                           NONE),
                path);
+}
+
+void sends(Trail *trail, const Invocation *call, const Path *path)
+{
+    follow(trail, argument(call, 0), path);
 }
 
 void gives_old_and_new(Trail *trail, const Invocation *call, const Path *path)

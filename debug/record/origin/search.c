@@ -201,6 +201,16 @@ static bool has_unknown(const HolderList *inputs)
     return false;
 }
 
+/* Gives how many there are. */
+static int keep_collections(HolderList *inputs)
+{
+    int count = 0;
+    for (int i = 0; i < inputs->count; i++)
+        if (inputs->items[i].value != NONE && has_trait(inputs->items[i].value, TRAIT_COLL))
+            inputs->items[count++] = inputs->items[i];
+    return count;
+}
+
 static bool takes_function(const Invocation *call)
 {
     for (int i = 0; i < call->count; i++)
@@ -219,7 +229,9 @@ static void search(Trail *trail, const Invocation *call, const Moment *before, V
     bool may_come_from_afar = otherwise != HOP_MADE || carrying == MAY_CARRY_ALL;
     if (may_come_from_afar && follow_object_in_log(trail, call->at.moment, v, path, false))
         return;
-    if (carrying != CARRIES_OBJECTS && !has_identity(trail->wanted) && trail->wanted != NONE) {
+    if (carrying == CARRIES_OBJECTS)
+        inputs.count = path != NULL ? keep_collections(&inputs) : 0;
+    if (!has_identity(trail->wanted) && trail->wanted != NONE) {
         Search found = search_all(&inputs, trail->wanted, DEEPEST_SEARCH);
         if (found.count > 0) {
             if (found.count > 1 || carrying != CARRIES_ALL || found.parts_left <= 0 ||
@@ -237,8 +249,7 @@ static void search(Trail *trail, const Invocation *call, const Moment *before, V
     end_at(trail, otherwise, call);
 }
 
-/* A builtin that has no model, and takes no function, works out all but the objects that it was
- * given. */
+/* A builtin that has no model, and takes no function, works its result out, but for the objects that it was given and the items of collections. */
 void search_inputs(Trail *trail, const Invocation *call, const Moment *before, Value v,
                    const Path *path, HopKind otherwise)
 {

@@ -8,7 +8,9 @@
 void passes(Trail *trail, const Invocation *call, const Path *path)
 {
     Holder holder = subject(call);
-    if (path != NULL || holder.value == NONE ||
+    if (path_starts(path, IN_META) && call->result != NONE)
+        may_carry(trail, call, path);
+    else if (path != NULL || holder.value == NONE ||
         is_alike(holder.value, call->result != NONE ? call->result : trail->wanted))
         follow(trail, holder, path);
     else
@@ -129,6 +131,25 @@ void interleaves(Trail *trail, const Invocation *call, const Path *path)
                at_position(path, path_number(path) / call->count));
     else
         makes(trail, call, path);
+}
+
+void interposes(Trail *trail, const Invocation *call, const Path *path)
+{
+    if (!path_starts(path, AT_POSITION))
+        makes(trail, call, path);
+    else if (path_number(path) % 2 == 1)
+        follow(trail, argument(call, 0), path->rest);
+    else
+        follow(trail, subject(call), at_position(path, path_number(path) / 2));
+}
+
+void cycles(Trail *trail, const Invocation *call, const Path *path)
+{
+    int64_t count = known_count(subject(call).value);
+    if (path_starts(path, AT_POSITION) && count > 0)
+        follow(trail, subject(call), at_position(path, path_number(path) % count));
+    else
+        carries(trail, call, path);
 }
 
 void repeats(Trail *trail, const Invocation *call, const Path *path)

@@ -67,6 +67,15 @@ void follow(Trail *trail, Holder holder, const Path *path)
     trail->path = path;
 }
 
+/* Most builtins give a collection that has the metadata of their first argument. */
+static bool keeps_meta(Trail *trail, const Invocation *call, const Path *path)
+{
+    Recording *recording = trail->reader->recording;
+    Value given, kept;
+    return path_starts(path, IN_META) && part_of(recording, call->result, path, &kept) == IS_PRESENT &&
+           part_of(recording, argument(call, 0).value, path, &given) == IS_PRESENT && given == kept;
+}
+
 void follow_result(Trail *trail, const Invocation *call, const Path *path)
 {
     check_c_stack();
@@ -75,6 +84,8 @@ void follow_result(Trail *trail, const Invocation *call, const Path *path)
     bool is_programs = may_be_recorded(call);
     if (is_programs && find_return(trail, call, &end))
         follow_return(trail, end, path);
+    else if (keeps_meta(trail, call, path))
+        follow(trail, argument(call, 0), path);
     else if (call->model != NULL)
         call->model->rule(trail, call, path);
     else
