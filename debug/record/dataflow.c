@@ -238,11 +238,11 @@ static Dataflow *dataflow_new(const Score *score)
         int point = score->point_at[builder.pc];
         if (point == flow->blocks.count)
             LIST_PUSH(flow->blocks,
-                      (Block){flow->operations.count, register_caught_at(proto, builder.pc)});
+                      (Block){flow->operations.count, register_caught_at(proto, builder.pc), 0});
         if (point != NO_POINT || proto->code[builder.pc].op == OP_CAPTURE)
             add_instruction(&builder);
     }
-    LIST_PUSH(flow->blocks, (Block){flow->operations.count, NO_REGISTER});
+    LIST_PUSH(flow->blocks, (Block){flow->operations.count, NO_REGISTER, 0});
     assert(flow->blocks.count == score->points.count + 1);
     return flow;
 }

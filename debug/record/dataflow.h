@@ -52,6 +52,8 @@ typedef struct Operation {
 typedef struct Block {
     int32_t first_operation;
     int32_t caught; /* the register that a catch gives its exception here, or NO_REGISTER */
+    /* debug/record/origin/ sets the bit of each register that may be written or logged here. */
+    uint64_t touched;
 } Block;
 
 typedef struct Dataflow {

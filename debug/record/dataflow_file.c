@@ -90,8 +90,8 @@ Dataflow *dataflow_read(FileReader *reader, Decoder *decoder, const Score *score
         int32_t first = get_index(reader, (int64_t)flow->operations.count + 1);
         if (i > 0 && first < flow->blocks.items[i - 1].first_operation)
             throw_damaged("the operations of a function are out of order");
-        LIST_PUSH(flow->blocks, (Block){first, get_index(reader, MAX_REGISTERS + 1) - 1});
+        LIST_PUSH(flow->blocks, (Block){first, get_index(reader, MAX_REGISTERS + 1) - 1, 0});
     }
-    LIST_PUSH(flow->blocks, (Block){flow->operations.count, NO_REGISTER});
+    LIST_PUSH(flow->blocks, (Block){flow->operations.count, NO_REGISTER, 0});
     return flow;
 }

@@ -9,6 +9,8 @@
 #include "vm/object/builtin.h"
 #include "vm/object/var.h"
 
+#define SHORT_HISTORY 16
+
 static bool is_later_change(const Value *change, Value reference, int64_t time)
 {
     return change[CHANGE_REFERENCE] == reference && fixnum_value(change[CHANGE_TIME]) > time;
@@ -43,7 +45,7 @@ History history_of(Recording *recording, Value reference)
     return history == NIL ? (History){0} : *AS(History, history);
 }
 
-int history_count_until(History history, int64_t time)
+static int search_history(History history, int64_t time)
 {
     int low = 0, high = history.count;
     while (low < high) {
@@ -54,6 +56,24 @@ int history_count_until(History history, int64_t time)
             low = middle + 1;
     }
     return low;
+}
+
+static bool is_count_until(History history, int64_t time, int count)
+{
+    return count >= 0 && count <= history.count && (count == 0 || change_time(history.items[count - 1]) <= time) &&
+           (count == history.count || change_time(history.items[count]) > time);
+}
+
+/* Whoever goes through a history asks about one change after another, so the last answer is tried first. */
+int history_count_until(History history, int64_t time)
+{
+    static _Thread_local int last;
+    if (history.count <= SHORT_HISTORY)
+        return search_history(history, time);
+    for (int count = last - 1; count <= last + 1; count++)
+        if (is_count_until(history, time, count))
+            return last = count;
+    return last = search_history(history, time);
 }
 
 static const Value *next_logged_change(Recording *recording, Value reference, int64_t time)

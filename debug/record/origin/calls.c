@@ -270,6 +270,17 @@ static bool reaches(Trail *trail, const Invocation *outer, Moment entry, int64_t
     return false;
 }
 
+/* Whether a builtin calls the recorded call's function at all. */
+static bool calls_function(Trail *trail, const Invocation *outer, Moment entry)
+{
+    Invocation inner;
+    for (int stage = 0, count = stage_count(trail, outer); stage < count; stage++)
+        if (callback_of(trail, outer, 0, stage, &inner) &&
+            (runs_function(trail, entry, &inner) || calls_function(trail, &inner, entry)))
+            return true;
+    return false;
+}
+
 static bool is_entry_like(Trail *trail, Moment moment, const Event *event, Moment entry)
 {
     return event->is_entry && event->score == event_of(trail, entry).score &&
@@ -297,13 +308,17 @@ static bool find_in_caller(Trail *trail, Moment entry, Invocation *found)
         return false;
     Event event = event_of(trail, caller);
     Operations block = operations_of(&event);
-    int64_t turn = count_siblings_before(trail, entry);
+    int64_t turn = ANY_TURN;
     bool has_found = false;
     for (int i = block.first; i < block.end; i++) {
         Invocation outer, inner;
         if (!is_call(&block.items[i]))
             continue;
         invocation_of(trail, (Instant){caller, i}, &block.items[i], &outer);
+        /* Counting takes long under a call that realises a whole lazy seq, and is of no use there. */
+        if (!runs_function(trail, entry, &outer) && !calls_function(trail, &outer, entry))
+            continue;
+        turn = turn == ANY_TURN ? count_siblings_before(trail, entry) : turn;
         if (!reaches(trail, &outer, entry, turn, &inner) || (inner.is_lazy && has_found) ||
             (has_found && inner.turn != turn))
             continue;
@@ -324,17 +339,6 @@ typedef struct LazySearch {
     int64_t turns_at_found;
     bool has_found, is_unsure;
 } LazySearch;
-
-/* Whether a lazy seq calls the function at all. */
-static bool calls_function(Trail *trail, const Invocation *outer, Moment entry)
-{
-    Invocation inner;
-    for (int stage = 0, count = stage_count(trail, outer); stage < count; stage++)
-        if (callback_of(trail, outer, 0, stage, &inner) &&
-            (runs_function(trail, entry, &inner) || calls_function(trail, &inner, entry)))
-            return true;
-    return false;
-}
 
 /* The nearest seq that would make this call next is taken. An earlier one that has items left is a
  * rival. */

@@ -10,11 +10,31 @@
 #define MOST_FAR_EVENTS 20000000
 #define DEEPEST_EVALUATION 80
 
+/* Registers far apart share a bit. */
+static uint64_t bit_of(int reg)
+{
+    return (uint64_t)1 << ((unsigned)reg % 64);
+}
+
+static uint64_t registers_touched(const Score *score, const Dataflow *flow, int number)
+{
+    const Point *point = &score->points.items[number];
+    const Block *block = &flow->blocks.items[number];
+    uint64_t touched = bit_of(block->caught);
+    for (int i = block[0].first_operation; i < block[1].first_operation; i++)
+        touched |= bit_of(flow->operations.items[i].to);
+    for (int i = 0; i < point->value_count; i++)
+        touched |= bit_of(point->first_slot - 1 + i);
+    return touched;
+}
+
 const Dataflow *model_dataflow(const Score *score)
 {
     Dataflow *flow = score_dataflow(score);
     for (int i = 0; i < flow->operations.count; i++)
         flow->operations.items[i].model = model_of_operation(&flow->operations.items[i]);
+    for (int i = 0; i < score->points.count; i++)
+        flow->blocks.items[i].touched = registers_touched(score, flow, i);
     __atomic_store_n(&flow->has_models, true, __ATOMIC_RELEASE);
     return flow;
 }
@@ -111,6 +131,17 @@ static bool search_operations(const Dataflow *flow, int first, Definition *found
     return found->operand < 0;
 }
 
+/* Goes back in the call, past the events of this segment that have nothing to do with a register. */
+static bool go_back_to_use(Reader *reader, const Dataflow *flow, int reg, Moment *moment)
+{
+    if (!go_back_in_call(reader, moment))
+        return false;
+    const Event *events = stretch_of(reader, moment->thread, moment->segment)->events;
+    while (events[moment->index].previous >= 0 && !(flow->blocks.items[events[moment->index].point].touched & bit_of(reg)))
+        moment->index = events[moment->index].previous;
+    return true;
+}
+
 /* With only_value, it may stop short of the definition, and gives up before long. */
 static Definition walk_back(Trail *trail, Instant at, int operand, bool only_value)
 {
@@ -135,7 +166,7 @@ static Definition walk_back(Trail *trail, Instant at, int operand, bool only_val
             search_operations(flow, 0, &found);
             break;
         }
-        if (!go_back_in_call(trail->reader, &found.at.moment))
+        if (!go_back_to_use(trail->reader, flow, found.operand, &found.at.moment))
             break;
         event = event_at(trail->reader, found.at.moment);
         found.at.operation = flow->blocks.items[event.point + 1].first_operation;
@@ -230,6 +261,7 @@ Holder result_holder(const Invocation *call)
 
 Holder known_part(Holder whole, Turning turning, Value key, Value value)
 {
+    whole.operand_value = whole.within == NULL ? whole.value : whole.operand_value;
     whole.within = path_new(turning, key, whole.within);
     whole.value = value;
     return whole;
@@ -240,6 +272,7 @@ Holder part_holder(Trail *trail, const Invocation *call, Holder whole, Turning t
 {
     Path *path = NEW(Path);
     *path = (Path){turning, key, whole.within, NULL};
+    whole.operand_value = whole.within == NULL ? whole.value : whole.operand_value;
     Presence presence = part_of(trail->reader->recording, whole.value, path, &whole.value);
     whole.within = path;
     if (presence == IS_PRESENT)

@@ -48,7 +48,9 @@ static void add_event(Replay *replay, const Value *logged, int64_t first_step, b
     while (reading->latest.count <= depth)
         LIST_PUSH(reading->latest, -1);
     int before = reading->latest.items[depth];
-    bool has_same_slots = before >= 0 && !is_entry && !(point->flags & POINT_BINDS);
+    int previous = is_entry ? -1 : before;
+    int beginning = is_entry ? (int)stretch->count : previous >= 0 ? stretch->events[previous].beginning : -1;
+    bool has_same_slots = previous >= 0 && !(point->flags & POINT_BINDS);
     stretch->events =
         with_room(stretch->events, &stretch->event_room, stretch->count + 1, sizeof(Event));
     stretch->events[stretch->count] =
@@ -58,7 +60,9 @@ static void add_event(Replay *replay, const Value *logged, int64_t first_step, b
                 .clock = replay->clock,
                 .entry = call->entry,
                 .first_step = first_step,
-                .point = call->point,
+                .previous = previous,
+.beginning = beginning,
+.point = call->point,
                 .depth = depth,
                 .caller = depth > 0 ? reading->latest.items[depth - 1] : -1,
                 .first_slot = has_same_slots ? stretch->events[before].first_slot
@@ -102,14 +106,6 @@ Stretch *load_stretch(Reader *reader, int thread, int number)
     stretch->last_use = ++reader->use_count;
     reader->latest = chosen;
     return stretch;
-}
-
-/* It is good until another stretch is needed. */
-static inline const Event *peek(Reader *reader, Moment moment)
-{
-    const Stretch *stretch = stretch_of(reader, moment.thread, moment.segment);
-    assert((size_t)moment.index < stretch->count);
-    return &stretch->events[moment.index];
 }
 
 Value slot_at(Reader *reader, Moment moment, int slot)
@@ -208,7 +204,11 @@ static inline bool go_in_call(Reader *reader, Moment *moment, bool is_backward)
 
 bool go_back_in_call(Reader *reader, Moment *moment)
 {
-    return go_in_call(reader, moment, true);
+    int previous = peek(reader, *moment)->previous;
+    if (previous < 0)
+        return go_in_call(reader, moment, true);
+    moment->index = previous;
+    return true;
 }
 
 bool go_forward_in_call(Reader *reader, Moment *moment)
@@ -223,9 +223,10 @@ bool go_to_caller(Reader *reader, Moment *moment)
 
 bool go_to_entry(Reader *reader, Moment *moment)
 {
-    while (!peek(reader, *moment)->is_entry)
+    while (peek(reader, *moment)->beginning < 0)
         if (!go_back_in_call(reader, moment))
             return false;
+    moment->index = peek(reader, *moment)->beginning;
     return true;
 }
 

@@ -27,7 +27,8 @@ typedef struct Event {
     int64_t entry;      /* tells its call from the thread's others, unless it is NO_ENTRY */
     int64_t first_step; /* the number of its first step, or else of the next */
     int point, depth;
-    int caller; /* the index of its caller's latest event; -1 if that is not in this segment */
+    /* Indexes in the same segment, or -1: of its caller's latest event, its call's last, and its call's entry. */
+    int caller, previous, beginning;
     int first_slot;
     int step_count;
     bool is_entry;
@@ -64,11 +65,17 @@ static inline Stretch *stretch_of(Reader *reader, int thread, int number)
     return likely(is_it) ? latest : load_stretch(reader, thread, number);
 }
 
-static inline Event event_at(Reader *reader, Moment moment)
+/* It is good until another stretch is needed. */
+static inline const Event *peek(Reader *reader, Moment moment)
 {
     const Stretch *stretch = stretch_of(reader, moment.thread, moment.segment);
     assert((size_t)moment.index < stretch->count);
-    return stretch->events[moment.index];
+    return &stretch->events[moment.index];
+}
+
+static inline Event event_at(Reader *reader, Moment moment)
+{
+    return *peek(reader, moment);
 }
 
 /* What a slot of the event's call held once the event had bound its values. NONE if there is no

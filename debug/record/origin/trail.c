@@ -60,7 +60,7 @@ void follow(Trail *trail, Holder holder, const Path *path)
         *longer = (Path){turning->turning, turning->key, path, turning->lookup};
         trail->has_open_lookup |= turning->lookup != NULL;
         path = longer;
-        holder.value = NONE;
+        holder.value = holder.operand_value;
     }
     holder.within = NULL;
     trail->at = holder;
@@ -238,7 +238,7 @@ static void take_turn(Trail *trail)
                   operation_at(trail, holder.at), NONE);
         return;
     }
-    Value value = holder.value != NONE ? holder.value : value_at(trail, holder.at, holder.operand);
+    Value value = holder.value;
     if (value != NONE && !settle(trail, value))
         return;
     Definition found = find_definition(trail, holder.at, holder.operand);
