@@ -60,11 +60,13 @@ static int search_history(History history, int64_t time)
 
 static bool is_count_until(History history, int64_t time, int count)
 {
-    return count >= 0 && count <= history.count && (count == 0 || change_time(history.items[count - 1]) <= time) &&
+    return count >= 0 && count <= history.count &&
+           (count == 0 || change_time(history.items[count - 1]) <= time) &&
            (count == history.count || change_time(history.items[count]) > time);
 }
 
-/* Whoever goes through a history asks about one change after another, so the last answer is tried first. */
+/* Whoever goes through a history asks about one change after another, so the last answer is tried
+ * first. */
 int history_count_until(History history, int64_t time)
 {
     static _Thread_local int last;

@@ -146,7 +146,8 @@ void merges(Trail *trail, const Invocation *call, const Path *path)
     follow(trail, subject(call), path);
 }
 
-/* The function is called on each later map's value for the key, and on what the earlier ones gave. */
+/* The function is called on each later map's value for the key, and on what the earlier ones gave.
+ */
 void merges_with(Trail *trail, const Invocation *call, const Path *path)
 {
     Holder merged = made_holder(call, NONE);

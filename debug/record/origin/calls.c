@@ -315,7 +315,8 @@ static bool find_in_caller(Trail *trail, Moment entry, Invocation *found)
         if (!is_call(&block.items[i]))
             continue;
         invocation_of(trail, (Instant){caller, i}, &block.items[i], &outer);
-        /* Counting takes long under a call that realises a whole lazy seq, and is of no use there. */
+        /* Counting takes long under a call that realises a whole lazy seq, and is of no use there.
+         */
         if (!runs_function(trail, entry, &outer) && !calls_function(trail, &outer, entry))
             continue;
         turn = turn == ANY_TURN ? count_siblings_before(trail, entry) : turn;

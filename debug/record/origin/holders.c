@@ -131,13 +131,15 @@ static bool search_operations(const Dataflow *flow, int first, Definition *found
     return found->operand < 0;
 }
 
-/* Goes back in the call, past the events of this segment that have nothing to do with a register. */
+/* Goes back in the call, past the events of this segment that have nothing to do with a register.
+ */
 static bool go_back_to_use(Reader *reader, const Dataflow *flow, int reg, Moment *moment)
 {
     if (!go_back_in_call(reader, moment))
         return false;
     const Event *events = stretch_of(reader, moment->thread, moment->segment)->events;
-    while (events[moment->index].previous >= 0 && !(flow->blocks.items[events[moment->index].point].touched & bit_of(reg)))
+    while (events[moment->index].previous >= 0 &&
+           !(flow->blocks.items[events[moment->index].point].touched & bit_of(reg)))
         moment->index = events[moment->index].previous;
     return true;
 }

@@ -15,7 +15,7 @@ static void look_up(Trail *trail, const Invocation *call, Holder coll, Turning t
     Holder otherwise = argument(call, default_index);
     bool is_opaque =
         coll.value != NONE && !has(coll.value, TRAIT_TRANSIENT) &&
- !(has(coll.value, TRAIT_SEQ) && type_of(coll.value) == NULL) && key != NONE &&
+        !(has(coll.value, TRAIT_SEQ) && type_of(coll.value) == NULL) && key != NONE &&
         presence_in(trail, coll.value, &(Path){.turning = turning, .key = key}) == IS_UNKNOWN;
     if (key == NONE || is_opaque)
         search_inputs(trail, call, NULL, call->result, path, key == NONE ? HOP_LOST : HOP_JAVA);
@@ -114,7 +114,8 @@ void attaches_meta(Trail *trail, const Invocation *call, const Path *path)
 
 void picks_twice(Trail *trail, const Invocation *call, const Path *path)
 {
-    look_up(trail, call, part_holder(trail, call, subject(call), AT_POSITION, fixnum(0), NULL), AT_POSITION, fixnum(0), 1, path);
+    look_up(trail, call, part_holder(trail, call, subject(call), AT_POSITION, fixnum(0), NULL),
+            AT_POSITION, fixnum(0), 1, path);
 }
 
 static Value evaluate_look_up(Trail *trail, const Invocation *call, Value coll, Turning turning,

@@ -1,13 +1,13 @@
 /* The table of models. A builtin that has no row is searched: see search.c. */
 #include "debug/record/origin/models.h"
 
+#include "debug/store/code.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/exec/call.h"
 #include "vm/object/builtin.h"
 #include "vm/object/var.h"
 #include "vm/text/text.h"
-#include "debug/store/code.h"
 
 // clang-format off
 static const Model models[] = {

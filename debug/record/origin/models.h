@@ -103,10 +103,11 @@ bool follow_beside_keys(Trail *trail, const Invocation *call, Value keys, const 
 
 /* The rules of lookups.c, additions.c and sequences.c, */
 Rule passes, skips, skips_chunk, gets, gets_in, gets_by_key, gets_from_itself, picks, picks_last,
-    peeks, pops, finds, gets_field, unwraps, attaches_meta, picks_twice, interposes, cycles, lists, builds_map, builds_set, associates,
-    associates_in, conjoins, pours, merges, merges_with, persists, prepends, prepends_chunk,
-    concatenates, interleaves, zips, repeats, lists_entries, partitions, keeps_order, filters,
-    keeps_end, reverses, groups, destructures_map, wraps, calls_host;
+    peeks, pops, finds, gets_field, unwraps, attaches_meta, picks_twice, interposes, cycles, lists,
+    builds_map, builds_set, associates, associates_in, conjoins, pours, merges, merges_with,
+    persists, prepends, prepends_chunk, concatenates, interleaves, zips, repeats, lists_entries,
+    partitions, keeps_order, filters, keeps_end, reverses, groups, destructures_map, wraps,
+    calls_host;
 Evaluation evaluate_passed, evaluate_seq, evaluate_map, evaluate_get, evaluate_get_by_key,
     evaluate_get_from_itself, evaluate_pick, evaluate_sum;
 /* of callbacks.c, */

@@ -49,7 +49,9 @@ static void add_event(Replay *replay, const Value *logged, int64_t first_step, b
         LIST_PUSH(reading->latest, -1);
     int before = reading->latest.items[depth];
     int previous = is_entry ? -1 : before;
-    int beginning = is_entry ? (int)stretch->count : previous >= 0 ? stretch->events[previous].beginning : -1;
+    int beginning = is_entry        ? (int)stretch->count
+                    : previous >= 0 ? stretch->events[previous].beginning
+                                    : -1;
     bool has_same_slots = previous >= 0 && !(point->flags & POINT_BINDS);
     stretch->events =
         with_room(stretch->events, &stretch->event_room, stretch->count + 1, sizeof(Event));
@@ -61,8 +63,8 @@ static void add_event(Replay *replay, const Value *logged, int64_t first_step, b
                 .entry = call->entry,
                 .first_step = first_step,
                 .previous = previous,
-.beginning = beginning,
-.point = call->point,
+                .beginning = beginning,
+                .point = call->point,
                 .depth = depth,
                 .caller = depth > 0 ? reading->latest.items[depth - 1] : -1,
                 .first_slot = has_same_slots ? stretch->events[before].first_slot

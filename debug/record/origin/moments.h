@@ -27,7 +27,8 @@ typedef struct Event {
     int64_t entry;      /* tells its call from the thread's others, unless it is NO_ENTRY */
     int64_t first_step; /* the number of its first step, or else of the next */
     int point, depth;
-    /* Indexes in the same segment, or -1: of its caller's latest event, its call's last, and its call's entry. */
+    /* Indexes in the same segment, or -1: of its caller's latest event, its call's last, and its
+     * call's entry. */
     int caller, previous, beginning;
     int first_slot;
     int step_count;

@@ -198,7 +198,7 @@ bool follow_change(Trail *trail, Instant at, Value reference, const Path *path)
 {
     Writing writing = {.trail = trail, .flag = CHANGES, .target = reference};
     if (has_class(reference, CLS(Agent)) && find_writer_before(&writing, at, false)) {
-        
+
         follow_written(trail, &writing, NONE, path->rest);
         return true;
     }
@@ -277,7 +277,7 @@ void dereferences(Trail *trail, const Invocation *call, const Path *path)
         may_carry(trail, call, path);
     else if (is_known && is_alike(reference, call->result))
         follow(trail, holder, path);
-    
+
     else if (is_known && held_now(reference) == NONE && has_trait(reference, TRAIT_IFN) &&
              find_writer_before(&delivery, call->at, false))
         follow_written(trail, &delivery, call->result, path);

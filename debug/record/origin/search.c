@@ -249,7 +249,8 @@ static void search(Trail *trail, const Invocation *call, const Moment *before, V
     end_at(trail, otherwise, call);
 }
 
-/* A builtin that has no model, and takes no function, works its result out, but for the objects that it was given and the items of collections. */
+/* A builtin that has no model, and takes no function, works its result out, but for the objects
+ * that it was given and the items of collections. */
 void search_inputs(Trail *trail, const Invocation *call, const Moment *before, Value v,
                    const Path *path, HopKind otherwise)
 {

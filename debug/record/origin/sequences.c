@@ -11,7 +11,7 @@ void passes(Trail *trail, const Invocation *call, const Path *path)
     if (path_starts(path, IN_META) && call->result != NONE)
         may_carry(trail, call, path);
     else if (path != NULL || holder.value == NONE ||
-        is_alike(holder.value, call->result != NONE ? call->result : trail->wanted))
+             is_alike(holder.value, call->result != NONE ? call->result : trail->wanted))
         follow(trail, holder, path);
     else
         end_at(trail, HOP_MADE, call);

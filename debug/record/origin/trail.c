@@ -72,7 +72,8 @@ static bool keeps_meta(Trail *trail, const Invocation *call, const Path *path)
 {
     Recording *recording = trail->reader->recording;
     Value given, kept;
-    return path_starts(path, IN_META) && part_of(recording, call->result, path, &kept) == IS_PRESENT &&
+    return path_starts(path, IN_META) &&
+           part_of(recording, call->result, path, &kept) == IS_PRESENT &&
            part_of(recording, argument(call, 0).value, path, &given) == IS_PRESENT && given == kept;
 }
 

@@ -46,9 +46,9 @@ typedef struct Holder {
     Instant at;
     int operand;
     const struct Invocation *result_of;
-    const Path *within; /* the turnings from there to the value, last first */
-    Value value;        /* NONE if it is not known */
-    Value operand_value;       /* the same, of the operand itself; it is only set if `within` is */
+    const Path *within;  /* the turnings from there to the value, last first */
+    Value value;         /* NONE if it is not known */
+    Value operand_value; /* the same, of the operand itself; it is only set if `within` is */
 } Holder;
 
 /* A call: that of an operation, or one that the operation's builtin makes in turn. */

@@ -4,6 +4,7 @@
 ;;   figures.clj queries        the milliseconds that queries take on more than 10 million steps
 (ns figures
   (:require [framelet.record :as r]
+            [framelet.record.origin :as origin]
             [framelet.record.query :as query]))
 
 (defn size [program]
@@ -29,6 +30,21 @@
     (timed "an atom of 1,000,000 changes: first" #(query/evaluate recording end '@counter))
     (timed "and from then on" #(query/evaluate recording end '@counter))))
 
+(clojure.debug/defn-debug kept-across-fib []
+  (let [zero (- 1 1)]
+    (fib 29)
+    zero))
+
+(clojure.debug/defn-debug kept-in-a-map []
+  (:zero (reduce (fn [m i] (assoc m :i i)) {:zero (- 1 1)} (range 1000000))))
+
+(defn origins []
+  (doseq [[label f] {"origin, from before 13 million steps" #'kept-across-fib
+                     "origin, through 1,000,000 turns" #'kept-in-a-map}
+          :let [recording (r/record (f))
+                end (:exit (first (query/calls recording f)))]]
+    (timed label #(:end (origin/of-step recording end [])))))
+
 (defn queries []
   (let [recording (r/record (fib 29))
         {:keys [steps]} (timed "index, once: one pass" #(query/summary recording))
@@ -45,4 +61,4 @@
     (.delete file)))
 
 (let [[what program] *command-line-args*]
-  (if (= what "size") (size program) (do (queries) (past-values))))
+  (if (= what "size") (size program) (do (queries) (past-values) (origins))))
