@@ -110,6 +110,11 @@
   []
   (some? (framelet.rt.host/option-values "--keep-secrets")))
 
+(defn- shared-empty?
+  "Whether x is the one empty collection of its kind, which everything else uses too."
+  [x]
+  (some #(identical? x %) [{} [] #{} () (hash-map)]))
+
 (defn gather
   "The secrets of the environment, and those within the values of roots at any depth. nil, which masks
   nothing, if they are to be kept. suspect? is as for framelet.debug.secrets.rule/secret-variable?."
@@ -123,7 +128,7 @@
                     secret)
           values (concat named (inner-secrets named) implied (rule/environment-secrets suspect?))
           objects (IdentityHashMap.)]
-      (doseq [value values :when (not (scalar? value))]
+      (doseq [value values :when (not (or (scalar? value) (shared-empty? value)))]
         (.put objects value true))
       {:scalars (into #{} (filter scalar?) values)
        :objects objects
