@@ -82,7 +82,7 @@ static const Value *next_logged_change(Recording *recording, Value reference, in
 {
     History history = history_of(recording, reference);
     int count = history_count_until(history, time);
-    return count < history.count ? history.items[count] : NULL;
+    return history.count > 0 && count < history.count ? history.items[count] : NULL;
 }
 
 const Value *next_change(Recording *recording, Value reference, int64_t time)

@@ -81,3 +81,11 @@ test("a recording opens at its first step, and goes to breakpoints and to its er
   await editor.move("continue");
   assert.equal(await editor.finish(), 0);
 });
+
+test(":origin at the console lists the hops, and the editor goes to their end", async (t) => {
+  const editor = editorOn(t, { "a.clj": "(defn rate [m]\n  (:rate m))\n(defn cost [r]\n  (* 2 r))\n(cost (rate {:rte 1}))" });
+  await editor.begin({ program: "a.clj", record: true }, () => editor.breakAt("a.clj", { line: 4 }));
+  await editor.stopped();
+  assert.match(await editor.evaluate(":origin r"), /passed to user\/cost[^]*`m` has no key :rate; it has :rte/);
+  assert.deepEqual((await editor.stopped()).range, [2, 3, 2, 12]);
+});
