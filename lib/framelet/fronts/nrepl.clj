@@ -214,7 +214,8 @@
                {:expansion (expansion/expand request)})
              (catch Exception error
                (some-> session session/engine-session (swap! assoc-in [:bindings #'*e] error))
-               {:status [:macroexpand-error] :ex (str (class error)) :err (framelet.rt.debug/error-report error false)}))))
+               {:status [:macroexpand-error] :ex (str (class error))
+                :err (framelet.rt.debug/error-report error false)}))))
 
 (doseq [[name doc remove!] [["undef" "Removes a var or an alias." #(lookup/undef! %1 (name-in %2))]
                             ["undef-all" "Removes all those of a namespace." (fn [ns _] (lookup/undef-all! ns))]]]

@@ -133,7 +133,7 @@
           path (path-to (:text (meta place)) around span)
           path (cond-> path (= "catch" (str (:form (first (:parts (second path)))))) rest)
           {name :form} (some-> (last path) (part-at 0))
-          from (when (simple-symbol? name) (scope-start around path))
+          from (when (and (simple-symbol? name) (not= '& name)) (scope-start around path))
           following (when from
                       (remove function? (spots recording (:source span) #(holds? (assoc around :start from) %))))]
       (when-let [witnesses (cond

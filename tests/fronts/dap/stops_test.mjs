@@ -123,7 +123,7 @@ test("variables come in pages, and nothing that an editor shows realises a seq",
   assert.equal((await editor.children(more))[0].name, "1000");
   assert.match(lazy.value, /unrealised/);
   assert.equal(lazy.variablesReference, 0);
-  assert.deepEqual(await editor.texts(endless), { 0: "0" });
+  assert.deepEqual(await editor.texts(endless), { 0: "0", "...": "<unrealised>" });
   const [a, b] = await editor.children(m);
   assert.deepEqual([a.evaluateName, await editor.texts(a), await editor.texts(b)], ["(get m :a)", { nil: "1" }, { 0: "2" }]);
   assert.deepEqual(await editor.texts(box), { ":val": "[5]" });

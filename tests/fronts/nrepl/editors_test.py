@@ -125,8 +125,8 @@ def running(command, folder, **options):
 
 
 @contextlib.contextmanager
-def server(binary, folder, option="--nrepl"):
-    with running([binary, option, "0"], folder) as process:
+def server(binary, folder, option="--nrepl", **options):
+    with running([binary, option, "0"], folder, **options) as process:
         yield int(re.search(rb"started on port (\d+) on host 127.0.0.1", process.stdout.readline())[1])
 
 
@@ -440,7 +440,8 @@ def test_macroexpand_apropos_and_undef(binary, folder):
                        (defmacro shout "Makes a noise. Loudly." [x] `(when ~x (text/upper-case (str ~x))))""")
 
         def expansion(expander, code="(shout y)", names="tidy"):
-            return cider.ask("macroexpand", ns="shop", code=code, expander=expander, **{"display-namespaces": names})[-1]
+            options = {"expander": expander, "display-namespaces": names}
+            return cider.ask("macroexpand", ns="shop", code=code, **options)[-1]
 
         assert expansion("macroexpand-1")["expansion"] == "(when y (text/upper-case (str y)))"
         assert expansion("macroexpand-all", names="none")["expansion"] == "(if y (do (upper-case (str y))))"
@@ -495,7 +496,8 @@ def test_built_in_functions_can_be_jumped_to(binary, folder):
     with server(binary, folder) as port:
         editor = Editor(port)
         editor.value("(require 'clojure.set)")
-        for name, start in [("when", "(defmacro when"), ("clojure.set/join", "(defn join"), ("first", "(declare first)")]:
+        starts = {"when": "(defmacro when", "clojure.set/join": "(defn join", "first": "(declare first)"}
+        for name, start in starts.items():
             info = editor.ask("info", ns="user", sym=name)[-1]
             lines = Path(info["file"].removeprefix("file:")).read_text().splitlines()
             assert lines[info["line"] - 1].startswith(start)
@@ -504,7 +506,7 @@ def test_built_in_functions_can_be_jumped_to(binary, folder):
 
 
 def test_the_output_of_threads_and_children_reaches_a_subscriber(binary, folder):
-    with server(binary, folder) as port:
+    with server(binary, folder, stderr=subprocess.DEVNULL) as port:
         editor = Editor(port)
         subscription = editor.send("out-subscribe")
         editor.replies(subscription)

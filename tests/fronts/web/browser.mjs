@@ -60,3 +60,20 @@ export async function goToCall(name, number) {
   await click(`#calls tbody tr:nth-child(${number})`);
   await shows("#calls [aria-current] td:first-child", String(number));
 }
+
+export const stepNumber = () => page.inputValue("#step-number");
+export const says = (pattern) => until(async () => pattern.test(await page.innerText("#notice")), true);
+export const local = (name) => click(`#locals .row:has(.label :text-is("${name}"))`);
+export const box = (selector) => page.locator(selector).first().boundingBox();
+export const scrolled = (selector) => page.$eval(selector, (pane) => pane.scrollTop);
+
+/** Clicks in the source, which may have to scroll first. */
+export async function clickWord(line, text, options) {
+  await page.$eval("#source", (source, top) => source.scrollTo(0, top), (line - 4) * 20);
+  await word(line, text).click(options);
+}
+
+export async function isInside(inner, outer) {
+  const [a, b] = [await box(inner), await box(outer)];
+  return a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
+}

@@ -40,7 +40,7 @@ function outcomeView({ kind, isLast, isTopLevel, value }) {
 /** @param {Step | null} shown */
 function showHeading(shown) {
   byId("function-name").replaceChildren(shown ? nameView(shown.name ?? "top level") : "Source");
-  byId("place").textContent = shown?.place ?? "";
+  byId("place").replaceChildren(element("bdi", "", shown?.place ?? ""));
   document.title = shown?.name ? `${shown.name} · framelet` : "framelet";
 }
 
@@ -88,7 +88,7 @@ async function onClick(event) {
     const remarks = [isElsewhere && "That call did not run it, so this is another.", how && REMARKS[how]];
     return { at, remark: remarks.filter(Boolean).join(" ") };
   };
-  goToFound(visit, "That never ran.");
+  goToFound(visit, overview.value?.dropped ? "That did not run in the steps that are kept." : "That never ran.");
 }
 
 export function setUpSource() {

@@ -198,19 +198,26 @@
 (defmethod respond "inspect" [_ {:keys [recording handle]}]
   (values/inspect recording handle))
 
+(defn- as-named
+  "A value that no look-up names, such as a set's member, is taken for the latest equal one: a :guess?."
+  [recording {:keys [value at form] :as held}]
+  (if (and form (:index at))
+    held
+    (if-let [step (when (:index at) (query/find-value-anywhere recording (update at :index inc) value :backward))]
+      {:at step :frame 0 :form '*value* :guess? true}
+      (throw (ex-info "No recorded step gave that value." {})))))
+
 (defmethod respond "origin" [_ {:keys [recording handle]}]
-  (let [{:keys [at frame form]} (shown/held handle)
+  (let [{:keys [at frame form guess?]} (as-named recording (shown/held handle))
+        response (evaluation/command {:recording recording :at at :frame frame} {:command :origin :form {:form form}})
+        {:keys [hops end sure?]} (origin/told response)
         hop-row (fn [{:keys [step place text]}]
                   {:at (values/position step) :place (steps/place-name place) :text text
                    :span (some-> place source/span-of)})]
-    (when-not (and form (:index at))
-      (throw (ex-info "Origin follows a step's value, a local or a var, or a part of one that a key leads to." {})))
-    (let [response (evaluation/command {:recording recording :at at :frame frame} {:command :origin :form {:form form}})
-          {:keys [hops end sure?]} (origin/told response)]
-      {:start (hop-row {:step at :place (:place (nth (steps/frames recording at) frame))})
-       :hops (shown/page hop-row hops)
-       :end (hop-row end)
-       :isSure (boolean (or sure? (= :lost (:hop end))))})))
+    {:start (hop-row {:step at :place (:place (nth (steps/frames recording at) frame))})
+     :hops (shown/page hop-row hops)
+     :end (hop-row end)
+     :isSure (boolean (and (not guess?) (or sure? (= :lost (:hop end)))))}))
 
 (defmethod respond "define" [_ {:keys [handle name replaces] :as request}]
   (evaluation/define! request (:value (shown/held handle)) name replaces))

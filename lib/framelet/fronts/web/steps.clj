@@ -111,11 +111,11 @@
 
 (defn- coverage
   "Finding which expressions ran can mean reading the whole call, which is too slow for each step of a
-  long one."
+  long one. It cannot be told of a call whose start is not kept."
   [recording at number]
-  (when-let [own (query/frame-step recording at number)]
-    (let [call (or (:call own) [(:score own) (:index (query/move recording own :back-out))])]
-      (shown/remembered recording [(:thread own) call] #(source/coverage recording own)))))
+  (let [{:keys [thread call] :as own} (query/frame-step recording at number)]
+    (when call
+      (shown/remembered recording [thread call] #(source/coverage recording own)))))
 
 (defn marks
   "What the page needs to light a frame's expression, and to dim what its call never ran."

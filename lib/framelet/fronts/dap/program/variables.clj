@@ -32,6 +32,7 @@
   "{:count :named? :from}, where (from index) gives the {:name :value :path} of the parts from there."
   [value path]
   (let [{:keys [entries named? size lookup]} (inspector/parts value)
+        entries (lazy-cat entries (when (some-> (inspector/realized-count value) pos?) [['... '<unrealised>]]))
         part (fn [[key value]]
                (let [name (display/summary key)]
                  {:name name
