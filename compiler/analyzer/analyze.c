@@ -2,6 +2,7 @@
 #include "compiler/analyzer/analyzer.h"
 #include "compiler/analyzer/static_types.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/equality.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/object/upcalls.h"
@@ -249,6 +250,18 @@ static bool same_span(Span a, Span b)
     return a.source == b.source && a.start == b.start && a.end == b.end;
 }
 
+/* Whether a macro has only put a `do`, or a call of another macro, around a constant. That keeps
+ * its own form, so that its text can be found; unless the wrapping has a hint, which must stay. */
+static bool is_wrapped_constant(const Node *node, Expansion expansion)
+{
+    Value form = expansion.form;
+    bool is_do = has_trait(form, TRAIT_SEQ) && equiv(seq_first(form), SYMBOL("do"));
+    return node->op == NODE_CONST && !node->is_written && !expansion.is_written &&
+           node->form == node->value && (is_do || form == node->value) &&
+           !has_trait(node->value, TRAIT_COLL) &&
+           !coll_contains(meta_of(expansion.written), KEYWORD("tag"));
+}
+
 /* A macro call and what it expands to share a node, unless that is itself text which the user
  * wrote, as the last step of a -> is: then each keeps its own place. */
 static Node *analyze_expansion(Env env, Expansion expansion)
@@ -266,13 +279,7 @@ static Node *analyze_expansion(Env env, Expansion expansion)
         node = node_derive(NODE_DO, inner);
         node_add(node, inner);
     }
-    /* A constant stays itself inside what a macro wraps around it, so that its text can be found.
-     * A hint on the wrapping must stay, though. */
-    bool is_wrapped_constant = node->op == NODE_CONST && !node->is_written &&
-                               !expansion.is_written && !is_symbol(node->value) &&
-                               !has_trait(node->value, TRAIT_COLL) &&
-                               !coll_contains(meta_of(expansion.written), KEYWORD("tag"));
-    node->form = is_wrapped_constant ? node->value : expansion.written;
+    node->form = is_wrapped_constant(node, expansion) ? node->value : expansion.written;
     node->span = expansion.written_span;
     node->is_written |= expansion.is_written;
     return node;
