@@ -62,13 +62,8 @@ bool emit_array_write(Slot result, Slot array, Slot index, Slot item);
 /* Reads a word of the object in a slot, whose class is known. */
 void emit_read(Slot result, Slot object, size_t offset);
 
-/* calls.c */
+/* callees.c and calls.c */
 
 Translator translate_call, translate_return;
-
-/* intrinsics.c */
-
-/* Does the work of a builtin in line, on so many slots from `args`. */
-bool emit_intrinsic(const Builtin *builtin, Slot result, Slot args, int argc);
 
 #endif

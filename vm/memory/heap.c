@@ -294,23 +294,30 @@ void *heap_refill(Pool pool, size_t granules)
     return cells;
 }
 
-void *heap_alloc_quietly(size_t size)
+/* Like pool_alloc, but NULL in a full heap. */
+static void *try_pool_alloc(size_t size)
 {
+#ifdef __SANITIZE_ADDRESS__
+    return allocate_under_cap(GC_malloc, size);
+#endif
     size_t granules = granules_for(size);
     void **list = &this_thread->free_lists[POOL_GENERAL][granules];
     if (*list == NULL)
         *list = allocate_under_cap(GC_malloc_many, granules * GRANULE_BYTES);
-    if (*list == NULL) {
+    return *list != NULL ? heap_alloc(size) : NULL;
+}
+
+void *heap_alloc_quietly(size_t size)
+{
+    void *memory = try_pool_alloc(size);
+    if (memory == NULL) {
         release_reserve();
         thread_nudge(this_thread, REQUEST_MEMORY);
-        *list = allocate_under_cap(GC_malloc_many, granules * GRANULE_BYTES);
+        memory = try_pool_alloc(size);
     }
-    if (*list == NULL)
+    if (memory == NULL)
         panic("no memory to box a number");
-    void **cell = *list;
-    *list = *cell;
-    *cell = NULL;
-    return cell;
+    return memory;
 }
 
 void *heap_alloc_large(size_t size)
