@@ -193,5 +193,5 @@ static int attach(Value operands)
     return EXIT_SUCCESS;
 }
 
-SUBCOMMAND(attach, .name = "attach", .usage = "PID", .run = attach,
+SUBCOMMAND(attach, .name = "attach", .usage = "PID", .run = attach, .purpose = PURPOSE_NONE,
            .help = "Opens a REPL inside a running framelet.");

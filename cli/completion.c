@@ -46,7 +46,9 @@ static void print_for_fish(void)
         print_fish_description(row->help);
     }
     for (const Option *row = next_option(NULL); row != NULL; row = next_option(row)) {
-        printf("complete -c framelet -l %s%s", row->name + 2, row->argument ? " -r" : "");
+        bool is_long = row->name[1] == '-';
+        printf("complete -c framelet %s %s%s", is_long ? "-l" : "-o", row->name + 1 + is_long,
+               row->argument && !row->is_joined ? " -r" : "");
         if (row->subcommand != NULL)
             printf(" -n '__fish_seen_subcommand_from %s'", row->subcommand);
         print_fish_description(row->help);
@@ -69,5 +71,5 @@ static int print_completion(Value operands)
     finish_describing();
 }
 
-SUBCOMMAND(completion, .name = "completion", .usage = "[SHELL]", .run = print_completion,
+SUBCOMMAND(completion, .name = "completion", .usage = "[SHELL]", .run = print_completion, .purpose = PURPOSE_NONE,
            .help = "Prints Tab completion for bash, zsh or fish.");

@@ -23,6 +23,10 @@ static Value given_options(void)
     Value words = vector_empty();
     for (const Option *option = options_begin(); option < options_end(); option++) {
         FOR_SEQ (cell, setting_values(option->name)) {
+            if (option->is_joined) {
+                words = vector_conj(words, string_format("%s%S", option->name, seq_first(cell)));
+                continue;
+            }
             words = vector_conj(words, string_from_c(option->name));
             if (option->argument != NULL)
                 words = vector_conj(words, seq_first(cell));
@@ -49,7 +53,7 @@ static int run_adapter(Value operands)
     process_exit(EXIT_SUCCESS);
 }
 
-SUBCOMMAND(dap, .name = "dap", .usage = "", .run = run_adapter,
+SUBCOMMAND(dap, .name = "dap", .usage = "", .run = run_adapter, .purpose = PURPOSE_NONE,
            .help = "Speaks the Debug Adapter Protocol on stdin and stdout.");
 
 /* The program */

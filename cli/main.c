@@ -11,6 +11,7 @@
 #include "cli/native_code.h"
 #include "cli/options.h"
 #include "cli/program.h"
+#include "cli/project.h"
 #include "cli/servers.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
@@ -36,9 +37,12 @@
 
 static size_t max_heap;
 static char **command_words;
+static bool is_runtime_started;
 
 static void set_max_heap(const char *value)
 {
+    if (is_runtime_started)
+        usage_error("--max-heap must come before -M");
     max_heap = option_size("--max-heap", value, SMALLEST_HEAP_MEGABYTES);
 }
 
@@ -51,8 +55,6 @@ static void check_commands_file(const char *path)
 
 OPTION(max_heap, .name = "--max-heap", .argument = "SIZE", .prepare = set_max_heap,
        .help = "Caps the heap (256m, 2g). Default: half of memory.");
-OPTION(classpath, .name = "--classpath", .alias = "-cp", .argument = "PATHS",
-       .apply = classpath_set, .help = "Folders and jars of code, with colons between.");
 OPTION(commands, .name = "--commands", .argument = "FILE", .apply = check_commands_file,
        .help = "Reads the debug REPL's input from FILE, or - for stdin.");
 
@@ -73,13 +75,24 @@ static void on_sigint(int signal_number)
     errno = saved_errno;
 }
 
-static void apply_options(const CommandLine *line)
+static void read_words(CommandLine *line, char **words)
+{
+    int first = line->option_count;
+    command_line_parse(line, words);
+    for (int i = first; i < line->option_count; i++)
+        if (line->options[i].option->prepare != NULL)
+            line->options[i].option->prepare(line->options[i].value);
+}
+
+static void apply_options(CommandLine *line)
 {
     for (int i = 0; i < line->option_count; i++) {
         GivenOption given = line->options[i];
         setting_add(given.option->name, given.value ? string_from_c(given.value) : TRUE_VALUE);
         if (given.option->apply != NULL)
             given.option->apply(given.value);
+        if (given.option->defers_rest)
+            read_words(line, project_main_words(line->subcommand, line->rest));
     }
 }
 
@@ -100,7 +113,7 @@ static void start_options(const CommandLine *line)
 
 static Value run_subcommand(void *data)
 {
-    const CommandLine *line = data;
+    CommandLine *line = data;
     apply_options(line);
     for (char **word = command_words; *word != NULL; word++)
         setting_add("words", string_from_c(*word));
@@ -110,8 +123,10 @@ static Value run_subcommand(void *data)
         operands = vector_conj(operands, operand);
         setting_add("operands", operand);
     }
+    project_settle(line->subcommand, operands);
     bindings_push(program_bindings());
     start_options(line);
+    project_prepare_user(line->subcommand);
     int status = line->subcommand->run(operands);
     threads_await_exit();
     return fixnum(status);
@@ -129,6 +144,9 @@ static int exit_status(CommandLine *line)
         return (int)fixnum_value(outcome);
     if (is_abort(outcome))
         return AS(Abort, outcome)->reason == ABORT_INTERRUPT ? EXIT_INTERRUPTED : EXIT_FAILURE;
+    int status = project_exit_status(outcome);
+    if (status >= 0)
+        return status;
     report_print(outcome);
     save_uncaught_error(outcome);
     return EXIT_FAILURE;
@@ -144,18 +162,14 @@ static void fill_closed_streams(void)
 
 int main(int argc, char **argv)
 {
-    GivenOption options[argc + 1];
-    const char *operands[argc + 1];
-    CommandLine line = {.options = options, .operands = operands};
+    static CommandLine line;
     fill_closed_streams();
     command_words = argv;
-    command_line_parse(&line, argc, argv);
     jdk_offer((JavaClasspath){classpath_read, classpath_text});
-    for (int i = 0; i < line.option_count; i++)
-        if (options[i].option->prepare != NULL)
-            options[i].option->prepare(options[i].value);
+    read_words(&line, argv + (argc > 0));
     runtime_start(max_heap);
     native_code_start();
+    is_runtime_started = true;
     library_start();
     crash_reports_start();
     PROVIDE(services.report_error, report_print_after);

@@ -50,7 +50,7 @@ static void print_option(const Option *row)
 {
     print_in_font('B', ".TP\n", row->name);
     print_in_font('B', ", ", row->alias);
-    print_in_font('I', " ", row->argument);
+    print_in_font('I', row->is_joined ? "" : " ", row->argument);
     print_in_font('R', "\n", row->help);
     print_in_font('B', "\nOnly with ", row->subcommand);
     puts(row->subcommand ? "." : "");
@@ -72,4 +72,4 @@ static int print_man_page(Value operands)
     finish_describing();
 }
 
-SUBCOMMAND(man_page, .name = "man-page", .help = "Prints the man page.", .run = print_man_page);
+SUBCOMMAND(man_page, .name = "man-page", .help = "Prints the man page.", .run = print_man_page, .purpose = PURPOSE_NONE);

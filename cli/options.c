@@ -1,6 +1,7 @@
 /* Parsing the command line against the tables of options and subcommands. */
 #include "cli/options.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -63,10 +64,6 @@ static const Option *find_option(const char *word, size_t length)
     for (const Option *row = options_begin(); row < options_end(); row++)
         if (is_spelled(row->name, word, length) || is_spelled(row->alias, word, length))
             return row;
-    if (strchr("AMTX", word[1]) != NULL && (length == 2 || word[2] == ':'))
-        usage_error("%.*s is an option of the Clojure CLI, and framelet reads no aliases. Use "
-                    "-m NS, -cp PATHS or 'framelet test'",
-                    (int)length, word);
     usage_error("unknown option %.*s", (int)length, word);
 }
 
@@ -77,6 +74,9 @@ static GivenOption take_option(char ***words)
     const char *word = *(*words)++;
     if (strncmp(word, "-J-", strlen("-J-")) == 0)
         return (GivenOption){find_option(word, strlen("-J")), word + strlen("-J")};
+    for (const Option *row = options_begin(); row < options_end(); row++)
+        if (row->is_joined && strncmp(word, row->name, strlen(row->name)) == 0)
+            return (GivenOption){row, word + strlen(row->name)};
     size_t length = strcspn(word, "=");
     GivenOption given = {find_option(word, length), word[length] ? word + length + 1 : NULL};
     if (given.option->argument == NULL && given.value != NULL)
@@ -108,11 +108,24 @@ static void check_options_fit(const CommandLine *line)
     }
 }
 
-void command_line_parse(CommandLine *line, int argc, char **argv)
+static void make_room(CommandLine *line, char **words)
 {
-    line->subcommand = find_subcommand(NULL);
+    size_t room = (size_t)line->option_count + (size_t)line->operand_count + 1;
+    for (; *words != NULL; words++)
+        room++;
+    line->options = reallocarray(line->options, room, sizeof *line->options);
+    line->operands = reallocarray(line->operands, room, sizeof *line->operands);
+    assert(line->options != NULL && line->operands != NULL);
+}
+
+void command_line_parse(CommandLine *line, char **words)
+{
+    make_room(line, words);
+    if (line->subcommand == NULL)
+        line->subcommand = find_subcommand(NULL);
+    line->rest = NULL;
     bool takes_options = true;
-    for (char **words = argv + 1; words < argv + argc;) {
+    while (*words != NULL) {
         const char *word = *words;
         if (takes_options && strcmp(word, "--") == 0) {
             takes_options = false;
@@ -121,6 +134,10 @@ void command_line_parse(CommandLine *line, int argc, char **argv)
             GivenOption given = take_option(&words);
             line->options[line->option_count++] = given;
             takes_options = !given.option->ends_options;
+            if (given.option->defers_rest) {
+                line->rest = words;
+                return;
+            }
         } else if (takes_options && line->subcommand->name == NULL && find_subcommand(word)) {
             line->subcommand = find_subcommand(*words++);
         } else {

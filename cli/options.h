@@ -17,6 +17,8 @@ typedef struct Option {
     bool is_argument_optional; /* then it counts only after an = */
     const char *help;
     const char *subcommand; /* the only one that it goes with, or NULL for any */
+    bool is_joined;         /* its value, which may be empty, follows its name directly */
+    bool defers_rest;       /* parsing pauses after it, since it brings words of its own */
     bool ends_options;      /* what follows its value is the program's */
     /* Each is called in the order of the command line: the first before the runtime starts, and the
      * second after it. */
@@ -27,10 +29,20 @@ typedef struct Option {
     void (*start)(void);
 } Option;
 
+/* What a subcommand does with the project in the current folder. */
+typedef enum Purpose {
+    PURPOSE_READING, /* it looks for sources there */
+    PURPOSE_PROGRAM,
+    PURPOSE_TESTS,
+    PURPOSE_BABASHKA,
+    PURPOSE_NONE
+} Purpose;
+
 typedef struct Subcommand {
     const char *name; /* NULL for what runs when none is named */
     const char *usage;
     const char *help;
+    Purpose purpose;
     bool takes_script; /* its first operand ends the options */
     /* Gets its operands as a vector of strings, with clojure.main's vars bound, and returns the
      * exit status. What it throws is reported. */
@@ -60,10 +72,11 @@ typedef struct CommandLine {
     GivenOption *options;
     const char **operands;
     int option_count, operand_count;
+    char **rest; /* the words after an option that defers them, or NULL */
 } CommandLine;
 
-/* Needs no runtime. The arrays are the caller's, with room for argc items each. */
-void command_line_parse(CommandLine *line, int argc, char **argv);
+/* Adds what the words say to a line that starts as zeros. They end with NULL. Needs no runtime. */
+void command_line_parse(CommandLine *line, char **words);
 
 /* The bytes that a value such as 256m stands for. Anything else is a usage error. */
 size_t option_size(const char *option, const char *value, int fewest_megabytes);

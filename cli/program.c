@@ -86,10 +86,15 @@ static void call_main(Value ns_string, Value arguments)
     call_apply(main, arguments);
 }
 
+static bool calls_function(void)
+{
+    return setting_values("-X") != NIL || setting_values("-T") != NIL;
+}
+
 Value program_script(Value operands)
 {
     bool is_other_main = setting_values("--main") != NIL || setting_values("--repl") != NIL;
-    return is_other_main ? NIL : seq_first(operands);
+    return is_other_main || calls_function() ? NIL : seq_first(operands);
 }
 
 void program_run_options(void)
@@ -106,7 +111,9 @@ int program_run(Value operands)
     Value arguments = script != NIL ? seq_next(operands) : seq_of(operands);
     var_set(UPCALL_VAR(core_command_line_args), arguments);
     program_run_options();
-    if (main_ns != NIL) {
+    if (calls_function()) {
+        call1(UPCALL(exec_run), operands);
+    } else if (main_ns != NIL) {
         call_main(main_ns, arguments);
     } else if (script != NIL) {
         load_script(string_to_c(script));
@@ -136,7 +143,7 @@ static void check_main_namespace(const char *name)
         usage_error("-m needs the name of a namespace, such as my.app, not '%s'", name);
 }
 
-SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run,
+SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run, .purpose = PURPOSE_PROGRAM,
            .help = "Runs a script (- is standard input), or a REPL.");
 OPTION(eval, .name = "--eval", .alias = "-e", .argument = "EXPR", .apply = add_expression,
        .help = "Evaluates forms, and prints each value but nil.");

@@ -4,7 +4,6 @@
 
 #include "cli/options.h"
 #include "cli/program.h"
-#include "compiler/loader/classpath.h"
 #include "vm/exec/call.h"
 #include "vm/io/io.h"
 #include "vm/object/upcalls.h"
@@ -13,7 +12,6 @@
 
 static int run_tests(Value operands)
 {
-    classpath_extend_default("test");
     program_run_options();
     Value status = call1(UPCALL(test_command_run), operands);
     /* A thread that a test left running must not keep the verdict from its caller. */
@@ -56,7 +54,7 @@ static void check_timeout(const char *value)
 
 #define TEST_OPTION(id, ...) OPTION(id, .subcommand = "test", __VA_ARGS__)
 
-SUBCOMMAND(test, .name = "test", .usage = "[NS | NS/TEST | PATH]...", .run = run_tests,
+SUBCOMMAND(test, .name = "test", .usage = "[NS | NS/TEST | PATH]...", .run = run_tests, .purpose = PURPOSE_TESTS,
            .help = "Finds clojure.test tests, and runs them instrumented.");
 TEST_OPTION(include, .name = "--include", .argument = "KEY",
             .help = "Runs only the tests with this key in their metadata.");

@@ -3,6 +3,8 @@
 BUILD_PACKAGES = default-jdk-headless gcc libc6-dev make pkg-config libgc-dev libpcre2-dev libgmp-dev libunistring-dev \
 	tzdata libminizip-dev nettle-dev zlib1g-dev libzstd-dev libreadline-dev libncurses-dev libunwind-dev \
 	liblzma-dev libmicrohttpd-dev
+# clojure.spec is found among the system's jars.
+RUN_PACKAGES = libspec-alpha-clojure libcore-specs-alpha-clojure
 # Each library program names the packages that it needs on its first line.
 TEST_PACKAGES = binutils dpkg-dev python3 nodejs git chromium firefox-esr lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
@@ -11,7 +13,7 @@ LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
 
 # `make deps demo` should not wait for the tests' jars and browser.
 ONLY_DEMO = $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,yes))
-PACKAGES = $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
+PACKAGES = $(BUILD_PACKAGES) $(RUN_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES)) \
 	$(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES)) \
 	$(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 

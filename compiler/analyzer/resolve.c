@@ -10,6 +10,9 @@
 #include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/text/text.h"
+#include "vm/collections/vector.h"
+#include "vm/exec/call.h"
+#include "vm/object/upcalls.h"
 
 static Value qualifier_of(Value symbol)
 {
@@ -72,12 +75,24 @@ Value resolve_symbol(Namespace *ns, Value symbol)
     return var != NULL ? (Value)var : (Value)array_class_in(ns, symbol);
 }
 
+/* The metadata of a namespace may hold aliases that are required only at their first use, so that
+ * the program is free to give those names other meanings. */
+static void require_default_alias(Namespace *ns, Value alias)
+{
+    Value aliases = coll_get(meta_of((Value)ns), KEYWORD("framelet/default-aliases"), NIL);
+    Value name = coll_get(aliases, alias, NIL);
+    if (name != NIL)
+        call1(UPCALL(core_require), VECTOR_OF(name, KEYWORD("as"), alias));
+}
+
 /* Code may name a built-in namespace without requiring it. */
 static Value resolve_in_code(Value symbol)
 {
     Namespace *ns = namespace_current();
-    if (AS(Symbol, symbol)->ns != NIL && namespace_for(ns, qualifier_of(symbol)) == NULL)
+    if (AS(Symbol, symbol)->ns != NIL && namespace_for(ns, qualifier_of(symbol)) == NULL) {
+        require_default_alias(ns, qualifier_of(symbol));
         load_if_built_in(qualifier_of(symbol));
+    }
     return resolve_symbol(ns, symbol);
 }
 

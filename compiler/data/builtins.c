@@ -12,6 +12,7 @@
 #include "vm/collections/vector.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
+#include "compiler/loader/eval.h"
 
 typedef struct UnitObject {
     Object header;
@@ -169,6 +170,27 @@ COMPILER_INTERNAL(
     TopLevelForm *whole = NEW_OBJECT(TopLevelForm, CLS(TopLevelForm));
     whole->span.source = source_new(string_to_c(args[0]), (Value)as_string(args[1]));
     return native_closure_new(&read_next, 2, (Value[]){(Value)whole, fixnum(0)});
+}
+
+static ReadForm part_of(Value text, Value form)
+{
+    const TopLevelForm *whole = expect(text, CLS(TopLevelForm));
+    ReadForm part = {form, whole->span, (SpanTable *)whole->unit.spans};
+    span_find(part.spans, form, &part.span);
+    return part;
+}
+
+COMPILER_INTERNAL(rt_eval_part, "eval-part", 2, 2, "([text form])",
+                  "Evaluates a part of the form whose :text this is, with its place in the source.")
+{
+    ReadForm part = part_of(args[0], args[1]);
+    return eval_read_form(&part);
+}
+
+COMPILER_INTERNAL(rt_offset_of_part, "offset-of-part", 2, 2, "([text form])",
+                  "Gives where a part of the form whose :text this is starts in the source.")
+{
+    return fixnum(part_of(args[0], args[1]).span.start);
 }
 
 COMPILER_INTERNAL(rt_text_unit, "text-unit", 1, 1, "([text])",

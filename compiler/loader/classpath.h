@@ -4,11 +4,19 @@
 
 #include "vm/code/source.h"
 
-/* paths has colons between its entries. NULL asks for the default, which is worked out from
- * deps.edn when it is first needed. */
+/* These three come before the classpath is first needed. paths has colons between its entries. The
+ * first takes the place of the project's, and the second is added to whichever there is. */
 void classpath_set(const char *paths);
+void classpath_add_extra(const char *paths);
+/* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */
+void classpath_extend_default(const char *folder);
+/* Whether neither a project nor classpath_set decides it. */
+bool classpath_is_default(void);
+
 /* The source at a relative path like "my/app.clj", or NULL. It does not look in lib/. */
 Source *classpath_source(const char *resource);
+/* The same, but it opens no jar. */
+Source *classpath_folder_source(const char *resource);
 /* Visits the source at that path in every entry that has one. */
 void classpath_each_source(const char *resource, void (*visit)(Source *source, void *data),
                            void *data);
@@ -18,10 +26,5 @@ bool classpath_has(Value resource);
 Value classpath_read(Value resource);
 /* The entries, with colons between. */
 Value classpath_text(void);
-/* Adds a folder to the end of the default classpath, as `framelet test` does with "test". */
-void classpath_extend_default(const char *folder);
-/* What to add to the message for a missing namespace: "", or a sentence that says which
- * dependencies of deps.edn are not on the classpath and how to put them there. */
-const char *classpath_advice(void);
 
 #endif

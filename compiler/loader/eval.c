@@ -6,6 +6,7 @@
 #include "compiler/loader/library.h"
 #include "compiler/loader/load_errors.h"
 #include "compiler/loader/loaded.h"
+#include "compiler/loader/project.h"
 #include "compiler/syntax_error.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
@@ -197,13 +198,19 @@ Value with_load_bindings(const char *resource, Value (*body)(void *data), void *
     bindings = rebind(bindings, UPCALL_VAR(core_ns));
     bindings = rebind(bindings, UPCALL_VAR(core_warn_on_reflection));
     bindings = rebind(bindings, UPCALL_VAR(core_unchecked_math));
-    bindings = rebind(bindings, UPCALL_VAR(core_data_readers));
     return with_bindings(bindings, body, data);
+}
+
+/* The first look at *data-readers* needs the classpath, which code of the image may be working out.
+ * So only a load from source binds it. */
+static Value eval_with_own_readers(void *source)
+{
+    return with_bindings(rebind(map_empty(), UPCALL_VAR(core_data_readers)), eval_all, source);
 }
 
 Value load_source(Source *source)
 {
-    return with_load_bindings(source->resource, eval_all, source);
+    return with_load_bindings(source->resource, eval_with_own_readers, source);
 }
 
 const char *namespace_resource(Value name)
@@ -262,29 +269,43 @@ static _Noreturn void throw_not_found(Value base)
 {
     bool has_underscore = strchr(string_to_c(base), '_') != NULL;
     Value message = string_format(
-        "Could not locate %S.clj or %S.cljc on classpath.%s%s", base, base,
+        "Could not locate %S.clj or %S.cljc on classpath.%s%S", base, base,
         has_underscore ? " A dash in a namespace's name is an underscore in its file's." : "",
-        classpath_advice());
+        project_advice(base));
     Value exception = exception_new(CLS(FileNotFoundException), message, NIL);
     AS(Exception, exception)->detail = MAP_OF(KEYWORD("missing"), base);
     throw_value(exception);
 }
 
-INTERNAL(
-    rt_load_resource, "load-resource", 1, 1, "([base])",
-    "Loads base.clj or base.cljc from the built-in library, the classpath or a bundled library.")
+static const char *resource_at(Value base, const char *extension)
+{
+    return string_to_c(string_format("%S%s", base, extension));
+}
+
+static Source *find_source(Value base)
+{
+    const char *bb = resource_at(base, ".bb"), *clj = resource_at(base, ".clj"),
+               *cljc = resource_at(base, ".cljc");
+    Source *source = project_is_babashka() ? classpath_folder_source(bb) : NULL;
+    if (source != NULL)
+        return source_admit(source, bb);
+    source = classpath_source(clj);
+    if (source == NULL && bundled_source(clj) != NULL && classpath_source(cljc) == NULL)
+        source = bundled_source(clj);
+    source = source_admit(source, clj);
+    return source != NULL ? source : source_admit(classpath_source(cljc), cljc);
+}
+
+INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
+         "Loads base.clj or base.cljc from the built-in library, the classpath or a bundled library.")
 {
     Value base = (Value)as_string(args[0]);
     const char *clj = string_to_c(string_format("%S.clj", base));
     if (library_load(clj))
         return NIL;
-    const char *cljc = string_to_c(string_format("%S.cljc", base));
-    Source *found = classpath_source(clj);
-    if (found == NULL && bundled_source(clj) != NULL && classpath_source(cljc) == NULL)
-        found = bundled_source(clj);
-    Source *source = source_admit(found, clj);
-    if (source == NULL)
-        source = source_admit(classpath_source(cljc), cljc);
+    Source *source = find_source(base);
+    if (source == NULL && project_supply(base))
+        source = find_source(base);
     if (source == NULL)
         throw_not_found(base);
     load_source(source);

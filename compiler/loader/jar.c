@@ -2,6 +2,11 @@
  * jar that it started with after a build has replaced it. */
 #include "compiler/loader/jar.h"
 
+#include <endian.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "host/io/file.h"
 #include "host/io/zip_archive.h"
 #include "vm/collections/array.h"
@@ -11,6 +16,12 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/text/text.h"
+
+/* The record that ends a zip file with no comment, and where it has the size of the directory. */
+#define END_RECORD_BYTES 22
+#define DIRECTORY_SIZE_OFFSET 12
+#define END_SIGNATURE "PK\5\6"
+#define DIRECTORY_SIGNATURE "PK\1\2"
 
 /* A map from path to [archive index]. */
 static Value open_jars;
@@ -38,6 +49,36 @@ static Value jar_at(const char *path)
 Value jar_index(const char *path)
 {
     return coll_nth(jar_at(path), 1, NIL);
+}
+
+/* A file of any but the plainest shape may have anything. */
+static bool directory_may_have(const char *bytes, size_t size, const char *name)
+{
+    const char *end = bytes + size - END_RECORD_BYTES;
+    uint32_t length;
+    memcpy(&length, end + DIRECTORY_SIZE_OFFSET, sizeof length);
+    length = le32toh(length);
+    bool is_plain = memcmp(end, END_SIGNATURE, strlen(END_SIGNATURE)) == 0 &&
+                    length <= size - END_RECORD_BYTES &&
+                    memcmp(end - length, DIRECTORY_SIGNATURE, strlen(DIRECTORY_SIGNATURE)) == 0;
+    return !is_plain || memmem(end - length, length, name, strlen(name)) != NULL;
+}
+
+bool jar_may_have(const char *path, const char *name)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return true;
+    off_t size = lseek(file, 0, SEEK_END);
+    char *bytes = size < END_RECORD_BYTES
+                      ? MAP_FAILED
+                      : mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return true;
+    bool may_have = directory_may_have(bytes, (size_t)size, name);
+    munmap(bytes, (size_t)size);
+    return may_have;
 }
 
 Value jar_read(const char *path, Value name)

@@ -13,5 +13,7 @@ Value jar_index(const char *path);
 Value jar_read(const char *path, Value name);
 /* The value of an attribute in the main section of a jar's manifest, or "". */
 char *jar_attribute(const char *path, const char *name);
+/* False only if the jar has no entry of this name. It is far quicker than making the index. */
+bool jar_may_have(const char *path, const char *name);
 
 #endif

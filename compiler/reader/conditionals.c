@@ -5,12 +5,21 @@
 #include "vm/object/literals.h"
 #include "vm/seqs/seq.h"
 
+bool is_babashka_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return (extension != NULL && strcmp(extension, ".bb") == 0) ||
+           strcmp(basename(path), "bb.edn") == 0;
+}
+
 static bool has_feature(Reader *reader, int32_t start, Value feature)
 {
     if (!is_keyword(feature))
         FAIL(reader, start, "Feature should be a keyword: %S", feature);
     if (feature == KEYWORD("else") || feature == KEYWORD("none"))
         FAIL(reader, start, "Feature name %S is reserved.", feature);
+    if (feature == KEYWORD("bb") && reader->source != NULL && is_babashka_file(reader->source->name))
+        return true;
     return feature == KEYWORD("framelet") || feature == KEYWORD("clj") ||
            feature == KEYWORD("default") ||
            coll_contains(coll_get(reader->options, KEYWORD("features"), NIL), feature);

@@ -50,6 +50,9 @@ ReadFormList skim_items(Span collection);
  * and resolves nothing, and a malformed text is not incomplete. */
 bool text_is_incomplete(Value text);
 
+/* Whether a file is named as one of babashka's. Its reader conditionals have the feature :bb. */
+bool is_babashka_file(const char *path);
+
 /* Like read-string. */
 Value read_from_string(Value string);
 

@@ -29,5 +29,7 @@ const char *jdk_home(void);
 
 /* In bridge/, or else no_bridge.c. */
 void bridge_install(void);
+/* Tells a JVM that is running of a folder or jar that has joined the classpath. */
+void bridge_extend_classpath(Value path);
 
 #endif

@@ -4,3 +4,7 @@
 void bridge_install(void)
 {
 }
+
+void bridge_extend_classpath(UNUSED Value path)
+{
+}

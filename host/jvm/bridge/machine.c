@@ -4,6 +4,7 @@
 
 #include "host/jvm/bridge/peers.h"
 #include "host/jvm/bridge/signals.h"
+#include "host/jvm/bridge/crossing.h"
 #include "host/jvm/jdk.h"
 #include "host/lang/system.h"
 #include "vm/collections/collection.h"
@@ -306,6 +307,24 @@ static void when_running(Errand errand)
         jvm_enter();
         run_errand(errand);
     }
+}
+
+/* The application's class loader has this method for agents, and JNI may call it too. */
+void bridge_extend_classpath(Value path)
+{
+    if (!jvm_is_running())
+        return;
+    jvm_enter();
+    Cleanup frame;
+    local_frame_begin(&frame);
+    jobject loader = ASK_STATIC(Object, "java/lang/ClassLoader", "getSystemClassLoader",
+                                "()Ljava/lang/ClassLoader;");
+    JNI(CallVoidMethod, loader,
+        JAVA_METHOD("jdk/internal/loader/ClassLoaders$AppClassLoader",
+                    "appendToClassPathForInstrumentation", "(" J_STRING ")V"),
+        string_to_java(path));
+    jvm_check();
+    local_frame_end(&frame);
 }
 
 void jvm_call_when_running(Class *cls, const char *name, Value argument)

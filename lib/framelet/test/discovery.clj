@@ -4,7 +4,8 @@
 ;; :only names the one test wanted. With :unreadable?, :path is a file or a folder that may hide tests.
 
 (ns ^:no-doc framelet.test.discovery
-  (:require [clojure.string :as string])
+  (:require [clojure.string :as string]
+            [framelet.project :as project])
   (:import [java.io File]
            [java.nio.file Files]))
 
@@ -86,7 +87,8 @@
   "Only the part of its path below the current folder counts."
   [file]
   (let [relative (.relativize (.toPath (.getCanonicalFile (File. "."))) (.toPath (.getCanonicalFile file)))]
-    (some #{"test" "tests"} (string/split (str relative) #"/"))))
+    (or (some #{"test" "tests"} (string/split (str relative) #"/"))
+        (project/test-folder? file))))
 
 (defn project-file?
   "Whether a file that was loaded is the project's own, and not a dependency's."
@@ -140,7 +142,7 @@
                          ;; The current folder may hold anything, such as a database's files.
                          (or (named-as-test? %) (and (.isDirectory %) (not= "." (str folder)))))
                       (sources-in folder false))))
-          (classpath-folders)))
+          (remove project/dependency-folder? (classpath-folders))))
 
 (defn- operand-targets [operand]
   (let [file (File. operand)

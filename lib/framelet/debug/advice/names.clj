@@ -48,9 +48,7 @@
     (cond-> [(if-let [entries (classpath)]
                (str "The classpath is `" (cut (string/join ":" entries) longest-classpath) "`.")
                "The classpath is empty.")]
-      (seq absent) (conj (str "There is no `" (first absent) "`."))
-      (and (exists? "project.clj") (not (exists? "deps.edn")))
-      (conj "project.clj is not read: pass the paths and jars to -cp, or name them in a deps.edn."))))
+      (seq absent) (conj (str "There is no `" (first absent) "`.")))))
 
 (defn for-source
   "For a path such as \"clojure/strng\", which no source has."
