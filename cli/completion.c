@@ -71,5 +71,5 @@ static int print_completion(Value operands)
     finish_describing();
 }
 
-SUBCOMMAND(completion, .name = "completion", .usage = "[SHELL]", .run = print_completion, .purpose = PURPOSE_NONE,
-           .help = "Prints Tab completion for bash, zsh or fish.");
+SUBCOMMAND(completion, .name = "completion", .usage = "[SHELL]", .run = print_completion,
+           .purpose = PURPOSE_NONE, .help = "Prints Tab completion for bash, zsh or fish.");

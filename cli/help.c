@@ -38,7 +38,10 @@ static void print_options(void)
         }
         int width = printf("  %s%s%s", or_empty(row->alias), row->alias ? ", " : "", row->name);
         if (row->argument != NULL)
-            width += printf(row->is_argument_optional ? "[=%s]" : row->is_joined ? "%s" : " %s", row->argument);
+            width += printf(row->is_argument_optional ? "[=%s]"
+                            : row->is_joined          ? "%s"
+                                                      : " %s",
+                            row->argument);
         print_help_column(width, row->help);
     }
 }

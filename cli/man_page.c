@@ -72,4 +72,5 @@ static int print_man_page(Value operands)
     finish_describing();
 }
 
-SUBCOMMAND(man_page, .name = "man-page", .help = "Prints the man page.", .run = print_man_page, .purpose = PURPOSE_NONE);
+SUBCOMMAND(man_page, .name = "man-page", .help = "Prints the man page.", .run = print_man_page,
+           .purpose = PURPOSE_NONE);

@@ -143,8 +143,8 @@ static void check_main_namespace(const char *name)
         usage_error("-m needs the name of a namespace, such as my.app, not '%s'", name);
 }
 
-SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run, .purpose = PURPOSE_PROGRAM,
-           .help = "Runs a script (- is standard input), or a REPL.");
+SUBCOMMAND(program, .usage = "[FILE [ARG...]]", .takes_script = true, .run = program_run,
+           .purpose = PURPOSE_PROGRAM, .help = "Runs a script (- is standard input), or a REPL.");
 OPTION(eval, .name = "--eval", .alias = "-e", .argument = "EXPR", .apply = add_expression,
        .help = "Evaluates forms, and prints each value but nil.");
 OPTION(init, .name = "--init", .alias = "-i", .argument = "FILE", .apply = add_init_file,

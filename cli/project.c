@@ -84,8 +84,7 @@ ALIAS_OPTION(tool_aliases, .name = "-T", .apply = add_tool_aliases, .ends_option
              .help = "Like -X, without the project's own paths and deps.");
 OPTION(deps, .name = "-Sdeps", .argument = "EDN", .apply = set_deps,
        .help = "A map or a file to merge over deps.edn.");
-OPTION(force, .name = "-Sforce", .apply = ignore_cache,
-       .help = "Resolves the dependencies again.");
+OPTION(force, .name = "-Sforce", .apply = ignore_cache, .help = "Resolves the dependencies again.");
 OPTION(repro, .name = "-Srepro", .apply = ignore_user_deps,
        .help = "Leaves out your own ~/.clojure/deps.edn.");
 OPTION(path, .name = "-Spath", .start = print_classpath, .help = "Prints the classpath.");

@@ -143,7 +143,8 @@ static void set_limit(const char *value)
 }
 
 SUBCOMMAND(record, .name = "record", .usage = "-o OUT FILE [ARG...]", .takes_script = true,
-           .run = record, .purpose = PURPOSE_PROGRAM, .help = "Runs a program, and saves a recording of it.");
+           .run = record, .purpose = PURPOSE_PROGRAM,
+           .help = "Runs a program, and saves a recording of it.");
 SUBCOMMAND(replay, .name = "replay", .usage = "FILE", .run = replay, .help = "Opens a recording.");
 OPTION(output, .name = "--output", .alias = "-o", .argument = "OUT", .subcommand = "record",
        .apply = instrument_early, .help = "The file to save the recording in.");

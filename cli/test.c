@@ -54,7 +54,8 @@ static void check_timeout(const char *value)
 
 #define TEST_OPTION(id, ...) OPTION(id, .subcommand = "test", __VA_ARGS__)
 
-SUBCOMMAND(test, .name = "test", .usage = "[NS | NS/TEST | PATH]...", .run = run_tests, .purpose = PURPOSE_TESTS,
+SUBCOMMAND(test, .name = "test", .usage = "[NS | NS/TEST | PATH]...", .run = run_tests,
+           .purpose = PURPOSE_TESTS,
            .help = "Finds clojure.test tests, and runs them instrumented.");
 TEST_OPTION(include, .name = "--include", .argument = "KEY",
             .help = "Runs only the tests with this key in their metadata.");

@@ -93,7 +93,8 @@ typedef struct LexicalFrame {
 typedef struct FnInfo {
     const char *name;
     bool is_once, is_top_level;
-    BindingList captures; /* set by the captures pass, as is `kept` */
+    Value local_name, primitive_arities; /* as in Function */
+    BindingList captures;                /* set by the captures pass, as is `kept` */
     BindingList kept;
     const struct Node *tree; /* set by the keep-trees pass */
 } FnInfo;

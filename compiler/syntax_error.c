@@ -30,7 +30,7 @@ static _Noreturn void throw_wrapped(Span span, Value phase, Value symbol, Value 
     throw_value(error);
 }
 
-static _Noreturn void throw_syntax_error(Span span, Value cause)
+_Noreturn void throw_syntax_error(Span span, Value cause)
 {
     throw_wrapped(span, KEYWORD("compile-syntax-check"), NIL, cause);
 }

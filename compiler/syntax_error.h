@@ -4,6 +4,7 @@
 
 #include "vm/code/source.h"
 
+_Noreturn void throw_syntax_error(Span span, Value cause);
 /* The cause is a `cls` with a message made by text_format. */
 _Noreturn void syntax_error(Span span, Class *cls, const char *format, ...);
 /* The same for a symbol that names nothing, so that the report can suggest what was meant. locals

@@ -197,6 +197,8 @@ static Node *analyze_call(Env env, Value head, Form form)
 {
     Value member = is_symbol(head) ? qualified_member(head) : NONE;
     if (member != NONE) {
+        if (AS(MemberSite, member)->kind == MEMBER_METHOD && form.count == 0)
+            REJECT_ARGUMENT(env, "Malformed method expression, expecting (%S target ...)", head);
         form.node->op = NODE_HOST_CALL;
         form.node->value = member;
         analyze_operands(env, form.node, form.args, form.count);
@@ -267,6 +269,7 @@ static bool is_wrapped_constant(const Node *node, Expansion expansion)
 static Node *analyze_expansion(Env env, Expansion expansion)
 {
     env.span = expansion.span;
+    env.written = expansion.written;
     Node *node = analyze_expanded(env, expansion.form);
     if (!node->is_written && !same_span(expansion.span, expansion.written_span)) {
         node->span = expansion.span;

@@ -16,6 +16,7 @@ typedef struct Env {
     bool is_in_try;      /* a try stands between here and `loop` */
     bool is_def_init;    /* a fn right here is named by the def, and so is called fn_name */
     const char *fn_name; /* of the function around */
+    Value written;       /* the innermost form, before its macros were expanded */
     Span span;           /* of the innermost written form */
     Span tagged;         /* of the innermost form around that has its #break or #dbg in place */
 } Env;
@@ -63,6 +64,8 @@ Var *find_var(Value symbol);
 /* symbol, unless it means nothing here and is one of the unit's spare names: then what it is for.
  */
 Value expand_spare_name(const Env *env, Value symbol);
+/* What a symbol such as long, bytes or objects stands for as a hint, or NULL. */
+Class *primitive_hint_class(Value tag);
 Class *find_class(Value symbol);
 /* Like find_class, for a form that must name one. */
 Class *require_class(Env env, Value form);

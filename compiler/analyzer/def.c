@@ -18,13 +18,14 @@ static Var *intern_for_def(Env env, Value symbol)
     return namespace_intern(ns, symbol_new(NIL, parts->name));
 }
 
-/* A form that `read` gave has no span, but may have its place as metadata. */
+/* The form's metadata has its place, unless a macro made it. A tool may have put another there. */
 static Position position_of(Value form, Span span)
 {
-    if (span.source != NULL)
+    Value meta = has_trait(form, TRAIT_SEQ) ? meta_of(form) : NIL;
+    Value line = coll_get(meta, KEYWORD("line"), NIL);
+    Value column = coll_get(meta, KEYWORD("column"), NIL);
+    if (!is_fixed_integer(line) && span.source != NULL)
         return source_position(span.source, span.start);
-    Value line = coll_get(meta_of(form), KEYWORD("line"), NIL);
-    Value column = coll_get(meta_of(form), KEYWORD("column"), NIL);
     return (Position){.line = is_fixed_integer(line) ? as_int(line) : 0,
                       .column = is_fixed_integer(column) ? as_int(column) : 0};
 }
@@ -81,8 +82,10 @@ Node *analyze_def(Env env, Form form)
         init.is_def_init = true;
         node_add(form.node, analyze(init, form.args[form.count - 1]));
     }
-    node_add(
-        form.node,
-        analyze_operand(env, with_safe_tag(with_place(meta, position_of(form.whole, env.span)))));
+    bool has_place = coll_contains(meta_of(form.whole), KEYWORD("line"));
+    /* As on the JVM, the function of a protocol has no place but the protocol's. */
+    if (!coll_contains(meta, KEYWORD("protocol")))
+        meta = with_place(meta, position_of(has_place ? form.whole : env.written, env.span));
+    node_add(form.node, analyze_operand(env, with_safe_tag(meta)));
     return form.node;
 }

@@ -1,6 +1,8 @@
 /* Functions: fn*, and the arities that it shares with the methods of types. */
 #include "compiler/analyzer/analyzer.h"
+#include "compiler/loader/eval.h"
 #include "vm/collections/collection.h"
+#include "vm/object/foreign.h"
 #include "vm/text/text.h"
 
 static bool has_meta_flag(Value form, Value key)
@@ -97,12 +99,32 @@ void method_finish(Env env, Node *fn, Node *method, Node *body)
     node_add(fn, method);
 }
 
+/* Without a JDK, the hint may well name one of its classes. */
+static void check_result_hint(Env env, Value parameters)
+{
+    Value tag = coll_get(meta_of(parameters), KEYWORD("tag"), NIL);
+    if (is_symbol(tag) && AS(Symbol, tag)->ns == NIL && primitive_hint_class(tag) == NULL &&
+        resolve_symbol(namespace_current(), tag) == NIL && jdk_is_at_hand())
+        require_class(env, tag);
+}
+
+static bool has_primitive_hint(Value parameters)
+{
+    FOR_SEQ (cell, parameters)
+        if (coercion_of(seq_first(cell)) != NO_COERCION)
+            return true;
+    return coercion_of(parameters) != NO_COERCION;
+}
+
 void analyze_arity(Env env, Node *fn, Value arity, Value fields)
 {
     ValueList parts = has_trait(arity, TRAIT_SEQ) ? items_of(arity) : (ValueList){0};
     if (parts.count == 0 || !has_trait(parts.items[0], TRAIT_VECTOR))
         REJECT_ARGUMENT(env, "Parameter declaration missing: expected ([params] body...), got %V",
                         arity);
+    check_result_hint(env, parts.items[0]);
+    if (has_primitive_hint(parts.items[0]))
+        fn->fn->primitive_arities = seq_cons(parts.items[0], fn->fn->primitive_arities);
     Node *method = method_begin(&env, fn, arity, parts.items[0], fields);
     Node *body = analyze_body(env, parts.items + 1, parts.count - 1);
     method_finish(env, fn, method, coerce_result(body, coercion_of(parts.items[0])));

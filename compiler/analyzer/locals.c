@@ -5,6 +5,8 @@
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
 #include "vm/object/member.h"
+#include "vm/object/upcalls.h"
+#include "vm/text/text.h"
 
 CLASS(Compiler_LocalBinding, "clojure.lang.Compiler$LocalBinding", "");
 
@@ -100,11 +102,34 @@ static ValueList binding_pairs(Env env, Form form)
     return pairs;
 }
 
+static bool is_hinted_as_functional(Value name)
+{
+    Value tag = coll_get(meta_of(name), KEYWORD("tag"), NIL);
+    const Class *cls = is_symbol(tag) ? find_class(tag) : NULL;
+    return cls != NULL && has_prefix(cls->name, "java.util.function.");
+}
+
+/* As on the JVM, a fn's class is named for the local that it is bound to, and a fn becomes an
+ * instance of a functional interface that the local is hinted with. */
+static Node *analyze_init(Env env, Value name, Value form)
+{
+    if (!is_symbol(name) || env.unit->is_library)
+        return analyze_operand(env, form);
+    if (is_hinted_as_functional(name))
+        return analyze_operand(env, LIST_FORM(UPCALL_SYMBOL(functional_adapt),
+                                              coll_get(meta_of(name), KEYWORD("tag"), NIL), form));
+    Node *init = analyze_operand(env, form);
+    if (init->op == NODE_FN && init->binding == NULL && !AS(Symbol, name)->is_generated)
+        init->fn->local_name = name;
+    return init;
+}
+
 static void bind_in_turn(Env *env, Form form)
 {
     ValueList pairs = binding_pairs(*env, form);
     for (int i = 0; i < pairs.count; i += 2)
-        bind_local(env, form.node, pairs.items[i], analyze_operand(*env, pairs.items[i + 1]));
+        bind_local(env, form.node, pairs.items[i],
+                   analyze_init(*env, pairs.items[i], pairs.items[i + 1]));
 }
 
 /* (let* [name init ...] body...) */

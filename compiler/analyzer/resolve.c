@@ -5,14 +5,14 @@
 #include "compiler/loader/library.h"
 #include "vm/collections/array.h"
 #include "vm/collections/collection.h"
+#include "vm/collections/vector.h"
 #include "vm/core/namespaces.h"
+#include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/foreign.h"
 #include "vm/object/member.h"
-#include "vm/text/text.h"
-#include "vm/collections/vector.h"
-#include "vm/exec/call.h"
 #include "vm/object/upcalls.h"
+#include "vm/text/text.h"
 
 static Value qualifier_of(Value symbol)
 {
@@ -48,15 +48,21 @@ static Class *class_in(Namespace *ns, Value symbol)
 }
 
 /* String/2 or long/1 */
-static Class *array_class_in(Namespace *ns, Value symbol)
+static int dimensions_of(Value symbol)
 {
     const String *name = AS(String, AS(Symbol, symbol)->name);
-    if (name->length != 1 || name->units[0] < '1' || name->units[0] > '9')
+    bool is_digit = name->length == 1 && name->units[0] >= '1' && name->units[0] <= '9';
+    return AS(Symbol, symbol)->ns != NIL && is_digit ? name->units[0] - '0' : 0;
+}
+
+static Class *array_class_in(Namespace *ns, Value symbol)
+{
+    if (dimensions_of(symbol) == 0)
         return NULL;
     Class *cls = primitive_class_named(string_to_c(AS(Symbol, symbol)->ns));
     if (cls == NULL)
         cls = class_in(ns, qualifier_of(symbol));
-    for (int dimensions = name->units[0] - '0'; cls != NULL && dimensions > 0; dimensions--)
+    for (int dimensions = dimensions_of(symbol); cls != NULL && dimensions > 0; dimensions--)
         cls = array_class_of(cls);
     return cls;
 }
@@ -181,10 +187,22 @@ static bool names_static_method(const MemberSite *site)
             foreign_runtime->declares(site->owner, MEMBER_STATIC, site->name));
 }
 
+/* Only a JDK can tell that a method does not exist. */
+static bool is_known_to_be_absent(const MemberSite *site)
+{
+    members_complete(site->owner);
+    return jdk_is_at_hand() && is_known_to_java(site->owner) &&
+           member_find(site->owner, MEMBER_METHOD, site->name, -1) == NONE &&
+           member_find(CLS(Object), MEMBER_METHOD, site->name, -1) == NONE &&
+           !foreign_runtime->declares(site->owner, MEMBER_METHOD, site->name);
+}
+
 /* Class/name outside call position: a static field's value, or a method as a function. A member
  * that framelet lacks fails only if the code runs, so that the rest of a library still loads. */
 static Node *analyze_member_value(Env env, Value symbol, MemberSite *site)
 {
+    if (site->kind == MEMBER_METHOD && is_known_to_be_absent(site))
+        THROW(IllegalArgumentException, "No method %s in class %s", site->name, site->owner->name);
     Node *node = node_new(env, NODE_CONST, symbol);
     node->value = (Value)site;
     if (site->kind == MEMBER_STATIC && !names_static_method(site)) {
@@ -243,5 +261,30 @@ BUILTIN(core_ns_resolve, "ns-resolve", 2, 3, "([ns sym] [ns env sym])",
     Namespace *ns = the_namespace(args[0]);
     if (AS(Symbol, symbol)->ns != NIL)
         namespace_find_standard(qualifier_of(symbol));
-    return argc == 3 && coll_contains(args[1], symbol) ? NIL : resolve_symbol(ns, symbol);
+    if (argc == 3 && coll_contains(args[1], symbol))
+        return NIL;
+    Value target = resolve_symbol(ns, symbol);
+    if (target == NIL && dimensions_of(symbol) > 0 &&
+        namespace_for(ns, qualifier_of(symbol)) == NULL)
+        THROW(ClassNotFoundException, "Unable to resolve component classname: %S",
+              qualifier_of(symbol));
+    return target;
+}
+
+Class *primitive_hint_class(Value tag)
+{
+    char *name = heap_strdup(symbol_c_name(tag));
+    Class *cls = primitive_class_named(name);
+    size_t length = strlen(name);
+    if (cls != NULL || length == 0 || name[length - 1] != 's')
+        return cls;
+    name[length - 1] = '\0';
+    cls = strcmp(name, "object") == 0 ? CLS(Object) : primitive_class_named(name);
+    return cls != NULL && strcmp(name, "void") != 0 ? array_class_of(cls) : NULL;
+}
+
+INTERNAL(rt_primitive_hint_class, "primitive-hint-class", 1, 1, "([tag])",
+         "Gives the class that a hint such as long, bytes or objects stands for, or nil.")
+{
+    return (Value)primitive_hint_class((Value)expect(args[0], CLS(Symbol)));
 }

@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/object/builtin.h"
+#include "vm/object/exceptions.h"
 #include "vm/object/upcalls.h"
 #include "vm/text/text.h"
 
@@ -66,8 +67,12 @@ static Node *analyze_case(Env env, Form form)
 /* (quote form) */
 static Node *analyze_quote(Env env, Form form)
 {
-    if (form.count != 1)
-        REJECT(env, "Wrong number of args (%d) passed to quote", form.count);
+    if (form.count != 1) {
+        Value message = string_format("Wrong number of args (%d) passed to quote", form.count);
+        Value cause = exception_new(CLS(ExceptionInfo), message, NIL);
+        AS(Exception, cause)->data = MAP_OF(KEYWORD("form"), form.whole);
+        throw_syntax_error(env.span, cause);
+    }
     return const_new(env, form.args[0]);
 }
 

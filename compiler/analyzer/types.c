@@ -85,7 +85,7 @@ static TypeKind type_kind(Env env, Value keyword)
         return TYPE_RECORD;
     if (keyword == KEYWORD("interface"))
         return TYPE_INTERFACE;
-    if (keyword != KEYWORD("deftype"))
+    if (keyword != KEYWORD("deftype") && keyword != KEYWORD("implements"))
         REJECT_ARGUMENT(env, "Expected :deftype, :record or :interface, got: %V", keyword);
     return TYPE_DEFTYPE;
 }
@@ -101,7 +101,8 @@ static Value field_names(Env env, Value form)
 }
 
 /* (deftype* Name full.Name [field...] kind [interface...] (method [this arg...] body...) ...)
- * Name is imported, unless it is nil or a var's, as a protocol's is. */
+ * Name is imported, unless it is nil or a var's, as a protocol's is. In the JVM's own form of
+ * this, the kind is :implements, and Name has a namespace and is not imported. */
 Node *analyze_deftype(Env env, Form form)
 {
     if (form.count < 5 || !(form.args[0] == NIL || is_symbol(form.args[0])) ||
@@ -111,7 +112,8 @@ Node *analyze_deftype(Env env, Form form)
     Value fields = field_names(env, form.args[2]);
     Type *type = type_new(type_kind(env, form.args[3]), string_to_c(to_str(form.args[1])), fields,
                           resolve_interfaces(env, form.args[4]));
-    if (name != NIL && namespace_own_var(namespace_current(), name) == NULL)
+    if (name != NIL && AS(Symbol, name)->ns == NIL &&
+        namespace_own_var(namespace_current(), name) == NULL)
         namespace_refer(namespace_current(), name, (Value)type);
 
     form.node->op = NODE_DEFTYPE;

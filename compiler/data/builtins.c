@@ -8,11 +8,11 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 
+#include "compiler/loader/eval.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/text.h"
-#include "compiler/loader/eval.h"
 
 typedef struct UnitObject {
     Object header;

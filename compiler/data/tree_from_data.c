@@ -170,6 +170,8 @@ static void build_fn(Env env, Node *node, Value data)
     node->fn = NEW(FnInfo);
     node->fn->name = env.fn_name;
     node->fn->is_once = is_truthy(AT(data, "once"));
+    node->fn->local_name = AT(data, "local-name");
+    node->fn->primitive_arities = seq_of(AT(data, "primitive-arities"));
     if (AT(data, "local") != NIL)
         node->binding = binding_new(&env, SYMBOL_AT(env, NODE_AT(env, data, "local"), "name"));
     ValueList methods = NODES_AT(env, data, "methods");

@@ -210,6 +210,10 @@ static void describe_fn(View *view, const Node *node)
     }
     PUT(view, "name", string_from_c(node->fn->name));
     PUT(view, "once", boolean(node->fn->is_once));
+    if (node->fn->local_name != NIL)
+        PUT(view, "local-name", node->fn->local_name);
+    if (node->fn->primitive_arities != NIL)
+        PUT(view, "primitive-arities", node->fn->primitive_arities);
     PUT(view, "variadic?", boolean(is_variadic));
     PUT(view, "max-fixed-arity", most < 0 ? NIL : fixnum(most));
     if (node->fn->captures.count > 0)

@@ -194,6 +194,8 @@ Function *emit_function(const Unit *unit, const Node *fn)
                            .name = fn->fn->name,
                            .ns_name = unit->ns_name,
                            .form = unit->is_library ? NONE : fn->form,
+                           .local_name = fn->fn->local_name,
+                           .primitive_arities = unit->is_library ? NIL : fn->fn->primitive_arities,
                            .span = fn->span,
                            .tree = fn->fn->tree,
                            .is_once = fn->fn->is_once,

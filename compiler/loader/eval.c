@@ -296,8 +296,9 @@ static Source *find_source(Value base)
     return source != NULL ? source : source_admit(classpath_source(cljc), cljc);
 }
 
-INTERNAL(rt_load_resource, "load-resource", 1, 1, "([base])",
-         "Loads base.clj or base.cljc from the built-in library, the classpath or a bundled library.")
+INTERNAL(
+    rt_load_resource, "load-resource", 1, 1, "([base])",
+    "Loads base.clj or base.cljc from the built-in library, the classpath or a bundled library.")
 {
     Value base = (Value)as_string(args[0]);
     const char *clj = string_to_c(string_format("%S.clj", base));

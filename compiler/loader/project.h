@@ -1,5 +1,5 @@
-/* The project in the current folder. lib/framelet/project.clj describes the request that the command
- * line makes and the plan that answers it; it is loaded only if there is a project. */
+/* The project in the current folder. lib/framelet/project.clj describes the request that the
+ * command line makes and the plan that answers it; it is loaded only if there is a project. */
 #ifndef FRAMELET_COMPILER_LOADER_PROJECT_H
 #define FRAMELET_COMPILER_LOADER_PROJECT_H
 

@@ -18,7 +18,8 @@ static bool has_feature(Reader *reader, int32_t start, Value feature)
         FAIL(reader, start, "Feature should be a keyword: %S", feature);
     if (feature == KEYWORD("else") || feature == KEYWORD("none"))
         FAIL(reader, start, "Feature name %S is reserved.", feature);
-    if (feature == KEYWORD("bb") && reader->source != NULL && is_babashka_file(reader->source->name))
+    if (feature == KEYWORD("bb") && reader->source != NULL &&
+        is_babashka_file(reader->source->name))
         return true;
     return feature == KEYWORD("framelet") || feature == KEYWORD("clj") ||
            feature == KEYWORD("default") ||

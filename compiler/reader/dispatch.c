@@ -164,7 +164,7 @@ static Value read_namespaced_map(Reader *reader, int32_t start)
         prefix = aliased_namespace_name(reader, start, prefix);
     /* Only a #::{} that is being skipped has no prefix by now. */
     Value ns = prefix != NIL ? AS(Symbol, prefix)->name : NIL;
-    ValueList pairs = read_pairs(reader, start);
+    ValueList pairs = read_pairs(reader, start, "Namespaced map");
     for (int i = 0; i < pairs.count; i += 2)
         pairs.items[i] = qualify_key(pairs.items[i], ns);
     return spanning(reader, start, map_new(pairs.items, (size_t)pairs.count));

@@ -4,6 +4,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
+#include "vm/numbers/tower.h"
 #include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
@@ -29,8 +30,8 @@ ValueList read_elements(Reader *reader, int32_t start, int closer)
 
 static Value position_meta(Position position)
 {
-    return MAP_OF(KEYWORD("line"), fixnum(position.line), KEYWORD("column"),
-                  fixnum(position.column));
+    return MAP_OF(KEYWORD("line"), integer_new(position.line), KEYWORD("column"),
+                  integer_new(position.column));
 }
 
 /* (a b c) */
@@ -53,20 +54,20 @@ static Value read_vector(Reader *reader, int32_t start)
     return spanning(reader, start, vector_new(items.items, (size_t)items.count));
 }
 
-ValueList read_pairs(Reader *reader, int32_t start)
+ValueList read_pairs(Reader *reader, int32_t start, const char *kind)
 {
     ValueList items = read_elements(reader, start, '}');
     if (reader->is_skipping)
         return (ValueList){0};
     if (items.count % 2 != 0)
-        FAIL(reader, start, "Map literal must contain an even number of forms");
+        FAIL(reader, start, "%s literal must contain an even number of forms", kind);
     return items;
 }
 
 /* {k v} */
 static Value read_map(Reader *reader, int32_t start)
 {
-    ValueList pairs = read_pairs(reader, start);
+    ValueList pairs = read_pairs(reader, start, "Map");
     return spanning(reader, start, map_new(pairs.items, (size_t)pairs.count));
 }
 

@@ -121,7 +121,7 @@ Value read_wrapped(Reader *reader, int32_t start, Value head);
 Value read_with_metadata(Reader *reader, int32_t start);
 Value read_comment(Reader *reader);
 /* The keys and values of a map literal. */
-ValueList read_pairs(Reader *reader, int32_t start);
+ValueList read_pairs(Reader *reader, int32_t start, const char *kind);
 
 /* dispatch.c */
 Value read_dispatch(Reader *reader, int32_t start);

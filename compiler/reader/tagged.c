@@ -6,6 +6,7 @@
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"
+#include "vm/object/defined.h"
 #include "vm/object/literals.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
@@ -42,6 +43,17 @@ static Value record_from_map(Reader *reader, int32_t start, Class *cls, Value fi
     return call_static(cls, "create", LIST_FORM(fields));
 }
 
+/* The JVM finds no constructor for these, where a call in code would fail to cast. */
+static void check_primitive_fields(Class *cls, Value arguments)
+{
+    const DefinedType *type = (cls->flags & CLASS_DEFINED) ? (const DefinedType *)cls : NULL;
+    for (int i = 0; type != NULL && type->coercions != NULL && i < type->type.field_count; i++)
+        if (type->coercions[i] != COERCE_NONE &&
+            !has_trait(coll_nth(arguments, i, NIL), TRAIT_NUMBER))
+            THROW(IllegalArgumentException, "The field %S of %s needs a number",
+                  vector_at(type->type.fields, i), cls->name);
+}
+
 /* #my.ns.Name[field ...] and #my.ns.Name{:field value ...} */
 static Value make_record(Reader *reader, int32_t start, Value tag, Value form)
 {
@@ -52,6 +64,7 @@ static Value make_record(Reader *reader, int32_t start, Value tag, Value form)
         return record_from_map(reader, start, cls, form);
     if (!has_trait(form, TRAIT_VECTOR))
         FAIL(reader, start, "Unreadable constructor form starting with \"#%S\"", tag);
+    check_primitive_fields(cls, form);
     return construct_from(cls, form);
 }
 

@@ -51,7 +51,10 @@ METHOD(Var, isBound, 0, 0)
 
 METHOD(Var, bindRoot, 1, 1)
 {
-    var_set_root(AS(Var, args[0]), args[1]);
+    Var *var = AS(Var, args[0]);
+    var_set_root(var, args[1]);
+    if (var->flags & VAR_MACRO)
+        var_set_meta(var, coll_dissoc(var_meta(var), KEYWORD("macro")));
     return NIL;
 }
 

@@ -73,8 +73,9 @@ static Value add_direct_interfaces(Value classes, Class *cls)
 
 static bool is_visible_instance(Value v, const Class *cls)
 {
+    bool is_for_functions = cls->super_names == NULL || (cls->flags & CLASS_PRIMITIVE_FN);
     return is_instance(v, cls) ||
-           (unlikely(cls->super_names == NULL) && visible_class_of(v) == cls);
+           (unlikely(is_for_functions) && class_extends(visible_class_of(v), cls));
 }
 
 static Value cast(Value cls, Value x)

@@ -18,6 +18,7 @@
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
+#define SHELL "/bin/sh"
 #define STREAM_COUNT 3
 #define STILL_RUNNING (-1)
 #define POLL_NANOS 2000000
@@ -93,6 +94,19 @@ typedef struct Launch {
     bool merges_errors;
 } Launch;
 
+/* An executable file with no #! line is a script for the shell, as it is for execvp. */
+static char **through_shell(char **command)
+{
+    LIST_OF(char *) words = {0};
+    LIST_PUSH(words, SHELL);
+    LIST_PUSH(words, "-c");
+    LIST_PUSH(words, "exec \"$0\" \"$@\"");
+    do
+        LIST_PUSH(words, *command);
+    while (*command++ != NULL);
+    return words.items;
+}
+
 /* Gives 0 or an errno. The child starts with the signals that a shell would give it. */
 static int spawn(const Launch *launch, const Wiring *wiring, pid_t *pid)
 {
@@ -103,6 +117,7 @@ static int spawn(const Launch *launch, const Wiring *wiring, pid_t *pid)
             posix_spawn_file_actions_adddup2(&actions, wiring->theirs[i], i);
     if (launch->merges_errors)
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STREAM_COUNT);
     if (launch->folder != NULL)
         posix_spawn_file_actions_addchdir_np(&actions, launch->folder);
 
@@ -117,6 +132,9 @@ static int spawn(const Launch *launch, const Wiring *wiring, pid_t *pid)
 
     int error = posix_spawnp(pid, launch->command[0], &actions, &attributes, launch->command,
                              launch->environment);
+    if (error == ENOEXEC)
+        error = posix_spawn(pid, SHELL, &actions, &attributes, through_shell(launch->command),
+                            launch->environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
@@ -160,6 +178,19 @@ INTERNAL(
                   KEYWORD("streams"), vector_new(wiring.ours, STREAM_COUNT));
 }
 
+HOST_INTERNAL(rt_replace_process, "replace-process", 3, 3, "([program command environment])",
+              "Runs the program in place of this one. It returns only by throwing.")
+{
+    Launch launch = {.command = c_strings(args[1]), .environment = c_strings(args[2])};
+    const char *program = path_argument(args[0]);
+    flush_standard_output();
+    sighandler_t on_broken_pipe = signal(SIGPIPE, SIG_DFL);
+    execvpe(program, launch.command, launch.environment);
+    int error = errno;
+    signal(SIGPIPE, on_broken_pipe);
+    THROW(IOException, "Cannot run program \"%s\": error=%d, %s", program, error, strerror(error));
+}
+
 static bool has_ended(Child *child)
 {
     pthread_mutex_lock(&reaping);
@@ -189,6 +220,32 @@ HOST_INTERNAL(
         }
     }
     return fixnum(child->status);
+}
+
+static void unlock_stream(void *stream)
+{
+    pthread_mutex_unlock(&((Stream *)stream)->lock);
+}
+
+HOST_INTERNAL(
+    rt_make_room_in_pipe, "make-room-in-pipe", 1, 1, "([stream])",
+    "Moves what is in a child's pipe into the buffer of its stream, without waiting. Gives "
+    "how many bytes that held before and holds now, or nil if a thread is reading it.")
+{
+    Stream *stream = expect_stream(args[0], CLS(InputStream));
+    if (pthread_mutex_trylock(&stream->lock) != 0)
+        return NIL;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, unlock_stream, stream);
+    size_t before = stream->limit - stream->position;
+    size_t more = stream->is_closed ? 0 : stream_available(stream) - before;
+    if (more > 0) {
+        stream_reserve(stream, stream->limit + more);
+        stream->limit += stream->kind->read(stream, stream->buffer + stream->limit, more);
+    }
+    size_t after = stream->limit - stream->position;
+    cleanup_finish(&cleanup);
+    return VECTOR_OF(fixnum((int64_t)before), fixnum((int64_t)after));
 }
 
 HOST_INTERNAL(rt_end_process, "end-process", 2, 2, "([child forcibly?])",

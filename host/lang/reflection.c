@@ -1,7 +1,7 @@
 /* java.lang.reflect and clojure.lang.Reflector: a class's members as objects.
  *
  * Members here have no declared types, so each parameter and result is reported as an Object, and a
- * name has one Method for each number of parameters. */
+ * name has one Method for each number of parameters. Only definterface declares signatures. */
 #include "host/lang/object.h"
 #include "vm/code/code.h"
 #include "vm/collections/array.h"
@@ -31,6 +31,7 @@ typedef struct Member {
     Value name;
     int parameter_count;
     bool is_var_args; /* it takes any number from parameter_count up, or the number is not known */
+    Value signature;  /* nil, or [name parameter-classes result-class] */
 } Member;
 
 static void member_to_string(Value self, Text *out)
@@ -81,7 +82,7 @@ static void add_member(Listing *listing, MemberKind kind, Value name, int count,
         return;
     listing->seen = coll_conj(listing->seen, signature);
     Member *member = NEW(Member);
-    *member = (Member){{listing->wanted}, listing->owner, kind, name, count, is_var_args};
+    *member = (Member){{listing->wanted}, listing->owner, kind, name, count, is_var_args, NIL};
     listing->members = vector_conj(listing->members, (Value)member);
 }
 
@@ -123,6 +124,28 @@ static void add_overloads(MemberKind kind, const char *c_name, Value fn, void *d
     }
 }
 
+static void add_declared(Listing *listing, Class *owner)
+{
+    Value signatures = (owner->flags & CLASS_DEFINED) ? ((DefinedType *)owner)->signatures : NIL;
+    if (signatures == NIL || listing->wanted != CLS(Method)) {
+        member_each_declared(owner, add_overloads, listing);
+        return;
+    }
+    FOR_SEQ (cell, signatures) {
+        Value signature = seq_first(cell);
+        Member *member = NEW(Member);
+        *member = (Member){.header = {CLS(Method)},
+                           .owner = owner,
+                           .kind = MEMBER_METHOD,
+                           .name = (Value)as_string(coll_nth(signature, 0, NONE)),
+                           .parameter_count = (int)coll_count(coll_nth(signature, 1, NONE)),
+                           .signature = signature};
+        Value key = VECTOR_OF(fixnum(MEMBER_METHOD), member->name, fixnum(member->parameter_count));
+        if (!coll_contains(listing->seen, key))
+            listing->members = vector_conj(listing->members, (Value)member);
+    }
+}
+
 static Value list_members(Value cls, Class *wanted, bool with_inherited)
 {
     members_complete(AS(Class, cls));
@@ -132,7 +155,7 @@ static Value list_members(Value cls, Class *wanted, bool with_inherited)
         listing.owner = wanted == CLS(Constructor) ? AS(Class, cls) : *owner;
         if (*owner == AS(Class, cls) ||
             (with_inherited && !(is_interface && *owner == CLS(Object))))
-            member_each_declared(*owner, add_overloads, &listing);
+            add_declared(&listing, *owner);
     }
     return array_of_items(wanted, listing.members);
 }
@@ -209,6 +232,8 @@ METHOD(Executable, getParameterCount, 0, 0)
 
 METHOD(Executable, getParameterTypes, 0, 0)
 {
+    if (AS(Member, args[0])->signature != NIL)
+        return array_of_items(CLS(Class), coll_nth(AS(Member, args[0])->signature, 1, NONE));
     Value types = vector_empty();
     for (int i = 0; i < AS(Member, args[0])->parameter_count; i++)
         types = vector_conj(types, (Value)CLS(Object));
@@ -222,7 +247,7 @@ METHOD(Executable, isVarArgs, 0, 0)
 
 METHOD(Method, getReturnType, 0, 0)
 {
-    return (Value)CLS(Object);
+    return coll_nth(AS(Member, args[0])->signature, 2, (Value)CLS(Object));
 }
 
 METHOD(Field, getType, 0, 0)
@@ -270,9 +295,24 @@ METHOD(Constructor, newInstance, 1, 1)
     return use_reflected(args[0], NIL, args[1]);
 }
 
+/* The index of a field of a deftype or a record, or -1. Reflection reaches the mutable ones too. */
+static int index_in_type(const Member *field)
+{
+    if (field->kind != MEMBER_FIELD || !(field->owner->flags & CLASS_DEFINED))
+        return -1;
+    const Type *type = (const Type *)field->owner;
+    for (int i = 0; i < type->field_count; i++)
+        if (string_equals(munge_name(to_str(vector_at(type->fields, i))), field->name))
+            return i;
+    return -1;
+}
+
 METHOD(Field, get, 1, 1)
 {
-    return use_reflected(args[0], args[1], NIL);
+    const Member *field = AS(Member, args[0]);
+    int index = index_in_type(field);
+    return index < 0 ? use_reflected(args[0], args[1], NIL)
+                     : ((Instance *)expect(args[1], field->owner))->fields[index];
 }
 
 /* A class, or its name. */

@@ -5,6 +5,8 @@
 #include "host/util/util.h"
 #include "vm/collections/array.h"
 #include "vm/exec/call.h"
+#include "vm/object/class_loading.h"
+#include "vm/object/defined.h"
 #include "vm/object/upcalls.h"
 
 Value non_null(Value v)
@@ -80,13 +82,26 @@ METHOD(Iterator, forEachRemaining, 1, 1)
     return NIL;
 }
 
-#define REFUSED(cls, name, min, max)               \
-    METHOD(cls, name, min, max)                    \
-    {                                              \
-        THROW_BARE(UnsupportedOperationException); \
+/* A program's own type inherits no refusal: it has left the method out. */
+static _Noreturn void refuse(Value self, const char *name)
+{
+    if (is_defined_instance(self) && !is_library_class(class_of(self)) &&
+        !has_trait(self, TRAIT_RECORD))
+        throw_missing_method(self, name);
+    THROW_BARE(UnsupportedOperationException);
+}
+
+#define REFUSED(cls, name, min, max) \
+    METHOD(cls, name, min, max)      \
+    {                                \
+        refuse(args[0], #name);      \
     }
 
-REFUSED(Iterator, remove, 0, 0)
+METHOD(Iterator, remove, 0, 0)
+{
+    THROW_BARE(UnsupportedOperationException);
+}
+
 REFUSED(JavaCollection, add, 1, 2)
 REFUSED(JavaCollection, remove, 1, 1)
 REFUSED(JavaCollection, clear, 0, 0)

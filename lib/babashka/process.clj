@@ -12,6 +12,10 @@
   "Options for every process, which its own options override."
   {:shutdown nil :escape identity})
 
+(def null-file
+  "A delay of the file that discards what is written to it."
+  (delay (File. "/dev/null")))
+
 ;;; Commands
 
 (defn tokenize
@@ -30,6 +34,9 @@
 (defn- process? [x]
   (and (map? x) (contains? x :proc)))
 
+(defn- builder? [x]
+  (and (map? x) (contains? x :pb)))
+
 (defn- first-words
   "The path of an existing file is not split."
   [program]
@@ -37,21 +44,23 @@
     (tokenize program)
     [program]))
 
+(defn- command-words [[program & more]]
+  (cond
+    (sequential? program) (recur (concat program (remove nil? more)))
+    program (mapv str (concat (first-words program) more))
+    :else []))
+
 (defn parse-args
   "Sorts the arguments of `process` into a map of :prev, :cmd and :opts."
   [args]
   (let [take-if (fn [test items] (if (test (first items)) [(first items) (rest items)] [nil items]))
         args (cond-> args (nil? (first args)) rest)
-        [prev args] (take-if process? args)
+        [prev args] (take-if (some-fn process? builder?) args)
         [leading args] (take-if (some-fn map? nil?) args)
         [trailing backwards] (take-if map? (reverse args))
-        [program & more] (reverse backwards)
         opts (merge leading trailing)]
     {:prev (or prev (:prev opts))
-     :cmd (mapv str (or (:cmd opts)
-                        (cond
-                          (sequential? program) (concat program (remove nil? more))
-                          program (concat (first-words program) more))))
+     :cmd (command-words (if-let [cmd (:cmd opts)] [cmd] (reverse backwards)))
      :opts opts}))
 
 ;;; Setting up
@@ -72,6 +81,7 @@
       :append (ProcessBuilder$Redirect/appendTo (named-file))
       (:string :bytes :pipe :out) ProcessBuilder$Redirect/PIPE
       (cond
+        (instance? ProcessBuilder$Redirect target) target
         (keyword? target) (throw (IllegalArgumentException. (str "Unknown place for output: " target)))
         (or (string? target) (file? target)) (ProcessBuilder$Redirect/to (as-file target))
         :else ProcessBuilder$Redirect/PIPE))))
@@ -79,14 +89,20 @@
 (defn- input-redirect [source]
   (cond
     (= source :inherit) ProcessBuilder$Redirect/INHERIT
+    (instance? ProcessBuilder$Redirect source) source
     (file? source) (ProcessBuilder$Redirect/from (as-file source))
     :else ProcessBuilder$Redirect/PIPE))
+
+(defn- output-of [prev]
+  (:out (if (instance? InputStream (:out prev)) prev @prev)))
 
 (defn- complete-options [{:keys [prev opts]}]
   (let [opts (merge *defaults* opts)]
     (merge (when (:inherit opts) {:in :inherit :out :inherit :err :inherit})
-           (when prev {:in (:out (if (instance? InputStream (:out prev)) prev @prev))})
-           (into {} (filter (comp some? val) opts)))))
+           (into {} (filter (comp some? val) opts))
+           (cond
+             (process? prev) {:in (output-of prev)}
+             (builder? prev) {:in :pipe}))))
 
 (defn- builder [cmd {:keys [in out err out-file err-file dir env extra-env escape]}]
   (when (empty? cmd)
@@ -131,7 +147,7 @@
   [proc prev {:keys [in in-enc]}]
   (let [failure (volatile! nil)
         stream (.getOutputStream proc)]
-    (when-not (or (nil? in) (keyword? in) (file? in))
+    (when-not (or (nil? in) (keyword? in) (file? in) (instance? ProcessBuilder$Redirect in))
       (future
         (try
           (transfer in stream in-enc)
@@ -154,6 +170,7 @@
       (= target :string) (reading #(slurp stream :encoding (or encoding "UTF-8")))
       (= target :bytes) (reading #(.readAllBytes stream))
       (or (nil? target) (keyword? target) (string? target) (file? target)) stream
+      (instance? ProcessBuilder$Redirect target) stream
       :else (reading #(do (transfer stream target encoding) target)))))
 
 ;;; Processes
@@ -172,7 +189,9 @@
     (some-> (::input-failure (meta child)) deref throw)
     (assoc child :exit exit :out (value out) :err (value err))))
 
-(defrecord Child [proc exit in out err prev cmd]
+(ns-unmap *ns* 'Process)
+
+(defrecord Process [proc exit in out err prev cmd]
   clojure.lang.IDeref
   (deref [this] (finish this))
 
@@ -180,7 +199,7 @@
   (deref [this millis fallback]
     (if (.waitFor proc millis TimeUnit/MILLISECONDS) (finish this) fallback)))
 
-(defmethod print-method Child [child writer]
+(defmethod print-method Process [child writer]
   (print-method (into {} child) writer))
 
 (defn alive?
@@ -207,13 +226,13 @@
         _ (when-let [pre-start-fn (:pre-start-fn opts)]
             (pre-start-fn {:cmd cmd}))
         proc (.start process-builder)
-        child (with-meta (->Child proc
-                                  nil
-                                  (.getOutputStream proc)
-                                  (collect (.getInputStream proc) out out-enc)
-                                  (collect (.getErrorStream proc) err err-enc)
-                                  prev
-                                  cmd)
+        child (with-meta (->Process proc
+                                    nil
+                                    (.getOutputStream proc)
+                                    (collect (.getInputStream proc) out out-enc)
+                                    (collect (.getErrorStream proc) err err-enc)
+                                    prev
+                                    cmd)
                 {::input-failure (feed proc prev opts)
                  ::until-exit? (#{destroy destroy-tree} shutdown)})]
     (when shutdown
@@ -250,11 +269,29 @@
   [& args]
   (process* (parse-args args)))
 
+(defn- keep-unread-output
+  "A program cannot end while its pipe is full. So until it ends, or someone turns out to be reading
+  its output, that is moved into the stream's own buffer."
+  [{:keys [proc out]}]
+  (when (instance? java.io.FileInputStream out)
+    (loop [kept 0]
+      (let [[before after] (framelet.rt.host/make-room-in-pipe out)]
+        (when (and before
+                   (<= kept before)
+                   (or (< before after) (not (.waitFor proc 1 TimeUnit/MILLISECONDS))))
+          (recur after))))))
+
+(defn- remaining-bytes
+  "The program may have read the stream and closed it."
+  [stream]
+  (try (.readAllBytes stream) (catch IOException _ (byte-array 0))))
+
 (defn check
   "Waits for the process and gives it. If its status is not 0, throws an ExceptionInfo whose data is
   the process, and whose message is its error output if that was not sent elsewhere."
   [proc]
-  (let [unread (when (instance? InputStream (:err proc)) (future (.readAllBytes (:err proc))))
+  (let [unread (when (instance? InputStream (:err proc)) (future (remaining-bytes (:err proc))))
+        _ (keep-unread-output proc)
         {:keys [exit cmd] :as ended} @proc
         ended (cond-> ended unread (assoc :err (io/input-stream @unread)))
         message (if unread (String. @unread "UTF-8") (:err ended))]
@@ -266,8 +303,7 @@
     ended))
 
 (defn- parse-with-defaults [args defaults]
-  (let [{:keys [prev] :as parsed} (parse-args args)]
-    (update parsed :opts #(merge (cond-> defaults prev (dissoc :in)) %))))
+  (update (parse-args args) :opts #(merge defaults %)))
 
 (defn sh
   "Like process, but waits for the end, and by default collects :out and :err as strings. It does not
@@ -286,37 +322,60 @@
         child (process* parsed)]
     (if (:continue (:opts parsed)) @child (check child))))
 
-(defmacro $
-  "Like process, with the words of the command written bare. ~x is the value of x, and ~@xs those of
-  xs. Options are a map before the words, or the form's metadata."
+(defn exec
+  "Runs a command in place of this program, and so never returns. It takes :env, :extra-env, :escape,
+  :pre-start-fn and :cmd as process does, and :arg0, the name that the program is to see as its own."
   {:arglists '([opts? & args])}
   [& args]
-  (let [called? #(and (seq? %1) (= %2 (first %1)))
-        prev? #(and (seq? %) (not (called? % `unquote)) (not (called? % `unquote-splicing)))
-        [[prev] args] (split-with prev? args)
-        [[opts] words] (split-with map? args)]
-    `(process* {:prev ~prev
-                :opts (merge ~(dissoc (meta &form) :line :column :file) ~opts)
-                :cmd (mapv str (concat ~@(for [word words]
-                                           (cond
-                                             (called? word `unquote) [(second word)]
-                                             (called? word `unquote-splicing) (second word)
-                                             :else [(str word)]))))})))
+  (let [{:keys [cmd opts]} (parse-args args)
+        {:keys [arg0 pre-start-fn] :as opts} (merge *defaults* opts)
+        prepared (builder cmd (select-keys opts [:env :extra-env :escape]))
+        [program & more :as cmd] (vec (.command prepared))]
+    (when pre-start-fn
+      (pre-start-fn {:cmd cmd}))
+    (framelet.rt.host/replace-process program
+                                      (cons (or arg0 program) more)
+                                      (for [[variable value] (.environment prepared)] (str variable "=" value)))))
+
+(defn- process-of-values
+  "Among the values of $, only those at the start may be a process and options."
+  [form-options values]
+  (let [[leading words] (split-with map? values)]
+    (process* (parse-with-defaults (conj (vec leading) (mapv str words)) form-options))))
+
+(defmacro $
+  "Like process, with the words of the command written bare. ~x and a list are evaluated, and ~@xs
+  gives several words. Options are a map before the words, or the form's metadata."
+  {:arglists '([opts? & args])}
+  [& args]
+  (let [called? #(and (seq? %1) (= %2 (first %1)))]
+    `(#'process-of-values ~(dissoc (meta &form) :line :column :file)
+                          (concat ~@(for [word args]
+                                      (cond
+                                        (called? word `unquote) [(second word)]
+                                        (called? word `unquote-splicing) (second word)
+                                        (or (seq? word) (map? word)) [word]
+                                        :else [(str word)]))))))
 
 ;;; Pipelines
 
 (defn pb
   "Takes the arguments of process, and gives a map for start or pipeline. Its :pb is the
-  ProcessBuilder."
+  ProcessBuilder. Given such a map first, it makes a pipeline that `start` starts."
   [& args]
   (let [{:keys [prev cmd] :as parsed} (parse-args args)
         opts (complete-options parsed)]
     {:pb (builder cmd opts) :opts opts :prev prev}))
 
+(defn- start-after [prev {:keys [pb opts]}]
+  (launch pb prev (assoc opts :in (:out prev))))
+
 (defn start
-  "Starts what pb gave."
-  [{:keys [pb opts prev]}]
-  (launch pb prev opts))
+  "Starts what pb gave. The output of a pipeline is not collected as a string or as bytes."
+  [{:keys [pb opts prev] :as last-builder}]
+  (if (builder? prev)
+    (start-after (start prev) (update-in last-builder [:opts :out] #(when-not (#{:string :bytes} %) %)))
+    (launch pb prev opts)))
 
 (defn pipeline
   "Starts what pb gave, each reading the output of the one before, and gives a vector of the
@@ -324,6 +383,4 @@
   [head & more]
   (if (process? head)
     (vec (reverse (take-while some? (iterate :prev head))))
-    (vec (reductions #(start (-> %2 (assoc :prev %1) (assoc-in [:opts :in] (:out %1))))
-                     (start head)
-                     more))))
+    (vec (reductions start-after (start head) more))))

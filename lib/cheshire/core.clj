@@ -33,6 +33,7 @@
   (cond
     (uuid? x) (.writeString generator (str x))
     (instance? java.util.Date x) (.writeString generator (date-text x date-format))
+    (instance? java.time.Instant x) (.writeString generator (date-text (java.util.Date/from x) date-format))
     (bytes? x) (.writeString generator (.encodeToString (java.util.Base64/getEncoder) x))
     (satisfies? generate/JSONable x) (generate/to-json x generator)
     :else (throw (or ex (JsonGenerationException.

@@ -27,3 +27,4 @@
 (load "core/io")
 (load "core/reading")
 (load "core/long_apply")
+(load "core/insides")

@@ -126,7 +126,7 @@
                 (*print-pprint-dispatch* object)))
     full?))
 
-(def ^:private write-options
+(def ^:private write-option-table
   {:base #'*print-base*
    :dispatch #'*print-pprint-dispatch*
    :length #'*print-length*
@@ -156,7 +156,7 @@
   binds *print-pprint-dispatch*."
   [object & kw-args]
   (let [options (apply hash-map kw-args)]
-    (with-bindings (update-keys (select-keys options (keys write-options)) write-options)
+    (with-bindings (update-keys (select-keys options (keys write-option-table)) write-option-table)
       (with-destination (:stream options true)
         (fn [writer]
           (if *print-pretty*
@@ -187,6 +187,11 @@
   [function & body]
   `(binding [*print-pprint-dispatch* ~function]
      ~@body))
+
+(defn- use-method
+  "Private on the JVM too, where libraries call it to add to a dispatch function."
+  [multifn dispatch-value f]
+  (.addMethod multifn dispatch-value f))
 
 ;;; Blocks and newlines
 

@@ -113,9 +113,11 @@ typedef struct Function {
     const Value *capture_names;          /* of both kinds */
     int arity_count;
     Proto **arities;
-    const char *name; /* like "user/price", or "user/price/fn" for a fn inside it */
-    Value ns_name;    /* the symbol of the namespace that it was compiled in */
-    Value form;       /* NONE in the built-in library */
+    const char *name;        /* like "user/price", or "user/price/fn" for a fn inside it */
+    Value ns_name;           /* the symbol of the namespace that it was compiled in */
+    Value form;              /* NONE in the built-in library */
+    Value local_name;        /* of the local that an unnamed fn was bound to, or nil */
+    Value primitive_arities; /* a list of the parameter vectors that have a long or double hint */
     Span span;
     const struct Node *tree; /* before any optimisation, for saving it; NULL if it has none */
     const void *image_entry; /* where the library image has it; NULL if it was compiled here */

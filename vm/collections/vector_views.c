@@ -118,6 +118,22 @@ INTERNAL(rt_converting_vector, "converting-vector", 1, 1, "([convert])",
     return view;
 }
 
+INTERNAL(rt_vector_conversion, "vector-conversion", 1, 1, "([vector])",
+         "Gives the function that a converting-vector was made with.")
+{
+    return ((View *)expect(args[0], CLS(Vec)))->convert;
+}
+
+METHOD(APersistentVector_SubVector, v, 0, 0)
+{
+    return AS(View, args[0])->base;
+}
+
+METHOD(APersistentVector_SubVector, start, 0, 0)
+{
+    return fixnum(AS(View, args[0])->start);
+}
+
 #define VIEW_OPS                                                                            \
     VECTOR_OPS, .nth = view_nth, .each = view_each, .conj = view_conj, .assoc = view_assoc, \
                 .meta = collection_meta, .with_meta = view_with_meta
@@ -125,6 +141,35 @@ INTERNAL(rt_converting_vector, "converting-vector", 1, 1, "([convert])",
 CLASS(APersistentVector_SubVector, "clojure.lang.APersistentVector$SubVector",
       "clojure.lang.APersistentVector clojure.lang.IObj clojure.lang.IKVReduce", VIEW_OPS,
       .seq = vector_indexed_seq, .pop = slice_pop, .empty = slice_emptied);
+
+/* These two are for libraries that build on the JVM's vector-of: see
+ * lib/framelet/host/clojure/vectors.clj. */
+typedef struct VecNode {
+    Object header;
+    Value edit, array;
+} VecNode;
+
+CLASS(VecNode, "clojure.core.VecNode", "");
+
+CONSTRUCTOR(VecNode, 2, 2)
+{
+    VecNode *node = NEW_OBJECT(VecNode, CLS(VecNode));
+    node->edit = args[0];
+    node->array = args[1];
+    return (Value)node;
+}
+
+METHOD(VecNode, edit, 0, 0)
+{
+    return AS(VecNode, args[0])->edit;
+}
+
+METHOD(VecNode, arr, 0, 0)
+{
+    return AS(VecNode, args[0])->array;
+}
+
+INTERFACE(ArrayManager, "clojure.core.ArrayManager", "");
 
 CLASS(Vec, "clojure.core.Vec",
       "clojure.lang.IPersistentVector clojure.lang.IFn clojure.lang.IObj clojure.lang.IHashEq "

@@ -218,11 +218,9 @@ static void announce_uncaught(Value exception)
     NOTIFY(hooks.on_uncaught, exception);
 }
 
-static Value handle_uncaught(void *data)
+/* With no handler, it is reported. */
+static Value hand_to(Value handler, const JavaThread *thread, Value exception)
 {
-    Value exception = (Value)data;
-    const JavaThread *thread = AS(JavaThread, java_thread_current());
-    Value handler = thread->handler != NIL ? thread->handler : default_handler;
     if (handler != NIL) {
         /* First, since the handler may well end the process. */
         announce_uncaught(exception);
@@ -238,6 +236,22 @@ static Value handle_uncaught(void *data)
     }
     writer_flush(standard_error());
     announce_uncaught(exception);
+    return NIL;
+}
+
+static Value handle_uncaught(void *exception)
+{
+    const JavaThread *thread = AS(JavaThread, java_thread_current());
+    return hand_to(thread->handler != NIL ? thread->handler : default_handler, thread,
+                   (Value)exception);
+}
+
+/* What a program gets for the handler of a thread that has none of its own. */
+CLASS(UsualHandler, "framelet.lang.UsualHandler", "java.lang.Thread$UncaughtExceptionHandler");
+
+METHOD(UsualHandler, uncaughtException, 2, 2)
+{
+    hand_to(default_handler, expect(args[1], CLS(Thread)), (Value)expect(args[2], CLS(Throwable)));
     return NIL;
 }
 
@@ -541,7 +555,8 @@ METHOD(Thread, getStackTrace, 0, 0)
 
 METHOD(Thread, getUncaughtExceptionHandler, 0, 0)
 {
-    return AS(JavaThread, args[0])->handler;
+    Value handler = AS(JavaThread, args[0])->handler;
+    return handler != NIL ? handler : ONCE(NEW_OBJECT(Object, CLS(UsualHandler)));
 }
 
 METHOD(Thread, setUncaughtExceptionHandler, 1, 1)
@@ -557,6 +572,6 @@ STATIC_METHOD(Thread, getDefaultUncaughtExceptionHandler, 0, 0)
 
 STATIC_METHOD(Thread, setDefaultUncaughtExceptionHandler, 1, 1)
 {
-    default_handler = args[0];
+    default_handler = has_class(args[0], CLS(UsualHandler)) ? NIL : args[0];
     return NIL;
 }

@@ -18,8 +18,10 @@ _Noreturn void throw_arity(Value fn, int argc)
 {
     if (is_closure(fn) && AS(Closure, fn)->function->is_macro && argc >= 2)
         argc -= 2;
+    /* Java's methods take twenty arguments, and the rest uncounted. */
+    Value given = argc > 20 ? string_from_c("> 20") : string_format("%d", argc);
     Value message =
-        string_format("Wrong number of args (%d) passed to: %s", argc, function_name(fn));
+        string_format("Wrong number of args (%S) passed to: %s", given, function_name(fn));
     Value exception = exception_new(CLS(ArityException), message, NIL);
     AS(Exception, exception)->culprit = fn;
     AS(Exception, exception)->data =

@@ -45,7 +45,7 @@ static uint64_t advance(uint64_t state)
 
 static int32_t next_bits(Random *random, int count)
 {
-    if (random->header.cls == CLS(SecureRandom))
+    if (random->header.cls != CLS(Random) && is_instance((Value)random, CLS(SecureRandom)))
         return (int32_t)(system_entropy() >> (64 - count));
     uint64_t state = __atomic_load_n(&random->state, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n(&random->state, &state, advance(state), true,
@@ -128,10 +128,7 @@ STATIC_METHOD(ThreadLocalRandom, current, 0, 0)
 
 static Random *as_random(Value v)
 {
-    if (!has_class(v, CLS(Random)) && !has_class(v, CLS(SecureRandom)) &&
-        !has_class(v, CLS(ThreadLocalRandom)))
-        throw_cast(v, "java.util.Random");
-    return AS(Random, v);
+    return expect(v, CLS(Random));
 }
 
 METHOD(Random, setSeed, 1, 1)

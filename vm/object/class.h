@@ -98,8 +98,9 @@ typedef enum ClassFlag {
     CLASS_INTERFACE = 1,
     CLASS_PRIMITIVE = 2, /* long, int and the like: no value has such a class */
     CLASS_ARRAY = 4,
-    CLASS_DEFINED = 8,  /* made at run time; the Class is the start of a Type (type.h) */
-    CLASS_FOREIGN = 16, /* defined too, and its instances live in a JVM (foreign.h) */
+    CLASS_DEFINED = 8,       /* made at run time; the Class is the start of a Type (type.h) */
+    CLASS_FOREIGN = 16,      /* defined too, and its instances live in a JVM (foreign.h) */
+    CLASS_PRIMITIVE_FN = 32, /* an interface such as IFn$LL (function_class.h) */
 } ClassFlag;
 
 /* A class is itself a value, of class java.lang.Class. */

@@ -10,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/defined.h"
 #include "vm/object/foreign.h"
+#include "vm/object/function_class.h"
 #include "vm/object/member.h"
 #include "vm/object/namespace.h"
 #include "vm/seqs/seq.h"
@@ -20,8 +21,12 @@
 static const struct {
     const char *prefix, *ns;
 } homes[] = {
+    {"clojure.core.ArrayChunk", "framelet.host.clojure.vectors"},
+    {"clojure.core.Vec", "framelet.host.clojure.vectors"},
     {"clojure.lang.", "framelet.host.clojure.lang"},
+    {"clojure.lang.APersistentVector$", "framelet.host.clojure.vectors"},
     {"clojure.lang.DynamicClassLoader", "framelet.host.lang.class-loader"},
+    {"clojure.lang.PersistentVector", "framelet.host.clojure.vectors"},
     {"java.io.", "framelet.host.io.streams"},
     {"java.io.Data", "framelet.host.io.data-streams"},
     {"java.io.LineNumberReader", "framelet.host.io.readers"},
@@ -110,7 +115,8 @@ static Class *class_from_library(const char *name)
     return defined_class_named(name);
 }
 
-static ClassProvider providers[] = {class_row_named, defined_class_named, class_from_library, NULL};
+static ClassProvider providers[] = {class_row_named, defined_class_named, primitive_interface_named,
+                                    class_from_library, NULL};
 
 void class_provide_last(ClassProvider provider)
 {

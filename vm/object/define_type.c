@@ -402,3 +402,13 @@ INTERNAL(rt_interface_methods, "interface-methods", 1, 1, "([interface])",
     }
     return names;
 }
+
+INTERNAL(rt_declare_signatures, "declare-signatures", 2, 2, "([interface signatures])",
+         "Notes [name parameter-classes result-class] for an interface's methods, and gives it.")
+{
+    const Class *cls = expect(args[0], CLS(Class));
+    if ((cls->flags & (CLASS_DEFINED | CLASS_INTERFACE)) != (CLASS_DEFINED | CLASS_INTERFACE))
+        THROW(IllegalArgumentException, "%s is not an interface that a program made", cls->name);
+    AS(DefinedType, args[0])->signatures = vector_from(args[1]);
+    return args[0];
+}

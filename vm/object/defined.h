@@ -34,6 +34,8 @@ typedef struct DefinedType {
     Value bridged[BRIDGED_COUNT];
     const Ops *inherited_ops; /* what it does where no method of its own applies */
     Coercion *coercions;      /* for each field; NULL if no field has one */
+    Value
+        signatures; /* of an interface: nil, or a vector of [name parameter-classes result-class] */
     int32_t name_hash;
     Class *proxied;        /* the host class that a proxy extends; NULL for any other type */
     Class *twin;           /* of a foreign class: what programs see in its place, or NULL */

@@ -165,8 +165,6 @@ EXCEPTION(EmptyStackException, "java.util.EmptyStackException", "java.lang.Runti
 EXCEPTION(NoSuchElementException, "java.util.NoSuchElementException", "java.lang.RuntimeException");
 EXCEPTION(InputMismatchException, "java.util.InputMismatchException",
           "java.util.NoSuchElementException");
-EXCEPTION(MissingResourceException, "java.util.MissingResourceException",
-          "java.lang.RuntimeException");
 EXCEPTION(IllegalFormatException, "java.util.IllegalFormatException",
           "java.lang.IllegalArgumentException");
 EXCEPTION(DuplicateFormatFlagsException, "java.util.DuplicateFormatFlagsException",

@@ -4,11 +4,18 @@
 
 #include "vm/text/text.h"
 
+struct Function;
+
 /* Appends name@hash, as Object.toString gives it. */
 void object_to_string(Value self, Text *out);
 /* The class that `class` gives: class_of, except that each fn form has one of its own below that.
  */
 Class *visible_class_of(Value v);
 bool is_function_class(Value cls);
+/* The class of the closures of a fn form. */
+Class *closure_class(const struct Function *function);
+/* An interface such as clojure.lang.IFn$LL, or NULL for any other name. The class of a fn form has
+ * one for each arity that is hinted with long or double. */
+Class *primitive_interface_named(const char *name);
 
 #endif

@@ -257,7 +257,9 @@ INTERNAL(rt_call_super, "call-super", 2, VARIADIC, "([name proxy & args])",
     if (result != NONE)
         return result;
     Value method = member_find(proxied, MEMBER_METHOD, name, argc - 1);
-    if (method == NONE)
+    bool is_abstract = (proxied == CLS(Reader) || proxied == CLS(Writer)) &&
+                       (strcmp(name, "close") == 0 || strcmp(name, "flush") == 0);
+    if (method == NONE || is_abstract)
         throw_missing_method(args[1], name);
     return call_with(method, args + 1, argc - 1);
 }

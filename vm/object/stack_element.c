@@ -7,6 +7,7 @@
 #include "vm/numbers/number.h"
 #include "vm/object/builtin.h"
 #include "vm/object/exceptions.h"
+#include "vm/object/function_class.h"
 #include "vm/text/munge.h"
 
 #define UNKNOWN_LINE (-1)
@@ -85,7 +86,7 @@ static Value code_element(const TraceEntry *entry)
 {
     const Proto *proto = entry->proto;
     Span span = proto->site_of != NULL ? proto_site(proto, entry->pc)->span : proto->function->span;
-    Value class_name = function_class_name(proto->function->name);
+    Value class_name = string_from_c(closure_class(proto->function)->name);
     if (span.source == NULL)
         return element_new(class_name, string_from_c("invoke"), NIL, UNKNOWN_LINE);
     return element_new(class_name, string_from_c("invoke"),

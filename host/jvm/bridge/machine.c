@@ -2,9 +2,9 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "host/jvm/bridge/crossing.h"
 #include "host/jvm/bridge/peers.h"
 #include "host/jvm/bridge/signals.h"
-#include "host/jvm/bridge/crossing.h"
 #include "host/jvm/jdk.h"
 #include "host/lang/system.h"
 #include "vm/collections/collection.h"

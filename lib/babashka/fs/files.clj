@@ -73,14 +73,42 @@
   ([f] (creation-time f nil))
   ([f opts] (get-attribute f "creationTime" opts)))
 
+(defn set-attribute
+  "Sets an attribute of f, such as \"basic:lastModifiedTime\". Takes the option :nofollow-links."
+  ([f attribute value] (set-attribute f attribute value nil))
+  ([f attribute value opts] (Files/setAttribute (path f) attribute value (link-options opts))))
+
+(defn read-attributes*
+  "Gives a java.util.Map of the attributes that a string such as \"basic:*\" names, or an instance of a
+  class of attributes. Takes the option :nofollow-links."
+  ([f attributes] (read-attributes* f attributes nil))
+  ([f attributes opts] (Files/readAttributes (path f) attributes (link-options opts))))
+
+(defn read-attributes
+  "Like read-attributes* for a string, but the keys are keywords, or what :key-fn makes of their names."
+  ([f attributes] (read-attributes f attributes nil))
+  ([f attributes opts] (update-keys (into {} (read-attributes* f attributes opts)) (or (:key-fn opts) keyword))))
+
+(defn- as-file-time [time]
+  (cond
+    (int? time) (millis->file-time time)
+    (instance? FileTime time) time
+    (instance? java.time.Instant time) (instant->file-time time)
+    :else (throw (ex-info (str "Unrecognized time type: " (class time)) {}))))
+
 (defn set-last-modified-time
-  "Sets the time of f's last change to a FileTime, an Instant or milliseconds since 1970."
-  [f time]
-  (Files/setLastModifiedTime (path f)
-                             (cond
-                               (number? time) (millis->file-time time)
-                               (instance? FileTime time) time
-                               :else (instant->file-time time))))
+  "Sets the time of f's last change to a FileTime, an Instant or milliseconds since 1970. Takes the
+  option :nofollow-links."
+  ([f time] (set-last-modified-time f time nil))
+  ([f time opts]
+   (if (:nofollow-links opts)
+     (set-attribute f "basic:lastModifiedTime" (as-file-time time) opts)
+     (Files/setLastModifiedTime (path f) (as-file-time time)))))
+
+(defn set-creation-time
+  "Like set-last-modified-time, for a time that Linux does not let a program set."
+  ([f time] (set-creation-time f time nil))
+  ([f time opts] (set-attribute f "basic:creationTime" (as-file-time time) opts)))
 
 ;;; Permissions
 

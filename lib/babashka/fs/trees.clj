@@ -39,7 +39,7 @@
 (defn match
   "Gives a vector of the files and folders in root whose path from there fits the pattern, which
   starts with glob: or regex:. The options are :recursive, :max-depth, :follow-links, and :hidden to
-  include names that start with a dot."
+  include names that start with a dot. Unless it is :recursive, it gives no folders."
   ([root pattern] (match root pattern nil))
   ([root pattern {:keys [hidden follow-links max-depth recursive]}]
    (let [root (normalize root)
@@ -60,7 +60,7 @@
                       :follow-start true
                       :follow-links follow-links
                       :max-depth (if recursive max-depth (min 1 (or max-depth 1)))})
-     @found)))
+     (if recursive @found (filterv #(not (directory? % {:nofollow-links (not follow-links)})) @found)))))
 
 (defn glob
   "Like match, for a glob: * and ? stay within a name, ** crosses names, and [a-c] and {x,y} choose.

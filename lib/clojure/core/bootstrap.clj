@@ -54,6 +54,16 @@
       (with-meta (cons 'fn* (if named? (cons (first sigs) arities) arities))
                  (meta &form)))))
 
+;; The hint of an arity's result is read in other namespaces, which may not import its class.
+(def ^:private arglist-of
+  (fn* [arity]
+    (let* [params (first arity)
+           tag (get (meta params) :tag)
+           target (if (symbol? tag) (if (namespace tag) nil (ns-resolve *ns* tag)))]
+      (if (instance? Class target)
+        (vary-meta params assoc :tag (symbol (.getName target)))
+        params))))
+
 ;; The def form for `name doc? attributes? arities attributes?`. Each arity goes through adapt-arity,
 ;; after :arglists has noted its parameters.
 (def ^:private function-definition
@@ -67,7 +77,7 @@
            forms (if leading (next forms) forms)
            trailing (if (seq? (first forms)) (if (map? (last forms)) (last forms)))
            arities (arities-of (if trailing (butlast forms) forms))
-           arglists (list 'quote (apply list (mapv first arities)))]
+           arglists (list 'quote (apply list (mapv arglist-of arities)))]
       (list 'def
             (with-meta name (conj (if (meta name) (meta name) {})
                                   {:arglists arglists} doc leading trailing))

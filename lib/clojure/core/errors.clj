@@ -55,27 +55,3 @@
   "Throws: class loaders need a JVM. Pass -cp on the command line instead."
   [url]
   (needs-jvm "add-classpath"))
-
-;;; The insides of the JVM's vector-of, which are public there by accident
-
-(defn ->Vec
-  "Throws: this constructor needs a JVM. Use vector-of."
-  [am cnt shift root tail _meta]
-  (needs-jvm "->Vec"))
-
-(defn ->VecNode
-  "Throws: this constructor needs a JVM. Use vector-of."
-  [edit arr]
-  (needs-jvm "->VecNode"))
-
-(defn ->VecSeq
-  "Throws: this constructor needs a JVM. Use seq on a vector-of."
-  [am vec anode i offset _meta]
-  (needs-jvm "->VecSeq"))
-
-(defn ->ArrayChunk
-  "Throws: this constructor needs a JVM. Use chunk-buffer."
-  [am arr off end]
-  (needs-jvm "->ArrayChunk"))
-
-(def EMPTY-NODE "Nil: on the JVM, a part of an empty vector-of." nil)

@@ -37,6 +37,30 @@
     (catch java.util.concurrent.ExecutionException failure
       (throw (ex-cause failure)))))
 
+(def pool
+  "A delay of the pool in which libraries that fold collections of their own run tasks."
+  (delay (java.util.concurrent.ForkJoinPool/commonPool)))
+
+(defn fjtask
+  "Makes a task that calls f."
+  [f]
+  (java.util.concurrent.FutureTask. ^Callable f))
+
+;; These three are private on the JVM too, where such libraries call them.
+
+(defn- fjinvoke [f]
+  (f))
+
+(defn- fjfork [task]
+  (.execute @pool task)
+  task)
+
+(defn- fjjoin
+  "Runs the task itself if the pool has not started it, so no thread waits for a free one."
+  [task]
+  (.run task)
+  (result-of task))
+
 (defn- fold-vector [items n threads combinef reducef]
   (if (<= (count items) (max n 1))
     (core/reduce reducef (combinef) items)

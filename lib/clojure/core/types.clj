@@ -56,6 +56,9 @@
 (defn- merge-overloads
   "One method for several that differ only in their type hints. It chooses by the arguments."
   [[[method-name params :as form] :as overloads]]
+  (let [hints (fn [[name params]] (map (comp :tag meta) (cons name (rest params))))]
+    (when (< (count (set (map hints overloads))) (count overloads))
+      (bad-syntax "Duplicate method " method-name ", with the parameters " params)))
   (if (next overloads)
     (let [names (mapv (fn [_] (gensym "p")) params)
           test-of (fn [[_ params]] (remove true? (map hint-test (rest params) (rest names))))
@@ -141,7 +144,7 @@
       (check-method-names interfaces methods)
       (check-method-arities (remove seq? forms) methods)
       (cons interfaces
-            (map (fn [key] (merge-overloads (overloads key))) (distinct (map signature methods)))))))
+            (mapv (fn [key] (merge-overloads (overloads key))) (distinct (map signature methods)))))))
 
 (defn- check-fields [name fields]
   (let [refuse (fn [& parts] (throw (AssertionError. (apply str parts))))]
@@ -204,24 +207,45 @@
   [& opts+specs]
   (let [object (with-meta (cons 'reify* (type-body opts+specs)) (meta &form))
         written-meta (dissoc (meta &form) :line :column :end-line :end-column :file :tag)]
-    (if (seq written-meta) `(with-meta ~object ~written-meta) object)))
+    (if (seq written-meta) (with-meta `(with-meta ~object ~written-meta) (meta &form)) object)))
 
 (defn- interface-definition
   "A form that gives a new interface, and imports it as local-name unless that names a var."
   [local-name class-name method-names interfaces]
   (list 'deftype* local-name class-name (vec (distinct method-names)) :interface (vec interfaces)))
 
+(defn- hinted-class
+  "The class that a hint names in ns. Object stands for any that is not known."
+  [ns tag]
+  (let [tag (if (string? tag) (symbol tag) tag)
+        target (if (symbol? tag) (or (framelet.rt/primitive-hint-class tag) (ns-resolve ns tag)) tag)]
+    (if (class? target) target Object)))
+
+(defn- with-signatures
+  "Has reflection list the methods of an interface as [name parameter-hints result-hint] says."
+  [interface ns signatures]
+  (let [resolved (fn [[method-name tags tag]]
+                   [(munge (name method-name)) (mapv (partial hinted-class ns) tags) (hinted-class ns tag)])]
+    (framelet.rt/declare-signatures interface (mapv resolved signatures))))
+
+(defn- signed-interface-definition [local-name class-name signatures interfaces]
+  `(#'with-signatures ~(interface-definition local-name class-name (map (comp symbol first) signatures) interfaces)
+                      '~(ns-name *ns*)
+                      '~(mapv (fn [signature] (vec (take 3 signature))) signatures)))
+
 (defmacro definterface
   "Defines an interface. Each sig is (method [params*]), where the parameters leave out `this`."
   [name & sigs]
-  (interface-definition name (class-name-here name) (map first sigs) []))
+  (let [tag-of (comp :tag meta)
+        signature (fn [[method-name params]] [(symbol (str method-name)) (mapv tag-of params) (tag-of method-name)])]
+    (signed-interface-definition name (class-name-here name) (map signature sigs) [])))
 
 (defmacro gen-interface
   "Defines the interface :name, which has the vector :methods, each [name param-types return-type],
   and extends the interfaces :extends."
   [& options]
   (let [{:keys [name methods extends]} (apply hash-map options)]
-    (interface-definition (symbol name) (symbol name) (map (comp symbol first) methods) extends)))
+    (signed-interface-definition (symbol name) (symbol name) methods extends)))
 
 ;; Proxies
 
@@ -271,11 +295,22 @@
   [proxy]
   (.__getClojureFnMappings proxy))
 
+(defn- with-int-arguments
+  "The numbers that the methods which read and write a stream are given are Java's ints."
+  [bases method-name params body]
+  (if (and (#{"read" "write"} (name method-name))
+           (some (fn [stream] (.isAssignableFrom stream (or (first bases) Object)))
+                 [java.io.InputStream java.io.OutputStream java.io.Reader java.io.Writer]))
+    [`(let [~@(mapcat (fn [param] [param `(if (int? ~param) (unchecked-int ~param) ~param)])
+                      (remove '#{&} (map (fn [param] (with-meta param nil)) (filter symbol? params))))]
+        ~@body)]
+    body))
+
 (defn- proxy-method [bases [method-name & arities :as form]]
   [(name method-name)
    (with-meta (cons `fn (map (fn [[params & body]]
                                (cons (into ['this] params)
-                                     (cond-> body
+                                     (cond-> (with-int-arguments bases method-name params body)
                                        (void-method? bases method-name (count params)) giving-nil)))
                              (arities-of arities)))
               (meta form))])

@@ -95,9 +95,9 @@
 ;;; Fractions. They are rounded from their shortest decimal digits, with halves going up.
 
 (defn- magnitude [x]
-  (.stripTrailingZeros (.abs (bigdec (if (or (integer? x) (decimal? x))
-                                       x
-                                       (str (if (ratio? x) (double x) (cast Number x))))))))
+  (let [near (if (ratio? x) (double x) (cast Number x))
+        beyond-doubles? (and (ratio? x) (or (zero? near) (infinite? near)))]
+    (.stripTrailingZeros (.abs (bigdec (if (or (integer? x) (decimal? x) beyond-doubles?) x (str near)))))))
 
 (defn- whole-digit-count
   "The n for which 10^(n-1) <= size < 10^n, or 0 for zero."
@@ -133,8 +133,9 @@
         room #(- w (count sign) 1 (max (if (zero? size) 1 0) (whole-digit-count %)))
         ;; Rounding up can add a digit before the point, which takes the room of one after it.
         fitting #(min needed (room (rounded size (max (if (< size 1) 1 0) (room size)))))
-        places (cond d d, w (max (if (< 0 size 0.95M) 1 0) (fitting)), :else needed)]
-    (in-field sign (point-digits size places) options)))
+        places (cond d d, w (max (if (< 0 size 0.95M) 1 0) (fitting)), :else needed)
+        vanishes? (and (nil? d) (< (whole-digit-count size) (- places)))]
+    (in-field sign (point-digits size (if vanishes? 0 places)) options)))
 
 (defn- exponent-text [exponent {:keys [e exponentchar]}]
   (str exponentchar (sign-of exponent true) (pad-left (str (abs exponent)) e \0)))

@@ -12,6 +12,12 @@
     "clojure.repl/find-doc/fn 1 []"
     (fn [ns] (map (comp meta val) (sort-by key (ns-interns ns))))
 
+    "babashka.process/parse-with-defaults/fn 1 [defaults prev]"
+    (fn [options] (merge (cond-> defaults prev (dissoc :in)) options))
+
+    "babashka.process/pipeline/fn 2 []"
+    (fn [prev builder] (#'babashka.process/start-after prev builder))
+
     "babashka.process/shutdown-calls/fn 0 []"
     (fn [] @@#'babashka.process/shutdown-calls)
 

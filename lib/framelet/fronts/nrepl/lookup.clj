@@ -31,7 +31,7 @@
         named-ns (or (get (ns-aliases ns) (symbol text)) (find-ns (symbol text)))]
     (cond
       (special-symbol? (symbol text)) (#'repl/doc-entry (symbol text))
-      (var? target) (meta target)
+      (var? target) (merge (select-keys (meta (:protocol (meta target))) [:file :line :column]) (meta target))
       (class? target) {:name (.getSimpleName target) :class (.getName target)}
       named-ns {:ns named-ns :name (ns-name named-ns) :doc (:doc (meta named-ns)) :namespace? true})))
 

@@ -1,6 +1,6 @@
 (ns ^:no-doc framelet.host.clojure.lang
   "The rarer members of clojure.lang's classes, each by way of the core function that does its job."
-  (:require [framelet.host.define :refer [defhost extend-host make]])
+  (:require [framelet.host.define :refer [defhost extend-host make state]])
   (:import [clojure.lang AFn Agent ArityException Compiler Delay IFn LispReader Namespace Numbers
             PersistentTreeMap PersistentTreeSet RT ReaderConditional Ref Reflector TaggedLiteral
             Util Var]))
@@ -178,7 +178,17 @@
 (extend-host ReaderConditional
   (^:static create [form splicing?] (reader-conditional form splicing?)))
 
+(defhost "clojure.lang.Box" []
+  (^:static new [value] (make "clojure.lang.Box" (volatile! value)))
+  (val [this] @(state this))
+  (val= [this value] (vreset! (state this) value)))
+
 (extend-host PersistentTreeMap
+  (keys [this] (RT/iter (keys this)))
+  (vals [this] (RT/iter (vals this)))
+  (reverseIterator [this] (RT/iter (rseq this)))
+  (minKey [this] (ffirst this))
+  (maxKey [this] (ffirst (rseq this)))
   (^:field EMPTY (sorted-map))
   (^:static create
    ([items] (if (instance? java.util.Map items) (into (sorted-map) items) (apply sorted-map items)))
@@ -191,6 +201,11 @@
    ([order items] (apply sorted-set-by order items))))
 
 (extend-host Reflector
+  (^:static getMethods [c parameter-count method-name static?]
+   (java.util.ArrayList. (filterv #(and (= method-name (.getName %))
+                                        (= parameter-count (.getParameterCount %))
+                                        (= static? (java.lang.reflect.Modifier/isStatic (.getModifiers %))))
+                                  (.getMethods c))))
   (^:static invokeInstanceMember [method-name target & [args]]
    (Reflector/invokeInstanceMethod target method-name (to-array args)))
   (^:static prepRet [_class x] x))

@@ -58,7 +58,8 @@
       :else (doto ((java "java.lang.Thread" "new") task (.getName thread))
               (.setDaemon (.isDaemon thread))
               (.setPriority (.getPriority thread))
-              (.setUncaughtExceptionHandler (.getUncaughtExceptionHandler thread))))))
+              (.setUncaughtExceptionHandler (let [handler (.getUncaughtExceptionHandler thread)]
+                                              (when-not (instance? framelet.lang.UsualHandler handler) handler)))))))
 
 (defn can-move?
   "A running thread has its own counterpart already."

@@ -265,7 +265,9 @@
       :else (make "java.net.URL" (-> parts (assoc :scheme protocol) (update :authority not-empty))))))
 
 (defn- parse-url [text]
-  (url (split-reference (str/trim text))))
+  (let [{:keys [authority path] :as parts} (split-reference (str/trim text))]
+    ;; Four slashes start the name of a file on a network, not an empty authority.
+    (url (cond-> parts (and (= "" authority) (str/starts-with? path "//")) (update :path #(str "//" %))))))
 
 (defn- url-server [this]
   (server (state this) #".*"))
@@ -291,7 +293,10 @@
     (if base
       (url (resolve-reference (state base) (split-reference text)))
       (parse-url text)))
-   ([protocol host file] (parse-url (str protocol "://" host file)))
+   ([protocol host file]
+    (when-not (string? file)
+      (beyond "A URLStreamHandler"))
+    (parse-url (str protocol "://" host file)))
    ([protocol host port file]
     (parse-url (str protocol "://" host (when-not (neg? port) (str ":" port)) file))))
   (getProtocol [this] (:scheme (state this)))
