@@ -244,8 +244,8 @@ static void append(Value path)
     bridge_extend_classpath(path);
 }
 
-COMPILER_INTERNAL(rt_add_to_classpath, "add-to-classpath!", 1, 1, "([paths])",
-                  "Adds folders and jars to the end of the classpath, unless it has them.")
+HOST_INTERNAL(rt_add_to_classpath, "add-to-classpath!", 1, 1, "([paths])",
+              "Adds folders and jars to the end of the classpath, unless it has them.")
 {
     FOR_SEQ (cell, args[0])
         append((Value)as_string(seq_first(cell)));

@@ -18,6 +18,7 @@
 #include "vm/io/streams.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
+#include "vm/memory/sweep.h"
 #include "vm/numbers/number.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
@@ -223,6 +224,7 @@ STATIC_METHOD(System, exit, 1, 1)
 
 STATIC_METHOD(System, gc, 0, 0)
 {
+    locals_sweep();
     collector_run();
     return NIL;
 }
@@ -334,6 +336,7 @@ METHOD(Runtime, freeMemory, 0, 0)
 
 METHOD(Runtime, gc, 0, 0)
 {
+    locals_sweep();
     collector_run();
     return NIL;
 }

@@ -15,4 +15,4 @@
 (defn add-classpath
   "Adds folders and jars, with colons between, to the end of the classpath."
   [extra-classpath]
-  (framelet.rt.compiler/add-to-classpath! (split-classpath (str extra-classpath))))
+  (framelet.rt.host/add-to-classpath! (split-classpath (str extra-classpath))))

@@ -1,4 +1,5 @@
-/* sort and sort-by: a stable merge sort of items by their keys, each of which is computed once. */
+/* sort and sort-by: a stable merge sort of items by their keys. */
+#include "vm/code/code.h"
 #include "vm/collections/array.h"
 #include "vm/collections/collection.h"
 #include "vm/exec/call.h"
@@ -97,6 +98,14 @@ static bool gather(Value item, void *data)
     return true;
 }
 
+/* Captures: the key function and the comparator. */
+NATIVE(compare_keys, "clojure.core/sort-by:comparison", 2, 2)
+{
+    Value key_fn = native_captures(args)[0], comparator = native_captures(args)[1];
+    Value second = args[1], key = call1(key_fn, args[0]);
+    return fixnum(compare_using(comparator, key, call1(key_fn, second)));
+}
+
 /* key_fn is NONE to sort by the items themselves, and comparator is NONE for `compare`. */
 static Value sort(Value key_fn, Value comparator, Value *cursor)
 {
@@ -106,12 +115,17 @@ static Value sort(Value key_fn, Value comparator, Value *cursor)
     seq_drain(cursor, gather, &list);
     if (list.count == 0)
         return list_empty();
-    for (int i = 0; key_fn != NONE && list.count > 1 && i < list.count; i++)
-        list.items[i].key = call1(key_fn, list.items[i].item);
     if (comparator == NIL && key_fn != NONE && list.count > 1)
         throw_cast(NIL, "java.util.Comparator");
     if (comparator == NONE || comparator == UPCALL_BUILTIN(core_compare))
         comparator = NIL;
+    /* Where the comparisons are the JVM's, so are the calls of a function that may have effects,
+     * such as one that shuffles by a seed. */
+    if (key_fn != NONE && is_closure(key_fn) && list.count <= SHORT_STRETCH)
+        comparator = native_closure_new(&compare_keys, 2, (Value[]){key_fn, comparator});
+    else
+        for (int i = 0; key_fn != NONE && list.count > 1 && i < list.count; i++)
+            list.items[i].key = call1(key_fn, list.items[i].item);
 
     Keyed *scratch = NEW_ARRAY(Keyed, list.count / 2 + 1);
     merge_sort(comparator, list.items, list.count, scratch);

@@ -115,7 +115,7 @@ static Class *class_from_library(const char *name)
     return defined_class_named(name);
 }
 
-static ClassProvider providers[] = {class_row_named, defined_class_named, primitive_interface_named,
+static ClassProvider providers[] = {class_row_named, defined_class_named, function_class_named,
                                     class_from_library, NULL};
 
 void class_provide_last(ClassProvider provider)

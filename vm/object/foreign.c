@@ -128,3 +128,9 @@ HOST_INTERNAL(rt_built_in_constant, "built-in-constant", 2, 2, "([class name])",
     Value field = member_find(cls, MEMBER_STATIC_FIELD, string_to_c(args[1]), 0);
     return field == NONE ? NIL : call0(field);
 }
+
+INTERNAL(rt_java_fields, "java-fields", 1, 1, "([x])",
+         "Gives a map of the fields of an object that lives in a JVM, or nil for any other value.")
+{
+    return is_foreign(args[0]) ? foreign_runtime->fields_of(args[0]) : NIL;
+}

@@ -30,10 +30,8 @@ typedef LIST_OF(Class *) ClassList;
 #define PRIMITIVE_PREFIX "clojure.lang.IFn$"
 #define MOST_PRIMITIVE_PARAMETERS 4
 
-Class *primitive_interface_named(const char *name)
+static Class *primitive_interface_named(const char *name)
 {
-    if (!has_prefix(name, PRIMITIVE_PREFIX))
-        return NULL;
     const char *letters = name + strlen(PRIMITIVE_PREFIX);
     size_t count = strlen(letters);
     if (strspn(letters, "OLD") != count || strspn(letters, "O") == count ||
@@ -65,19 +63,21 @@ static void add_primitive_interface(ClassList *supers, Value parameters)
 
 /* Classes */
 
-/* name is like user/price, or user/price/fn. */
-static bool is_name_of_var(const char *name)
+/* The var that a name such as user/price stands for, or NULL. */
+static Var *var_of_name(const char *name)
 {
     const char *slash = strchr(name, '/');
+    if (slash == NULL)
+        return NULL;
     Namespace *ns = namespace_find(symbol_new(NIL, string_from_utf8(name, (size_t)(slash - name))));
-    return ns != NULL && namespace_own_var(ns, symbol_new(NIL, string_from_c(slash + 1))) != NULL;
+    return ns != NULL ? namespace_own_var(ns, symbol_new(NIL, string_from_c(slash + 1))) : NULL;
 }
 
 /* A function that no def names gets a number, as in user$main$fn__12. */
 static Value class_name_for(const char *name)
 {
     Value munged = function_class_name(name);
-    bool is_numbered = strchr(name, '/') != NULL && !is_name_of_var(name);
+    bool is_numbered = strchr(name, '/') != NULL && var_of_name(name) == NULL;
     return is_numbered ? string_format("%S__%ld", munged, next_unique_id()) : munged;
 }
 
@@ -150,6 +150,18 @@ Class *visible_class_of(Value v)
     return class_of_code(
         CLS(NativeClosure), AS(NativeClosure, v)->native,
         string_to_c(string_format("%S/fn", string_from_utf8(name, strcspn(name, ":")))));
+}
+
+Class *function_class_named(const char *name)
+{
+    if (has_prefix(name, PRIMITIVE_PREFIX))
+        return primitive_interface_named(name);
+    if (strchr(name, '$') == NULL)
+        return NULL;
+    Var *var = var_of_name(string_to_c(demunge_name(string_from_c(name))));
+    Value root = var != NULL ? var_root(var) : NONE;
+    Class *cls = root != NONE && has_trait(root, TRAIT_FN) ? visible_class_of(root) : NULL;
+    return cls != NULL && strcmp(cls->name, name) == 0 ? cls : NULL;
 }
 
 bool is_function_class(Value cls)

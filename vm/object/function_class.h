@@ -14,8 +14,9 @@ Class *visible_class_of(Value v);
 bool is_function_class(Value cls);
 /* The class of the closures of a fn form. */
 Class *closure_class(const struct Function *function);
-/* An interface such as clojure.lang.IFn$LL, or NULL for any other name. The class of a fn form has
- * one for each arity that is hinted with long or double. */
-Class *primitive_interface_named(const char *name);
+/* The class of a var's function, such as clojure.core$inc, or an interface such as
+ * clojure.lang.IFn$LL; else NULL. The class of a fn form has one of those interfaces for each arity
+ * that is hinted with long or double. */
+Class *function_class_named(const char *name);
 
 #endif

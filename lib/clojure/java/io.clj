@@ -225,5 +225,5 @@
 (defn resource
   "Gives the URL of the file with the relative path n on the classpath, or nil. There is only one
   classpath, so loader is ignored."
-  ([n] (ClassLoader/getSystemResource n))
+  ([n] (.getResource (.getContextClassLoader (Thread/currentThread)) n))
   ([n _loader] (resource n)))

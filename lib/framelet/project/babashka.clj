@@ -36,7 +36,7 @@
   (let [{:keys [paths failed? advice]} (deps/foreign-plan origin (deps/checked origin settings) nil)]
     (when failed?
       (config/refuse "A dependency is missing." advice))
-    (framelet.rt.compiler/add-to-classpath! paths)))
+    (framelet.rt.host/add-to-classpath! paths)))
 
 (def ^:private default-aliases
   '{async clojure.core.async, bencode bencode.core, csv clojure.data.csv, curl babashka.curl

@@ -121,7 +121,7 @@
         paths (cond
                 (= :always implied) (or (installed) (fetched-paths library))
                 (and implied babashka?) (or (fetched-paths library) (installed)))]
-    (some-> paths framelet.rt.compiler/add-to-classpath!)
+    (some-> paths framelet.rt.host/add-to-classpath!)
     (some? paths)))
 
 ;;; Advice

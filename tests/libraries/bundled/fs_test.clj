@@ -53,7 +53,7 @@
         ["d/e.clj" "d/f/g.cljc"] "**/*.{clj,cljc}" nil
         ["a.clj" "d/e.clj" "link/e.clj"] "**.clj" {:follow-links true}
         [".c.clj" ".h/i.clj" "a.clj" "d/e.clj"] "**.clj" {:hidden true}
-        [".c.clj" ".h"] ".*" nil
+        [".c.clj"] ".*" nil
         ["b.txt"] "[!a].???" nil
         ["d" "d/e.clj" "d/f"] "d**" {:max-depth 2})
       (is (= ["d/f/g.cljc"] (below root (fs/match root "regex:.*cljc" {:recursive true}))))

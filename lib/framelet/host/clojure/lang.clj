@@ -146,8 +146,14 @@
   (alterRoot [this f args] (apply alter-var-root this f args))
   (alter [this f args] (var-set this (apply f @this args)) this))
 
+(def ^:private has-primitive-arity?
+  (memoize (fn [c] (some #(.startsWith (.getName %) "clojure.lang.IFn$") (.getInterfaces c)))))
+
 (extend-host IFn
-  (invokePrim [this & args] (apply this args)))
+  (invokePrim [this & args]
+    (when-not (has-primitive-arity? (class this))
+      (throw (ClassCastException. (str (class this) " has no arity that is hinted with long or double"))))
+    (apply this args)))
 
 (extend-host AFn
   (throwArity [this n] (throw (ArityException. n (.getName (class this))))))

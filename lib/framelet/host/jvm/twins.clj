@@ -78,6 +78,7 @@
               #(StackTraceElement. %1 %2 %3 %4))
     ("java.lang.StringBuilder" "java.lang.StringBuffer") (moving (comp (java class-name "new") str))
     "java.lang.Thread" (moving thread-in-java)
+    "java.lang.ClassLoader$Platform" {:to (fn [_] ((java "java.lang.ClassLoader" "getPlatformClassLoader")))}
     ("java.lang.ClassLoader" "clojure.lang.DynamicClassLoader")
     {:to (fn [_] ((java "java.lang.ClassLoader" "getSystemClassLoader")))}
     "java.lang.Runtime" {:to (fn [_] ((java class-name "getRuntime")))}
@@ -204,12 +205,17 @@
     {:to (made-of class-name "new" (juxt #(.getEncoded %) #(.getAlgorithm %)))}
     nil))
 
+(defn- has-usual-handler?
+  "A URL of another protocol, or one that was given a handler, can be opened only by Java."
+  [url]
+  (and (re-find #"^(?:https?|file|jar:file):" (str url))
+       (.startsWith (.getName (class (:handler (framelet.rt/java-fields url)))) "sun.net.www.")))
+
 (defn- network-row [class-name]
   (case class-name
     "java.net.URI" (or-nil (by-text class-name "new" #(java.net.URI. %)))
-    ;; A URL of another protocol has a handler that only Java knows.
-    "java.net.URL" (or-nil (by-text class-name "new"
-                                    #(when (re-find #"^(?:https?|file|jar:file):" %) (java.net.URL. %))))
+    "java.net.URL" (or-nil {:to (comp (java class-name "new") str)
+                            :from #(when (has-usual-handler? %) (java.net.URL. (str %)))})
     "java.net.InetAddress" {:to (fn [_] ((java class-name "getLocalHost")))}
     ("java.net.URLConnection" "java.net.JarURLConnection")
     (moving #(in-java (.getURL %) "openConnection"))

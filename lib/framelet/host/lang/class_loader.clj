@@ -1,9 +1,9 @@
 (ns ^:no-doc framelet.host.lang.class-loader
-  "Class loaders and the rest of reflection. There is one classpath, so every loader is alike: it
-  finds the resources on it, and the classes that exist already."
+  "Class loaders and the rest of reflection. There is one classpath, so every loader of Clojure's is
+  alike: it finds the resources on it, and the classes that exist already. A URLClassLoader is a JDK's."
   (:require [framelet.host.lang.thread-builder]
             [clojure.string :as str]
-            [framelet.host.define :refer [constant defhost extend-host make]])
+            [framelet.host.define :refer [constant defhost extend-host made-in-java make]])
   (:import [clojure.lang Reflector]
            [java.io File]
            [java.lang.reflect AccessibleObject Constructor Field Method Modifier]
@@ -25,20 +25,33 @@
 (defn- system-loader []
   (constant "clojure.lang.DynamicClassLoader" "app"))
 
+(defn- platform-loader []
+  (constant "java.lang.ClassLoader$Platform" nil))
+
 (defhost "java.lang.ClassLoader" []
+  (^:static getPlatformClassLoader [] (platform-loader))
   (^:static new [& _parent] (make "java.lang.ClassLoader" "app"))
   (^:static getSystemClassLoader [] (system-loader))
   (^:static getSystemResource [path] (first (resource-urls path)))
   (^:static getSystemResources [path] (Collections/enumeration (vec (resource-urls path))))
   (^:static getSystemResourceAsStream [path] (open-resource path))
   (getName [_] "app")
-  (getParent [_] nil)
+  (getParent [_] (platform-loader))
   (loadClass [_ class-name] (Class/forName class-name))
   (getResource [_ path] (first (resource-urls path)))
   (getResources [_ path] (Collections/enumeration (vec (resource-urls path))))
   (getResourceAsStream [_ path] (open-resource path)))
 
+;; A program takes this one as the parent of a loader that is to see nothing of the classpath.
+(defhost "java.lang.ClassLoader$Platform" ["java.lang.ClassLoader"]
+  (getName [_] "platform")
+  (getParent [_] nil)
+  (getResource [_ _path] nil)
+  (getResources [_ _path] (Collections/enumeration []))
+  (getResourceAsStream [_ _path] nil))
+
 (defhost "java.net.URLClassLoader" ["java.lang.ClassLoader" java.io.Closeable]
+  (^:static new [& args] (apply made-in-java "java.net.URLClassLoader" "new" args))
   (getURLs [_]
     (into-array URL
                 (for [path (str/split (System/getProperty "java.class.path") #":")]
@@ -46,11 +59,20 @@
   (close [_] nil))
 
 (defhost "clojure.lang.DynamicClassLoader" ["java.net.URLClassLoader"]
-  (^:static new [& _parent] (make "clojure.lang.DynamicClassLoader" "app")))
+  (^:static new [& _parent] (make "clojure.lang.DynamicClassLoader" "app"))
+  (addURL [_ url] (framelet.rt.host/add-to-classpath! [(str (File. (.toURI url)))])))
+
+(def ^:private context-loaders
+  "From a thread to the loader of a JDK's that it was given."
+  (atom {}))
 
 (extend-host Thread
-  (getContextClassLoader [_] (system-loader))
-  (setContextClassLoader [_ _loader] nil)
+  (getContextClassLoader [this] (get @context-loaders this (system-loader)))
+  (setContextClassLoader [this loader]
+    (if (framelet.rt/foreign? loader)
+      (swap! context-loaders assoc this loader)
+      (swap! context-loaders dissoc this))
+    nil)
   (isVirtual [_] false))
 
 (defn- path-beside [c path]

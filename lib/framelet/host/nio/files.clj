@@ -2,7 +2,7 @@
   "java.nio.file's Files and the options that it takes.
   What Java takes as variable arguments may be an array, any collection, or left out."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [constant defenum defhost extend-host make state]]
+            [framelet.host.define :refer [as-fn constant defenum defhost extend-host make state]]
             [framelet.host.nio.attributes :as attributes]
             [framelet.host.nio.glob :as glob]
             [framelet.host.nio.path :refer [on-disk option-names own-status path required status]]
@@ -48,6 +48,17 @@
 
 (defn- reader [p charset]
   (BufferedReader. (InputStreamReader. (input-stream p) charset)))
+
+(defn- whole-text
+  "Unlike a Reader, this refuses bytes that are not text. They are decoded as U+FFFD, which is then
+  encoded as other bytes."
+  [p charset]
+  (let [charset (or charset "UTF-8")
+        bytes (with-open [in (input-stream p)] (.readAllBytes in))
+        text (String. bytes charset)]
+    (when (and (str/includes? text "\ufffd") (not (java.util.Arrays/equals bytes (.getBytes text charset))))
+      (throw (java.nio.charset.MalformedInputException. "Input length = 1")))
+    text))
 
 (defn- write-text [p text args]
   (let [[charset options] (charset-and-options args)]
@@ -172,10 +183,9 @@
    (let [[charset options] (charset-and-options args)]
      (BufferedWriter. (OutputStreamWriter. (output-stream p options) charset))))
   (^:static readAllBytes [p] (with-open [in (input-stream p)] (.readAllBytes in)))
-  (^:static readString [p & [charset]] (with-open [in (reader p charset)] (.readAllAsString in)))
+  (^:static readString [p & [charset]] (whole-text p charset))
   (^:static readAllLines [p & [charset]]
-   (with-open [in (reader p charset)]
-     (java.util.ArrayList. (vec (line-seq in)))))
+   (java.util.ArrayList. (vec (line-seq (BufferedReader. (java.io.StringReader. (whole-text p charset)))))))
   (^:static writeString [p text & args] (write-text p (str text) args))
   (^:static write [p content & args]
    (if (bytes? content)
@@ -216,9 +226,12 @@
   (^:static getOwner [p & [options]] (attributes/owner (required (status p options) p)))
   (^:static list [folder] (.stream (walk/children folder)))
   (^:static newDirectoryStream [folder & [pattern]]
-   (let [wanted (glob/regex (or pattern "*"))]
-     (make "java.nio.file.DirectoryStream"
-           (filterv #(re-matches wanted (str (.getFileName %))) (walk/children folder)))))
+   (let [wanted (when (string? pattern) (glob/regex pattern))
+         accept? (cond
+                   wanted #(re-matches wanted (str (.getFileName %)))
+                   pattern (as-fn pattern "accept")
+                   :else any?)]
+     (make "java.nio.file.DirectoryStream" (filterv accept? (walk/children folder)))))
   (^:static walk [start & args]
    (.stream (walk/paths start {:max-depth (first (filter number? args))
                                :follow-links (and (not (number? (last args))) (seq (last args)))})))
