@@ -38,7 +38,7 @@
 
 /* What evaluation has read that may not be as it was. A source is a name, or a reference. */
 typedef struct Notes {
-    Value final, withheld, ahead; /* vectors of sources */
+    Value final, withheld, ahead, final_parts; /* vectors of sources */
     bool has_read_ref;
 } Notes;
 
@@ -149,20 +149,37 @@ static Value original_in_past(Value object)
     return original;
 }
 
-/* A namespace may be loaded in the past, and what it does must last. */
-static void refuse_change(Value reference, const char *part)
+/* Whether it is an atom, a ref or a var that the recorded program may have had. */
+static bool is_older_than(const Past *past, Value reference)
 {
-    const Past *past = current_past();
     const Stamp *stamp = has_class(reference, CLS(Atom))  ? &AS(Atom, reference)->stamp
                          : has_class(reference, CLS(Ref)) ? &AS(Ref, reference)->stamp
                          : is_var(reference) && AS(Var, reference)->version > 0
                              ? &AS(Var, reference)->stamp
                              : NULL;
-    if (past != NULL && stamp != NULL && stamp->born < past->recording->era &&
-        !is_loading_library())
+    return past != NULL && stamp != NULL && stamp->born < past->recording->era;
+}
+
+/* A namespace may be loaded in the past, and what it does must last. */
+static void refuse_change(Value reference, const char *part)
+{
+    if (is_older_than(current_past(), reference) && !is_loading_library())
         THROW(IllegalStateException,
               "The %s of %s cannot be changed in the past, as that could not be undone", part,
               is_var(reference) ? "a var" : "a reference");
+}
+
+static void note_final_part(Value reference)
+{
+    if (is_var(reference) && AS(Var, reference)->image_entry != NULL)
+        return;
+    Past *past = current_past();
+    if (!is_older_than(past, reference) || !past->is_isolated)
+        return;
+    Cleanup cleanup;
+    mutex_enter(&mutex, &cleanup);
+    note(&past->notes->final_parts, reference);
+    mutex_leave(&cleanup);
 }
 
 static void mark_var(const Value *change)
@@ -196,11 +213,13 @@ RECORD_INTERNAL(past_bindings, "past-bindings", 3, 3, "([recording time roots])"
     past->roots = args[2];
     past->notes = current_past() != NULL ? current_past()->notes : NEW(Notes);
     if (past->notes->final == NIL)
-        *past->notes = (Notes){vector_empty(), vector_empty(), vector_empty(), false};
+        *past->notes =
+            (Notes){vector_empty(), vector_empty(), vector_empty(), vector_empty(), false};
     Value bindings = MAP_OF((Value)past_var(), (Value)past);
     PROVIDE(services.cell_in_past, cell_in_past);
     PROVIDE(services.original_in_past, original_in_past);
     PROVIDE(services.refuse_in_past, refuse_change);
+    PROVIDE(services.note_in_past, note_final_part);
     if (eras.viewed < past->recording->era)
         __atomic_store_n(&eras.viewed, past->recording->era, __ATOMIC_SEQ_CST);
     mark_changed_vars(past->recording);
@@ -327,7 +346,8 @@ RECORD_INTERNAL(rt_original, "original", 1, 1, "([value])",
 RECORD_INTERNAL(
     past_notes, "past-notes", 0, 0, "([])",
     "What has been read in this past: the sources of what was :final, :withheld or :ahead of "
-    "it, and whether it has :read-ref? or :realized? more of a lazy seq.")
+    "it, the references with :final-parts, and whether it has :read-ref? or :realized? more of a "
+    "lazy seq.")
 {
     const Past *past = current_past();
     if (past == NULL)
@@ -335,6 +355,7 @@ RECORD_INTERNAL(
     return MAP_OF(KEYWORD("final"), past->notes->final,                     //
                   KEYWORD("withheld"), past->notes->withheld,               //
                   KEYWORD("ahead"), past->notes->ahead,                     //
+                  KEYWORD("final-parts"), past->notes->final_parts,         //
                   KEYWORD("read-ref?"), boolean(past->notes->has_read_ref), //
                   KEYWORD("realized?"), boolean(copies_were_realized(&past->copies)));
 }

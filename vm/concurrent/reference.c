@@ -131,6 +131,7 @@ METHOD(IPending, isRealized, 0, 0)
 
 Value reference_meta(Value reference)
 {
+    note_in_past(reference);
     return __atomic_load_n(&AS(Reference, reference)->meta, __ATOMIC_ACQUIRE);
 }
 
@@ -207,8 +208,10 @@ static void validate_with(Value validator, Value value)
 void reference_validate(const Reference *reference, Value value)
 {
     Value validator = __atomic_load_n(&reference->validator, __ATOMIC_ACQUIRE);
-    if (validator != NIL)
-        validate_with(validator, value);
+    if (validator == NIL)
+        return;
+    note_in_past((Value)reference);
+    validate_with(validator, value);
 }
 
 static void set_validator(Reference *reference, Value validator, Value current)
@@ -231,6 +234,7 @@ METHOD(ARef, setValidator, 1, 1)
 
 METHOD(ARef, getValidator, 0, 0)
 {
+    note_in_past(args[0]);
     return AS(Reference, args[0])->validator;
 }
 
@@ -284,8 +288,10 @@ void reference_notify(Reference *reference, Value old_value, Value new_value)
 {
     announce_change((Value)reference, old_value, new_value);
     Value watches = __atomic_load_n(&reference->watches, __ATOMIC_ACQUIRE);
-    if (watches != NIL)
-        coll_each_entry(watches, call_watch, (Value[]){(Value)reference, old_value, new_value});
+    if (watches == NIL)
+        return;
+    note_in_past((Value)reference);
+    coll_each_entry(watches, call_watch, (Value[]){(Value)reference, old_value, new_value});
 }
 
 /* A watch of NONE removes the key. */
@@ -317,6 +323,7 @@ METHOD(ARef, removeWatch, 1, 1)
 
 METHOD(ARef, getWatches, 0, 0)
 {
+    note_in_past(args[0]);
     Value watches = AS(Reference, args[0])->watches;
     return watches != NIL ? watches : map_empty();
 }

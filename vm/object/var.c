@@ -10,6 +10,7 @@
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
 #include "vm/object/namespace.h"
+#include "vm/object/upcalls.h"
 #include "vm/observe/changes.h"
 #include "vm/observe/journal.h"
 #include "vm/text/text.h"
@@ -50,6 +51,7 @@ static Value var_deref(Value self)
 
 static Value var_meta_op(Value self)
 {
+    note_in_past(self);
     return var_meta(AS(Var, self));
 }
 
@@ -172,13 +174,14 @@ static bool has_had_root(const Var *var)
 }
 
 /* Each part of the library loads once, when it is first needed, which may be while a thread looks
- * at the past. What that does must last; so the protocols and the hierarchy that it adds to, which
- * are maps, have only a present. */
+ * at the past. What that does must last; so the protocols that it adds to, which are maps, have
+ * only a present. It adds nothing to the global hierarchy. */
 static bool extends_library(const Var *var, Value root)
 {
     bool are_maps = var->root != NONE && root != NONE && has_trait(var->root, TRAIT_MAP) &&
                     has_trait(root, TRAIT_MAP);
-    return var->image_entry != NULL && (are_maps || is_loading_library());
+    return var->image_entry != NULL &&
+           ((are_maps && var != UPCALL_VAR(core_global_hierarchy)) || is_loading_library());
 }
 
 bool var_is_in_past(Var *var)

@@ -46,6 +46,13 @@ static inline void refuse_in_past(Value reference, const char *part)
         services.refuse_in_past(reference, part);
 }
 
+/* For a read of one of those, which gives the final state. */
+static inline void note_in_past(Value reference)
+{
+    if (unlikely(eras.viewed > 0))
+        services.note_in_past(reference);
+}
+
 /* For a change to something that has no stand-in. `reported` starts as the era of its making. */
 static inline void report_change(Value object, uint32_t *reported, const Value *before)
 {

@@ -59,6 +59,8 @@ typedef struct Services {
     /* Throws if this thread looks at a past that the reference is older than. For a change to a
      * part of it that has no stand-in. */
     void (*refuse_in_past)(Value reference, const char *part);
+    /* For a read of such a part, which gives its final state. */
+    void (*note_in_past)(Value reference);
 } Services;
 
 extern Hooks hooks;

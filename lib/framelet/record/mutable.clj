@@ -112,12 +112,15 @@
   (keep (partial program-var (context/namespace-of context))
         (apply disj (names-in form) (map key (context/local-entries context)))))
 
+(defn- kind-of [reference]
+  (str (if (instance? clojure.lang.Atom reference) "an " "a ")
+       (string/lower-case (.getSimpleName (class reference)))))
+
 (defn- source-name [context source]
   (cond
     (or (symbol? source) (string? source)) source
     (var? source) (if (identical? (.ns source) (context/namespace-of context)) (.sym source) (symbol source))
-    :else (str "What " (if (instance? clojure.lang.Atom source) "an " "a ")
-               (string/lower-case (.getSimpleName (class source))) " holds")))
+    :else (str "What " (kind-of source) " holds")))
 
 (defn final-state-remark [name]
   (str name " shows the final state of a mutable object, not what that held at this step."))
@@ -126,10 +129,12 @@
   "What to say of all that has been evaluated in this past, in a context. form is the one that was
   typed, or nil."
   [context form]
-  (let [{:keys [final withheld ahead read-ref? realized?]} (framelet.rt.record/past-notes)
+  (let [{:keys [final final-parts withheld ahead read-ref? realized?]} (framelet.rt.record/past-notes)
         names #(distinct (map (partial source-name context) %))]
     (vec (concat
           (map final-state-remark (names final))
+          (for [name (distinct (map #(if (var? %) (source-name context %) (kind-of %)) final-parts))]
+            (str "This used the final metadata, watches or validator of " name ", not those of this step."))
           (for [name (names withheld)]
             (str name " holds a stream, a thread or the like, which the past may not use: "
                  "a placeholder stands for it."))

@@ -49,7 +49,8 @@
                   :result (if (= "clipboard" context)
                             (framelet.rt/inert-str value most-copied-items most-copied-levels)
                             (str (display/summary value)
-                                 (when (seq (:final (framelet.rt.record/past-notes))) " (final state)"))))}))
+                                 (when (some seq ((juxt :final :final-parts) (framelet.rt.record/past-notes)))
+                                   " (final state)"))))}))
 
 (defn evaluate
   "Gives the :body of the answer to an evaluate request, and the engine's :response to a command."
