@@ -4,6 +4,7 @@
  * that call gives the exit's number. */
 #include "compiler/jit/exits.h"
 
+#include "compiler/jit/logging.h"
 #include <stdlib.h>
 
 #include "compiler/jit/blocks.h"

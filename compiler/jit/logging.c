@@ -51,3 +51,11 @@ void emit_logging(const Instruction *pc)
     x86_store(LOG_FIELD(codes), RDX);
     exit_goes_on_here(to_recorder);
 }
+
+void log_note_point_passed(Thread *thread)
+{
+    if (thread->frame->pc->traps & LOGGING_TRAP) {
+        thread->log.passed = thread->frame->pc;
+        thread->log.clock = 0;
+    }
+}

@@ -41,16 +41,6 @@ static inline bool log_is_current(const Thread *thread)
            likely(thread->log.bindings == thread->bindings);
 }
 
-/* Native code has logged the top call's instruction, which the interpreter is about to start again.
- * So that comes to the recorder's trap, which passes over it. */
-static inline void log_note_point_passed(Thread *thread)
-{
-    if (thread->frame->pc->traps & LOGGING_TRAP) {
-        thread->log.passed = thread->frame->pc;
-        thread->log.clock = 0;
-    }
-}
-
 /* The probe and the log are read before anything is written, since a load may wait for the stores
  * before it. Another thread may be reading: once it sees the code, the values must be there. */
 static inline void log_add(EventLog *log, const Probe *shared_probe, const Value *base)
