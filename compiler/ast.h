@@ -96,7 +96,7 @@ typedef struct FnInfo {
     Value local_name, primitive_arities; /* as in Function */
     BindingList captures;                /* set by the captures pass, as is `kept` */
     BindingList kept;
-    const struct Node *tree; /* set by the keep-trees pass */
+    const struct KeptTree *tree; /* set by the keep-trees pass */
 } FnInfo;
 
 typedef struct Node {

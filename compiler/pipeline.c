@@ -38,12 +38,23 @@ const int pass_count = COUNT_OF(pass_table);
 
 bool (*custom_pipeline)(Unit *unit);
 
+/* The kept trees hold on to the bindings, which would hold on to the tree that was compiled. */
+static void release_tree(const Unit *unit)
+{
+    for (int i = 0; i < unit->bindings.count; i++) {
+        Binding *binding = unit->bindings.items[i];
+        binding->init = binding->constant = NULL;
+        binding->env_map = NIL;
+    }
+}
+
 void pipeline_run(Unit *unit)
 {
     if (custom_pipeline != NULL && !unit->is_library && unit->tree == NULL && custom_pipeline(unit))
         return;
     for (int row = 0; row < pass_count; row++)
         pass_table[row].run(unit);
+    release_tree(unit);
 }
 
 static bool has_run(const Unit *unit, int row)

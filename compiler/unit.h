@@ -22,6 +22,7 @@ typedef struct Unit {
     bool is_library;
     bool is_instrumented; /* analysis may turn this on */
     Node *tree;           /* after :analyze, a FN of no parameters */
+    BindingList bindings; /* all that the tree had before it was optimised */
     Function *function;   /* after :emit */
     uint32_t passes_run;  /* a bit for each row of the table of passes */
     int64_t *macro_nanos; /* if set, the time spent in macros is added to it */

@@ -8,7 +8,7 @@ RUN_PACKAGES = libspec-alpha-clojure libcore-specs-alpha-clojure
 # Each library program names the packages that it needs on its first line.
 TEST_PACKAGES = binutils dpkg-dev python3 nodejs git chromium firefox-esr lcov zstd clojure libnrepl-clojure \
 	$(shell sed -n 's/^;; packages: //p' tests/libraries/*.clj)
-BENCH_PACKAGES = python3 valgrind clojure lua5.4 time
+BENCH_PACKAGES = python3 valgrind clojure lua5.4 time libasm-java libcore-cache-clojure libtools-analyzer-jvm-clojure
 LINT_PACKAGES = clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
 
 # `make deps demo` should not wait for the tests' jars and browser.

@@ -2,34 +2,23 @@
  *
  * A context file stores a function from that copy: its macros are expanded and its names resolved,
  * but nothing in it depends on the instruction set. */
+#include "compiler/kept_tree.h"
 #include "compiler/passes/passes.h"
 
-static Node *copy_tree(const Node *node)
-{
-    check_c_stack();
-    Node *copy = NEW(Node);
-    *copy = *node;
-    int count = copy->children.capacity = node->children.count;
-    copy->children.items = count > 0 ? NEW_ARRAY(Node *, count) : NULL;
-    for (int i = 0; i < count; i++)
-        copy->children.items[i] = copy_tree(node_child(node, i));
-    if (copy->op == NODE_FN)
-        copy->fn->tree = copy;
-    return copy;
-}
-
-static void keep_outermost_fns(const Node *node)
+static void keep_fns_within(Unit *unit, const Node *node, bool is_in_fn)
 {
     check_c_stack();
     for (int i = 0; i < node->children.count; i++) {
-        if (node_child(node, i)->op == NODE_FN)
-            copy_tree(node_child(node, i));
-        else
-            keep_outermost_fns(node_child(node, i));
+        const Node *child = node_child(node, i);
+        if (child->op == NODE_BINDING)
+            LIST_PUSH(unit->bindings, child->binding);
+        if (child->op == NODE_FN && !is_in_fn)
+            kept_tree_pack(child);
+        keep_fns_within(unit, child, is_in_fn || child->op == NODE_FN);
     }
 }
 
 void pass_keep_trees(Unit *unit)
 {
-    keep_outermost_fns(unit->tree);
+    keep_fns_within(unit, unit->tree, false);
 }

@@ -1,5 +1,6 @@
 /* The kinds of the program's own code: functions, as expanded forms (forms.h), and their sources.
  */
+#include "compiler/kept_tree.h"
 #include "compiler/unit.h"
 #include "debug/control/traps.h"
 #include "debug/store/code.h"
@@ -121,15 +122,16 @@ static Value name_to_show(const Node *fn, const Binding *capture)
 static const Kind *describe_function(Encoder *encoder, Value v)
 {
     const Function *function = AS(Handle, v)->target;
-    const FnInfo *info = function->tree->fn;
+    const Node *tree = kept_tree_unpack(function->tree);
+    const FnInfo *info = tree->fn;
     BindingList captures = {0};
     Tuple *names = tuple_new();
     for (int i = 0; i < info->captures.count + info->kept.count; i++) {
         int kept = i - info->captures.count;
         LIST_PUSH(captures, kept < 0 ? info->captures.items[i] : info->kept.items[kept]);
-        LIST_PUSH(names->items, name_to_show(function->tree, captures.items[i]));
+        LIST_PUSH(names->items, name_to_show(tree, captures.items[i]));
     }
-    Value form = form_of_tree(encoder, function->tree, function->span.source, captures);
+    Value form = form_of_tree(encoder, tree, function->span.source, captures);
     if (form == NIL)
         return NULL;
     add_part(encoder, function->ns_name);

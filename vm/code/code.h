@@ -119,10 +119,10 @@ typedef struct Function {
     Value local_name;        /* of the local that an unnamed fn was bound to, or nil */
     Value primitive_arities; /* a list of the parameter vectors that have a long or double hint */
     Span span;
-    const struct Node *tree; /* before any optimisation, for saving it; NULL if it has none */
-    const void *image_entry; /* where the library image has it; NULL if it was compiled here */
-    bool is_once;            /* the body of a lazy-seq, delay or future: it runs once */
-    bool is_top_level;       /* a top-level form, not a fn that the program wrote */
+    const struct KeptTree *tree; /* before any optimisation, for saving it; NULL if it has none */
+    const void *image_entry;     /* where the library image has it; NULL if it was compiled here */
+    bool is_once;                /* the body of a lazy-seq, delay or future: it runs once */
+    bool is_top_level;           /* a top-level form, not a fn that the program wrote */
     bool is_library;
     bool is_instrumented;
     bool is_macro; /* its first two parameters are &form and &env */

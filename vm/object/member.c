@@ -66,12 +66,16 @@ static MemberTable *table_of(Class *cls)
     return cls->members;
 }
 
+/* Counts the calls of member_define, each of which outdates what member_find remembers. */
+static uint64_t definitions;
+
 void member_define(Class *cls, MemberKind kind, const char *name, Value fn)
 {
     MemberTable *cell = table_add(table_of(cls), kind, name, fn);
     while (!__atomic_compare_exchange_n(&cls->members, &cell->next, cell, false, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE)) {
     }
+    __atomic_add_fetch(&definitions, 1, __ATOMIC_RELEASE);
 }
 
 /* The JVM spells a hyphen in a member's name as an underscore, and programs use both. */
@@ -121,7 +125,7 @@ static bool accepts(Value fn, int argc)
     return true;
 }
 
-Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
+static Value search_ancestors(Class *cls, MemberKind kind, const char *name, int argc)
 {
     bool is_inherited = kind != MEMBER_CONSTRUCTOR || class_has_trait(cls, TRAIT_THROWABLE);
     for (Class **above = class_ancestors(cls); *above != NULL; above++) {
@@ -134,6 +138,37 @@ Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
             break;
     }
     return NONE;
+}
+
+typedef struct Finding {
+    const Class *cls;
+    MemberKind kind;
+    int argc;
+    uint64_t definitions;
+    Value fn;
+    char name[];
+} Finding;
+
+/* C calls methods by name in its loops, and has no site to remember them at. */
+Value member_find(Class *cls, MemberKind kind, const char *name, int argc)
+{
+    static const Finding *findings[256];
+    uint32_t hash = (uint32_t)((uintptr_t)cls / sizeof *cls) + (uint32_t)argc;
+    for (const char *at = name; *at != '\0'; at++)
+        hash = hash * 31 + (uint8_t)*at;
+    const Finding **slot = &findings[hash % COUNT_OF(findings)];
+    const Finding *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    uint64_t now = __atomic_load_n(&definitions, __ATOMIC_ACQUIRE);
+    if (known != NULL && known->cls == cls && known->kind == kind && known->argc == argc &&
+        known->definitions == now && strcmp(known->name, name) == 0)
+        return known->fn;
+    Value fn = search_ancestors(cls, kind, name, argc);
+    size_t name_size = strlen(name) + 1;
+    Finding *found = heap_alloc(sizeof *found + name_size);
+    *found = (Finding){cls, kind, argc, now, fn};
+    memcpy(found->name, name, name_size);
+    __atomic_store_n(slot, found, __ATOMIC_RELEASE);
+    return fn;
 }
 
 void members_complete(Class *cls)
