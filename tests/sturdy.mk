@@ -8,7 +8,8 @@ CHECKED_FLAGS = -Og -g1 -DFRAMELET_CHECKED $(SANITIZE) -fno-sanitize=object-size
 CHECKED_OBJECTS = $(patsubst $(BUILD)/%,$(CHECKED)/%,$(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(IMAGE_OBJECTS)) \
 	$(CHECKED)/tests/sturdy/checked_heap.o $(CHECKED)/tests/sturdy/planted_faults.o
 REPLACED_IN_COLLECTOR = GC_malloc GC_malloc_atomic GC_generic_malloc GC_free GC_size \
-	GC_malloc_ignore_off_page GC_malloc_atomic_ignore_off_page GC_set_on_collection_event memset memmove
+	GC_malloc_ignore_off_page GC_malloc_atomic_ignore_off_page GC_malloc_uncollectable \
+	GC_set_on_collection_event memset memmove
 
 $(CHECKED)/%.o: private OPTIMIZE = $(CHECKED_FLAGS)
 $(CHECKED)/host/jvm/bridge/%.o: private C_FLAGS += $(JNI_FLAGS)

@@ -19,6 +19,7 @@
 #define SURVIVORS_PER_DELAY 16
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
+void *collector_GC_malloc_uncollectable(size_t size);
 void *collector_GC_malloc(size_t size);
 void *collector_GC_malloc_atomic(size_t size);
 void *collector_GC_malloc_ignore_off_page(size_t size);
@@ -127,6 +128,14 @@ void *GC_generic_malloc(size_t size, int kind)
 /* The next collection frees it, and so takes it off the list of the living. */
 void GC_free(__attribute__((unused)) void *object)
 {
+}
+
+/* A root never dies here, so it needs no record. But its memory may be that of something dead. */
+void *GC_malloc_uncollectable(size_t size)
+{
+    void *root = collector_GC_malloc_uncollectable(size);
+    ASAN_UNPOISON_MEMORY_REGION(root, root != NULL ? size : 0);
+    return root;
 }
 
 size_t GC_size(const void *object)
