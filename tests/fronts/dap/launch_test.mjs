@@ -172,3 +172,14 @@ test("files keep the paths that the editor used, through a symbolic link", async
   const paths = (await editor.stopped()).frames.map(({ source }) => source.path);
   assert.deepEqual(paths, ["src/till.clj", "src/shop.clj", "a.clj"].map((file) => join(link, file)));
 });
+
+test("a launch takes the project's aliases", async (t) => {
+  const editor = editorOn(t, {
+    "deps.edn": '{:aliases {:dev {:extra-paths ["dev"]} :tools {:extra-paths ["tools"]}}}',
+    "dev/start.clj": "(ns start (:require helper)) (defn -main [] (print helper/word))",
+    "tools/helper.clj": '(ns helper) (def word "found")',
+  });
+  await editor.begin({ main: "start", aliases: ["dev", ":tools"] });
+  assert.equal((await editor.take("exited")).exitCode, 0);
+  assert.equal(editor.printed.stdout, "found");
+});

@@ -58,6 +58,10 @@
         (for [[variable value] (optional arguments :env :object)]
           [(subs (str variable) 1) (some-> value str)])))
 
+(defn- alias-options [arguments]
+  (for [alias (optional arguments :aliases :strings)]
+    (str "-A:" (string/replace alias #"^:" ""))))
+
 (defn plan
   "Checks a launch's arguments. Gives :command, :cwd, :env, :terminal and the :settings that the
   program is sent. options are words for its command line."
@@ -68,6 +72,7 @@
     {:command (concat [(.getCanonicalPath (File. "/proc/self/exe"))]
                       options
                       (some->> (optional arguments :classpath :string) (list "-cp"))
+                      (alias-options arguments)
                       (optional arguments :options :strings)
                       (when debug? ["--debug"])
                       ["--dap-adapter" (str (.pid (java.lang.ProcessHandle/current)))]
