@@ -8,6 +8,7 @@
 #include "debug/control/stops.h"
 #include "debug/report/lost_errors.h"
 #include "vm/collections/map.h"
+#include "vm/observe/hooks.h"
 #include "vm/text/symbol.h"
 #include "vm/text/text.h"
 
@@ -18,7 +19,7 @@ static void debug_everything(UNUSED const char *value)
     stop_on_errors(STOP_ON_UNCAUGHT);
     stop_on_interrupts();
     if (is_first)
-        atexit(unasked_report);
+        OBSERVE(hooks.on_exit, unasked_report);
     is_first = false;
 }
 
@@ -32,7 +33,7 @@ static void add_breakpoint(Value kind, const char *target)
 {
     static bool is_first = true;
     if (is_first)
-        atexit(breakpoints_report_unmatched);
+        OBSERVE(hooks.on_exit, breakpoints_report_unmatched);
     is_first = false;
     instrument_by_default();
     breakpoint_add(MAP_OF(KEYWORD("kind"), kind, KEYWORD("target"), string_from_c(target)));

@@ -10,6 +10,7 @@
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
 #include "vm/object/upcalls.h"
+#include "vm/observe/hooks.h"
 #include "vm/text/text.h"
 
 static Value profile_path(void)
@@ -46,7 +47,7 @@ static void start_profile(void)
     Value outcome;
     if (!try_call(CATCH_HANDLE, check, NULL, &outcome))
         usage_error("%s", string_to_c(AS(Exception, outcome)->message));
-    atexit(save_at_exit);
+    OBSERVE(hooks.on_exit, save_at_exit);
     profiler_start();
 }
 

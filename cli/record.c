@@ -16,6 +16,7 @@
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
 #include "vm/object/upcalls.h"
+#include "vm/observe/hooks.h"
 #include "vm/text/text.h"
 
 #define SMALLEST_LOG_MEGABYTES 1
@@ -77,7 +78,7 @@ static void save_and_exit(int status)
 
 static void save_when_ending(void)
 {
-    atexit(save_once);
+    OBSERVE(hooks.on_exit, save_once);
     signals_end_with(save_and_exit);
 }
 

@@ -19,6 +19,7 @@
 #include "vm/object/builtin.h"
 #include "vm/object/foreign.h"
 #include "vm/object/member.h"
+#include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
 
 /* What a shell reports for a process that a closed pipe has ended. */
@@ -321,5 +322,6 @@ void process_exit(int status)
                     strerror(output_error));
         status = status == 0 ? 1 : status;
     }
+    NOTIFY(hooks.on_exit);
     exit(status);
 }

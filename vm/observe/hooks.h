@@ -44,6 +44,9 @@ typedef struct Hooks {
     OBSERVERS(on_exhaustion, void);
     /* A thread other than the main one has run its body. */
     OBSERVERS(on_thread_end, void);
+    /* The process is about to exit. Work that takes long or runs Clojure code belongs here, and not
+     * in atexit: by then the destructors of a JVM have run, while its threads go on. */
+    OBSERVERS(on_exit, void);
 } Hooks;
 
 typedef struct Services {
