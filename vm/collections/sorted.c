@@ -73,7 +73,7 @@ static const Node *node_put(const Node *node, Edit *edit)
         int height = height_of(node->child[side]);
         const Node *child = node_put(node->child[side], edit);
         /* A child that was changed in place may have grown. */
-        if (child == node->child[side] && child->height == height)
+        if (child == node->child[side] && height_of(child) == height)
             return node;
         return node_balanced(node, side, child, node->child[!side], edit->owner);
     }
