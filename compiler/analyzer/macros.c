@@ -5,7 +5,9 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/builtin.h"
+#include "vm/object/exceptions.h"
 #include "vm/object/upcalls.h"
+#include "vm/observe/hooks.h"
 #include "vm/text/text.h"
 
 /* Where the macro that this thread is running was called, or NULL. */
@@ -22,12 +24,29 @@ static void restore_expanding(void *env)
     expanding = env;
 }
 
+/* No macro has a spec unless the program has loaded clojure.spec. */
+static void check_against_spec(const MacroCall *call)
+{
+    if (!call->env->unit->is_library && namespace_find(SYMBOL("clojure.spec.alpha")) != NULL)
+        call2(UPCALL(core_check_macro_call), (Value)call->macro, seq_next(call->form));
+}
+
+static Value explain_by_spec(void *call)
+{
+    if (namespace_find(SYMBOL("clojure.spec.alpha")) != NULL)
+        call0(UPCALL(core_load_core_specs));
+    check_against_spec(call);
+    return NIL;
+}
+
 static Value run_macro(void *data)
 {
     const MacroCall *call = data;
     Cleanup cleanup;
     cleanup_push(&cleanup, restore_expanding, (void *)expanding);
     expanding = call->env;
+    if (call->macro->ns != namespace_core())
+        check_against_spec(call);
     Value arguments = seq_cons(call->form, seq_cons(env_to_map(call->env), seq_next(call->form)));
     Value result = call_apply(var_get(call->macro), arguments);
     cleanup_finish(&cleanup);
@@ -49,6 +68,13 @@ static Value call_macro(const Env *env, Var *macro, Value form)
     if (has_class(outcome, CLS(ArityException)) && env->fn_name == NULL &&
         AS(Exception, outcome)->culprit == var_get(macro))
         rethrow_at(env->span, outcome);
+    /* Core's macros check their input themselves, in plainer words. But a program that uses spec,
+     * and catches the error, looks for spec's data in it. */
+    Value explained;
+    if (macro->ns == namespace_core() && will_be_handled(outcome) &&
+        !try_call(CATCH_HANDLE, explain_by_spec, &call, &explained) &&
+        is_instance(explained, CLS(ExceptionInfo)))
+        outcome = explained;
     macro_error(env->span, seq_first(form), outcome);
 }
 

@@ -85,7 +85,7 @@ static TypeKind type_kind(Env env, Value keyword)
         return TYPE_RECORD;
     if (keyword == KEYWORD("interface"))
         return TYPE_INTERFACE;
-    if (keyword != KEYWORD("deftype") && keyword != KEYWORD("implements"))
+    if (keyword != KEYWORD("deftype"))
         REJECT_ARGUMENT(env, "Expected :deftype, :record or :interface, got: %V", keyword);
     return TYPE_DEFTYPE;
 }
@@ -101,8 +101,8 @@ static Value field_names(Env env, Value form)
 }
 
 /* (deftype* Name full.Name [field...] kind [interface...] (method [this arg...] body...) ...)
- * Name is imported, unless it is nil or a var's, as a protocol's is. In the JVM's own form of
- * this, the kind is :implements, and Name has a namespace and is not imported. */
+ * Name is imported, unless it is nil, has a namespace, or is a var's, as a protocol's is. In the
+ * JVM's shape the kind is :implements, and full.Name may have the real one as :framelet/kind. */
 Node *analyze_deftype(Env env, Form form)
 {
     if (form.count < 5 || !(form.args[0] == NIL || is_symbol(form.args[0])) ||
@@ -110,7 +110,10 @@ Node *analyze_deftype(Env env, Form form)
         REJECT_ARGUMENT(env, "Malformed deftype*: %V", form.whole);
     Value name = form.args[0];
     Value fields = field_names(env, form.args[2]);
-    Type *type = type_new(type_kind(env, form.args[3]), string_to_c(to_str(form.args[1])), fields,
+    Value kind = form.args[3];
+    if (kind == KEYWORD("implements"))
+        kind = coll_get(meta_of(form.args[1]), KEYWORD("framelet/kind"), KEYWORD("deftype"));
+    Type *type = type_new(type_kind(env, kind), string_to_c(to_str(form.args[1])), fields,
                           resolve_interfaces(env, form.args[4]));
     if (name != NIL && AS(Symbol, name)->ns == NIL &&
         namespace_own_var(namespace_current(), name) == NULL)

@@ -84,6 +84,7 @@ static const StableNative stable_natives[] = {
 /* These become placeholders. They live only during one call of a builtin, or inside compiled code,
  * or belong to a method table that is the library's own. */
 static const char *const natives_that_stay[] = {
+    "clojure.lang.Compiler/LOCAL_ENV",
     "clojure.core/sort-by:comparison",
     "clojure.core/apply:comparison",
     "clojure.core/apply:composition",

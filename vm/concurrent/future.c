@@ -347,9 +347,9 @@ static Value promise_invoke(Value *args, int argc)
     .deref = future_deref, .is_realized = future_is_realized, .meta = future_meta, \
     .with_meta = future_with_meta
 
-CLASS(CoreFuture, "clojure.core$future_call$reify",
+CLASS(CoreFuture, "clojure.core$future_call$reify__1",
       "java.util.concurrent.FutureTask " PENDING_INTERFACES, PENDING_OPS);
-CLASS(Promise, "clojure.core$promise$reify", PENDING_INTERFACES " clojure.lang.IFn", PENDING_OPS,
+CLASS(Promise, "clojure.core$promise$reify__2", PENDING_INTERFACES " clojure.lang.IFn", PENDING_OPS,
       .invoke = promise_invoke);
 
 METHOD(CoreFuture, deref, 2, 2)

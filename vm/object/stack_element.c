@@ -87,10 +87,10 @@ static Value code_element(const TraceEntry *entry)
     const Proto *proto = entry->proto;
     Span span = proto->site_of != NULL ? proto_site(proto, entry->pc)->span : proto->function->span;
     Value class_name = string_from_c(closure_class(proto->function)->name);
+    Value method = string_from_c(proto->is_variadic ? "doInvoke" : "invoke");
     if (span.source == NULL)
-        return element_new(class_name, string_from_c("invoke"), NIL, UNKNOWN_LINE);
-    return element_new(class_name, string_from_c("invoke"),
-                       string_from_c(basename(span.source->name)),
+        return element_new(class_name, method, NIL, UNKNOWN_LINE);
+    return element_new(class_name, method, string_from_c(basename(span.source->name)),
                        source_position(span.source, span.start).line);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/exec/call.h"
 #include "vm/exec/error.h"
 #include "vm/object/class.h"
+#include "vm/object/function_class.h"
 #include "vm/text/munge.h"
 #include "vm/text/strings.h"
 #include "vm/text/symbol.h"
@@ -43,7 +44,7 @@ static void add_name_and_hash(Text *text, Value v)
 {
     char hash[16];
     snprintf(hash, sizeof hash, "@%x", (unsigned)java_hash_code(v));
-    text_add_class_name_of(text, v);
+    text_add_c(text, visible_class_of(v)->name);
     text_add_c(text, hash);
 }
 

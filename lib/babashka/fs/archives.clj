@@ -71,9 +71,8 @@
   ([gz-file] (gunzip gz-file nil))
   ([gz-file dest] (gunzip gz-file dest nil))
   ([gz-file dest opts]
-   (when-not (= "gz" (extension gz-file))
-     (throw (IllegalArgumentException. (str "The name does not end in .gz: " gz-file))))
-   (with-open [in (java.util.zip.GZIPInputStream. (Files/newInputStream (path gz-file)))]
-     (copy in
-           (path (or (some-> dest create-dirs) (parent gz-file)) (strip-ext (file-name gz-file)))
-           opts))))
+   (let [target (path (or (some-> dest create-dirs) (parent gz-file)) (strip-ext (file-name gz-file) {:ext "gz"}))]
+     (when (and (exists? target) (same-file? gz-file target))
+       (throw (IllegalArgumentException. (str "The name does not end in .gz: " gz-file))))
+     (with-open [in (java.util.zip.GZIPInputStream. (Files/newInputStream (path gz-file)))]
+       (copy in target opts)))))

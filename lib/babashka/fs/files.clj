@@ -8,8 +8,8 @@
   ([f] (exists? f nil))
   ([f opts] (try
               (and (some? f) (Files/exists (path f) (link-options opts)))
-              ;; The name is one that no file can have.
-              (catch IOException _ false))))
+              ;; It is no name that a file can have.
+              (catch Exception _ false))))
 
 (defn directory?
   "Whether f is a folder, or unless :nofollow-links a link to one."
@@ -185,12 +185,13 @@
   (Files/createLink (path link) (path existing)))
 
 (defn touch
-  "Makes the file f if it is missing, and sets its time of last change to :time or now."
+  "Makes the file f if it is missing, and sets its time of last change to :time or now. Takes the
+  option :nofollow-links."
   ([f] (touch f nil))
-  ([f {:keys [time]}]
-   (when-not (exists? f)
+  ([f {:keys [time] :as opts}]
+   (when-not (exists? f opts)
      (create-file f))
-   (set-last-modified-time f (or time (java.time.Instant/now)))))
+   (set-last-modified-time f (or time (java.time.Instant/now)) opts)))
 
 ;;; Contents
 

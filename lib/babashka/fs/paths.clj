@@ -24,7 +24,7 @@
   ([f & fs] (.toFile (apply path f fs))))
 
 (defn- link-options [{:keys [nofollow-links]}]
-  (when nofollow-links [LinkOption/NOFOLLOW_LINKS]))
+  (into-array LinkOption (when nofollow-links [LinkOption/NOFOLLOW_LINKS])))
 
 (defn absolute?
   "Whether f starts at the root."

@@ -14,6 +14,14 @@
   [dirs glob-or-accept]
   (mapcat #(list-dir % glob-or-accept) dirs))
 
+(defn- visit-result [option result]
+  (or (#{:continue :skip-subtree :skip-siblings :terminate}
+       (if (instance? java.nio.file.FileVisitResult result)
+         (keyword (str/replace (str/lower-case (str result)) "_" "-"))
+         result))
+      (throw (IllegalArgumentException.
+              (str option " must give one of :continue, :skip-subtree, :skip-siblings, :terminate")))))
+
 (defn walk-file-tree
   "Walks the tree at f and gives f's path. The options are :max-depth, :follow-links, and functions:
 
@@ -25,10 +33,7 @@
   [f opts]
   (let [checked (fn [option]
                   (let [visit (or (option opts) (constantly :continue))]
-                    #(or (#{:continue :skip-subtree :skip-siblings :terminate} (visit %1 %2))
-                         (throw (IllegalArgumentException.
-                                 (str option " must give :continue, :skip-subtree, :skip-siblings "
-                                      "or :terminate"))))))]
+                    #(visit-result option (visit %1 %2))))]
     (walk/walk (path f)
                (merge (select-keys opts [:max-depth :follow-links])
                       (update-vals {:before :pre-visit-dir, :after :post-visit-dir,
@@ -94,17 +99,18 @@
 (defn copy-tree
   "Copies what the folder src holds into dest, which is made if it is missing. Takes the options of
   copy, and :posix-file-permissions for dest. Unless :nofollow-links, a link is copied as what it
-  points to."
+  points to. Gives the real path of src."
   ([src dest] (copy-tree src dest nil))
   ([src dest opts]
-   (when-not (directory? src)
-     (throw (IllegalArgumentException. (str "Not a directory: " src))))
+   (doseq [folder (cond-> [src] (exists? dest opts) (conj dest))
+           :when (not (directory? folder opts))]
+     (throw (IllegalArgumentException. (str "Not a directory: " folder))))
    (let [from (real-path src)
          to (canonicalize dest)
          counterpart #(path to (relativize from %))
          made (volatile! #{})]
      (when (and (starts-with? to from) (not= to from))
-       (throw (IllegalArgumentException. (str "Cannot copy " src " into itself: " dest))))
+       (throw (IllegalArgumentException. (str "Cannot copy src directory: " src ", under itself to dest: " dest))))
      (create-dirs to opts)
      (walk/walk from
                 {:follow-links (not (:nofollow-links opts))
@@ -123,7 +129,7 @@
                          (let [opts (assoc opts :nofollow-links (.isSymbolicLink attributes))]
                            (Files/copy p (counterpart p) (copy-options opts)))
                          :continue)})
-     (path dest))))
+     from)))
 
 (defn- delete-below [p force?]
   (when (directory? p {:nofollow-links true})

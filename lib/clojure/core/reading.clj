@@ -57,3 +57,13 @@
   "Whether x is an instant, such as a Date or an Instant: whether it satisfies Inst."
   [x]
   (satisfies? Inst x))
+
+;;; The compiler calls these two once clojure.spec has begun to load.
+
+(defn- check-macro-call [macro arguments]
+  (let [check (ns-resolve 'clojure.spec.alpha 'macroexpand-check)]
+    (when (and check (bound? check) (not= "true" (System/getProperty "clojure.spec.skip-macros")))
+      (check macro arguments))))
+
+(defn- load-core-specs []
+  (require 'clojure.core.specs.alpha))

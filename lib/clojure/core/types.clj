@@ -166,9 +166,12 @@
        ~params
        (new ~(class-name-here name) ~@params))))
 
-(defn- type-definition [form kind name fields specs]
+(defn- type-definition
+  "Libraries take this form apart, so it has the shape that it has on the JVM."
+  [form kind name fields specs]
   (check-fields name fields)
-  (with-meta (list* 'deftype* name (class-name-here name) fields kind (type-body specs))
+  (with-meta (list* 'deftype* name (with-meta (class-name-here name) {:framelet/kind kind}) fields
+                    :implements (type-body specs))
              (meta form)))
 
 (defmacro deftype

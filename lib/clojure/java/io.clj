@@ -223,7 +223,7 @@
   (some-> (apply file f more) .getParentFile .mkdirs))
 
 (defn resource
-  "Gives the URL of the file with the relative path n on the classpath, or nil. There is only one
-  classpath, so loader is ignored."
-  ([n] (.getResource (.getContextClassLoader (Thread/currentThread)) n))
-  ([n _loader] (resource n)))
+  "Gives the URL of the file with the relative path n that a class loader finds, or nil. The default
+  loader is the thread's, which looks on the classpath."
+  ([n] (resource n (.getContextClassLoader (Thread/currentThread))))
+  ([n loader] (.getResource loader n)))

@@ -104,7 +104,7 @@
       (is (not (fs/sym-link? (at "x/deep/link"))))
       (fs/copy-tree (at "src") (at "y") {:nofollow-links true})
       (is (= "a" (str (fs/read-link (at "y/link")))))
-      (is (thrown-with-msg? IllegalArgumentException #"into itself" (fs/copy-tree (at "src") (at "src/z"))))
+      (is (thrown-with-msg? IllegalArgumentException #"under itself" (fs/copy-tree (at "src") (at "src/z"))))
       (is (thrown? FileAlreadyExistsException (fs/copy (at "other") (at "src/a"))))
       (is (thrown? FileAlreadyExistsException (fs/move (at "other") (at "src/a"))))
       (fs/copy (at "src/a") (at "src") {:replace-existing true})

@@ -9,6 +9,9 @@
   "A var that the JVM's compiler binds. A library may bind it too, and nothing here reads it."
   (memoize (fn [_name] (.setDynamic (Var/create nil)))))
 
+(def ^:private loader-var
+  (delay (.setDynamic (Var/create (ClassLoader/getSystemClassLoader)))))
+
 (def ^:private munged-characters
   (into {} (for [c (map char (range 128))
                  :when (not= (str c) (munge (str c)))]
@@ -16,7 +19,7 @@
 
 (extend-host Compiler
   (^:field CHAR_MAP munged-characters)
-  (^:field LOADER (compiler-var "LOADER"))
+  (^:field LOADER @loader-var)
   (^:field METHOD (compiler-var "METHOD"))
   (^:field CLEAR_SITES (compiler-var "CLEAR_SITES"))
   (^:field LINE (compiler-var "LINE"))

@@ -3,17 +3,31 @@
   alike: it finds the resources on it, and the classes that exist already. A URLClassLoader is a JDK's."
   (:require [framelet.host.lang.thread-builder]
             [clojure.string :as str]
-            [framelet.host.define :refer [constant defhost extend-host made-in-java make]])
+            [framelet.host.define :refer [constant defhost extend-host in-java made-in-java make]])
   (:import [clojure.lang Reflector]
            [java.io File]
            [java.lang.reflect AccessibleObject Constructor Field Method Modifier]
            [java.net URI URL]
            [java.util Collections]))
 
+(def ^:private jar-of-own-source
+  "Programs take Clojure's own sources to be in a jar, so one is made for each that they look for."
+  (memoize (fn [path]
+             (when-let [text (framelet.rt.host/resource-text path)]
+               (let [jar (doto (File/createTempFile "framelet" ".jar") .deleteOnExit)
+                     ;; Naming the classes would load them whenever a resource is looked for.
+                     open #(Reflector/invokeConstructor (Class/forName %1) (object-array [%2]))]
+                 (with-open [out (open "java.util.zip.ZipOutputStream" (java.io.FileOutputStream. jar))]
+                   (.putNextEntry out (open "java.util.zip.ZipEntry" path))
+                   (.write out (.getBytes text "UTF-8")))
+                 [jar])))))
+
 (defn- resource-urls
   "The URL of each file on the classpath that has this relative path."
   [path]
-  (for [holder (framelet.rt.host/resource-holders path)
+  (for [holder (or (seq (framelet.rt.host/resource-holders path))
+                   (when (re-matches #"clojure/[\w/]+\.clj" path)
+                     (jar-of-own-source path)))
         :let [home (.getCanonicalFile holder)]]
     (if (.isDirectory holder)
       (.toURL (.toURI (File. home path)))
@@ -24,6 +38,10 @@
 
 (defn- system-loader []
   (constant "clojure.lang.DynamicClassLoader" "app"))
+
+(def ^:private has-java-loaders?
+  "Once a program has made a URLClassLoader, the JVM keeps track of each thread's loader."
+  (atom false))
 
 (defn- platform-loader []
   (constant "java.lang.ClassLoader$Platform" nil))
@@ -51,7 +69,9 @@
   (getResourceAsStream [_ _path] nil))
 
 (defhost "java.net.URLClassLoader" ["java.lang.ClassLoader" java.io.Closeable]
-  (^:static new [& args] (apply made-in-java "java.net.URLClassLoader" "new" args))
+  (^:static new [& args]
+   (reset! has-java-loaders? true)
+   (apply made-in-java "java.net.URLClassLoader" "new" args))
   (getURLs [_]
     (into-array URL
                 (for [path (str/split (System/getProperty "java.class.path") #":")]
@@ -62,17 +82,13 @@
   (^:static new [& _parent] (make "clojure.lang.DynamicClassLoader" "app"))
   (addURL [_ url] (framelet.rt.host/add-to-classpath! [(str (File. (.toURI url)))])))
 
-(def ^:private context-loaders
-  "From a thread to the loader of a JDK's that it was given."
-  (atom {}))
-
 (extend-host Thread
-  (getContextClassLoader [this] (get @context-loaders this (system-loader)))
+  (getContextClassLoader [this]
+    (let [loader (when @has-java-loaders? (in-java this "getContextClassLoader"))]
+      (if (instance? (Class/forName "java.net.URLClassLoader") loader) loader (system-loader))))
   (setContextClassLoader [this loader]
-    (if (framelet.rt/foreign? loader)
-      (swap! context-loaders assoc this loader)
-      (swap! context-loaders dissoc this))
-    nil)
+    (when @has-java-loaders?
+      (in-java this "setContextClassLoader" loader)))
   (isVirtual [_] false))
 
 (defn- path-beside [c path]

@@ -318,7 +318,11 @@
   (toURI [this] (parse-uri (str this)))
   (toExternalForm [this] (str this))
   (toString [this] (join-reference (state this)))
-  (equals [this other] (and (is-a? "java.net.URL" other) (= (identity-of this) (identity-of other))))
+  (equals [this other]
+    (and (is-a? "java.net.URL" other)
+         (if (framelet.rt/foreign? other)
+           (= (str this) (str other))
+           (= (identity-of this) (identity-of other)))))
   (hashCode [this] (hash (identity-of this))))
 
 ;; Connections, to a file or into a jar. The state of one is its URL.

@@ -102,6 +102,8 @@
               :else [(convert (resolved (merge (:defaults settings) found) settings))]))
           (catch DateTimeException e
             [nil (str ": " (ex-message e)) 0 e]))]
+    (when (and (nil? moment) (re-find #"^[+-]1000000000-" text))
+      (beyond "The first or last year of an Instant"))
     (or moment
         (throw (DateTimeParseException. (str "Text '" text "' could not be parsed" problem)
                                         text index cause)))))
