@@ -47,6 +47,12 @@
     (beyond "A value with a range of widths"))
   (add settings [(pattern/number (enums/field field) (or width 1))]))
 
+(defn- add-offset [settings layout zero-text]
+  (let [letters ({"+HHmm" "X", "+HHMM" "XX", "+HH:MM" "XXX", "+HHMMss" "XXXX", "+HH:MM:ss" "XXXXX"} layout)]
+    (when-not (and letters (= "Z" zero-text))
+      (beyond "An offset of the form " layout))
+    (add settings (pattern/elements letters))))
+
 (defn- add-formatter [settings other as-parts]
   (let [{:keys [elements by-locale?]} (members/state-of "java.time.format.DateTimeFormatter" other)]
     (-> (add settings (as-parts elements))
@@ -62,6 +68,7 @@
                         (update :by-locale? #(or % (formatter/by-locale? text)))))
    'appendValue add-value
    'appendFraction add-fraction
+   'appendOffset add-offset
    'appendOffsetId #(add % (pattern/elements "XXXXX"))
    'appendZoneId #(add % (pattern/elements "VV"))
    'appendLiteral #(add %1 [(pattern/literal (str %2))])
