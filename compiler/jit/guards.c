@@ -126,6 +126,9 @@ void ensure(Slot slot, Fact fact)
         compilation_keep(fact.detail);
     emit_test(slot, fact);
     refine(slot, fact);
+    const Move *move = move_into(slot);
+    if (move->holds && move->to == slot && !fact_implies(fact_at(move->from), fact))
+        refine(move->from, fact);
 }
 
 Fact learn_type(Slot slot)

@@ -191,6 +191,7 @@ void copy_slot(Slot to, Slot from)
         store_constant(to, fact.detail);
     } else {
         store_value(to, slot_in_register(from), fact, sample_at(from));
+        *move_into(to) = (Move){!is_raw(fact), to, from};
     }
 }
 

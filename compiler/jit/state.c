@@ -55,6 +55,7 @@ bool fact_implies(Fact known, Fact wanted)
 /* Those above the innermost call's are never looked at before they are set or forgotten. */
 void forget_slots_from(Slot first)
 {
+    forget_moves();
     for (Slot slot = first, end = end_of_slots(); slot < end; slot++) {
         refine(slot, PLAIN_FACT(UNKNOWN));
         state.samples[slot - FIRST_SLOT] = NONE;

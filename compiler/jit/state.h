@@ -86,10 +86,22 @@ typedef struct Place {
     Copies copies;
 } Place;
 
+#define REMEMBERED_MOVES 4
+
+/* Two slots that hold the same word, since one was copied from the other and neither has been set.
+ */
+typedef struct Move {
+    bool holds;
+    Slot to, from;
+} Move;
+
 typedef struct State {
     Place place;
     Fact facts[SLOT_COUNT];
     Value samples[SLOT_COUNT]; /* NONE where there is none */
+    /* A guard on an argument also tells of the local that it was copied from. These hold only on
+     * this way through the code, so they are forgotten where others may join it. */
+    Move moves[REMEMBERED_MOVES];
 } State;
 
 extern State state;
@@ -130,6 +142,18 @@ static inline void set_slot(Slot slot, Fact fact, Value sample)
     state.samples[slot - FIRST_SLOT] = sample;
     for (int i = 0; i < COPY_COUNT; i++)
         state.place.copies.is_used[i] &= state.place.copies.slots[i] != slot;
+    for (int i = 0; i < REMEMBERED_MOVES; i++)
+        state.moves[i].holds &= state.moves[i].to != slot && state.moves[i].from != slot;
+}
+
+static inline Move *move_into(Slot slot)
+{
+    return &state.moves[(slot - FIRST_SLOT) % REMEMBERED_MOVES];
+}
+
+static inline void forget_moves(void)
+{
+    memset(state.moves, 0, sizeof state.moves);
 }
 
 static inline const Instruction *instruction_here(void)

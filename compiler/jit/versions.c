@@ -165,6 +165,7 @@ static void begin_version(int rivals)
     }
     state.place.is_top_record_set = false;
     Version *version = compilation_alloc(offsetof(Version, snapshot) + snapshot_size());
+    forget_moves();
     snapshot_take(&version->snapshot);
     version->code = x86_here();
     version->older = point_here()->versions;
