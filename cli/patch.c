@@ -8,6 +8,7 @@
 #include "vm/exec/error.h"
 #include "vm/io/io.h"
 #include "vm/object/upcalls.h"
+#include "vm/observe/hooks.h"
 
 static Value report_unused(UNUSED void *data)
 {
@@ -15,19 +16,19 @@ static Value report_unused(UNUSED void *data)
 }
 
 /* Only at the end is it known that nothing was loaded for a patch to apply to. */
-static void fail_if_unused(int status, UNUSED void *data)
+static void fail_if_unused(int *status)
 {
     Value was_any;
-    if (status == EXIT_SUCCESS && try_call(CATCH_TOP, report_unused, NULL, &was_any) &&
+    if (*status == EXIT_SUCCESS && try_call(CATCH_TOP, report_unused, NULL, &was_any) &&
         is_truthy(was_any))
-        _exit(EXIT_FAILURE);
+        *status = EXIT_FAILURE;
 }
 
 static void start_patches(void)
 {
     if (!is_truthy(call0(UPCALL(startup_start))))
         process_exit(EXIT_FAILURE);
-    on_exit(fail_if_unused, NULL);
+    OBSERVE(hooks.on_exit_status, fail_if_unused);
 }
 
 OPTION(patch, .name = "--patch", .argument = "FILE", .start = start_patches,

@@ -15,6 +15,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+/* Readline would define a type called Function too. */
+#define _FUNCTION_DEF
 #include <readline/history.h>
 #include <readline/readline.h>
 
@@ -27,6 +29,7 @@
 #include "vm/io/io.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/observe/hooks.h"
 #include "vm/seqs/seq.h"
 #include "vm/text/symbol.h"
 
@@ -239,7 +242,7 @@ static void start_readline(FILE *in, FILE *out)
     bind_keys(vi_movement_keymap);
     load_history();
     /* Another thread may end the process while a line is open. */
-    atexit(rl_deprep_terminal);
+    OBSERVE(hooks.on_exit, rl_deprep_terminal);
 }
 
 static void on_line(char *line)

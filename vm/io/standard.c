@@ -322,6 +322,12 @@ void process_exit(int status)
                     strerror(output_error));
         status = status == 0 ? 1 : status;
     }
+    NOTIFY(hooks.on_exit_status, &status);
     NOTIFY(hooks.on_exit);
+    /* exit would run libjvm's destructors while the JVM's threads still use what they destroy. */
+    if (foreign_runtime != NULL && foreign_runtime->is_running()) {
+        fflush(NULL);
+        _exit(status);
+    }
     exit(status);
 }

@@ -58,6 +58,7 @@ typedef struct ForeignRuntime {
     bool (*is_interrupted)(Value thread, bool clears);
     void (*interrupt)(Value thread);
 
+    bool (*is_running)(void);
     /* These do nothing unless a JVM is running. The first waits for Java's threads that are no
      * daemons, and says whether there were any. The second runs Java's shutdown hooks. */
     bool (*await_threads)(void);

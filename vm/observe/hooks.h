@@ -44,8 +44,9 @@ typedef struct Hooks {
     OBSERVERS(on_exhaustion, void);
     /* A thread other than the main one has run its body. */
     OBSERVERS(on_thread_end, void);
-    /* The process is about to exit. Work that takes long or runs Clojure code belongs here, and not
-     * in atexit: by then the destructors of a JVM have run, while its threads go on. */
+    /* The process is about to exit: the first may change its status. These take the place of
+     * atexit, whose functions do not run once a JVM has started (see process_exit). */
+    OBSERVERS(on_exit_status, int *status);
     OBSERVERS(on_exit, void);
 } Hooks;
 

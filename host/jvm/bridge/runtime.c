@@ -81,6 +81,7 @@ static const ForeignRuntime bridge = {
     .monitor_exit = exit_monitor,
     .is_interrupted = java_thread_is_interrupted,
     .interrupt = java_thread_send_interrupt,
+    .is_running = jvm_is_running,
     .await_threads = java_threads_await,
     .shut_down = jvm_shut_down,
 };
