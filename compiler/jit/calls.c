@@ -12,7 +12,7 @@
 #define ALWAYS_INLINED 8
 /* A compilation that has compiled so many instructions inlines only the very smallest calls. */
 #define INLINING_BUDGET 2000
-#define MOST_INLINED_RECURSIONS 1
+#define MOST_INLINED_RECURSIONS 2
 
 static void finish_call(const Instruction *pc)
 {
@@ -101,7 +101,7 @@ static bool is_worth_inlining(const Instruction *pc, const Proto *callee)
     int recursions = 0;
     for (const Call *call = state.place.call; call != NULL; call = call->caller)
         recursions += call->proto == callee;
-    int most_recursions = MOST_INLINED_RECURSIONS * (callee->function->is_library ? 3 : 1);
+    int most_recursions = MOST_INLINED_RECURSIONS * (callee->function->is_library ? 2 : 1);
     int longest =
         compilation->instruction_count < INLINING_BUDGET ? LONGEST_INLINED : ALWAYS_INLINED;
     return callee->code_count <= longest && recursions <= most_recursions && can_inline(pc, callee);

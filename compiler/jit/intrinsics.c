@@ -174,13 +174,31 @@ static bool is_cell(Fact type)
     return is_of_class(type, CLS(Cons)) || is_of_class(type, CLS(PersistentList));
 }
 
+static bool is_never_empty(Fact type)
+{
+    return is_cell(type) || is_of_class(type, CLS(ChunkedCons));
+}
+
 static bool seq(const Use *use)
 {
     Fact type = expected_type(use->x);
-    if (!is_nil(type) && !is_cell(type) && !is_of_class(type, CLS(ChunkedCons)))
+    if (!is_nil(type) && !is_never_empty(type))
         return false;
     ensure(use->x, type);
     return identity(use);
+}
+
+static bool emptiness(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    bool has_count = is_of_class(type, CLS(Vector)) || is_of_class(type, CLS(ArrayMap));
+    if (!is_nil(type) && !is_never_empty(type) && !has_count)
+        return false;
+    ensure(use->x, type);
+    if (!has_count)
+        return store_verdict(use->result, is_nil(type) ? VERDICT_TRUE : VERDICT_FALSE);
+    x86_operate_narrow(CMP, FIELD(slot_in_register(use->x), Vector, count), 0, BITS_32);
+    return store_verdict(use->result, IF_EQUAL);
 }
 
 static bool first(const Use *use)
@@ -190,6 +208,35 @@ static bool first(const Use *use)
         return is_nil(type) ? seq(use) : item_of_vector(use);
     ensure(use->x, type);
     emit_read(use->result, use->x, offsetof(Cons, first));
+    return true;
+}
+
+static bool rest(const Use *use)
+{
+    Fact type = expected_type(use->x);
+    if (!is_cell(type))
+        return false;
+    ensure(use->x, type);
+    x86_load(RAX, FIELD(slot_in_register(use->x), Cons, rest));
+    x86_test(RAX, RAX);
+    give_up_if(IF_ZERO);
+    store_value(use->result, RAX, PLAIN_FACT(UNKNOWN), NONE);
+    return true;
+}
+
+/* The last item of a vector is always in its tail. */
+static bool last_of_vector(const Use *use)
+{
+    if (!is_of_class(expected_type(use->x), CLS(Vector)))
+        return false;
+    learn_type(use->x);
+    Register vector = slot_in_register(use->x);
+    x86_load_signed(RCX, FIELD(vector, Vector, count), BITS_32);
+    x86_operate_constant(SUB, in(RCX), 1);
+    give_up_if(IF_NEGATIVE);
+    x86_operate_constant(AND, in(RCX), VECTOR_WIDTH - 1);
+    x86_load(RAX, at_index(vector, RCX, sizeof(Value), offsetof(Vector, tail)));
+    store_value(use->result, RAX, PLAIN_FACT(UNKNOWN), NONE);
     return true;
 }
 
@@ -340,6 +387,9 @@ static const Intrinsic intrinsics[] = {
     {"java.lang.CharSequence", "charAt", 2, 2, char_at, 0},
     {CORE, "seq", 1, 1, seq, 0},
     {CORE, "first", 1, 1, first, 0},
+    {CORE, "empty?", 1, 1, emptiness, 0},
+    {CORE, "peek", 1, 1, last_of_vector, 0},
+    {CORE, "rest", 1, 1, rest, 0},
     {CORE, "next", 1, 1, next, 0},
     {CORE, "cons", 2, 2, cons, 0},
     {CORE, "unreduced", 1, 1, without_reduced, 0},

@@ -1,5 +1,6 @@
 /* `apply`. Its last argument may be endless, so it spreads no more of it than the function needs.
  */
+#include "vm/collections/vector.h"
 #include "vm/core/functions.h"
 #include "vm/exec/call.h"
 #include "vm/memory/clean_stack.h"
@@ -102,6 +103,19 @@ static Value apply_builtin(Value *args, int argc)
     return tail_call(args, args[-1], spread(args, argc, VARIADIC));
 }
 
+/* The items of a small vector or of a rest parameter, where they lie; else NULL. */
+static const Value *few_items_of(Value coll, int *count)
+{
+    if (has_class(coll, CLS(ArraySeq))) {
+        const Value *items = array_seq_items(coll, count);
+        return *count <= VECTOR_WIDTH ? items : NULL;
+    }
+    if (!is_plain_vector(coll) || AS(Vector, coll)->count > VECTOR_WIDTH)
+        return NULL;
+    *count = AS(Vector, coll)->count;
+    return AS(Vector, coll)->tail;
+}
+
 /* Calls args[-1] on argc arguments and the items of args[argc], which is the last register. */
 static Value apply_in_place(Value *args, int argc)
 {
@@ -110,9 +124,18 @@ static Value apply_in_place(Value *args, int argc)
         thread_poll(); /* a var may hold itself */
     }
     Value fn = args[-1];
-    args[argc] = seq_of(args[argc]);
     const Proto *variadic =
         is_closure(fn) ? function_arity(AS(Closure, fn)->function, VARIADIC) : NULL;
+    int count;
+    bool is_plain_function = (is_closure(fn) && variadic == NULL) || has_class(fn, CLS(Builtin));
+    const Value *items = is_plain_function ? few_items_of(args[argc], &count) : NULL;
+    if (items != NULL) {
+        registers_reserve((size_t)count);
+        for (int i = 0; i < count; i++)
+            args[argc + i] = items[i];
+        return tail_call(args, fn, argc + count);
+    }
+    args[argc] = seq_of(args[argc]);
     if (variadic != NULL)
         return apply_variadic(args, argc, variadic->param_count);
     if (has_class(fn, CLS(Builtin)) && AS(Builtin, fn)->kind == BUILTIN_FOLDING_VAR)

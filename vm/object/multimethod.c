@@ -149,7 +149,8 @@ static bool replace_tables(Value multi, const Tables *before, Tables after)
 static Value get_method(Value self, Value dispatch_value)
 {
     const MultiFn *multi = AS(MultiFn, self);
-    Value hierarchy = deref_value(multi->hierarchy_ref);
+    Value reference = multi->hierarchy_ref;
+    Value hierarchy = is_var(reference) ? var_get(AS(Var, reference)) : deref_value(reference);
     const Tables *before = tables_of(self);
     Value choices = before->hierarchy == hierarchy ? before->choices : NIL;
     Value method = coll_get(choices, dispatch_value, NIL);
@@ -165,10 +166,17 @@ static Value get_method(Value self, Value dispatch_value)
     return method;
 }
 
+static Value dispatch_value_of(Value fn, const Value *args, int argc)
+{
+    if (argc == 1)
+        return is_keyword(fn) ? coll_get(args[0], fn, NIL) : call1(fn, args[0]);
+    return argc == 2 ? call2(fn, args[0], args[1]) : call_with(fn, args, argc);
+}
+
 static Value multi_fn_invoke(Value *args, int argc)
 {
     Value self = args[-1];
-    Value dispatch_value = call_with(AS(MultiFn, self)->dispatch_fn, args, argc);
+    Value dispatch_value = dispatch_value_of(AS(MultiFn, self)->dispatch_fn, args, argc);
     Value method = get_method(self, dispatch_value);
     if (method == NIL)
         THROW(IllegalArgumentException, "No method in multimethod '%S' for dispatch value: %S",

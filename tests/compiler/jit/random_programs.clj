@@ -69,7 +69,7 @@
   (merge-with into arithmetic bits
               '{1 [not some? nil? count first second next seq :x :y size kind-of boolean true? false? key
                    val char byte short number? int? vector? map? seq? string? keyword? coll? reduced?
-                   even? odd? zero? pos? neg? str vector]
+                   rest peek empty? even? odd? zero? pos? neg? str vector]
                 2 [= not= == < <= > >= get nth cons vector ->Point ->Typed gather]}))
 
 (defn constant []
@@ -106,7 +106,7 @@
       17 `(case ~(part) 0 ~(part) (1 2 3 7 -1 nil) ~(local) (:x \a) ~(local) ~(part))
       (18 19) `(loop [~'a ~(part) ~'b ~(local) turn# 0]
                  (if (< turn# 4) (recur ~(part) ~(part) (inc turn#)) ~(part)))
-      20 `(let [f# ~(operation 2)] (f# ~(part) ~(part)))
+      20 `(let [f# ~(operation 2)] (f# ~(part) (apply f# ~(local) [~(part)])))
       21 `(let [array# (~(pick '[long-array double-array int-array byte-array object-array]) 3)]
             (aset array# 1 ~(part))
             (aget array# ~(pick [1 1 1 (local)])))
