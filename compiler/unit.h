@@ -11,7 +11,8 @@ typedef struct Expansion {
     Value written, form;
     Span written_span; /* that of the form around it, unless is_written */
     Span span;         /* of the last step of expansion that was itself written text */
-    bool is_written;
+    /* A whole word: a bool would leave most of a stale pointer in the frame that evaluates. */
+    int64_t is_written;
 } Expansion;
 
 typedef struct Unit {
