@@ -13,11 +13,8 @@
       (aset words (quot index 64) (bit-set (aget words (quot index 64)) index)))
     words))
 
-(defn- words
-  "Version 1 of context files has the set of the indices."
-  ^longs [this]
-  (let [held @(state this)]
-    (if (set? held) (reset! (state this) (words-of-indices held)) held)))
+(defn- words ^longs [this]
+  @(state this))
 
 (defn- words-with-room ^longs [this size]
   (let [own (words this)]
