@@ -20,7 +20,7 @@ static void store_slot_address(Operand to, Slot slot)
 void emit_records(void)
 {
     Place *place = &state.place;
-    int pc = place->pc;
+    int pc = place->pc, depth = place->call->depth;
     for (const Call *call = place->call; call != NULL; pc = call->caller_pc, call = call->caller) {
         x86_store_constant(record_field(call, offsetof(Frame, pc)), (Value)&call->proto->code[pc]);
         if (call->depth < place->written_records)
@@ -28,7 +28,7 @@ void emit_records(void)
         x86_store_constant(record_field(call, offsetof(Frame, proto)), (Value)call->proto);
         store_slot_address(record_field(call, offsetof(Frame, base)), call->offset);
     }
-    place->written_records = place->call->depth + 1;
+    place->written_records = depth + 1;
 }
 
 void begin_call_out(Slot top)

@@ -98,13 +98,15 @@ static bool can_inline(const Instruction *pc, const Proto *callee)
  */
 static bool is_worth_inlining(const Instruction *pc, const Proto *callee)
 {
+    if (callee->code_count > LONGEST_INLINED || !can_inline(pc, callee))
+        return false;
     int recursions = 0;
     for (const Call *call = state.place.call; call != NULL; call = call->caller)
         recursions += call->proto == callee;
     int most_recursions = MOST_INLINED_RECURSIONS * (callee->function->is_library ? 2 : 1);
     int longest =
         compilation->instruction_count < INLINING_BUDGET ? LONGEST_INLINED : ALWAYS_INLINED;
-    return callee->code_count <= longest && recursions <= most_recursions && can_inline(pc, callee);
+    return callee->code_count <= longest && recursions <= most_recursions;
 }
 
 static void enter_inlined(const Instruction *pc, const Proto *callee, int argc)

@@ -265,6 +265,22 @@ static Value box_raw(FactKind kind, int64_t bits)
     return is_flonum(flonum_encode(d)) ? flonum_encode(d) : box_quietly(CLS(Double), bits);
 }
 
+/* While C runs for code that has not called out, the collector must see all the registers that the
+ * code may use, and a signal handler only records that are whole. The code may count on both fields
+ * of the thread afterwards. */
+typedef struct Tops {
+    Value *top;
+    Frame *frame;
+} Tops;
+
+static Tops swap_tops(Tops tops)
+{
+    Tops before = {this_thread->top, this_thread->frame};
+    this_thread->top = tops.top;
+    this_thread->frame = tops.frame;
+    return before;
+}
+
 /* Makes the thread keep the frame protocol, as the interpreter would before this instruction. */
 static void materialize(const Snapshot *snapshot, Value *base, Frame *frame, const int64_t *doubles)
 {
@@ -275,12 +291,13 @@ static void materialize(const Snapshot *snapshot, Value *base, Frame *frame, con
             base[fact->slot] = box_raw(fact->kind, doubles[xmm_of(fact->slot)]);
     }
     const Call *innermost = snapshot->place.call;
+    Tops tops = {base + innermost->offset + innermost->proto->register_count,
+                 frame + innermost->depth};
     int pc = snapshot->place.pc;
     for (const Call *call = innermost; call != NULL; pc = call->caller_pc, call = call->caller)
         frame[call->depth] =
             (Frame){call->proto->code + pc, base + call->offset, call->proto, NULL};
-    this_thread->frame = frame + innermost->depth;
-    this_thread->top = base + innermost->offset + innermost->proto->register_count;
+    swap_tops(tops);
 }
 
 /* The sweep may have cleared one that was dead. The doubles are still where they were saved. */
@@ -323,22 +340,6 @@ static Code serve(const Exit *exit, Value *base)
         NOTIFY(hooks.on_trap);
     unbox_longs(&exit->snapshot, base);
     return exit->code;
-}
-
-/* While C runs for code that has not called out, the collector must see all the registers that the
- * code may use, and a signal handler only records that are whole. The code may count on both fields
- * of the thread afterwards. */
-typedef struct Tops {
-    Value *top;
-    Frame *frame;
-} Tops;
-
-static Tops swap_tops(Tops tops)
-{
-    Tops before = {this_thread->top, this_thread->frame};
-    this_thread->top = tops.top;
-    this_thread->frame = tops.frame;
-    return before;
 }
 
 Value exit_to_box(Value *base, Frame *frame, Class *cls, int64_t bits)

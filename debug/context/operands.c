@@ -13,6 +13,7 @@
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
+#include "vm/object/foreign.h"
 #include "vm/object/member.h"
 #include "vm/object/var.h"
 #include "vm/seqs/lazy.h"
@@ -72,7 +73,8 @@ static int readable_count(const Frame *frame)
 {
     const Instruction *call = frame->pc;
     const Value *window = frame->base + call->b;
-    if (call->op == OP_CALL_VAR && window[0] != var_get(call->x.var))
+    if (call->op == OP_CALL_VAR && window[0] != var_get(call->x.var) &&
+        (Value)frame_callee(frame) != var_get(call->x.var))
         return 0;
     int count = 1 + call->c;
     if (frame < this_thread->frame && frame[1].proto != NULL)
@@ -329,4 +331,14 @@ Value operands_describe(Value exception)
     facts = coll_assoc(facts, KEYWORD("lazy-step"), step ? string_from_c(step->name) : NIL);
     return coll_assoc(facts, KEYWORD("refusal"),
                       describe_refusal(operands->refuser, error->culprit));
+}
+
+Value java_member_called_by(const Instruction *pc)
+{
+    if (pc->op != OP_CALL_CONST || !has_class(pc->x.value, CLS(MemberSite)))
+        return NIL;
+    const MemberSite *site = AS(MemberSite, pc->x.value);
+    const Class *cls = member_site_last_class(site);
+    return cls != NULL && is_foreign_class(cls) ? string_format("%s.%s", cls->name, site->name)
+                                                : NIL;
 }

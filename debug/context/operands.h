@@ -2,6 +2,7 @@
 #ifndef FRAMELET_DEBUG_CONTEXT_OPERANDS_H
 #define FRAMELET_DEBUG_CONTEXT_OPERANDS_H
 
+#include "vm/code/code.h"
 #include "vm/value.h"
 
 /* For an exception that is being thrown: notes them in its detail, if the runtime raised it. */
@@ -18,5 +19,8 @@ void operands_note(Value exception);
  *              missing where the value is not known. Only a keyword, boolean, number or character
  *              has :value. The function of a call comes first, with :head?. */
 Value operands_describe(Value exception);
+
+/* The name of the member of a JDK's class that an instruction calls, or nil. */
+Value java_member_called_by(const Instruction *pc);
 
 #endif

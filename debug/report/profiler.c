@@ -10,8 +10,8 @@
 #include <sys/time.h>
 #include <time.h>
 
+#include "debug/context/operands.h"
 #include "debug/context/place.h"
-#include "vm/code/opcodes.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
@@ -19,8 +19,6 @@
 #include "vm/exec/native_stack.h"
 #include "vm/memory/heap.h"
 #include "vm/numbers/number.h"
-#include "vm/object/foreign.h"
-#include "vm/object/member.h"
 
 #define MICROSECONDS_BETWEEN_SAMPLES 2000
 #define MOST_ENTRIES 200
@@ -159,17 +157,6 @@ static Value describe_machine_frame(uintptr_t address)
                   KEYWORD("name"), string_from_c(name));
 }
 
-/* The member of a JDK's class that an instruction calls, or nil. */
-static Value java_member_of(const Instruction *pc)
-{
-    if (pc->op != OP_CALL_CONST || !has_class(pc->x.value, CLS(MemberSite)))
-        return NIL;
-    const MemberSite *site = AS(MemberSite, pc->x.value);
-    const Class *cls = member_site_last_class(site);
-    return cls != NULL && is_foreign_class(cls) ? string_format("%s.%s", cls->name, site->name)
-                                                : NIL;
-}
-
 static Value describe_call(const Proto *proto, int pc)
 {
     const Function *function = proto->function;
@@ -178,7 +165,7 @@ static Value describe_call(const Proto *proto, int pc)
                   KEYWORD("name"), string_from_c(function_label(function)),           //
                   KEYWORD("place"), is_users ? place_of_instruction(proto, pc) : NIL, //
                   KEYWORD("user?"), boolean(is_users),                                //
-                  KEYWORD("java"), java_member_of(&proto->code[pc]));
+                  KEYWORD("java"), java_member_called_by(&proto->code[pc]));
 }
 
 static Value describe(Spot spot, Value *known)

@@ -7,6 +7,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/exec/activation.h"
+#include "vm/exec/delegation.h"
 #include "vm/memory/sweep.h"
 #include "vm/object/type.h"
 
@@ -94,9 +95,17 @@ const Builtin *builtin_at(Value word)
     return &builtins_begin()[row - builtins_begin()] == row ? row : NULL;
 }
 
+/* A builtin that has delegated its call is no longer in the window (delegation.h). */
 const Builtin *frame_callee(const Frame *frame)
 {
-    return instruction_is_call(frame->pc) ? builtin_at(frame->base[frame->pc->b]) : NULL;
+    const Instruction *call = frame->pc;
+    if (!instruction_is_call(call))
+        return NULL;
+    const Builtin *in_window = builtin_at(frame->base[call->b]);
+    if (in_window != NULL || call->op != OP_CALL_VAR)
+        return in_window;
+    const Builtin *named = builtin_at(call->x.var->fast);
+    return named != NULL && delegates_of(named) != NULL ? named : NULL;
 }
 
 Value frame_local(const Frame *frame, const Local *local)
