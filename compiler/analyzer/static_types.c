@@ -373,6 +373,9 @@ bool is_int_on_jvm(const Node *node)
     node = origin_of(node);
     if (hint_of(node) != NIL)
         return is_symbol_named(hint_of(node), "int");
+    /* A tree that comes back from a late pass has the instruction in place of the call. */
+    if (node->op == NODE_PRIMITIVE)
+        return node->opcode == OP_COUNT;
     if (node->op != NODE_HOST_CALL)
         return is_among(core_function_of(node), functions);
     /* The size of a file is a long. */
