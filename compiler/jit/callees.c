@@ -184,6 +184,21 @@ static bool call_protocol_fn(const Instruction *pc)
     return call_function(pc);
 }
 
+/* A mutable object changes its class when it moves to a JVM, and a proxy when it is updated. So
+ * what was learnt of a receiver's class before this instruction is tested again. */
+static Class *learn_receiver_class(Slot receiver)
+{
+    Fact earlier = fact_at(receiver);
+    Fact type = learn_type(receiver);
+    Class *cls = class_of_type(type);
+    if (earlier.kind != FACT_UNKNOWN && !is_raw(earlier) && type.kind == FACT_CLASS &&
+        cls != CLS(String)) {
+        x86_operate_constant(CMP, FIELD(slot_in_register(receiver), Object, cls), (Value)cls);
+        give_up_if(IF_NOT_EQUAL);
+    }
+    return cls;
+}
+
 /* A builtin constructor finds its class through the site. A reflective call must go through the
  * site too, for the sake of its errors, unless an intrinsic does all of its work. */
 static bool call_member(const Instruction *pc)
@@ -192,8 +207,7 @@ static bool call_member(const Instruction *pc)
     const MemberSite *site = AS(MemberSite, callee);
     if (callee == NONE || (member_site_takes_receiver(site) && pc->c == 0))
         return false;
-    Class *cls =
-        member_site_takes_receiver(site) ? class_of_type(learn_type(arguments_of(pc))) : NULL;
+    Class *cls = member_site_takes_receiver(site) ? learn_receiver_class(arguments_of(pc)) : NULL;
     Value member = member_site_learnt(site, cls, pc->c);
     if (member == NONE) {
         wait_a_turn();
