@@ -157,13 +157,28 @@ static void replace_callee(const Instruction *pc, Value method)
     note_callee();
 }
 
+/* A mutable object changes its class when it moves to a JVM, and a proxy when it is updated. So
+ * what was learnt of a receiver's class before this instruction is tested again. */
+static Class *learn_receiver_class(Slot receiver)
+{
+    Fact earlier = fact_at(receiver);
+    Fact type = learn_type(receiver);
+    Class *cls = class_of_type(type);
+    if (earlier.kind != FACT_UNKNOWN && !is_raw(earlier) && type.kind == FACT_CLASS &&
+        cls != CLS(String)) {
+        x86_operate_constant(CMP, FIELD(slot_in_register(receiver), Object, cls), (Value)cls);
+        give_up_if(IF_NOT_EQUAL);
+    }
+    return cls;
+}
+
 static bool call_protocol_fn(const Instruction *pc)
 {
     Value fn = pc->c > 0 && may_guard() ? learn_callee(pc) : NONE;
     if (fn == NONE)
         return false;
     Slot receiver = arguments_of(pc);
-    LearntMethod method = protocol_fn_learnt(fn, class_of_type(learn_type(receiver)));
+    LearntMethod method = protocol_fn_learnt(fn, learn_receiver_class(receiver));
     if (method.place == NIL) {
         wait_a_turn();
         return false;
@@ -182,21 +197,6 @@ static bool call_protocol_fn(const Instruction *pc)
         replace_callee(pc, method.place);
     }
     return call_function(pc);
-}
-
-/* A mutable object changes its class when it moves to a JVM, and a proxy when it is updated. So
- * what was learnt of a receiver's class before this instruction is tested again. */
-static Class *learn_receiver_class(Slot receiver)
-{
-    Fact earlier = fact_at(receiver);
-    Fact type = learn_type(receiver);
-    Class *cls = class_of_type(type);
-    if (earlier.kind != FACT_UNKNOWN && !is_raw(earlier) && type.kind == FACT_CLASS &&
-        cls != CLS(String)) {
-        x86_operate_constant(CMP, FIELD(slot_in_register(receiver), Object, cls), (Value)cls);
-        give_up_if(IF_NOT_EQUAL);
-    }
-    return cls;
 }
 
 /* A builtin constructor finds its class through the site. A reflective call must go through the
