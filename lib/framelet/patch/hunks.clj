@@ -73,7 +73,8 @@
                      (parse/refuse patch-path (:line hunk) "this hunk does not fit " source-name ": "
                                    (misfit trimmed hunk expected)))]
           (recur more
-                 (-> done (into (subvec lines taken at)) (into (rewritten hunk (subvec lines at (+ at (count wanted))))))
+                 (-> (into done (subvec lines taken at))
+                     (into (rewritten hunk (subvec lines at (+ at (count wanted))))))
                  (+ at (count wanted))
                  (- at (:start hunk))))
         (string/join (map #(str % ending) (into done (subvec lines taken))))))))

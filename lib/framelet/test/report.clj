@@ -130,6 +130,11 @@
 
 ;;; The whole report
 
+(defn- runners-own?
+  "The functions and writers that the runner binds reach all results so far, which need no search."
+  [[v _]]
+  (or (#{#'*out* #'*err*} v) (identical? (.ns v) (.ns #'test/report))))
+
 (defn- find-secrets [{:keys [expected actual message]} contexts noted]
   ;; Realised first, so that the search sees all that will be printed.
   (run! #(printed nil %) [expected actual])
@@ -137,7 +142,7 @@
                           (for [{:keys [form value]} noted]
                             {(or (framelet.rt.compiler/looked-up-key form) form) value})
                           (for [call (mapcat context/calls contexts)]
-                            [(:lexical-frames call) (:bindings call)]))
+                            [(:lexical-frames call) (into {} (remove runners-own?) (:bindings call))]))
                   false))
 
 (defn- outcome-lines [secrets {:keys [expected actual]} error]
