@@ -63,7 +63,7 @@ static const struct {
     {"java.util.StringJoiner", "framelet.host.text.strings"},
     {"java.util.StringTokenizer", "framelet.host.text.strings"},
     {"java.util.Timer", "framelet.host.util.timer"},
-    {"java.util.WeakHashMap", "framelet.host.concurrent.guarded"},
+    {"java.util.WeakHashMap", "framelet.host.util.weak-map"},
     {"java.util.concurrent.", "framelet.host.concurrent.guarded"},
     {"java.util.concurrent.CompletableFuture", "framelet.host.concurrent.coordination"},
     {"java.util.concurrent.Exchanger", "framelet.host.concurrent.coordination"},

@@ -101,8 +101,7 @@
     (framelet.rt/define-host-class class-name supertypes
                                    (zipmap names (map forwarder names)) {"new" construct} {})))
 
-(doseq [row [["java.util.WeakHashMap" [AbstractMap] :plain HashMap]
-             ["java.util.Collections$SynchronizedCollection" [Collection Serializable] :plain
+(doseq [row [["java.util.Collections$SynchronizedCollection" [Collection Serializable] :plain
               Collection]
              ["java.util.Collections$SynchronizedMap" [Map Serializable] :plain HashMap]
              ["java.util.Collections$SynchronizedSet" [Set Serializable] :plain LinkedHashSet]
