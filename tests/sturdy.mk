@@ -28,7 +28,7 @@ $(CHECKED)/framelet: $(CHECKED_OBJECTS) $(EMBEDDED_OBJECTS) $(LAST_OBJECT) $(CHE
 
 # The sanitizers' padding keeps stale words, so tests that stream or fill a small heap do not hold
 # there. The others that are left out are slow, and spend their time outside the runtime.
-UNCHECKED_TESTS = stream heap released web/ install_test dap/stops
+UNCHECKED_TESTS = stream heap address released web/ install_test dap/stops
 COLLECT_OFTEN_TESTS = .cases types_test compiler_test debug-repl.scenarios stops.scenarios contexts.scenarios
 SEED ?= 1
 

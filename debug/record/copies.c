@@ -113,10 +113,12 @@ static Nature nature_of_object(Value v)
  * one. */
 static bool is_object_block(Value address)
 {
+    if (collector_size_of((void *)address) <= sizeof(Object))
+        return false;
     const void *first = *(void **)address;
-    bool is_class =
-        class_is_row(first) || (collector_owns(first) && has_class((Value)first, CLS(Class)));
-    return is_class && collector_size_of((void *)address) > sizeof(Object);
+    return class_is_row(first) ||
+           (collector_owns(first) && collector_size_of(first) >= sizeof(Class) &&
+            has_class((Value)first, CLS(Class)));
 }
 
 /* The graph */

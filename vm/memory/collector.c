@@ -73,7 +73,10 @@ typedef struct Census {
     void (*visit)(void *object);
 } Census;
 
-static void visit_if_of_class(void *object, UNUSED size_t size, void *data)
+/* The collector also lists empty objects and cells of free lists, which the checked build poisons.
+ */
+__attribute__((no_sanitize("address"))) static void
+visit_if_of_class(void *object, UNUSED size_t size, void *data)
 {
     const Census *census = data;
     if (collector_scans(object) && ((const Object *)object)->cls == census->cls)

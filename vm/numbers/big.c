@@ -235,14 +235,14 @@ Big big_multiply(Big a, Big b)
 
 Big big_quotient(Big a, Big b)
 {
-    if (is_small(a) && is_small(b))
+    if (is_small(a) && is_small(b) && big_low_bits(b) != 0)
         return big_from_long(big_low_bits(a) / big_low_bits(b));
     return big_apply(mpz_tdiv_q, a, b);
 }
 
 Big big_remainder(Big a, Big b)
 {
-    if (is_small(a) && is_small(b))
+    if (is_small(a) && is_small(b) && big_low_bits(b) != 0)
         return big_from_long(big_low_bits(a) % big_low_bits(b));
     return big_apply(mpz_tdiv_r, a, b);
 }
