@@ -211,6 +211,7 @@ static Node *analyze_call(Env env, Value head, Form form)
     analyze_operands(env, form.node, form.args, form.count);
     use_unchecked_twin(form.node);
     choose_division(env, form.node);
+    choose_key(env, form.node);
     return env.unit->is_library ? hide_from_recorder(env, form.node) : form.node;
 }
 

@@ -85,6 +85,8 @@ void choose_overload(Env env, Node *call);
 void describe_receiver(Node *call);
 /* May rewrite an INVOKE of / whose operands are analyzed. */
 void choose_division(Env env, Node *call);
+/* Likewise for `get` and its kin, where the key would be an Integer on the JVM. */
+void choose_key(Env env, Node *call);
 
 /* macros.c */
 Expansion expand(const Env *env, Value form);

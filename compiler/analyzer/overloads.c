@@ -28,6 +28,7 @@ static const char *const members_by_key[] = {
     "compute",     "computeIfAbsent", "computeIfPresent", "contains",
     "add",         "indexOf",         "lastIndexOf",      NULL,
 };
+static const char *const functions_by_key[] = {"get", "contains?", "find", NULL};
 static const char *const primitive_types[] = {"int", "long", "float", "double", NULL};
 
 INTERNAL(rt_remove_item, "remove-item", 2, 2, "([target x])",
@@ -120,7 +121,7 @@ void choose_division(Env env, Node *call)
         node_child(call, 0)->value = (Value)UPCALL_VAR(rt_divide);
 }
 
-/* Makes a host call into a call of a function, with an extra first argument unless that is NULL. */
+/* Makes a call into one of another function, with an extra first argument unless that is NULL. */
 static void call_through(Env env, Node *call, Value function_name, Node *extra)
 {
     Node operands = *call;
@@ -133,6 +134,14 @@ static void call_through(Env env, Node *call, Value function_name, Node *extra)
         node_add(call, extra);
     for (int i = 0; i < operands.children.count; i++)
         node_add(call, node_child(&operands, i));
+}
+
+void choose_key(Env env, Node *call)
+{
+    if (env.unit->is_library || call->children.count < 3 ||
+        !is_among(core_function_of(call), functions_by_key) || !is_int_on_jvm(node_child(call, 2)))
+        return;
+    call_through(env, call, UPCALL_SYMBOL(rt_call_with_int_key), NULL);
 }
 
 static void remove_as_item(Env env, Node *call)

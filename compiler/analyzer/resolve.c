@@ -118,9 +118,13 @@ Value expand_spare_name(const Env *env, Value symbol)
 Class *find_class(Value symbol)
 {
     Value target = resolve_symbol(namespace_current(), symbol);
-    if (target == NIL && AS(Symbol, symbol)->ns == NIL && is_class_name(symbol))
+    if (target != NIL || AS(Symbol, symbol)->ns != NIL)
+        return is_class(target) ? AS(Class, target) : NULL;
+    if (is_class_name(symbol))
         return class_stand_in(symbol_c_name(symbol));
-    return is_class(target) ? AS(Class, target) : NULL;
+    /* A Java class that is in no package needs no import. */
+    Class *cls = class_find(symbol_c_name(symbol));
+    return cls != NULL && is_foreign_class(cls) ? cls : NULL;
 }
 
 Class *require_class(Env env, Value form)

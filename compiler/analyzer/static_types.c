@@ -191,13 +191,24 @@ static bool is_integer_array(const Node *node)
     return is_among(core_function_of(node), makers);
 }
 
+static const char *declared_result(const Node *call);
+
+/* Reflection boxes whatever it gives. */
+static bool is_known_to_give_object(const Node *call)
+{
+    return AS(MemberSite, call->value)->is_reflective ||
+           (declared_result(call) != NULL && primitive_class_named(declared_result(call)) == NULL);
+}
+
 static StaticKind kind_of_member(const Node *call)
 {
     const MemberSite *site = AS(MemberSite, call->value);
     if (is_of_math(site) && is_among(site->name, arithmetic_functions) &&
         kind_of_operands(call, 0) == STATIC_INTEGER)
         return STATIC_INTEGER;
-    return is_among(site->name, integer_members) ? STATIC_INTEGER : STATIC_PERHAPS_DOUBLE;
+    if (is_among(site->name, integer_members))
+        return STATIC_INTEGER;
+    return is_known_to_give_object(call) ? STATIC_BOXED : STATIC_PERHAPS_DOUBLE;
 }
 
 static bool may_return_double(Var *var)

@@ -96,7 +96,7 @@ static bool is_coerced_already(Coercion coercion, Slot field)
     if (coercion == COERCE_NONE)
         return true;
     Class *cls = class_of_type(learn_type(field));
-    return cls == (coercion == COERCE_LONG ? CLS(Long) : CLS(Double));
+    return coercion != COERCE_FLOAT && cls == (coercion == COERCE_LONG ? CLS(Long) : CLS(Double));
 }
 
 /* A record and a reify both have one more word after their fields, which starts as nil. */

@@ -128,12 +128,10 @@ static Value read_map_prefix(Reader *reader, int32_t start, bool is_alias)
 
 static Value aliased_namespace_name(Reader *reader, int32_t start, Value alias)
 {
-    Namespace *ns = namespace_current();
-    if (alias != NIL)
-        ns = AS(Namespace, coll_get(ns->aliases, alias, NIL));
-    if (ns == NULL)
+    Value name = resolve_alias(alias);
+    if (name == NIL)
         FAIL(reader, start, "Unknown auto-resolved namespace alias: %S", alias);
-    return ns->name;
+    return name;
 }
 
 /* The namespace _ marks a key that is to have none. */

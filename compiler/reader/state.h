@@ -135,6 +135,8 @@ Value read_tagged(Reader *reader, int32_t start);
 Value read_evaluated(Reader *reader, int32_t start);
 
 /* syntax_quote.c */
+/* The name of the namespace that an alias stands for, or nil. For nil, that of the current one. */
+Value resolve_alias(Value alias);
 Value read_syntax_quote(Reader *reader, int32_t start);
 
 #endif

@@ -6,6 +6,7 @@
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/numbers/number.h"
+#include "vm/object/member.h"
 #include "vm/object/upcalls.h"
 #include "vm/seqs/seq.h"
 
@@ -16,6 +17,7 @@ typedef struct Template {
     Reader *reader;
     int32_t start;
     Namespace *ns;
+    Value resolver;
     Value generated; /* a map from each x# to its symbol */
     int form_count;
 } Template;
@@ -84,17 +86,61 @@ static Value expand_qualifier(Namespace *ns, Value qualifier)
     return aliased == NIL ? qualifier : name_of_namespace(AS(Namespace, aliased));
 }
 
+Value resolve_alias(Value alias)
+{
+    Value resolver = UPCALL(core_reader_resolver);
+    if (resolver != NIL) {
+        Value name = alias == NIL ? CALL_METHOD("currentNS", resolver)
+                                  : CALL_METHOD("resolveAlias", resolver, alias);
+        return name == NIL ? NIL : (Value)expect(name, CLS(Symbol));
+    }
+    Namespace *ns = namespace_current();
+    if (alias != NIL)
+        ns = AS(Namespace, coll_get(ns->aliases, alias, NIL));
+    return ns == NULL ? NIL : ns->name;
+}
+
+static Value name_part(Value symbol)
+{
+    return AS(Symbol, expect(symbol, CLS(Symbol)))->name;
+}
+
+/* What `qualify` gives while *reader-resolver* stands in for the current namespace. */
+static Value qualify_by(Value resolver, Value form)
+{
+    const Symbol *symbol = AS(Symbol, form);
+    const String *name = AS(String, symbol->name);
+    if (symbol->ns != NIL) {
+        Value qualifier = symbol_new(NIL, symbol->ns);
+        Value meaning = CALL_METHOD("resolveClass", resolver, qualifier);
+        meaning = meaning != NIL ? meaning : resolve_alias(qualifier);
+        return meaning == NIL ? form : symbol_new(name_part(meaning), symbol->name);
+    }
+    if (name->units[name->length - 1] == '.') {
+        Value cls =
+            CALL_METHOD("resolveClass", resolver, symbol_new(NIL, without_last_unit(symbol->name)));
+        return cls == NIL ? form : symbol_new(NIL, string_format("%S.", name_part(cls)));
+    }
+    if (name->units[0] == '.')
+        return form;
+    Value meaning = CALL_METHOD("resolveClass", resolver, form);
+    meaning = meaning != NIL ? meaning : CALL_METHOD("resolveVar", resolver, form);
+    return meaning != NIL ? meaning : symbol_new(name_part(resolve_alias(NIL)), symbol->name);
+}
+
 static Value qualify(Template *template, Value form)
 {
     const Symbol *symbol = AS(Symbol, form);
     const String *name = AS(String, symbol->name);
     if (is_special_form(form) || name->length == 0)
         return form;
+    uint16_t last = name->units[name->length - 1];
+    if (symbol->ns == NIL && last == '#')
+        return generated_symbol(template, form);
+    if (template->resolver != NIL)
+        return qualify_by(template->resolver, form);
     if (symbol->ns != NIL)
         return symbol_new(expand_qualifier(template->ns, symbol->ns), symbol->name);
-    uint16_t last = name->units[name->length - 1];
-    if (last == '#')
-        return generated_symbol(template, form);
     if (last == '.') {
         Value class_name = qualify_name(template->ns, without_last_unit(symbol->name));
         return symbol_new(NIL, string_format("%S.", AS(Symbol, class_name)->name));
@@ -187,6 +233,7 @@ Value read_syntax_quote(Reader *reader, int32_t start)
     if (reader->is_skipping)
         return form;
     reader->suspect = start;
-    Template template = {reader, start, namespace_current(), map_empty(), 0};
+    Template template = {reader,      start, namespace_current(), UPCALL(core_reader_resolver),
+                         map_empty(), 0};
     return builder_of(&template, form);
 }

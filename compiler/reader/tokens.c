@@ -125,10 +125,8 @@ static Value resolved_keyword(const Reader *reader, Value token)
     const Symbol *symbol = AS(Symbol, symbol_after(token, 2));
     if (reader->is_skipping)
         return keyword_new(symbol->ns, symbol->name);
-    Namespace *ns = namespace_current();
-    if (symbol->ns != NIL)
-        ns = AS(Namespace, coll_get(ns->aliases, symbol_new(NIL, symbol->ns), NIL));
-    return ns == NULL ? NONE : keyword_new(AS(Symbol, ns->name)->name, symbol->name);
+    Value ns = resolve_alias(symbol->ns == NIL ? NIL : symbol_new(NIL, symbol->ns));
+    return ns == NIL ? NONE : keyword_new(AS(Symbol, ns)->name, symbol->name);
 }
 
 static Value symbol_or_keyword(const Reader *reader, Value token)

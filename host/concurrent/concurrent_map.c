@@ -1,5 +1,5 @@
 /* java.util.concurrent.ConcurrentHashMap: a persistent map that writers replace under a mutex, so
- * that readers need no lock and iterate over one moment. Keys are compared with `=`. */
+ * that readers need no lock and iterate over one moment. */
 #include "host/io/families.h"
 #include "host/util/maps.h"
 #include "host/util/util.h"
@@ -8,9 +8,41 @@
 
 typedef struct ConcurrentMap {
     Object header;
-    Value entries;
+    Value entries; /* by stored_key */
     Mutex mutex;
+    bool has_counts_as_keys; /* a Long then finds an Integer key: see host/util/int_keys.c */
 } ConcurrentMap;
+
+/* A key as the persistent map holds it, so that `=` on two of these is Java's equals. */
+typedef struct JavaKey {
+    Object header;
+    Value key;
+} JavaKey;
+
+static bool java_key_equals(Value self, Value other)
+{
+    return has_class(other, class_of(self)) &&
+           (AS(JavaKey, self)->key == AS(JavaKey, other)->key ||
+            java_equals(AS(JavaKey, self)->key, AS(JavaKey, other)->key));
+}
+
+static int32_t java_key_hash_code(Value self)
+{
+    return java_hash_code(AS(JavaKey, self)->key);
+}
+
+CLASS(JavaKey, "framelet.lang.JavaKey", "", .equals = java_key_equals,
+      .hash_code = java_key_hash_code);
+
+/* The commonest keys need no wrapping, since among them `=` is equals already. */
+static Value stored_key(Value key)
+{
+    if (is_fixnum(key) || is_keyword(key) || is_string(key) || is_symbol(key) || is_class(key))
+        return key;
+    JavaKey *wrapped = NEW_OBJECT(JavaKey, CLS(JavaKey));
+    wrapped->key = key;
+    return (Value)wrapped;
+}
 
 static Value entries_of(Value map)
 {
@@ -24,9 +56,17 @@ static Value not_nil(Value v)
     return v;
 }
 
+static Value key_in_use(Value map, Value key)
+{
+    if (likely(!AS(ConcurrentMap, map)->has_counts_as_keys) || !fits_in_integer(key))
+        return stored_key(not_nil(key));
+    Value boxed = stored_key(IMMEDIATE(IMMEDIATE_INTEGER, fixnum_value(key)));
+    return coll_contains(entries_of(map), boxed) ? boxed : key;
+}
+
 static Value concurrent_lookup(Value map, Value key, Value missing)
 {
-    return coll_get(entries_of(map), not_nil(key), missing);
+    return coll_get(entries_of(map), key_in_use(map, key), missing);
 }
 
 static bool concurrent_contains(Value map, Value key)
@@ -41,7 +81,8 @@ static int64_t concurrent_count(Value map)
 
 static bool put_in_copy(Value key, Value value, void *copy)
 {
-    CALL_METHOD("put", (Value)copy, key, value);
+    CALL_METHOD("put", (Value)copy, has_class(key, CLS(JavaKey)) ? AS(JavaKey, key)->key : key,
+                value);
     return true;
 }
 
@@ -60,12 +101,12 @@ static Value concurrent_seq(Value map)
 
 static bool concurrent_equals(Value map, Value other)
 {
-    return map == other || java_equals(entries_of(map), other);
+    return map == other || java_equals(snapshot(map), other);
 }
 
 static int32_t concurrent_hash_code(Value map)
 {
-    return java_hash_code(entries_of(map));
+    return java_hash_code(snapshot(map));
 }
 
 static void concurrent_to_string(Value map, Text *out)
@@ -96,12 +137,12 @@ static Update update(Rule rule, const Value *args)
     ConcurrentMap *map = AS(ConcurrentMap, args[0]);
     Cleanup cleanup;
     mutex_enter(&map->mutex, &cleanup);
-    Value before = concurrent_lookup(args[0], args[1], NIL);
+    Value key = key_in_use(args[0], args[1]), before = coll_get(map->entries, key, NIL);
     Value after = rule(before, args);
     if (after != before)
         __atomic_store_n(&map->entries,
-                         after == NIL ? coll_dissoc(map->entries, args[1])
-                                      : coll_assoc(map->entries, args[1], after),
+                         after == NIL ? coll_dissoc(map->entries, key)
+                                      : coll_assoc(map->entries, key, after),
                          __ATOMIC_RELEASE);
     mutex_leave(&cleanup);
     return (Update){before, after};
@@ -394,6 +435,15 @@ static Value view_new(Class *cls, Value map, Part part, bool can_add)
     MapView *view = NEW(MapView);
     *view = (MapView){{cls}, map, part, can_add};
     return (Value)view;
+}
+
+bool concurrent_map_takes_count(Value v, Value count)
+{
+    Value map = has_class(v, CLS(KeySetView)) ? AS(MapView, v)->map : v;
+    if (!has_class(map, CLS(ConcurrentHashMap)) || coll_contains(entries_of(map), count))
+        return false;
+    AS(ConcurrentMap, map)->has_counts_as_keys = true;
+    return true;
 }
 
 METHOD(ConcurrentHashMap_View, iterator, 0, 0)

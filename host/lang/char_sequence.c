@@ -150,7 +150,7 @@ STATIC_METHOD(CharSequence, compare, 2, 2)
 
 Value item_stream_new(Value array)
 {
-    return call_host_static(UPCALL_CLASS(Stream), "of", &array, 1);
+    return call_host_static(CLS(Arrays), "stream", &array, 1);
 }
 
 METHOD(CharSequence, chars, 0, 0)

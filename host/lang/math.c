@@ -48,6 +48,28 @@ CLASS(StrictMath, "java.lang.StrictMath", "");
         return double_new(expression);                         \
     }
 
+static bool is_single(Value v)
+{
+    return is_immediate(v, IMMEDIATE_FLOAT);
+}
+
+/* A function that Java also has for floats, which applies where the first `floats` arguments are.
+ * In for_floats, f is the first. clojure.math has only the one for doubles, whose body follows. */
+#define WITH_FLOATS(name, var_name, count, floats, for_floats, arglists, doc)         \
+    static inline Value double_##name(const Value *args);                             \
+    BUILTIN_IN("clojure.math", clojure_##name, var_name, count, count, arglists, doc) \
+    {                                                                                 \
+        return double_##name(args);                                                   \
+    }                                                                                 \
+    JAVA_FUNCTION(name, count)                                                        \
+    {                                                                                 \
+        if (likely(!is_single(args[0]) || !is_single(args[(floats)-1])))              \
+            return double_##name(args);                                               \
+        float f = number_float_value(args[0]);                                        \
+        return for_floats;                                                            \
+    }                                                                                 \
+    static inline Value double_##name(const Value *args)
+
 #define CONSTANT(name, value)      \
     STATIC_FIELD(Math, name)       \
     {                              \
@@ -76,6 +98,35 @@ static double unit_in_last_place(double d)
     return magnitude < DBL_MIN ? nextafter(0, 1) : ldexp(DBL_EPSILON, ilogb(magnitude));
 }
 
+static float unit_in_last_place_of_float(float f)
+{
+    float magnitude = fabsf(f);
+    if (!isfinite(f))
+        return magnitude;
+    return magnitude < FLT_MIN ? nextafterf(0, 1) : ldexpf(FLT_EPSILON, ilogbf(magnitude));
+}
+
+static double sign_of(double d)
+{
+    return d > 0 ? 1 : d < 0 ? -1 : d;
+}
+
+static int64_t rounded(double d)
+{
+    double below = floor(d);
+    return double_to_long(d - below >= 0.5 ? below + 1 : below);
+}
+
+static int64_t clamped_to_int(int64_t n)
+{
+    return n < INT32_MIN ? INT32_MIN : n > INT32_MAX ? INT32_MAX : n;
+}
+
+static int exponent_of_float(float f)
+{
+    return !isfinite(f) ? FLT_MAX_EXP : fabsf(f) < FLT_MIN ? FLT_MIN_EXP - 2 : ilogbf(f);
+}
+
 /* cbrt and log10 go through long doubles, as C's double versions are often one place off. */
 UNARY(sin, "sin", "([a])", sin(a), "Gives the sine of an angle in radians.")
 UNARY(cos, "cos", "([a])", cos(a), "Gives the cosine of an angle in radians.")
@@ -98,15 +149,6 @@ UNARY(cbrt, "cbrt", "([a])", (double)cbrtl(a), "Gives the cube root of a.")
 UNARY(ceil, "ceil", "([a])", ceil(a), "Rounds up to a whole double.")
 UNARY(floor, "floor", "([a])", floor(a), "Rounds down to a whole double.")
 UNARY(rint, "rint", "([a])", rint(a), "Rounds to the nearest whole double; halves go to the even.")
-UNARY(signum, "signum", "([d])",
-      a > 0   ? 1
-      : a < 0 ? -1
-              : a,
-      "Gives 1.0 if d is positive, -1.0 if it is negative, and otherwise d.")
-UNARY(ulp, "ulp", "([d])", unit_in_last_place(a),
-      "Gives the gap between d and the next double away from zero.")
-UNARY(nextUp, "next-up", "([d])", nextafter(a, INFINITY), "Gives the double just above d.")
-UNARY(nextDown, "next-down", "([d])", nextafter(a, -INFINITY), "Gives the double just below d.")
 
 BINARY(pow, "pow", "([a b])", power(a, b), "Gives a to the power of b, as a double.")
 BINARY(atan2, "atan2", "([y x])", atan2(a, b),
@@ -114,15 +156,48 @@ BINARY(atan2, "atan2", "([y x])", atan2(a, b),
 BINARY(hypot, "hypot", "([x y])", hypot(a, b), "Gives the distance of (x, y) from the origin.")
 BINARY(IEEEremainder, "IEEE-remainder", "([dividend divisor])", remainder(a, b),
        "Gives dividend less the multiple of divisor that is nearest to it.")
-BINARY(copySign, "copy-sign", "([magnitude sign])", copysign(a, b),
-       "Gives magnitude as a double, negative just if sign is.")
-BINARY(nextAfter, "next-after", "([start direction])", nextafter(a, b),
-       "Gives the double next to start on the side where direction lies.")
 
-SHARED_FUNCTION(round, "round", 1, "([a])", "Rounds to the nearest long; halves go up.")
+WITH_FLOATS(signum, "signum", 1, 1, float_new((float)sign_of(f)), "([d])",
+            "Gives 1.0 if d is positive, -1.0 if it is negative, and otherwise d.")
 {
-    double a = as_double(args[0]), below = floor(a);
-    return long_new(double_to_long(a - below >= 0.5 ? below + 1 : below));
+    return double_new(sign_of(as_double(args[0])));
+}
+
+WITH_FLOATS(ulp, "ulp", 1, 1, float_new(unit_in_last_place_of_float(f)), "([d])",
+            "Gives the gap between d and the next double away from zero.")
+{
+    return double_new(unit_in_last_place(as_double(args[0])));
+}
+
+WITH_FLOATS(nextUp, "next-up", 1, 1, float_new(nextafterf(f, INFINITY)), "([d])",
+            "Gives the double just above d.")
+{
+    return double_new(nextafter(as_double(args[0]), INFINITY));
+}
+
+WITH_FLOATS(nextDown, "next-down", 1, 1, float_new(nextafterf(f, -INFINITY)), "([d])",
+            "Gives the double just below d.")
+{
+    return double_new(nextafter(as_double(args[0]), -INFINITY));
+}
+
+WITH_FLOATS(copySign, "copy-sign", 2, 2, float_new(copysignf(f, number_float_value(args[1]))),
+            "([magnitude sign])", "Gives magnitude as a double, negative just if sign is.")
+{
+    return double_new(copysign(as_double(args[0]), as_double(args[1])));
+}
+
+WITH_FLOATS(nextAfter, "next-after", 2, 1, float_new(nexttowardf(f, as_double(args[1]))),
+            "([start direction])",
+            "Gives the double next to start on the side where direction lies.")
+{
+    return double_new(nextafter(as_double(args[0]), as_double(args[1])));
+}
+
+WITH_FLOATS(round, "round", 1, 1, fixnum(clamped_to_int(rounded(f))), "([a])",
+            "Rounds to the nearest long; halves go up.")
+{
+    return long_new(rounded(as_double(args[0])));
 }
 
 SHARED_FUNCTION(random, "random", 0, "([])", "Gives a random double, at least 0 and below 1.")
@@ -130,14 +205,14 @@ SHARED_FUNCTION(random, "random", 0, "([])", "Gives a random double, at least 0 
     return double_new(random_fraction());
 }
 
-SHARED_FUNCTION(scalb, "scalb", 2, "([d scaleFactor])",
-                "Gives d times two to the power of scaleFactor.")
+WITH_FLOATS(scalb, "scalb", 2, 1, float_new(ldexpf(f, as_int(args[1]))), "([d scaleFactor])",
+            "Gives d times two to the power of scaleFactor.")
 {
     return double_new(ldexp(as_double(args[0]), as_int(args[1])));
 }
 
-SHARED_FUNCTION(getExponent, "get-exponent", 1, "([d])",
-                "Gives the power of two that the bits of d hold, from -1023 to 1024.")
+WITH_FLOATS(getExponent, "get-exponent", 1, 1, fixnum(exponent_of_float(f)), "([d])",
+            "Gives the power of two that the bits of d hold, from -1023 to 1024.")
 {
     return fixnum(((double_bits(as_double(args[0])) >> 52) & 0x7ff) - 1023);
 }
@@ -230,12 +305,10 @@ JAVA_FUNCTION(multiplyHigh, 2)
 
 JAVA_FUNCTION(fma, 3)
 {
+    if (is_single(args[0]) && is_single(args[1]) && is_single(args[2]))
+        return float_new(fmaf(number_float_value(args[0]), number_float_value(args[1]),
+                              number_float_value(args[2])));
     return double_new(fma(as_double(args[0]), as_double(args[1]), as_double(args[2])));
-}
-
-static bool is_single(Value v)
-{
-    return is_immediate(v, IMMEDIATE_FLOAT);
 }
 
 JAVA_FUNCTION(abs, 1)
@@ -250,7 +323,8 @@ JAVA_FUNCTION(abs, 1)
 
 JAVA_FUNCTION(absExact, 1)
 {
-    return as_long(args[0]) < 0 ? number_negate(as_long_value(args[0])) : as_long_value(args[0]);
+    Value x = as_long_value(args[0]);
+    return within_width(args, 1, as_long(x) < 0 ? number_negate(x) : x);
 }
 
 /* The larger of a and b if side is 1, the smaller if it is -1. */

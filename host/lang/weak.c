@@ -1,9 +1,10 @@
-/* Weak cells, on which lib/framelet/host/lang/references.clj builds java.lang.ref. */
+/* Weak and soft cells, on which lib/framelet/host/lang/references.clj builds java.lang.ref. */
 
 #include "vm/exec/error.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 #include "vm/object/builtin.h"
+#include "vm/observe/hooks.h"
 
 /* It lies in memory that the collector does not scan. */
 typedef struct WeakCell {
@@ -27,4 +28,31 @@ HOST_INTERNAL(rt_weak_target, "weak-target", 1, 1, "([cell])",
 {
     WeakCell *cell = expect(args[0], CLS(WeakCell));
     return (Value)weak_link_read((void **)&cell->target);
+}
+
+/* It keeps its target alive until the heap is full. */
+typedef struct SoftCell {
+    Object header;
+    Value target;
+} SoftCell;
+
+CLASS(SoftCell, "framelet.lang.SoftCell", "");
+
+static void empty_soft_cell(void *cell)
+{
+    ((SoftCell *)cell)->target = NIL;
+}
+
+static void empty_soft_cells(void)
+{
+    collector_each_of_class(CLS(SoftCell), empty_soft_cell);
+}
+
+HOST_INTERNAL(rt_soft_cell, "soft-cell", 1, 1, "([x])",
+              "Makes a cell that keeps x alive until the heap is full.")
+{
+    OBSERVE(hooks.on_exhaustion, empty_soft_cells);
+    SoftCell *cell = NEW_OBJECT(SoftCell, CLS(SoftCell));
+    cell->target = args[0];
+    return (Value)cell;
 }

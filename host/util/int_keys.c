@@ -20,40 +20,44 @@ static Value key_for_table(MutableTable *table, Value key, Value boxed)
     return entry != NULL ? entry->key : boxed;
 }
 
-static bool searches_list(const char *method)
+static bool searches_list(Value callee)
 {
+    const char *method = has_class(callee, CLS(MemberSite)) ? AS(MemberSite, callee)->name : "";
     return strcmp(method, "contains") == 0 || strcasestr(method, "indexOf") != NULL;
 }
 
-static bool holds(Value coll, const char *method, Value boxed)
+static bool holds(Value coll, Value callee, Value boxed)
 {
     if (has_trait(coll, TRAIT_JAVA_MAP) || has_trait(coll, TRAIT_JAVA_SET))
         return coll_contains(coll, boxed);
-    return is_instance(coll, CLS(JavaCollection)) && searches_list(method) &&
+    return is_instance(coll, CLS(JavaCollection)) && searches_list(callee) &&
            java_index_of(coll, boxed, false) >= 0;
 }
 
-INTERNAL(rt_call_with_int_key, "call-with-int-key", 3, VARIADIC, "([method target key & args])",
-         "Calls a method whose first argument, if it is a Long, may stand for an int.")
+INTERNAL(rt_call_with_int_key, "call-with-int-key", 3, VARIADIC, "([f target key & args])",
+         "Calls a method or a function with a key that, if it is a Long, may stand for an int.")
 {
-    const MemberSite *site = expect(args[0], CLS(MemberSite));
-    Value target = args[1], key = args[2];
+    Value callee = args[0], target = args[1], key = args[2];
     memmove(args, args + 1, (size_t)(argc - 1) * sizeof(Value));
-    if (!fits_in_integer(key) || has_trait(target, TRAIT_COLL))
-        return tail_call(args, (Value)site, argc - 1);
+    if (!fits_in_integer(key) || !is_object(target) || has_trait(target, TRAIT_COLL))
+        return tail_call(args, callee, argc - 1);
     Value boxed = IMMEDIATE(IMMEDIATE_INTEGER, fixnum_value(key));
+    if (concurrent_map_takes_count(target, key)) {
+        args[1] = boxed;
+        return tail_call(args, callee, argc - 1);
+    }
     if (!has_table(target)) {
         /* A program's own collection must not see a call that the program did not make. */
         bool may_ask = !has_defined_class(target) || is_library_class(class_of(target));
-        if (is_foreign(target) || (may_ask && holds(target, site->name, boxed)))
+        if (is_foreign(target) || (may_ask && holds(target, callee, boxed)))
             args[1] = boxed;
-        return tail_call(args, (Value)site, argc - 1);
+        return tail_call(args, callee, argc - 1);
     }
     MutableTable *table = table_view_of(target).table;
     int32_t count = table->count;
     args[1] = key_for_table(table, key, boxed);
     bool is_boxed = args[1] == boxed;
-    Value result = call_with((Value)site, args, argc - 1);
+    Value result = call_with(callee, args, argc - 1);
     if (is_boxed && table->count > count)
         table->has_counts_as_keys = true;
     return result;

@@ -40,4 +40,10 @@ Value table_entry_part(const TableEntry *entry, Part part);
 /* The set that a table made for a class of sets stands for. */
 Value table_as_set(MutableTable *table);
 
+/* host/concurrent/concurrent_map.c */
+
+/* Whether v is a ConcurrentHashMap, or its set of keys, that is to take this count as an Integer.
+ * If so, a Long finds such keys in it from now on. */
+bool concurrent_map_takes_count(Value v, Value count);
+
 #endif

@@ -458,16 +458,17 @@ static const EnumConstant states[] = {EACH_STATE(STATE_CONSTANT)};
 ENUM_CLASS(Thread_State, "java.lang.Thread$State", "", states)
 EACH_STATE(STATE_FIELD)
 
-/* Waiting for a monitor is like any other wait, so no thread is BLOCKED. */
 static int running_state(JavaThread *thread)
 {
     spin_lock(&thread->lock);
     int64_t deadline = thread->native == NULL
                            ? 0
                            : __atomic_load_n(&thread->native->parked_until, __ATOMIC_RELAXED);
+    bool is_blocked =
+        deadline != 0 && __atomic_load_n(&thread->native->is_blocked, __ATOMIC_RELAXED);
     spin_unlock(&thread->lock);
     if (deadline == NO_DEADLINE)
-        return STATE_WAITING;
+        return is_blocked ? STATE_BLOCKED : STATE_WAITING;
     return deadline > 0 ? STATE_TIMED_WAITING : STATE_RUNNABLE;
 }
 

@@ -76,14 +76,22 @@ static void end_use(void *data)
     spin_unlock(&bucket->lock);
 }
 
+static void give_up_entry(void *monitor)
+{
+    __atomic_store_n(&this_thread->is_blocked, false, __ATOMIC_RELAXED);
+    end_use(monitor);
+}
+
 static Monitor *lock_object(Value object)
 {
     if (object == NIL)
         THROW(NullPointerException, "Cannot lock nil");
     Monitor *monitor = begin_use(object);
     Cleanup cleanup;
-    cleanup_push(&cleanup, end_use, monitor);
+    cleanup_push(&cleanup, give_up_entry, monitor);
+    __atomic_store_n(&this_thread->is_blocked, true, __ATOMIC_RELAXED);
     mutex_lock(&monitor->mutex);
+    __atomic_store_n(&this_thread->is_blocked, false, __ATOMIC_RELAXED);
     cleanup_pop(&cleanup);
     return monitor;
 }

@@ -79,6 +79,7 @@ typedef struct Thread {
     Value bindings;       /* dynamic bindings: see var.h */
     Value object;         /* its java.lang.Thread, once one is asked for */
     int64_t parked_until; /* the deadline of thread_park while it sleeps, else 0 */
+    bool is_blocked;      /* it waits to enter a monitor */
     Value host_locals;    /* the values of ThreadLocals */
     void *transaction;    /* the running dosync */
     void *agent_state;    /* sends held until the running agent action ends */

@@ -10,7 +10,7 @@
 #include "vm/exec/error.h"
 #include "vm/exec/frames.h"
 #include "vm/memory/heap.h"
-#include "vm/numbers/number.h"
+#include "vm/numbers/tower.h"
 #include "vm/object/class_loading.h"
 #include "vm/object/member.h"
 #include "vm/seqs/seq.h"
@@ -131,6 +131,8 @@ static Coercion coercion_of(Value field)
     if (is_symbol_named(tag, "long") || is_symbol_named(tag, "int") ||
         is_symbol_named(tag, "short") || is_symbol_named(tag, "byte"))
         return COERCE_LONG;
+    if (is_symbol_named(tag, "float"))
+        return COERCE_FLOAT;
     return is_symbol_named(tag, "double") ? COERCE_DOUBLE : COERCE_NONE;
 }
 
@@ -141,6 +143,8 @@ Value coerce_field(const DefinedType *type, int index, Value v)
         return long_new(as_long(v));
     case COERCE_DOUBLE:
         return double_new(as_double(v));
+    case COERCE_FLOAT:
+        return float_new(as_float(v));
     default:
         return v;
     }

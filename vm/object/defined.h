@@ -24,7 +24,7 @@ typedef enum BridgedMethod {
 } BridgedMethod;
 
 /* What a field's type hint does to the values put in it. */
-typedef enum Coercion { COERCE_NONE, COERCE_LONG, COERCE_DOUBLE } Coercion;
+typedef enum Coercion { COERCE_NONE, COERCE_LONG, COERCE_DOUBLE, COERCE_FLOAT } Coercion;
 
 /* Where a method is kept is its *place*: the function itself for a deftype or record, the index of
  * a field for a reify, and the key in the instance's mappings for a proxy. nil is no method. */

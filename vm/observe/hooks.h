@@ -40,7 +40,7 @@ typedef struct Hooks {
     OBSERVERS(on_local_set, void);
     /* A collection has left the heap under pressure, with so much live. */
     OBSERVERS(on_pressure, size_t live_bytes);
-    /* The heap is full: whatever only the debugger holds must go. */
+    /* The heap is full: whatever only the debugger or a soft reference holds must go. */
     OBSERVERS(on_exhaustion, void);
     /* A thread other than the main one has run its body. */
     OBSERVERS(on_thread_end, void);

@@ -175,7 +175,8 @@ static jobject run_callback(void *data)
     if (fn == NONE)
         return call_inherited(callback, forwarded->inherited, arguments);
 
-    Loans loans = {0};
+    pairs_cross(FROM_JAVA);
+    Loans loans = {.history = &method->history};
     Value args[method->count + 1];
     args[0] = v;
     for (int i = 0; i < method->count; i++) {
@@ -186,14 +187,14 @@ static jobject run_callback(void *data)
     Value result = call_with(fn, args + is_adapter, method->count + !is_adapter);
     loans_give_back(&loans);
     char letter = method->result.type->letter;
-    if (letter == VOID)
-        return NULL;
     if (letter == 'Z' && is_adapter)
         result = boolean(is_truthy(result));
     /* Arithmetic here makes a long of a hash that the JVM's would keep as an int. */
     if (letter == 'I' && is_fixnum(result) && strcmp(method->name, "hashCode") == 0)
         result = fixnum((int32_t)fixnum_value(result));
-    return give_result(callback, letter, to_java_slot(result, &method->result, &loans));
+    jvalue answer = letter == VOID ? (jvalue){0} : to_java_slot(result, &method->result, &loans);
+    pairs_cross(TO_JAVA);
+    return give_result(callback, letter, answer);
 }
 
 jobject JNICALL call_back(JNIEnv *env, UNUSED jclass bridge, jobject peer, jlong link, jint method,

@@ -153,6 +153,7 @@ static inline jthrowable make_call(const Target *target, jobject receiver, const
                                    jvalue *result)
 {
     Caller *caller = this_caller;
+    pairs_cross(TO_JAVA);
     caller_go(caller);
     *result = unlikely(target->looks_at_caller) ? perform_from_java(target, receiver, arguments)
                                                 : target_perform(target, receiver, arguments);
@@ -187,7 +188,7 @@ static NOINLINE Value call_with_references(Target *target, Value *args, bool is_
     local_frame_begin(&frame);
     if (target->count > LOCAL_FRAME_REFERENCES / 2)
         JNI(EnsureLocalCapacity, target->count + LOCAL_FRAME_REFERENCES);
-    Loans loans = {0};
+    Loans loans = {.history = &target->history};
     jobject receiver = NULL;
     const Value *rest = args + takes_receiver(target->use);
     if (rest != args)
@@ -198,12 +199,13 @@ static NOINLINE Value call_with_references(Target *target, Value *args, bool is_
     for (int i = 0; i < target->count; i++)
         arguments[i] = to_java_slot(rest[i], &target->parameters[i], &loans);
     for (const Value *holder = args; holder < rest + target->count; holder++)
-        kept_arrays_send(*holder);
+        kept_arrays_step(*holder, TO_JAVA);
     jvalue result;
     jthrowable thrown = make_call(target, receiver, arguments, &result);
     for (const Value *holder = args; holder < rest + target->count; holder++)
-        kept_arrays_fetch(*holder);
+        kept_arrays_step(*holder, FROM_JAVA);
     loans_take_back(&loans);
+    pairs_cross(FROM_JAVA);
     if (thrown != NULL)
         throw_from_java(thrown);
     Value value = result_of(target, result, rest != args ? args[0] : NIL, &loans, is_raw);
@@ -224,6 +226,7 @@ Value target_call(Target *target, Value *args, bool is_raw)
     jvalue result;
     jthrowable thrown =
         make_call(target, has_receiver ? object_of(args[0]) : NULL, arguments, &result);
+    pairs_cross(FROM_JAVA);
     if (unlikely(thrown != NULL))
         throw_from_java(thrown);
     return primitive_from_java(target->result.type->letter, result);

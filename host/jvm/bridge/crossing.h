@@ -2,12 +2,14 @@
  *
  * An immutable value that both sides have is copied. Any other Java object comes as a wrapper, and
  * any other value goes as a peer, unless it is a mutable twin. Of those, an array, a date or a
- * buffer is lent: it is copied for one call, and what the call changes is copied back. The rest
- * move to Java for good. lib/framelet/host/jvm/twins.clj says which twin does what. */
+ * buffer is lent: it is copied, and what the call changes is copied back. The two may stay a pair
+ * after that (pairs.h). The rest move to Java for good. lib/framelet/host/jvm/twins.clj says which
+ * twin does what. */
 #ifndef FRAMELET_HOST_JVM_BRIDGE_CROSSING_H
 #define FRAMELET_HOST_JVM_BRIDGE_CROSSING_H
 
 #include "host/jvm/bridge/links.h"
+#include "host/jvm/bridge/pairs.h"
 #include "vm/memory/heap.h"
 #include "vm/text/text.h"
 
@@ -18,6 +20,7 @@
 typedef struct Loan {
     Value own;
     jobject java; /* a local reference */
+    Pair *pair;   /* if there is one, it does the copying, and the rest is unused */
     /* To tell what has changed in an array of objects: a copy as it was lent, on the side that has
      * borrowed it. */
     jobject java_before;
@@ -26,7 +29,11 @@ typedef struct Loan {
 } Loan;
 
 /* What has been lent, all in one direction, for one call. Where this is NULL, copies are final. */
-typedef LIST_OF(Loan) Loans;
+typedef struct Loans {
+    Loan *items;
+    int count, capacity;
+    PairHistory *history; /* that of the member that is called */
+} Loans;
 
 /* A parameter or a result. */
 typedef struct Slot {
@@ -45,6 +52,8 @@ jclass class_to_java(Class *cls);
 void array_store_in_java(jarray java, Value array);
 /* Whether v crosses as an instance of Java's own class, and not as a peer. */
 bool crosses_as_java_object(Value v);
+/* The :keeper of a twin's row, or nil. */
+Value keeper_of(Class *cls);
 /* Copies what framelet has changed in what Java lent it. */
 void loans_give_back(const Loans *loans);
 
@@ -63,8 +72,11 @@ Value primitive_from_java(char letter, jvalue value);
 Value from_java(jobject object, Loans *loans, bool borrows);
 /* Never a copy. */
 Value wrapper_of(jobject object);
-/* A wrapper that only keeps an array alive. */
-Value opaque_wrapper_of(jobject array);
+/* A wrapper that only keeps an object alive. */
+Value opaque_wrapper_of(jobject object);
+/* Calls fn on any `first`, and then a wrapper that is of use only during the call. That saves a
+ * link for each object that is only to be copied. */
+Value call_on_brief_wrapper(Value fn, Value first, jobject object, const Mirror *mirror);
 /* Copies what Java has changed in what framelet lent it. */
 void loans_take_back(Loans *loans);
 

@@ -94,15 +94,31 @@ static Value array_from_java(jarray java, const Class *cls, Loans *loans, bool b
     int index = borrows ? loans->count : 0;
     if (borrows)
         LIST_PUSH(*loans, (Loan){.own = array, .java = JNI(NewLocalRef, java)});
-    if (!is_array_of(array, ELEMENT_OBJECT)) {
-        load_elements(array, java);
-        return array;
-    }
-    for (jsize i = 0; i < length; i++)
+    bool holds_objects = is_array_of(array, ELEMENT_OBJECT);
+    for (jsize i = 0; holds_objects && i < length; i++)
         load_object(array, java, i, loans, borrows);
-    if (borrows)
-        loans->items[index].own_before = array_from(array);
+    if (!holds_objects)
+        load_elements(array, java);
+    Pair *pair = loans != NULL ? pair_new_watched(loans->history, array, java, NIL) : NULL;
+    if (borrows) {
+        loans->items[index].pair = pair;
+        loans->items[index].own_before = holds_objects && pair == NULL ? array_from(array) : NIL;
+    }
     return array;
+}
+
+/* The copy that framelet has from an earlier call, or NONE. */
+static Value paired_value(jobject object, int32_t hash, Loans *loans, bool borrows)
+{
+    Pair *pair = pair_of_java(object, hash);
+    if (pair == NULL)
+        return NONE;
+    if (loans != NULL)
+        pair_watch_longer(loans->history, pair);
+    if (loans != NULL && borrows)
+        LIST_PUSH(*loans,
+                  (Loan){.own = pair_own(pair), .java = JNI(NewLocalRef, object), .pair = pair});
+    return pair_own(pair);
 }
 
 static void take_objects_back(const Loan *loan, Loans *loans)
@@ -157,9 +173,9 @@ Value wrapper_of(jobject object)
     return wrap(object, identity);
 }
 
-Value opaque_wrapper_of(jobject array)
+Value opaque_wrapper_of(jobject object)
 {
-    return link_wrapper(wrapper_alloc(mirror_of(CLS(Object))), array, identify(array).hash);
+    return link_wrapper(wrapper_alloc(mirror_of(CLS(Object))), object, identify(object).hash);
 }
 
 static void end_brief_wrapper(void *wrapper)
@@ -168,9 +184,7 @@ static void end_brief_wrapper(void *wrapper)
     *link_slot((Value)wrapper) = &nothing;
 }
 
-/* Calls fn on any `first`, and then a wrapper that is of use only during the call. That saves a
- * link for each object that is only to be copied. */
-static Value call_on_brief_wrapper(Value fn, Value first, jobject object, const Mirror *mirror)
+Value call_on_brief_wrapper(Value fn, Value first, jobject object, const Mirror *mirror)
 {
     Link link = {.ref = object};
     Value wrapper = wrapper_alloc(mirror);
@@ -185,9 +199,11 @@ static Value call_on_brief_wrapper(Value fn, Value first, jobject object, const 
 void loans_take_back(Loans *loans)
 {
     for (const Loan *loan = loans->items; loan < loans->items + loans->count; loan++) {
-        const Mirror *twin = loan->take_back != NIL ? identify(loan->java).mirror : NULL;
-        if (twin != NULL)
-            call_on_brief_wrapper(loan->take_back, loan->own, loan->java, twin);
+        if (loan->pair != NULL)
+            pair_step(loan->pair, FROM_JAVA);
+        else if (loan->take_back != NIL)
+            call_on_brief_wrapper(loan->take_back, loan->own, loan->java,
+                                  identify(loan->java).mirror);
         else if (loan->java_before != NULL)
             take_objects_back(loan, loans);
         else
@@ -215,6 +231,8 @@ Value from_java(jobject object, Loans *loans, bool borrows)
     Value known = box_from_java(object, cls);
     if (known == NONE)
         known = lent_value(object, loans);
+    if (known == NONE)
+        known = paired_value(object, identity.hash, loans, borrows);
     if (known != NONE)
         return known;
     if (cls == CLS(Class))
@@ -223,5 +241,9 @@ Value from_java(jobject object, Loans *loans, bool borrows)
         return array_from_java(object, cls, loans, borrows);
     Value copier = copier_of(identity.mirror);
     Value copy = copier == NIL ? NIL : call_on_brief_wrapper(copier, NONE, object, identity.mirror);
-    return copy != NIL ? copy : wrap(object, identity);
+    if (copy == NIL)
+        return wrap(object, identity);
+    if (loans != NULL && keeper_of(class_of(copy)) != NIL)
+        pair_new_watched(loans->history, copy, object, keeper_of(class_of(copy)));
+    return copy;
 }

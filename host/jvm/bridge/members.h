@@ -25,6 +25,7 @@ typedef struct Target {
     Slot *parameters;
     bool has_references; /* among its parameters and its result */
     bool looks_at_caller;
+    PairHistory history;
 } Target;
 
 /* calls.c */
@@ -42,22 +43,22 @@ Target **mirror_fields(Mirror *mirror);
 
 /* kept_arrays.c. A holder may be any value. */
 
-static inline struct KeptArray **kept_arrays_place(Value holder)
+static inline const struct KeptArray **kept_arrays_place(Value holder)
 {
-    return is_foreign(holder) && !has_moved(holder) ? (struct KeptArray **)link_slot(holder) + 1
-                                                    : NULL;
+    return is_foreign(holder) && !has_moved(holder)
+               ? (const struct KeptArray **)link_slot(holder) + 1
+               : NULL;
 }
 
 static inline const struct KeptArray *kept_arrays_of(Value holder)
 {
-    struct KeptArray **place = kept_arrays_place(holder);
+    const struct KeptArray **place = kept_arrays_place(holder);
     return place == NULL ? NULL : __atomic_load_n(place, __ATOMIC_ACQUIRE);
 }
 
 /* For `own` and its copy in Java, which are in step. Gives the array that stands for that copy. */
 Value kept_array_note(Value holder, Value own, jobject java);
-void kept_arrays_send(Value holder);
-void kept_arrays_fetch(Value holder);
+void kept_arrays_step(Value holder, Direction direction);
 
 /* members.c */
 

@@ -79,11 +79,33 @@ static jobject lent_already(Value v, const Loans *loans)
 }
 
 /* Gives its index. */
-static int lend(Loans *loans, Value own, jobject java, Value take_back)
+static int lend(Loans *loans, Loan loan)
 {
     JNI(EnsureLocalCapacity, SPARE_REFERENCES);
-    LIST_PUSH(*loans, (Loan){.own = own, .java = JNI(NewLocalRef, java), .take_back = take_back});
+    loan.java = JNI(NewLocalRef, loan.java);
+    LIST_PUSH(*loans, loan);
     return loans->count - 1;
+}
+
+/* The copy that Java has from an earlier call, if it suits the slot; or NULL. */
+static jobject lend_again(Value v, const Slot *slot, Loans *loans)
+{
+    Pair *pair = pair_of_own(v);
+    jobject java = pair != NULL ? pair_java(pair) : NULL;
+    if (java == NULL || (slot != NULL && !JNI(IsInstanceOf, java, mirror_java(slot->type))))
+        return NULL;
+    if (loans != NULL) {
+        lend(loans, (Loan){.own = v, .java = java, .pair = pair});
+        pair_step(pair, TO_JAVA);
+        pair_watch_longer(loans->history, pair);
+    }
+    return java;
+}
+
+static jobject known_copy(Value v, const Slot *slot, Loans *loans)
+{
+    jobject java = lent_already(v, loans);
+    return java != NULL ? java : lend_again(v, slot, loans);
 }
 
 void array_store_in_java(jarray java, Value array)
@@ -139,7 +161,7 @@ static jclass component_for(Value array, const Slot *slot)
 
 static jobject array_to_java(Value array, const Slot *slot, Loans *loans)
 {
-    jobject java = lent_already(array, loans);
+    jobject java = known_copy(array, slot, loans);
     if (java != NULL)
         return java;
     check_c_stack();
@@ -147,23 +169,30 @@ static jobject array_to_java(Value array, const Slot *slot, Loans *loans)
     bool holds_objects = is_array_of(array, ELEMENT_OBJECT);
     java = holds_objects ? CHECKED(JNI(NewObjectArray, length, component_for(array, slot), NULL))
                          : primitive_array_new(array);
-    int index = loans != NULL ? lend(loans, array, java, NIL) : 0;
-    if (!holds_objects) {
+    int index = loans != NULL ? lend(loans, (Loan){.own = array, .java = java}) : 0;
+    if (holds_objects) {
+        JNI(EnsureLocalCapacity, SPARE_REFERENCES);
+        for (jsize i = 0; i < length; i++)
+            store_object(java, i, ARRAY_DATA(Value, array)[i], loans);
+    } else {
         array_store_in_java(java, array);
-        return java;
     }
-    JNI(EnsureLocalCapacity, SPARE_REFERENCES);
-    for (jsize i = 0; i < length; i++)
-        store_object(java, i, ARRAY_DATA(Value, array)[i], loans);
-    if (loans != NULL && length > 0)
-        loans->items[index].java_before =
-            ASK(Object, java, "java/lang/Object", "clone", "()" J_OBJECT);
+    if (loans == NULL)
+        return java;
+    Loan *loan = &loans->items[index];
+    loan->pair = pair_new_watched(loans->history, array, java, NIL);
+    if (loan->pair == NULL && holds_objects && length > 0)
+        loan->java_before = ASK(Object, java, "java/lang/Object", "clone", "()" J_OBJECT);
     return java;
 }
 
 void loans_give_back(const Loans *loans)
 {
     for (const Loan *loan = loans->items; loan < loans->items + loans->count; loan++) {
+        if (loan->pair != NULL) {
+            pair_step(loan->pair, TO_JAVA);
+            continue;
+        }
         if (loan->own_before == NIL) {
             array_store_in_java(loan->java, loan->own);
             continue;
@@ -178,7 +207,7 @@ void loans_give_back(const Loans *loans)
 
 /* A row of twins.clj. */
 typedef struct Departure {
-    Value convert, take_back;
+    Value convert, take_back, keeper;
     bool moves, is_only_if_needed;
 } Departure;
 
@@ -193,10 +222,16 @@ static const Departure *departure_of(Class *cls)
         Value row = call1(UPCALL(twins_departure), (Value)cls);
         departure->convert = coll_get(row, KEYWORD("to"), NIL);
         departure->take_back = coll_get(row, KEYWORD("take-back"), NIL);
+        departure->keeper = coll_get(row, KEYWORD("keeper"), NIL);
         departure->moves = is_truthy(coll_get(row, KEYWORD("moves?"), NIL));
         departure->is_only_if_needed = is_truthy(coll_get(row, KEYWORD("if-needed?"), NIL));
     }
     return shared_map_add(&known, (Value)cls, departure);
+}
+
+Value keeper_of(Class *cls)
+{
+    return departure_of(cls)->keeper;
 }
 
 bool crosses_as_java_object(Value v)
@@ -208,7 +243,7 @@ bool crosses_as_java_object(Value v)
 
 static jobject twin_to_java(Value v, const Departure *departure, Loans *loans)
 {
-    jobject java = departure->take_back != NIL ? lent_already(v, loans) : NULL;
+    jobject java = departure->take_back != NIL ? known_copy(v, NULL, loans) : NULL;
     if (java != NULL)
         return java;
     Value converted = call1(departure->convert, v);
@@ -220,8 +255,11 @@ static jobject twin_to_java(Value v, const Departure *departure, Loans *loans)
         JNI(DeleteLocalRef, java);
         return JNI(NewLocalRef, object_of(v));
     }
-    if (departure->take_back != NIL && loans != NULL)
-        lend(loans, v, java, departure->take_back);
+    if (departure->take_back != NIL && loans != NULL) {
+        Pair *pair = pair_new_watched(loans->history, v, java, departure->keeper);
+        lend(loans,
+             (Loan){.own = v, .java = java, .pair = pair, .take_back = departure->take_back});
+    }
     return java;
 }
 

@@ -12,16 +12,21 @@
   nil)
 
 (def ^:dynamic *reader-resolver*
-  "Unused: the reader always resolves names in *ns*."
+  "nil, or a clojure.lang.LispReader$Resolver that the reader asks about names in place of *ns*."
   nil)
+
+(defn- read-inst [text]
+  ((requiring-resolve 'clojure.instant/read-instant-date) text))
+
+(defn- read-uuid [text]
+  (if (string? text)
+    (java.util.UUID/fromString text)
+    (throw (IllegalArgumentException. "#uuid data reader expected string"))))
 
 (def default-data-readers
   "The data readers that are always there, for #inst and #uuid. *data-readers* comes before it."
-  {'inst (fn [text] ((requiring-resolve 'clojure.instant/read-instant-date) text))
-   'uuid (fn [text]
-           (if (string? text)
-             (java.util.UUID/fromString text)
-             (throw (IllegalArgumentException. "#uuid data reader expected string"))))})
+  {'inst #'read-inst
+   'uuid #'read-uuid})
 
 (def ^:dynamic *data-readers*
   "A map from tag to the function that makes a value of the form after that tag. At first it is

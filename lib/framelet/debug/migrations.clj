@@ -9,6 +9,12 @@
   '{"clojure.test/assert-expr/fn 2 []"
     (fn [message form] ((.dispatchFn clojure.test/assert-expr) message form))
 
+    "clojure.core/default-data-readers/fn 1 []"
+    (fn [text] (read-inst text))
+
+    "clojure.core/default-data-readers/fn 1 [] 2"
+    (fn [text] (read-uuid text))
+
     "clojure.repl/find-doc/fn 1 []"
     (fn [ns] (map (comp meta val) (sort-by key (ns-interns ns))))
 

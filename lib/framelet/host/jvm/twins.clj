@@ -6,6 +6,8 @@
                 are the arguments for the constructor of its abstract superclass.
     :from       makes ours from Java's, or gives nil if Java's is to be used as it is
     :take-back  ours is only lent: this copies into it what a call has changed in Java's
+    :keeper     with that, a function of ours, for as long as both copies may be in use. It gives a
+                function that copies one's changes to the other, and the number of bytes to compare.
     :moves?     ours becomes Java's for good, so that both sides see each change
     :if-needed? ours goes as a peer, unless Java wants that very class
 
@@ -36,6 +38,19 @@
 
 (defn- moving [to]
   {:to to :moves? true})
+
+(defn- lent
+  "The part of a row for a class that is only lent. snapshot and restore! serve on both sides."
+  [snapshot restore! size]
+  {:take-back (fn [own twin] (restore! own (snapshot twin)))
+   :keeper (fn [own]
+             (let [in-step (atom (snapshot own))]
+               [(fn [sends? twin]
+                  (let [now (snapshot (if sends? own twin))]
+                    (when (not= now (first (reset-vals! in-step now)))
+                      (restore! (if sends? twin own) now)
+                      true)))
+                (size own)]))})
 
 (defn- or-nil
   "For values that ours cannot always hold."
@@ -90,16 +105,21 @@
 ;;; java.util
 
 (defn- date-row [class-name make]
-  (assoc (by-parts class-name "new" #(list (.getTime %)) make)
-         :take-back #(when (not= (.getTime %1) (.getTime %2)) (.setTime %1 (.getTime %2)))))
+  (merge (by-parts class-name "new" #(list (.getTime %)) make)
+         (lent #(.getTime %)
+               (fn [date time] (when (not= time (.getTime date)) (.setTime date time)))
+               (constantly 0))))
 
 (defn- timestamp-row [class-name]
   (let [make (java class-name "new")
-        copy! #(doto %1 (.setTime (.getTime %2)) (.setNanos (.getNanos %2)))]
-    {:to #(doto (make (.getTime %)) (.setNanos (.getNanos %)))
-     :from #(doto (java.sql.Timestamp. (.getTime %)) (.setNanos (.getNanos %)))
-     :take-back #(when (or (not= (.getTime %1) (.getTime %2)) (not= (.getNanos %1) (.getNanos %2)))
-                   (copy! %1 %2))}))
+        snapshot (juxt #(.getTime %) #(.getNanos %))]
+    (assoc (lent snapshot
+                 (fn [stamp [time nanos :as wanted]]
+                   (when (not= wanted (snapshot stamp))
+                     (doto stamp (.setTime time) (.setNanos nanos))))
+                 (constantly 0))
+           :to #(doto (make (.getTime %)) (.setNanos (.getNanos %)))
+           :from #(doto (java.sql.Timestamp. (.getTime %)) (.setNanos (.getNanos %))))))
 
 (defn- locale-parts [locale]
   [(.getLanguage locale) (.getCountry locale) (.getVariant locale)])
@@ -171,16 +191,19 @@
       (.position (.position buffer))
       (.order (.order buffer)))))
 
-(defn- take-buffer-back [buffer twin]
-  (when-not (.isReadOnly buffer)
-    (let [[array offset] (framelet.rt.host/byte-buffer-parts buffer)
-          bytes (byte-array (.capacity buffer))]
-      (.get (.clear (.duplicate twin)) bytes)
-      (System/arraycopy bytes 0 array offset (alength bytes))))
-  (doto buffer
-    (.limit (.limit twin))
-    (.position (.position twin))
-    (.order (.order twin))))
+(defn- buffer-snapshot [buffer]
+  {:limit (.limit buffer)
+   :position (.position buffer)
+   :order (.order buffer)
+   :contents (when-not (.isReadOnly buffer)
+               (let [bytes (byte-array (.capacity buffer))]
+                 (.get (.clear (.duplicate buffer)) bytes)
+                 (java.nio.ByteBuffer/wrap bytes)))})
+
+(defn- restore-buffer! [buffer {:keys [limit position order contents]}]
+  (when contents
+    (.put (.clear (.duplicate buffer)) (.array contents)))
+  (doto buffer (.limit limit) (.position position) (.order order)))
 
 (defn- io-row [class-name]
   (case class-name
@@ -188,7 +211,7 @@
     "sun.nio.fs.UnixPath" {:to #(in-java (File. (str %)) "toPath") :from #(.toPath (File. (str %)))}
     ("java.nio.HeapByteBuffer" "java.nio.HeapByteBufferR" "java.nio.DirectByteBuffer"
      "java.nio.DirectByteBufferR")
-    {:to buffer-in-java :take-back take-buffer-back}
+    (assoc (lent buffer-snapshot restore-buffer! #(.capacity %)) :to buffer-in-java)
     ("java.io.FileInputStream" "java.io.FileOutputStream" "java.io.RandomAccessFile")
     (assoc (moving (partial (requiring-resolve 'framelet.host.jvm.files/file-in-java) class-name))
            :if-needed? true)

@@ -1,10 +1,13 @@
 (ns ^:no-doc framelet.host.lang.references
-  "java.lang.ref. A weak reference is cleared by the collector; a soft one only by the program. The
-  state of a queue is the set of the references that were made with it and not yet taken from it."
+  "java.lang.ref. A weak reference is cleared by the collector. A soft one is a weak one with a cell
+  that holds its target until the heap is full. The state of a queue is the set of the references
+  that were made with it and not yet taken from it."
   (:require [framelet.host.define :refer [defhost make state]]))
 
-(defn- reference [class-name read-target queue]
-  (let [made (make class-name {:read (atom read-target) :queue queue})]
+(defn- reference [class-name target soft-cell queue]
+  (let [weak-cell (framelet.rt.host/weak-cell target)
+        read-target (partial (fn [_soft-cell] (framelet.rt.host/weak-target weak-cell)) soft-cell)
+        made (make class-name {:read (atom read-target) :queue queue})]
     (some-> queue state :waiting (swap! conj made))
     made))
 
@@ -37,13 +40,11 @@
       (and (some? queue) (not was-enqueued?)))))
 
 (defhost "java.lang.ref.SoftReference" ["java.lang.ref.Reference"]
-  (^:static new [x & [queue]] (reference "java.lang.ref.SoftReference" (constantly x) queue)))
+  (^:static new [x & [queue]]
+   (reference "java.lang.ref.SoftReference" x (framelet.rt.host/soft-cell x) queue)))
 
 (defhost "java.lang.ref.WeakReference" ["java.lang.ref.Reference"]
-  (^:static new [x & [queue]]
-   (reference "java.lang.ref.WeakReference"
-              (partial framelet.rt.host/weak-target (framelet.rt.host/weak-cell x))
-              queue)))
+  (^:static new [x & [queue]] (reference "java.lang.ref.WeakReference" x nil queue)))
 
 (defhost "java.lang.ref.ReferenceQueue" []
   (^:static new [] (make "java.lang.ref.ReferenceQueue" {:waiting (atom #{})}))

@@ -2,7 +2,7 @@
   "The loggers and levels of java.util.logging, as Java sets them up by default: one handler, which
   writes what is at INFO or above to System/err. They serve only where there is no JDK."
   (:require [clojure.string :as str]
-            [framelet.host.define :refer [constant defhost state]])
+            [framelet.host.define :refer [beyond constant defhost state]])
   (:import [java.text MessageFormat SimpleDateFormat]
            [java.util Date]))
 
@@ -11,6 +11,8 @@
    "FINER" 400 "FINEST" 300 "ALL" Integer/MIN_VALUE})
 
 (defn- level [level-name]
+  (when (parse-long level-name)
+    (beyond "A level that is given as a number"))
   (when-not (severities level-name)
     (throw (IllegalArgumentException. (str "Bad level \"" level-name "\""))))
   (constant "java.util.logging.Level" level-name))
@@ -29,7 +31,14 @@
   "The level that each logger's name was given. The root's name is empty."
   (atom {"" (level "INFO")}))
 
+(def ^:private configuring-properties
+  ["java.util.logging.config.file" "java.util.logging.config.class" "java.util.logging.manager"
+   "java.util.logging.SimpleFormatter.format"])
+
 (defn- logger [logger-name]
+  (doseq [property configuring-properties
+          :when (System/getProperty property)]
+    (beyond "Logging with the property " property))
   (constant "java.util.logging.Logger" logger-name))
 
 (defn- parent-name [logger-name]

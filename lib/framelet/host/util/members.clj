@@ -6,17 +6,20 @@
            [java.util Arrays Collection Objects Optional Random UUID]
            [java.util.regex Matcher Pattern]))
 
-(defn- stream [coll]
-  ((requiring-resolve 'framelet.host.util.stream/stream) coll))
+(defn- stream [coll & [element]]
+  ((requiring-resolve 'framelet.host.util.stream/stream) coll element))
+
+(defn- element-of [array]
+  (case (.getName (class array)) "[I" :int "[J" :long "[D" :double nil))
 
 (extend-host Collection
   (stream [this] (stream this))
-  (parallelStream [this] (stream this)))
+  (parallelStream [this] (.parallel (stream this))))
 
 (extend-host Arrays
   (^:static stream
-   ([array] (stream (seq array)))
-   ([array start end] (stream (subvec (vec array) start end))))
+   ([array] (stream (seq array) (element-of array)))
+   ([array start end] (stream (subvec (vec array) start end) (element-of array))))
   (^:static setAll [array f] (dotimes [i (alength array)] (aset array i ((as-fn f "apply") i)))))
 
 (extend-host Optional
@@ -47,14 +50,17 @@
 
 (defn- random-stream
   "The arguments are a size, if there is an odd number of them, and then perhaps two bounds."
-  [draw args]
+  [element draw args]
   (let [[size bounds] (if (odd? (count args)) [(first args) (rest args)] [Long/MAX_VALUE args])]
-    (stream (repeatedly size #(apply draw bounds)))))
+    (stream (repeatedly size #(apply draw bounds)) element)))
 
 (extend-host Random
-  (ints [this & args] (random-stream (fn ([] (.nextInt this)) ([a b] (.nextInt this a b))) args))
-  (longs [this & args] (random-stream (fn ([] (.nextLong this)) ([a b] (.nextLong this a b))) args))
-  (doubles [this & args] (random-stream (fn ([] (.nextDouble this)) ([a b] (.nextDouble this a b))) args)))
+  (ints [this & args]
+    (random-stream :int (fn ([] (.nextInt this)) ([a b] (.nextInt this a b))) args))
+  (longs [this & args]
+    (random-stream :long (fn ([] (.nextLong this)) ([a b] (.nextLong this a b))) args))
+  (doubles [this & args]
+    (random-stream :double (fn ([] (.nextDouble this)) ([a b] (.nextDouble this a b))) args)))
 
 (defn- name-based-uuid [content]
   (let [[high low] (for [half (partition 8 (.digest (MessageDigest/getInstance "MD5") content))]
