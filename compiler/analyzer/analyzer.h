@@ -97,6 +97,10 @@ Value without_debug_tags(const Env *env, Value call);
 /* form, whose own text is at span, with any tag that was taken out and belongs there. */
 Value with_debug_tag(const Env *env, Value form, Span span);
 
+/* noted_calls.c */
+/* node, which is that of a `try` form, made to note its calls if the form is an assertion. */
+Node *with_calls_noted(Env env, Value form, Node *node);
+
 /* special_forms.c, and the forms that have files of their own */
 typedef Node *(*SpecialForm)(Env env, Form form);
 SpecialForm find_special_form(Value head);

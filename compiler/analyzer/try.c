@@ -48,5 +48,5 @@ Node *analyze_try(Env env, Form form)
         node_add(form.node, form.node->has_finally ? analyze_finally(env, clause)
                                                    : analyze_catch(env, clause));
     }
-    return form.node;
+    return with_calls_noted(env, form.whole, form.node);
 }

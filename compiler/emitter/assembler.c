@@ -100,6 +100,30 @@ void site_end(Emitter *emitter, int outer_site)
     emitter->site = outer_site;
 }
 
+/* No fewer than the sites that node has in its own arity, and seldom more. */
+static int count_sites(const Node *node)
+{
+    check_c_stack();
+    int count = node->op != NODE_BINDING;
+    if (node->op == NODE_INVOKE && node_child(node, 0)->op == NODE_VAR)
+        count--;
+    for (int i = 0; node->op != NODE_FN && i < node->children.count; i++)
+        count += count_sites(node_child(node, i));
+    return count;
+}
+
+/* These lists last as long as the code, so they should not have the slack that doubling leaves. A
+ * form takes about one instruction. */
+void begin_code(Emitter *emitter, const Node *method)
+{
+    int sites = count_sites(method), instructions = sites + sites / 4 + 1;
+    emitter->sites.items = NEW_ARRAY(Site, sites);
+    emitter->sites.capacity = sites;
+    emitter->code.items = NEW_ARRAY(Instruction, instructions);
+    emitter->site_of.items = heap_alloc_bytes(sizeof(int) * (size_t)instructions);
+    emitter->code.capacity = emitter->site_of.capacity = instructions;
+}
+
 void finish_code(Emitter *emitter, Proto *proto)
 {
     Instruction *code = emitter->code.items;

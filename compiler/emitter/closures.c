@@ -145,6 +145,7 @@ static void emit_capture_copies(Emitter *emitter)
 static Proto *emit_arity(const Unit *unit, const Node *fn, const Node *method)
 {
     Emitter emitter = {.unit = unit, .fn = fn, .site = NO_SITE, .is_reachable = true};
+    begin_code(&emitter, method);
     int parameter_count = method->children.count - 1;
     int outer_site = site_begin(&emitter, method, RESULT_RETURNED, TO_CALLER);
     for (int i = 0; i < parameter_count; i++)

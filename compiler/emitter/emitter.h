@@ -51,6 +51,8 @@ int checked_count(const Emitter *emitter, int count);
 /* Instructions belong to node's site until site_end, which takes what site_begin returned. */
 int site_begin(Emitter *emitter, const Node *node, SiteResult kind, int result);
 void site_end(Emitter *emitter, int outer_site);
+/* Makes room for the code of a FN_METHOD. */
+void begin_code(Emitter *emitter, const Node *method);
 /* Moves the code and its tables into proto. */
 void finish_code(Emitter *emitter, Proto *proto);
 

@@ -3,6 +3,7 @@
  * Each form's first instruction gets a trap, which is taken away when it fires, so hot code runs at
  * full speed. A runner that wants to know about each test puts back those that fired. */
 #include "debug/control/traps.h"
+#include "vm/base/identity_table.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"
@@ -22,12 +23,10 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Covered {
-    Object header;
     const Proto *proto;
     Tally *tallies; /* by instruction */
+    bool is_run_by_failure;
 } Covered;
-
-CLASS(Covered, "framelet.debug.Covered", "");
 
 typedef struct Hit {
     Covered *covered;
@@ -39,14 +38,9 @@ static Value is_wanted; /* a function of a source's name */
 
 /* The mutex guards the rest. */
 static Mutex mutex;
-static Value by_proto;
+static IdentityTable by_proto;
 static LIST_OF(Covered *) all;
 static LIST_OF(Hit) hits; /* since the traps were last put back */
-
-static Value key_of(const Proto *proto)
-{
-    return fixnum((intptr_t)proto);
-}
 
 static bool has_code_and_text(const Site *site)
 {
@@ -74,13 +68,13 @@ static void cover(const Proto *proto)
     const Source *source = proto->function->span.source;
     if (source == NULL || !is_source_wanted(source))
         return;
-    Covered *covered = NEW_OBJECT(Covered, CLS(Covered));
+    Covered *covered = NEW(Covered);
     covered->proto = proto;
     size_t size = sizeof(Tally) * (size_t)proto->code_count;
     covered->tallies = memset(heap_alloc_bytes(size), 0, size);
     Cleanup cleanup;
     mutex_enter(&mutex, &cleanup);
-    by_proto = coll_assoc(by_proto, key_of(proto), (Value)covered);
+    *identity_slot(&by_proto, proto) = (Value)covered;
     LIST_PUSH(all, covered);
     mutex_leave(&cleanup);
 
@@ -99,7 +93,7 @@ static void note_run(Frame *frame)
     mutex_enter(&mutex, &cleanup);
     /* Another thread may have got here first. */
     if (frame->pc->traps & TRAP_COVERAGE) {
-        Hit hit = {AS(Covered, coll_get(by_proto, key_of(frame->proto), NIL)), frame_pc(frame)};
+        Hit hit = {AS(Covered, identity_get(&by_proto, frame->proto)), frame_pc(frame)};
         trap_clear(frame->proto, hit.pc, TRAP_COVERAGE);
         hit.covered->tallies[hit.pc].has_run = true;
         LIST_PUSH(hits, hit);
@@ -146,6 +140,7 @@ DEBUG_INTERNAL(tally_coverage, "tally-coverage!", 1, 1, "([outcome])",
         Hit hit = hits.items[--hits.count];
         hit.covered->tallies[hit.pc].failed += args[0] == KEYWORD("failed");
         hit.covered->tallies[hit.pc].passed += args[0] == KEYWORD("passed");
+        hit.covered->is_run_by_failure |= args[0] == KEYWORD("failed");
         trap_set(hit.covered->proto, hit.pc, TRAP_COVERAGE);
     }
     mutex_leave(&cleanup);
@@ -187,12 +182,20 @@ static int chooser_of(const Site *sites, int branch)
     return chooser;
 }
 
-static Value add_row(Value file, Value kind, Value row)
-{
-    return coll_assoc(file, kind, vector_conj(coll_get(file, kind, vector_empty()), row));
-}
+/* The rows of the sources that have one name, and the text of the first. */
+typedef struct File {
+    Object header;
+    Value name, text;
+    ValueList forms, literals, branches;
+    LIST_OF(const Covered *) covered;
+    bool is_run_by_failure;
+} File;
 
-static Value add_sites(Value file, const Covered *covered)
+CLASS(CoveredFile, "framelet.debug.CoveredFile", "");
+
+typedef LIST_OF(File *) FileList;
+
+static void add_rows(File *file, const Covered *covered)
 {
     const Site *sites = covered->proto->sites;
     const Function *function = covered->proto->function;
@@ -202,38 +205,75 @@ static Value add_sites(Value file, const Covered *covered)
         if (!has_code_and_text(site) || site->span.source != function->span.source)
             continue;
         if (site->is_written) {
-            file = add_row(file, KEYWORD("forms"), describe(covered, site, site->span));
+            LIST_PUSH(file->forms, describe(covered, site, site->span));
         } else if (is_literal(site->form) && begins_branch(sites, i)) {
             Value row = describe(covered, site, site->span);
-            file = add_row(file, KEYWORD("literals"), coll_assoc(row, KEYWORD("form"), site->form));
+            LIST_PUSH(file->literals, coll_assoc(row, KEYWORD("form"), site->form));
         }
         int chooser = site->is_branch ? chooser_of(sites, i) : NO_SITE;
         if (chooser != NO_SITE) {
             Value row = describe(covered, site, sites[chooser].span);
             Value number = fixnum(branch_counts[chooser]++);
-            file = add_row(file, KEYWORD("branches"), coll_assoc(row, KEYWORD("number"), number));
+            LIST_PUSH(file->branches, coll_assoc(row, KEYWORD("number"), number));
         }
     }
-    return file;
+}
+
+static Value vector_of_rows(ValueList list)
+{
+    return vector_new(list.items, (size_t)list.count);
+}
+
+static Value describe_file(File file)
+{
+    for (int i = 0; i < file.covered.count; i++)
+        add_rows(&file, file.covered.items[i]);
+    return MAP_OF(KEYWORD("text"), file.text, KEYWORD("forms"), vector_of_rows(file.forms),
+                  KEYWORD("literals"), vector_of_rows(file.literals), KEYWORD("branches"),
+                  vector_of_rows(file.branches));
+}
+
+/* Code from a file that has since been loaded with other text is left out. */
+static FileList sort_into_files(void)
+{
+    FileList files = {0};
+    Value by_name = map_empty();
+    for (int i = 0; i < all.count; i++) {
+        Source *source = all.items[i]->proto->function->span.source;
+        Value name = string_from_c(source->name);
+        File *file = AS(File, coll_get(by_name, name, NIL));
+        if (file == NULL) {
+            file = NEW_OBJECT(File, CLS(CoveredFile));
+            file->name = name;
+            file->text = source_text(source);
+            by_name = coll_assoc(by_name, name, (Value)file);
+            LIST_PUSH(files, file);
+        }
+        if (string_equals(file->text, source_text(source))) {
+            LIST_PUSH(file->covered, all.items[i]);
+            file->is_run_by_failure |= all.items[i]->is_run_by_failure;
+        }
+    }
+    return files;
 }
 
 DEBUG_INTERNAL(
-    covered_files, "covered-files", 0, 0, "([])",
-    "A map from the name of each source that coverage has watched to its first :text, with rows of "
+    covered_files, "covered-files", 2, 2, "([only-failed? f])",
+    "A vector of (f name file) for each source that coverage has watched, or only for those that a "
+    "failing test ran. A file has its first :text, and rows of "
     "{:start :end :run? :failed :passed :top-level?}. :forms has those that are written there. "
     ":literals has those that begin a branch, each with its :form and the span of the list around "
     "it. :branches has the span of the form that chooses each, and its :number there.")
 {
-    Value files = map_empty();
     Cleanup cleanup;
     mutex_enter(&mutex, &cleanup);
-    for (int i = 0; i < all.count; i++) {
-        Source *source = all.items[i]->proto->function->span.source;
-        Value name = string_from_c(source->name), text = source_text(source);
-        Value file = coll_get(files, name, MAP_OF(KEYWORD("text"), text));
-        if (string_equals(coll_get(file, KEYWORD("text"), NIL), text))
-            files = coll_assoc(files, name, add_sites(file, all.items[i]));
-    }
+    FileList files = sort_into_files();
     mutex_leave(&cleanup);
-    return files;
+    Value results = vector_empty();
+    for (int i = 0; i < files.count; i++) {
+        const File *file = files.items[i];
+        if (file->is_run_by_failure || !is_truthy(args[0]))
+            results = vector_conj(results, call2(args[1], file->name, describe_file(*file)));
+    }
+    return results;
 }

@@ -3,7 +3,7 @@
 #define FRAMELET_DEBUG_RECORD_CONDITIONS_H
 
 #include "debug/record/replay.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 
 typedef struct Condition {
     Value names;   /* a set of the symbols in its form */

@@ -8,7 +8,7 @@
 #define FRAMELET_DEBUG_RECORD_COPIES_H
 
 #include "debug/record/recording.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 
 /* What a value holds, at any depth. */
 typedef enum Holding {

@@ -1,7 +1,7 @@
 /* Sorting a recording's changes by reference, and looking a time up among them. */
 #include "debug/record/history.h"
 
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"

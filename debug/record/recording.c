@@ -2,7 +2,7 @@
 #include <limits.h>
 
 #include "debug/record/replay.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/map.h"
 #include "vm/collections/vector.h"

@@ -3,7 +3,7 @@
 #include "debug/record/file.h"
 #include "debug/record/progress.h"
 #include "debug/store/code.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 #include "vm/collections/collection.h"
 #include "vm/collections/vector.h"
 #include "vm/exec/call.h"

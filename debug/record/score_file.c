@@ -1,6 +1,6 @@
 /* Scores in a recording file. */
 #include "debug/record/file.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 #include "vm/text/symbol.h"
 
 #define MOST_SLOTS (MAX_REGISTERS + 1)

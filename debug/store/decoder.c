@@ -1,7 +1,7 @@
 /* The decoder: a stack machine that runs the instructions of wire.h. */
-#include "debug/store/identity_table.h"
 #include "debug/store/kind.h"
 #include "debug/store/wire.h"
+#include "vm/base/identity_table.h"
 #include "vm/collections/array.h"
 #include "vm/numbers/number.h"
 #include "vm/numbers/tower.h"

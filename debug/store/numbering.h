@@ -6,7 +6,7 @@
 #ifndef FRAMELET_DEBUG_STORE_NUMBERING_H
 #define FRAMELET_DEBUG_STORE_NUMBERING_H
 
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 
 typedef struct Numbering {
     IdentityTable pages;

@@ -70,8 +70,10 @@
   (when (= :deps (kind request))
     (deps/main-options request)))
 
-(defn- place [path]
-  (.toPath (.getCanonicalFile (java.io.File. (str path)))))
+(defn- place
+  "A folder's canonical path, which ends in a slash."
+  [path]
+  (.replace (str (.getCanonicalPath (java.io.File. (str path))) "/") "//" "/"))
 
 (defn test-folder?
   "Whether the project names this folder as one of its tests'."

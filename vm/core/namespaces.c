@@ -148,10 +148,8 @@ static Value select_mappings(Value ns, bool (*accepts)(const Namespace *ns, Valu
 {
     Selection selection = {the_namespace(ns), accepts, map_empty()};
     /* To list what it refers to would make every var of clojure.core. */
-    bool has_all_at_hand = !selection.ns->has_builtins && selection.ns->image_entry == NULL &&
-                           (accepts == is_interned || accepts == is_public);
-    Value mappings = has_all_at_hand ? __atomic_load_n(&selection.ns->mappings, __ATOMIC_ACQUIRE)
-                                     : namespace_mappings(selection.ns);
+    bool wants_own = accepts == is_interned || accepts == is_public;
+    Value mappings = (wants_own ? namespace_own_mappings : namespace_mappings)(selection.ns);
     coll_each_entry(mappings, select_mapping, &selection);
     return selection.selected;
 }

@@ -301,6 +301,12 @@ static void materialise_all(Namespace *ns)
     }
 }
 
+Value namespace_own_mappings(Namespace *ns)
+{
+    materialise_all(ns);
+    return __atomic_load_n(&ns->mappings, __ATOMIC_ACQUIRE);
+}
+
 typedef struct Listing {
     Namespace *ns;
     Value mappings;

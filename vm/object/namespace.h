@@ -47,6 +47,8 @@ void namespace_refer(Namespace *ns, Value symbol, Value target);
 /* Refers every public var of clojure.core but the set of symbols excluded, in constant time. */
 void namespace_refer_core(Namespace *ns, Value excluded);
 void namespace_unmap(Namespace *ns, Value symbol);
+/* The mappings that it has made itself, which include all of its vars. */
+Value namespace_own_mappings(Namespace *ns);
 /* All its mappings, as ns-map gives them. This materialises them. */
 Value namespace_mappings(Namespace *ns);
 

@@ -25,7 +25,7 @@
 #include "debug/record/dataflow.h"
 #include "debug/record/origin/moments.h"
 #include "debug/record/origin/paths.h"
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 
 /* The operand of a value that a builtin made for its own use. */
 #define NO_OPERAND INT_MAX

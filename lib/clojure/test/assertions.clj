@@ -88,12 +88,13 @@
 (defmethod assert-expr 'thrown-with-msg? [message [_ class-name regex & body :as form]]
   (assert-thrown message form class-name regex body))
 
+(defn- report-thrown [thrown message form]
+  (do-report {:type :error :expected form :actual thrown :message message}))
+
 (defn- noting-calls
-  "Instrumented code notes the values inside an assertion, for the runner's report."
+  "Instrumented code notes the values inside an assertion, for the runner's report. code is a `try`."
   [form code]
-  (if framelet.rt/instrument?
-    ((requiring-resolve 'framelet.debug.noted-calls/watched) form code)
-    code))
+  (cond-> code framelet.rt/instrument? (with-meta {:framelet/asserts form})))
 
 (defmacro try-expr
   "The expansion of `is`: checks form, and reports what it throws as an error."
@@ -103,7 +104,7 @@
    `(try
       ~(assert-expr msg form)
       (catch framelet.lang.Uncaught thrown#
-        (do-report {:type :error :expected '~form :actual thrown# :message ~msg})))))
+        (#'report-thrown thrown# ~msg '~form)))))
 
 (defmacro is
   "Checks that form is truthy, reports the outcome with the optional message, and gives form's value.

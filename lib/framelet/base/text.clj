@@ -27,13 +27,3 @@
 
 (defn plural [count noun]
   (str count " " noun (when (not= 1 count) "s")))
-
-(defn with-positions
-  "Adds :line, :line-start and :column to maps whose :start is an offset into text, and which are in order."
-  [text spans]
-  (let [advance (fn [{:keys [line line-start]} {:keys [start] :as span}]
-                  (let [line-end (.indexOf text "\n" (int line-start))]
-                    (if (< -1 line-end start)
-                      (recur {:line (inc line) :line-start (inc line-end)} span)
-                      (assoc span :line line :line-start line-start :column (inc (- start line-start))))))]
-    (vec (rest (reductions advance {:line 1 :line-start 0} spans)))))

@@ -1,4 +1,5 @@
 ;; The value of each call inside an assertion, noted as the assertion runs.
+;; compiler/analyzer/noted_calls.c puts in the calls of `begin`, `note` and `end`.
 
 (ns ^:no-doc framelet.debug.noted-calls)
 
@@ -19,22 +20,13 @@
   value)
 
 (defn note
-  "The observer of framelet.rt/watch*."
+  "Notes the value of the part with this index, and gives it."
   [index form value]
   (when-let [noted (.get notes)]
     (.put noted index {:form form
                        :held (framelet.rt.debug/soft-hold value)
                        :times (inc (:times (.get noted index) 0))}))
   value)
-
-(defn- code-within? [form]
-  (and (coll? form) (not (and (seq? form) (= 'quote (first form))))))
-
-(defn watched
-  "code, which checks the assertion form, made to note the calls and `let` locals inside that form."
-  [form code]
-  (let [parts (filterv (some-fn seq? symbol?) (rest (tree-seq code-within? seq form)))]
-    `(end (begin) (framelet.rt/watch* note ~parts nil ~code))))
 
 (defn noted
   "The {:form :value :times} of the running assertion's calls, in the order that they first ended."

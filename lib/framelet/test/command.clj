@@ -59,7 +59,7 @@
 (defn- run-here [options operands results]
   (let [run (runner/new-run options #(results/take! results %) (observers/for-options options))
         measures #(when (or (:coverage options) (:suspects? options))
-                    [((requiring-resolve 'framelet.test.measures/take-all))])
+                    [((requiring-resolve 'framelet.test.measures/take-all) (not (:coverage options)))])
         run-all (fn []
                   (let [{:keys [plan complete?]} (make-plan options operands results #(runner/choose run %))]
                     (run! #(runner/run-namespace run %) plan)

@@ -16,15 +16,22 @@
 ;;; Files
 
 (defn- line-hits
-  "From line to whether it ran. Defining a function does not count as running the code in it."
+  "[line run?] in order. Defining a function does not count as running the code in it."
   [forms]
-  (update-vals (group-by :line forms)
-               (fn [on-line] (some :run? (or (seq (remove :top-level? on-line)) on-line)))))
+  (loop [index 0, hits [], inner nil, outer nil]
+    (if-let [{:keys [line run? top-level?]} (get forms index)]
+      ;; Each is nil until the line has a form of its kind.
+      (let [inner (if top-level? inner (or inner run?))
+            outer (if top-level? (or outer run?) outer)]
+        (if (= line (:line (get forms (inc index))))
+          (recur (inc index) hits inner outer)
+          (recur (inc index) (conj hits [line (if (nil? inner) outer inner)]) nil nil)))
+      hits)))
 
 (defn- unloaded-file [file]
   {:path (str file)
    :unloaded? true
-   :lines (into {} (keep-indexed (fn [index line] (when (re-find #"^\s*[^;\s]" line) [(inc index) false]))
+   :lines (into [] (keep-indexed (fn [index line] (when (re-find #"^\s*[^;\s]" line) [(inc index) false]))
                                  (string/split-lines (slurp file))))})
 
 (defn- canonical [path]
@@ -33,17 +40,25 @@
 (defn same-file? [path other]
   (= (canonical path) (canonical other)))
 
-(defn shown-path [path]
+(defn- shown-path [path]
   (string/replace (discovery/path-of path) #"\p{Cc}" "?"))
 
+(defn- with-shares
+  "Adds [run all] for the lines, the forms and the branches."
+  [{:keys [lines forms branches] :as file}]
+  (let [share (fn [run? rows] [(count (filterv run? rows)) (count rows)])]
+    (assoc file :shares {:lines (share peek lines) :forms (share :run? forms) :branches (share :run? branches)})))
+
 (defn- with-unloaded [measured]
-  (let [loaded (for [file measured :when (discovery/project-source? (File. (:path file)))]
+  (let [source? (discovery/source-test)
+        loaded (for [file measured :when (source? (File. (:path file)))]
                  (assoc file :lines (line-hits (:forms file))))
         loaded? (set (map (comp canonical :path) loaded))]
-    (->> (remove (comp loaded? canonical) (discovery/project-sources))
+    (->> (discovery/project-sources (comp loaded? canonical))
          (map unloaded-file)
          (concat loaded)
          (filter (comp seq :lines))
+         (map with-shares)
          (sort-by :path))))
 
 ;;; lcov
@@ -55,15 +70,17 @@
         {:keys [line number run?]} choice]
     (str "BRDA:" line "," block "," number "," (cond run? 1 (some :run? choice) 0 :else "-") "\n")))
 
-(defn- lcov-record [{:keys [path lines branches]}]
-  ;; The format has no way to escape anything.
-  (if (re-find #"[\n\r]" (canonical path))
-    (complain (pr-str path) " is left out of the lcov file, which cannot hold such a name.")
-    (str "TN:\nSF:" (canonical path) "\n"
-         (string/join (branch-lines branches))
-         "BRF:" (count branches) "\nBRH:" (count (filter :run? branches)) "\n"
-         (string/join (for [[line run?] (sort-by key lines)] (str "DA:" line "," (if run? 1 0) "\n")))
-         "LF:" (count lines) "\nLH:" (count (filter val lines)) "\nend_of_record\n")))
+(defn- lcov-record [{:keys [path lines branches shares]}]
+  (let [{[lines-run all-lines] :lines [branches-run all-branches] :branches} shares
+        full-path (canonical path)]
+    ;; The format has no way to escape anything.
+    (if (re-find #"[\n\r]" full-path)
+      (complain (pr-str path) " is left out of the lcov file, which cannot hold such a name.")
+      (str "TN:\nSF:" full-path "\n"
+           (string/join (branch-lines branches))
+           "BRF:" all-branches "\nBRH:" branches-run "\n"
+           (string/join (for [[line run?] lines] (str "DA:" line "," (if run? 1 0) "\n")))
+           "LF:" all-lines "\nLH:" lines-run "\nend_of_record\n"))))
 
 ;;; The report
 
@@ -73,28 +90,27 @@
           []
           (remove :run? forms)))
 
-(defn fragment
-  "The form's text on one line. The name before a literal says whether that is secret."
-  [text {:keys [start end line-start]}]
-  (let [before (report/masked-source (subs text line-start start))
+(defn form-line
+  "A form's place and its text, on one line. The name before a literal says whether that is secret."
+  [path text {:keys [start end line]}]
+  (let [line-start (max (inc (.lastIndexOf text "\n" (int start))) (inc (.lastIndexOf text "\r" (int start)))
+                        (if (string/starts-with? text "\ufeff") 1 0))
+        before (report/masked-source (subs text line-start start))
         shown (-> (report/masked-source (subs text line-start end))
                   (string/replace-first before "")
                   (string/replace #"[\s\p{Cc}]+" " "))]
-    (cut shown longest-fragment)))
+    (str "  " (shown-path path) ":" line ":" (inc (- start line-start)) "  " (cut shown longest-fragment))))
 
 (defn- gap-lines [{:keys [path text forms unloaded?]}]
-  (let [path (shown-path path)]
-    (if unloaded?
-      [(str "  " path "  (never loaded)")]
-      (for [{:keys [line column] :as form} (outermost-unrun forms)]
-        (str "  " path ":" line ":" column "  " (fragment text form))))))
+  (if unloaded?
+    [(str "  " (shown-path path) "  (never loaded)")]
+    (map #(form-line path text %) (outermost-unrun forms))))
 
 (defn- shares
   "[run all] for the lines, the forms and the branches of some files."
   [files]
-  (for [[kind run?] [[:lines val] [:forms :run?] [:branches :run?]]
-        :let [rows (mapcat kind files)]]
-    [(count (filter run? rows)) (count rows)]))
+  (for [kind [:lines :forms :branches]]
+    (reduce #(mapv + %1 (kind (:shares %2))) [0 0] files)))
 
 (defn- table-lines [files]
   (let [cell (fn [[run all]] (if (zero? all) "-" (str run "/" all (format " %3d%%" (quot (* 100 run) all)))))

@@ -6,8 +6,7 @@
 (ns ^:no-doc framelet.test.discovery
   (:require [clojure.string :as string]
             [framelet.project :as project])
-  (:import [java.io File]
-           [java.nio.file Files]))
+  (:import [java.io File]))
 
 (def ^:private test-definition #"[(/](?:deftest|defspec|with-test|set-test)[-\w]*(?<!-out)\s")
 (def ^:private foreign-folders #{"node_modules" "target"})
@@ -28,6 +27,11 @@
 (defn- readable? [file]
   (and (.canRead file) (or (.isFile file) (.canExecute file))))
 
+(defn- link?
+  "java.nio could tell, but it takes longer to load than a small project's tests take to run."
+  [file]
+  (not= (.getCanonicalFile file) (File. (.getCanonicalFile (.getParentFile file)) (.getName file))))
+
 (defn- sources-in
   "The Clojure files below folder, in the order of their paths, and the folders that cannot be read."
   [folder follow-links?]
@@ -39,7 +43,7 @@
                   (contains? (first (swap-vals! seen conj (.getCanonicalPath file))) (.getCanonicalPath file)) nil
                   :else (->> (sort (.listFiles file))
                              (remove hidden?)
-                             (remove #(and (not follow-links?) (.isDirectory %) (Files/isSymbolicLink (.toPath %))))
+                             (remove #(and (not follow-links?) (.isDirectory %) (link? %)))
                              (into [] (mapcat below)))))]
     (below folder)))
 
@@ -83,11 +87,15 @@
 (defn- named-as-test? [file]
   (re-find #"[_-]test\.cljc?$" (.getName file)))
 
+(defn- names-in [file]
+  (string/split (.getCanonicalPath file) #"/"))
+
 (defn- in-test-folder?
-  "Only the part of its path below the current folder counts."
+  "Only the part of its path that it does not share with the current folder counts."
   [file]
-  (let [relative (.relativize (.toPath (.getCanonicalFile (File. "."))) (.toPath (.getCanonicalFile file)))]
-    (or (some #{"test" "tests"} (string/split (str relative) #"/"))
+  (let [names (names-in file)
+        shared (count (take-while true? (map = names (names-in (File. ".")))))]
+    (or (some #{"test" "tests"} (drop shared names))
         (project/test-folder? file))))
 
 (defn project-file?
@@ -95,22 +103,25 @@
   [file]
   (and (.isFile file) (not (string/includes? (str file) "/.gitlibs/"))))
 
-(defn project-source?
-  "Whether a file that was loaded is code under test."
-  [file]
-  (let [within? (fn [folder]
-                  (string/starts-with? (.getCanonicalPath file) (str (.getCanonicalPath folder) "/")))]
-    (and (project-file? file)
-         (not (named-as-test? file))
-         (not-any? within? (filter in-test-folder? (classpath-folders))))))
+(defn source-test
+  "A function that tells whether a file that was loaded is code under test."
+  []
+  (let [test-folders (mapv #(str (.getCanonicalPath %) "/") (filter in-test-folder? (classpath-folders)))]
+    (fn [file]
+      (and (project-file? file)
+           (not (named-as-test? file))
+           (not-any? (partial string/starts-with? (.getCanonicalPath file)) test-folders)))))
 
 (defn project-sources
-  "The files of the classpath's folders that are not tests. The current folder may hold anything."
-  []
-  (->> (classpath-folders)
-       (remove #(or (in-test-folder? %) (= "." (str %))))
-       (mapcat #(sources-in % false))
-       (filter #(and (project-source? %) (declared-ns %)))))
+  "The files of the classpath's folders that are neither tests nor known?. The current folder may hold
+  anything."
+  [known?]
+  (let [source? (source-test)]
+    (->> (classpath-folders)
+         (remove #(or (in-test-folder? %) (= "." (str %))))
+         (mapcat #(sources-in % false))
+         (remove known?)
+         (filter #(and (source? %) (declared-ns %))))))
 
 (defn namespace-files
   "Each [file ns-form] of the project that `require` can load, tests too. The current folder may hold
@@ -165,7 +176,9 @@
   [ns]
   (->> (vals (ns-interns ns))
        (filter (comp :test meta))
-       (sort-by (comp (juxt (comp str :file) :line :column :name) meta))))
+       (map (fn [v] (let [{:keys [file line column name]} (meta v)] [(str file) line column name v])))
+       sort
+       (map peek)))
 
 (defn namespaces-of
   "Those whose tests a target stands for, once it has loaded."
@@ -178,11 +191,11 @@
 (defn path-of
   "A file's path from the project's folder, if it lies within that."
   [path]
-  (string/replace-first (string/replace-first (str path) (str (System/getProperty "user.dir") "/") "")
-                        #"^\./" ""))
+  (let [without (fn [text prefix] (cond-> text (string/starts-with? text prefix) (subs (count prefix))))]
+    (-> (str path) (without (str (System/getProperty "user.dir") "/")) (without "./"))))
 
 (defn hook-of [ns]
-  (get (ns-interns ns) 'test-ns-hook))
+  (.findInternedVar (the-ns ns) 'test-ns-hook))
 
 (defn why-none
   "A sentence that may help with an operand that has loaded and has no tests; else nil."

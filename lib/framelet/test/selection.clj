@@ -56,11 +56,11 @@
 (defn- merged [entries]
   (let [by-ns (group-by :ns entries)]
     (vec (for [ns (distinct (map :ns entries))
-               :let [same (by-ns ns)
+               :let [[entry & others :as same] (by-ns ns)
                      tests (distinct (mapcat :tests same))]]
-           (assoc (first same)
-                  :tests (filterv (set tests) (or (some :source-order same) tests))
-                  :hook? (boolean (some :hook? same)))))))
+           (cond-> entry
+             others (assoc :tests (filterv (set tests) (or (some :source-order same) tests))
+                           :hook? (boolean (some :hook? same))))))))
 
 (defn- complain-of-none [operand]
   (complain "no tests found"

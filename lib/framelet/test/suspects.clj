@@ -42,8 +42,8 @@
                       (assoc form :path path :text text))
                     (sort-by (juxt #(- (suspicion failures %)) #(- (:end %) (:start %)))))]
     (println "\nSuspects")
-    (doseq [{:keys [path text line column failed passed] :as form} (take most-listed ranked)]
-      (println (str "  " (coverage/shown-path path) ":" line ":" column "  " (coverage/fragment text form)
+    (doseq [{:keys [path text failed passed] :as form} (take most-listed ranked)]
+      (println (str (coverage/form-line path text form)
                     "  (run by " failed " of " failures " failing, " passed " of " passes " passing)")))
     (when (empty? ranked)
       (println (if (zero? failures) "  None: no test failed." "  None: no failing test ran the project's code.")))))

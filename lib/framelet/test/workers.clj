@@ -32,7 +32,7 @@
   (case op
     "choose" (runner/choose run (:target request))
     "run" (runner/run-namespace run (:entry request))
-    "measures" ((requiring-resolve 'framelet.test.measures/take-all))
+    "measures" ((requiring-resolve 'framelet.test.measures/take-all) false)
     "dependencies" ((requiring-resolve 'framelet.test.watch.traces/dependencies))
     "preload" ((requiring-resolve 'framelet.test.watch.traces/preload) (:libs request))))
 

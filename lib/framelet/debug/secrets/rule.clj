@@ -56,7 +56,7 @@
           (cond secret :any
                 (or (keyword? source) (string? source)) (name-verdict source))))
       (cond (or (ident? key) (string? key)) (verdict-on-text (name key))
-            (var? key) (verdict-on-text (name (symbol key))))))
+            (var? key) (some-> (.sym key) name verdict-on-text))))
 
 (defn covers?
   "Whether a name with this verdict makes value a secret."

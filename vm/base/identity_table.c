@@ -1,5 +1,5 @@
 /* Open addressing on identity. */
-#include "debug/store/identity_table.h"
+#include "vm/base/identity_table.h"
 
 #include "vm/memory/heap.h"
 

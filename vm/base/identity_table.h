@@ -1,6 +1,6 @@
 /* A table from addresses to words, which keeps its keys alive. Start with a zeroed one. */
-#ifndef FRAMELET_DEBUG_STORE_IDENTITY_TABLE_H
-#define FRAMELET_DEBUG_STORE_IDENTITY_TABLE_H
+#ifndef FRAMELET_VM_BASE_IDENTITY_TABLE_H
+#define FRAMELET_VM_BASE_IDENTITY_TABLE_H
 
 #include "vm/value.h"
 
