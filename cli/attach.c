@@ -3,7 +3,6 @@
  * A process listens to nothing until it gets ATTACH_SIGNAL. Its main thread then starts the server
  * (lib/framelet/fronts/socket/attach.clj) at its next poll, because only there is it safe for a
  * program that has had one thread to gain a second. */
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +15,7 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "cli/servers.h"
+#include "cli/signals.h"
 #include "debug/fronts/remote/sockets.h"
 #include "debug/report/report.h"
 #include "vm/base/clock.h"
@@ -38,16 +38,10 @@ static const char signature[] = "framelet answers ATTACH_SIGNAL with a socket";
 
 static bool is_asked, is_listening;
 
-static void on_attach_signal(int signal_number)
+static void on_attach_signal(UNUSED int signal_number)
 {
-    int saved_errno = errno;
-    Thread *main = thread_main();
     __atomic_store_n(&is_asked, true, __ATOMIC_SEQ_CST);
-    thread_request(main, REQUEST_DEBUGGER);
-    /* The main thread may be in a system call, which only a signal of its own ends. */
-    if (!pthread_equal(pthread_self(), main->handle))
-        pthread_kill(main->handle, signal_number);
-    errno = saved_errno;
+    request_from_signal(thread_main(), REQUEST_DEBUGGER);
 }
 
 static Value serve(UNUSED void *data)

@@ -63,7 +63,6 @@ static void on_sigint(int signal_number)
     static int unanswered;
     if (terminal_cancel_line())
         return;
-    int saved_errno = errno;
     Thread *target = interrupt_target();
     bool is_waiting = __atomic_load_n(&target->requests, __ATOMIC_RELAXED) & REQUEST_INTERRUPT;
     unanswered = is_waiting ? unanswered + 1 : 1;
@@ -71,8 +70,7 @@ static void on_sigint(int signal_number)
         signal(signal_number, SIG_DFL);
         raise(signal_number);
     }
-    thread_request(target, REQUEST_INTERRUPT);
-    errno = saved_errno;
+    request_from_signal(target, REQUEST_INTERRUPT);
 }
 
 static void read_words(CommandLine *line, char **words)
@@ -176,8 +174,8 @@ int main(int argc, char **argv)
     contexts_start();
     traps_start();
     default_fronts_start();
-    catch_unless_ignored(SIGINT, on_sigint, 0);
     signals_start();
+    catch_unless_ignored(SIGINT, on_sigint, 0);
     attach_allow();
     process_exit(exit_status(&line));
 }
