@@ -23,11 +23,16 @@ def output_of(command, threshold="", **options):
     return subprocess.run(command, env=env, check=True, capture_output=True, text=True, timeout=300, **options).stdout
 
 
+def lines_of(text):
+    """The programs print control characters at which splitlines would split too."""
+    return text.split("\n")[:-1]
+
+
 def test_random_programs_do_the_same_in_both_tiers(binary, folder):
     arguments = [PROGRAMS, os.environ.get("TIERS_SEED", "1"), os.environ.get("TIERS_COUNT", "250")]
     for options, threshold in [([], "0"), ([], "3"), (["--instrument", "random-programs"], "0")]:
-        expected = output_of([binary, "--no-jit", *options, *arguments]).splitlines()
-        actual = output_of([binary, *options, *arguments], threshold).splitlines()
+        expected = lines_of(output_of([binary, "--no-jit", *options, *arguments]))
+        actual = lines_of(output_of([binary, *options, *arguments], threshold))
         assert len(expected) == 25 * int(arguments[-1])
         for number, (wanted, line) in enumerate(zip(expected, actual, strict=True)):
             assert line == wanted, f"{expected[number - number % 25]}\ninterpreted: {wanted}\nnative:      {line}"
