@@ -148,7 +148,7 @@ void emit_count_of_turns(void)
     emit_checkpoint_if(IF_LESS);
 }
 
-/* A link is never the first object of a block (heap.h), and one test finds both that and NULL. */
+/* The test is that of is_end_of_free_list. */
 void emit_allocation(Pool pool, size_t size, const Class *cls)
 {
     Exit *exit = exit_new(EXIT_REFILL, state.place);
@@ -159,10 +159,7 @@ void emit_allocation(Pool pool, size_t size, const Class *cls)
     Operand free_list =
         at(THREAD, (ptrdiff_t)(offsetof(Thread, free_lists) + list_number * sizeof(void *)));
     x86_load(RAX, free_list);
-    if (pool == POOL_LINKS)
-        x86_test_bits(in(RAX), HEAP_BLOCK_BYTES - 1);
-    else
-        x86_test(RAX, RAX);
+    x86_test_bits(in(RAX), HEAP_BLOCK_BYTES - 1);
     x86_jump(IF_ZERO, stub_of(exit));
     x86_load(RCX, at(RAX, 0));
     x86_store(free_list, RCX);
@@ -308,15 +305,6 @@ static void unbox_longs(const Snapshot *snapshot, Value *base)
             base[fact->slot] = (Value)long_value(base[fact->slot]);
 }
 
-static void refill(Pool pool, size_t granules)
-{
-    void **list = &this_thread->free_lists[pool][granules];
-    if (*list != NULL)
-        pool_alloc(pool, granules * GRANULE_BYTES);
-    else
-        *list = heap_refill(pool, granules);
-}
-
 /* The interpreter starts the instruction afresh, but must not log it a second time. */
 static _Noreturn void leave(const Exit *exit)
 {
@@ -332,7 +320,7 @@ static Code serve(const Exit *exit, Value *base)
         this_thread->native_turns_left = TURNS_BETWEEN_CHECKPOINTS;
         thread_poll();
     } else if (exit->kind == EXIT_REFILL) {
-        refill(exit->pool, exit->granules);
+        heap_refill(exit->pool, exit->granules);
     }
     if (exit->kind < EXIT_POLL || __atomic_load_n(&exit->owner->is_discarded, __ATOMIC_SEQ_CST))
         leave(exit);

@@ -183,7 +183,7 @@ static Code make_box(const Class *cls)
     Code start = x86_here();
     Operand free_list = FIELD(THREAD, Thread, free_lists[POOL_GENERAL][1]);
     x86_load(R11, free_list);
-    x86_test(R11, R11);
+    x86_test_bits(in(R11), HEAP_BLOCK_BYTES - 1);
     x86_jump(IF_ZERO, through_c);
     x86_store(FIELD(R11, BoxedLong, value), R10);
     x86_load(R10, at(R11, 0));

@@ -9,15 +9,17 @@
 #include <unistd.h>
 
 #include "vm/exec/thread.h"
+#include "vm/memory/anchors.h"
 
 void collector_run(void)
 {
+    anchors_drop();
     GC_gcollect();
 }
 
 void collector_run_with_finalizers(void)
 {
-    GC_gcollect();
+    collector_run();
     GC_invoke_finalizers();
 }
 
@@ -64,7 +66,7 @@ bool collector_scans(const void *object)
 void *collector_try_copy(const void *object)
 {
     size_t size = GC_size(object);
-    void *copy = GC_generic_malloc(size, GC_get_kind_and_size(object, NULL));
+    void *copy = collector_scans(object) ? GC_malloc(size) : GC_malloc_atomic(size);
     return copy != NULL ? memcpy(copy, object, size) : NULL;
 }
 

@@ -10,6 +10,7 @@
 
 #include "vm/exec/error.h"
 #include "vm/memory/allowance.h"
+#include "vm/memory/anchors.h"
 #include "vm/memory/roots.h"
 #include "vm/memory/sweep.h"
 #include "vm/observe/hooks.h"
@@ -19,7 +20,7 @@
 #define PRESSURE_BYTES (256 * MEGABYTE)
 #define FEWEST_BYTES_BETWEEN_COLLECTIONS (4 * MEGABYTE)
 #define MOST_BYTES_BETWEEN_COLLECTIONS (32 * MEGABYTE)
-#define BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE 4
+#define BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE 3
 #define PARALLEL_MARKING_BYTES (32 * MEGABYTE)
 /* Kept back so that an OutOfMemoryError can be made and reported in a full heap. */
 #define RESERVE_BYTES (2 * MEGABYTE)
@@ -28,13 +29,12 @@
 /* A sweep visits every call, so a deep stack is swept less often. */
 #define SWEEP_BYTES ((int64_t)MEGABYTE)
 #define SWEEP_BYTES_PER_CALL 2048
-#define HUGE_PAGES_FROM_BYTES (24 * MEGABYTE)
-#define CACHE_LINE_BYTES 64
+#define HUGE_PAGES_FROM_BYTES (12 * MEGABYTE)
 #define REFILL_BYTES 4096
 #define THREAD_RECORD_ROOM (MEGABYTE / 4)
 
 static size_t cap;
-static int link_kind;
+static int pool_kinds[POOL_COUNT];
 static size_t live_bytes, longer_interval;
 static bool is_under_pressure, is_pressure_news;
 static void *volatile reserve[RESERVE_PIECES];
@@ -51,9 +51,10 @@ static size_t smaller(size_t a, size_t b)
  * threads, is worth a longer one. In a large heap the free-space divisor takes over. */
 static size_t bytes_between_collections(void)
 {
+    size_t marked = live_bytes - smaller(RESERVE_BYTES, live_bytes);
     size_t wanted = threads_are_running ? MOST_BYTES_BETWEEN_COLLECTIONS
                                         : FEWEST_BYTES_BETWEEN_COLLECTIONS +
-                                              BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE * live_bytes;
+                                              BYTES_BETWEEN_COLLECTIONS_PER_LIVE_BYTE * marked;
     size_t most = longer_interval != 0 ? longer_interval : MOST_BYTES_BETWEEN_COLLECTIONS;
     return smaller(smaller(wanted, most), cap / 8);
 }
@@ -65,9 +66,14 @@ void heap_allow_longer_interval(size_t bytes)
 
 static void on_collection_event(GC_EventType event)
 {
+    static size_t anchored_bytes;
+    if (event == GC_EVENT_MARK_END)
+        anchored_bytes = anchors_mark();
     if (event != GC_EVENT_RECLAIM_END)
         return;
-    live_bytes = GC_get_heap_size() - GC_get_free_bytes();
+    /* The blocks with anchors are mostly empty. What lives in them counts from the next time. */
+    size_t in_use = GC_get_heap_size() - GC_get_free_bytes();
+    live_bytes = in_use - smaller(anchored_bytes, in_use);
     GC_set_min_bytes_allocd(bytes_between_collections());
     is_pressure_news = is_under_pressure = live_bytes > smaller(PRESSURE_BYTES, cap / 4);
     if (is_under_pressure)
@@ -91,7 +97,9 @@ void heap_start(size_t max_heap, Thread *const *threads)
     GC_set_no_dls(true);
     GC_INIT();
     roots_start(threads);
-    link_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+    pool_kinds[POOL_GENERAL] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+    pool_kinds[POOL_LINKS] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+    pool_kinds[POOL_BYTES] = GC_I_PTRFREE;
     GC_set_max_heap_size(cap + RESERVE_BYTES);
     GC_set_on_collection_event(on_collection_event);
     GC_expand_hp(bytes_between_collections() + RESERVE_BYTES);
@@ -260,37 +268,43 @@ static inline void *allocate_or_throw(void *(*allocate)(size_t), size_t size)
     return likely(memory != NULL) ? memory : retry_allocation(allocate, size);
 }
 
+/* Nothing but the thread's list keeps cells of bytes alive, so the collector stores them there
+ * itself. In a full heap, each collection may free only first cells, which are of no use. */
+static inline void *fill_free_list(Pool pool, size_t size)
+{
+    void **list = &this_thread->free_lists[pool][granules_for(size)];
+    GC_word last_collection = GC_get_gc_no() + 1;
+    do {
+        GC_generic_malloc_many(size, pool_kinds[pool], list);
+    } while (is_end_of_free_list(*list) && *list != NULL && GC_get_gc_no() <= last_collection);
+    return is_end_of_free_list(*list) ? NULL : *list;
+}
+
+static void *allocate_many(size_t size)
+{
+    return fill_free_list(POOL_GENERAL, size);
+}
+
 static void *allocate_many_links(size_t size)
 {
-    void *list;
-    GC_generic_malloc_many(size, link_kind, &list);
-    return list;
+    return fill_free_list(POOL_LINKS, size);
 }
 
-/* Nothing but the thread's list keeps these alive, so the collector stores them there itself. */
 static void *allocate_many_bytes(size_t size)
 {
-    void **list = &this_thread->free_lists[POOL_BYTES][granules_for(size)];
-    GC_generic_malloc_many(size, GC_I_PTRFREE, list);
-    return *list;
-}
-
-/* Blocks are mostly handed out in order, so the next one is fetched while this one is used up. */
-static void prefetch_next_block(const void *cell)
-{
-    const char *next = (const char *)((uintptr_t)cell | (HEAP_BLOCK_BYTES - 1)) + 1;
-    for (int offset = 0; offset < HEAP_BLOCK_BYTES; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch(next + offset, 1, 2);
+    return fill_free_list(POOL_BYTES, size);
 }
 
 void *heap_refill(Pool pool, size_t granules)
 {
-    static void *(*const allocate_many[])(size_t) = {[POOL_GENERAL] = GC_malloc_many,
-                                                     [POOL_LINKS] = allocate_many_links,
-                                                     [POOL_BYTES] = allocate_many_bytes};
+    static void *(*const fillers[])(size_t) = {[POOL_GENERAL] = allocate_many,
+                                               [POOL_LINKS] = allocate_many_links,
+                                               [POOL_BYTES] = allocate_many_bytes};
     account(REFILL_BYTES);
-    void *cells = allocate_or_throw(allocate_many[pool], granules * GRANULE_BYTES);
-    prefetch_next_block(cells);
+    void *cells = allocate_or_throw(fillers[pool], granules * GRANULE_BYTES);
+    /* Nearer the cap, every empty block is to be free for any use, and live_bytes exact. */
+    if (heap_bytes < cap / 4)
+        anchor_block(pool, granules);
     return cells;
 }
 
@@ -301,10 +315,9 @@ static void *try_pool_alloc(size_t size)
     return allocate_under_cap(GC_malloc, size);
 #endif
     size_t granules = granules_for(size);
-    void **list = &this_thread->free_lists[POOL_GENERAL][granules];
-    if (*list == NULL)
-        *list = allocate_under_cap(GC_malloc_many, granules * GRANULE_BYTES);
-    return *list != NULL ? heap_alloc(size) : NULL;
+    bool has_cell = !is_end_of_free_list(this_thread->free_lists[POOL_GENERAL][granules]) ||
+                    allocate_under_cap(allocate_many, granules * GRANULE_BYTES) != NULL;
+    return has_cell ? heap_alloc(size) : NULL;
 }
 
 void *heap_alloc_quietly(size_t size)

@@ -34,6 +34,15 @@ static inline size_t granules_for(size_t size)
     return (size + GRANULE_BYTES - 1) / GRANULE_BYTES;
 }
 
+/* A free list ends at NULL or at the first cell of a block, which is never used (anchors.h). Its
+ * address would also be a false pointer too often: it is the end of a buffer in the block before,
+ * and the collector leaves it on the stack as that of the block. */
+static inline bool is_end_of_free_list(const void *cell)
+{
+    return (uintptr_t)cell % HEAP_BLOCK_BYTES == 0;
+}
+
+/* Gives the thread a new free list, which is not at its end, and returns that. */
 void *heap_refill(Pool pool, size_t granules);
 void *heap_alloc_large(size_t size);
 void *heap_alloc_large_bytes(size_t size);
@@ -49,7 +58,7 @@ static inline void *pool_alloc(Pool pool, size_t size)
         return pool == POOL_BYTES ? heap_alloc_large_bytes(size) : heap_alloc_large(size);
     void **list = &this_thread->free_lists[pool][granules];
     void **cell = *list;
-    if (unlikely(cell == NULL))
+    if (unlikely(is_end_of_free_list(cell)))
         cell = heap_refill(pool, granules);
     *list = *cell;
     if (pool == POOL_BYTES) /* a collection may walk the list at any moment: see roots.c */
@@ -85,15 +94,10 @@ static inline void *object_alloc(Class *cls, size_t size)
 
 /* For a cell of a seq that may be lazy, where one false pointer would keep every later cell. The C
  * stack is full of words that point just beside some object: the end of an array, or a pointer
- * whose low byte a bool has overwritten. In a pool of their own, cells are beside nothing else.
- * The first place of each block stays empty: its address is also the end of a buffer in the block
- * before, and the collector leaves it on the stack as that of the block. */
+ * whose low byte a bool has overwritten. In a pool of their own, cells are beside nothing else. */
 static inline void *link_alloc(Class *cls, size_t size)
 {
-    Object *object;
-    do {
-        object = pool_alloc(POOL_LINKS, size);
-    } while (unlikely((uintptr_t)object % HEAP_BLOCK_BYTES == 0));
+    Object *object = pool_alloc(POOL_LINKS, size);
     object->cls = cls;
     return object;
 }
