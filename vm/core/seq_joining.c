@@ -1,5 +1,6 @@
 /* The functions that join collections: concat, mapcat, cat, interleave and interpose. */
 #include "vm/collections/vector.h"
+#include "vm/memory/clean_stack.h"
 #include "vm/seqs/joining.h"
 #include "vm/seqs/lazy.h"
 #include "vm/seqs/reduce.h"
@@ -28,13 +29,21 @@ LAZY_STEP(concat_step, "clojure.core/concat:lazy", 2)
     return cons_new(item, LAZY_REST(concat_step, cell_rest(cell), args[1]));
 }
 
-Value concat_lazily(Value colls)
+static NOINLINE Value look_ahead_and_concat(Value colls)
 {
     colls = seq_of(colls);
     Value ahead = colls;
     for (int i = 1; i < CONCAT_LOOKAHEAD && ahead != NIL; i++)
         ahead = seq_next(ahead);
     return LAZY(concat_step, NIL, colls);
+}
+
+Value concat_lazily(Value colls)
+{
+    Value joined = look_ahead_and_concat(colls);
+    /* Looking ahead has left the head of colls on the stack, where `first` would not wipe it. */
+    clean_stack_for(&joined, 1);
+    return joined;
 }
 
 BUILTIN(core_concat, "concat", 0, VARIADIC, "([] [x] [x y] [x y & zs])",

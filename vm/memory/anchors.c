@@ -1,8 +1,8 @@
 /* The table of anchors.
  *
  * Blocks are known by their numbers, which the collector does not take for pointers. An anchored
- * block is still its pool's: only a collection frees a block, and each one empties the table. Threads
- * write here without a lock, since an entry that is lost costs only time. */
+ * block is still its pool's: only a collection frees a block, and each one empties the table.
+ * Threads write here without a lock, since an entry that is lost costs only time. */
 #include "vm/memory/anchors.h"
 
 #include <gc.h>

@@ -1,6 +1,8 @@
 /* Java's objects as framelet's values: see crossing.h. */
 #include "host/jvm/bridge/crossing.h"
 
+#include <assert.h>
+
 #include "vm/collections/array.h"
 #include "vm/exec/call.h"
 #include "vm/numbers/number.h"
@@ -186,6 +188,8 @@ static void end_brief_wrapper(void *wrapper)
 
 Value call_on_brief_wrapper(Value fn, Value first, jobject object, const Mirror *mirror)
 {
+    /* Only a proxy for one of framelet's values has no mirror, and that is never copied. */
+    assert(mirror != NULL);
     Link link = {.ref = object};
     Value wrapper = wrapper_alloc(mirror);
     *link_slot(wrapper) = &link;
