@@ -241,16 +241,31 @@ static Value sample_item(Slot vector, Slot index)
     return is_there ? vector_at(coll, fixnum_value(i)) : NONE;
 }
 
+/* As in destructuring. One test shows both that the vector has the item and that it is small. */
+static void emit_fixed_item(Slot vector, int index)
+{
+    load_value(RAX, vector);
+    x86_load_signed(RCX, count_of(RAX), BITS_32);
+    x86_operate_constant(SUB, in(RCX), index + 1);
+    x86_operate_constant(CMP, in(RCX), VECTOR_WIDTH - (index + 1));
+    widen_if(IF_ABOVE);
+    x86_load(RAX, at(RAX, offsetof(Vector, tail) + (size_t)index * sizeof(Value)));
+}
+
 /* A small vector has all its items in its tail. */
 static void emit_vector_item(Slot result, Slot vector, Slot index)
 {
     Value sample = sample_at(vector);
     bool is_large = state.place.attempt.approach == APPROACH_WORDS ||
                     (is_plain_vector(sample) && AS(Vector, sample)->count > VECTOR_WIDTH);
-    load_with_index(vector, index);
+    Value fixed = fact_at(index).kind == FACT_CONSTANT ? fact_at(index).detail : NONE;
     if (is_large) {
+        load_with_index(vector, index);
         x86_call(routines.vector_item);
+    } else if (is_fixnum(fixed) && (uint64_t)fixnum_value(fixed) < VECTOR_WIDTH) {
+        emit_fixed_item(vector, (int)fixnum_value(fixed));
     } else {
+        load_with_index(vector, index);
         x86_operate_constant(CMP, in(RCX), VECTOR_WIDTH);
         widen_if(IF_ABOVE);
         x86_load(RAX, at_index(RAX, RDX, sizeof(Value), offsetof(Vector, tail)));
