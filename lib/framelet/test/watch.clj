@@ -41,11 +41,12 @@
   [{:keys [changes running]}]
   (doto (Thread. (fn []
                    (let [paths (files/await-changes)]
-                     (.put changes paths)
                      (when (some #(or (nil? %) (discovery/source-name? %)) paths)
                        (let [[{:keys [worker superseded?]}] (swap-vals! running #(some-> % (assoc :superseded? true)))]
                          (when (and worker (not superseded?))
-                           (workers/interrupt! worker)))))
+                           (workers/interrupt! worker))))
+                     ;; Only now, or the run that this change starts could be the one that is ended.
+                     (.put changes paths))
                    (recur))
                  "framelet file changes")
     (.setDaemon true)
