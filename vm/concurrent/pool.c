@@ -14,6 +14,7 @@
 #include "vm/concurrent/time_unit.h"
 #include "vm/concurrent/wait.h"
 #include "vm/exec/call.h"
+#include "vm/memory/clean_stack.h"
 #include "vm/memory/heap.h"
 #include "vm/object/member.h"
 #include "vm/object/upcalls.h"
@@ -165,6 +166,7 @@ void pool_run(ThreadPool *pool, Value runnable)
         report_uncaught(outcome);
     this_thread->bindings = no_bindings;
     __atomic_add_fetch(&pool->completed_count, 1, __ATOMIC_RELAXED);
+    wipe_stack_before_idling();
 }
 
 NATIVE(work_for_pool, "framelet.rt/work-for-pool", 0, 0)

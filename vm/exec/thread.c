@@ -366,6 +366,7 @@ void thread_park(int64_t deadline)
     if (this_thread->is_called_by_java &&
         deadline > monotonic_nanos() + LONGEST_PARK_UNDER_JAVA_NANOS)
         deadline = monotonic_nanos() + LONGEST_PARK_UNDER_JAVA_NANOS;
+    wipe_vector_registers();
     change_parking(this_thread, NOT_PARKED, PARKED);
     if (deadline == NO_DEADLINE) {
         sem_wait(wakeup);

@@ -15,6 +15,11 @@
 
 /* Zeroes the dead part of the C stack, as far down as most calls reach. */
 void wipe_dead_stack(void);
+/* The same, before a long wait. It goes deeper, because the collector stops a thread with a signal,
+ * and then scans the signal's large frame, most of which the kernel leaves unwritten. */
+void wipe_stack_before_idling(void);
+/* Before any wait. That frame also has the vector registers, with what memcpy last moved. */
+void wipe_vector_registers(void);
 
 bool any_may_be_lazy(const Value *args, int argc);
 
@@ -32,6 +37,20 @@ static inline __attribute__((always_inline)) void clean_stack_for(const Value *a
                      : "rdi", "rcx", "rax", "cc", "memory");
 #else
     wipe_dead_stack();
+#endif
+}
+
+/* Zeroes only the 128 bytes below the calling function, which is cheap enough for each cell. */
+static inline __attribute__((always_inline)) void wipe_next_frame(void)
+{
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+    __asm__ volatile("pxor %%xmm15, %%xmm15\n"
+                     ".irp offset, -128,-112,-96,-80,-64,-48,-32,-16\n"
+                     "movups %%xmm15, \\offset(%%rsp)\n"
+                     ".endr"
+                     :
+                     :
+                     : "xmm15", "memory");
 #endif
 }
 

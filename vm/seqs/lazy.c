@@ -7,6 +7,7 @@
 
 #include "vm/exec/activation.h"
 #include "vm/exec/error.h"
+#include "vm/memory/clean_stack.h"
 #include "vm/memory/heap.h"
 
 #define CACHED_ORIGINS 256
@@ -204,7 +205,7 @@ static inline Value run_step(LazySeq *lazy, const Builtin *step)
 
 /* With no forwarder, realises lazy and gives its seq. On behalf of one, it runs only lazy's own
  * step, and so may give another lazy seq. */
-static Value advance(LazySeq *lazy, LazySeq *forwarder)
+static NOINLINE Value advance(LazySeq *lazy, LazySeq *forwarder)
 {
     check_c_stack();
     Claim claim = {lazy, claim_step(lazy)};
@@ -234,6 +235,8 @@ static Value advance(LazySeq *lazy, LazySeq *forwarder)
 
 Value lazy_seq_realize(LazySeq *lazy)
 {
+    /* A step may walk a long way, and meanwhile the padding of `advance` must hold no old cell. */
+    wipe_next_frame();
     return advance(lazy, NULL);
 }
 
