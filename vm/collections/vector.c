@@ -244,6 +244,46 @@ static Value vector_assoc(Value vector, Value key, Value item)
     return copy;
 }
 
+/* Changes a copy that nothing else has seen. Only a node that it shares with the original is
+ * copied. */
+static void replace_in_copy(Vector *copy, const Vector *original, int32_t index, Value item)
+{
+    int32_t size = trie_size(copy->count);
+    if (index >= size) {
+        copy->tail[index - size] = item;
+        return;
+    }
+    if (copy->root == original->root)
+        copy->root = editable_root(copy->root, root_width(size), root_width(size), NULL);
+    VectorNode *node = copy->root;
+    const VectorNode *old = original->root;
+    for (int shift = root_shift(size); shift > 0; shift -= LEVEL_BITS) {
+        int slot = (index >> shift) & SLOT_MASK;
+        old = AS(VectorNode, old->slots[slot]);
+        if (node->slots[slot] == (Value)old)
+            node->slots[slot] = (Value)node_new(VECTOR_WIDTH, old->slots, VECTOR_WIDTH, NULL);
+        node = AS(VectorNode, node->slots[slot]);
+    }
+    node->slots[index & SLOT_MASK] = item;
+}
+
+Value vector_assoc_pairs(Value vector, const Value *pairs, size_t count)
+{
+    const Vector *original = AS(Vector, vector);
+    Value result =
+        vector_with_tail(original->count, original->meta, original->root, original->tail);
+    size_t i = 0;
+    for (; i < count; i += 2) {
+        int32_t index = vector_assoc_index(pairs[i], original->count);
+        if (index == original->count)
+            break;
+        replace_in_copy(AS(Vector, result), original, index, pairs[i + 1]);
+    }
+    for (; i < count; i += 2)
+        result = vector_assoc(result, pairs[i], pairs[i + 1]);
+    return result;
+}
+
 static void check_can_pop(int32_t count)
 {
     if (count == 0)

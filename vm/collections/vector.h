@@ -25,6 +25,8 @@ static inline bool is_plain_vector(Value v)
 Value vector_empty(void);
 Value vector_new(const Value *items, size_t count);
 Value vector_conj(Value vector, Value item);
+/* Like assoc of each index and item among count values, but with no versions in between. */
+Value vector_assoc_pairs(Value vector, const Value *pairs, size_t count);
 /* index must be in range. */
 Value vector_at(Value vector, int64_t index);
 /* A plain vector of the items of any seqable. */

@@ -100,6 +100,8 @@ BUILTIN(core_assoc, "assoc", 3, VARIADIC, "([map key val] [map key val & kvs])",
               "assoc expects even number of arguments after map/vector, found odd number");
     if (has_class(coll, CLS(ArrayMap)))
         return array_map_assoc_pairs(coll, args + 1, (size_t)argc - 1);
+    if (has_class(coll, CLS(Vector)))
+        return vector_assoc_pairs(coll, args + 1, (size_t)argc - 1);
     for (int i = 1; i < argc; i += 2)
         coll = coll_assoc(coll, args[i], args[i + 1]);
     return coll;
