@@ -343,6 +343,13 @@ STATIC_METHOD(Reflector, invokeInstanceMethod, 3, 3)
     return use_member(MEMBER_METHOD, NULL, args[1], seq_cons(args[0], args[2]));
 }
 
+HOST_INTERNAL(
+    rt_method_named, "method-named", 1, 1, "([name])",
+    "Gives a function that calls this method of its first argument, and caches the search.")
+{
+    return member_site_new(MEMBER_METHOD, NULL, string_to_c(args[0]));
+}
+
 STATIC_METHOD(Reflector, invokeNoArgInstanceMember, 2, 3)
 {
     return use_member(MEMBER_METHOD, NULL, args[1], VECTOR_OF(args[0]));

@@ -88,7 +88,7 @@
                 java.util.function.LongUnaryOperator "applyAsLong"
                 java.util.function.LongBinaryOperator "applyAsLong"
                 method)]
-      #(clojure.lang.Reflector/invokeInstanceMethod target own %&))))
+      (partial (framelet.rt.host/method-named own) target))))
 
 (defn beyond
   "Says that the class ends here, with words for what was asked. Where the program has called a

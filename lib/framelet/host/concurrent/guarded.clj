@@ -75,19 +75,23 @@
           {:plain view :owner (lock-of coll) :walk walk
            :ordered (if part plain view) :part (or part identity)})))
 
-(defn- result-of [coll method-name args]
-  (Reflector/invokeInstanceMethod (:plain (state coll)) method-name args))
+(defn- plain-of [coll]
+  (:plain (state coll)))
 
 (defn- forwarder [method-name]
-  (let [call (case method-name
-               ("iterator" "listIterator" "descendingIterator") iterator-of
-               ("keySet" "navigableKeySet" "descendingKeySet" "values" "entrySet" "subList" "reversed"
-                "headMap" "tailMap" "subMap" "descendingMap" "headSet" "tailSet" "subSet"
-                "descendingSet") view-of
-               result-of)]
+  (if-let [wrap (case method-name
+                  ("iterator" "listIterator" "descendingIterator") iterator-of
+                  ("keySet" "navigableKeySet" "descendingKeySet" "values" "entrySet" "subList" "reversed"
+                   "headMap" "tailMap" "subMap" "descendingMap" "headSet" "tailSet" "subSet"
+                   "descendingSet") view-of
+                  nil)]
     (fn [this & args]
-      (locking (lock-of this)
-        (call this method-name args)))))
+      (locking (lock-of this) (wrap this method-name args)))
+    (let [method (framelet.rt.host/method-named method-name)]
+      (fn
+        ([this] (locking (lock-of this) (method (plain-of this))))
+        ([this x] (locking (lock-of this) (method (plain-of this) x)))
+        ([this x y & more] (locking (lock-of this) (apply method (plain-of this) x y more)))))))
 
 (defn- guarded [class-name walk plain]
   (make class-name {:plain plain :walk walk :ordered plain :part identity}))
@@ -123,7 +127,7 @@
   (put [this k v]
     (when (nil? v)
       (throw (NullPointerException.)))
-    (locking (lock-of this) (result-of this "put" [k v]))))
+    (locking (lock-of this) (.put (plain-of this) k v))))
 
 (extend-host Collections
   (^:static synchronizedCollection [items]
@@ -190,8 +194,12 @@
 
 ;; Arrays of atomics
 
-(defn- cell [array index]
-  (aget (state array) index))
+(defn- method-of-cell [method-name]
+  (let [method (framelet.rt.host/method-named method-name)]
+    (fn
+      ([array index] (method (aget (state array) index)))
+      ([array index x] (method (aget (state array) index) x))
+      ([array index x y] (method (aget (state array) index) x y)))))
 
 (doseq [[class-name make-cell zero]
         [["AtomicReferenceArray" #(java.util.concurrent.atomic.AtomicReference. %) nil]
@@ -202,11 +210,9 @@
    class-name [Serializable]
    (into {"length" #(alength (state %))
           "toString" #(str (ArrayList. (vec (state %))))}
-         (for [method (.getDeclaredMethods (class (make-cell zero)))
-               :let [method-name (.getName method)]]
-           [method-name (fn [this index & args]
-                          (Reflector/invokeInstanceMethod (cell this index) method-name args))]))
-   {"new" #(make class-name (object-array (map make-cell (if (number? %) (repeat % zero) %))))}
+         (for [method (.getDeclaredMethods (class (make-cell zero)))]
+           [(.getName method) (method-of-cell (.getName method))]))
+   {"new" #(make class-name (object-array (mapv make-cell (if (number? %) (repeat % zero) %))))}
    {}))
 
 (doseq [[policy reject]
