@@ -32,6 +32,12 @@ static bool may_recur(const Node *node)
     return node->op == NODE_RECUR;
 }
 
+bool node_may_be_wrapped(const Node *node)
+{
+    return node->op != NODE_FN && node->op != NODE_FN_METHOD && node->op != NODE_BINDING &&
+           node->op != NODE_CATCH;
+}
+
 static bool computes_value(const Node *node)
 {
     switch (node->op) {
@@ -41,14 +47,9 @@ static bool computes_value(const Node *node)
     case NODE_THROW:
     case NODE_DEF:
     case NODE_DEFTYPE:
-    /* These must stay just where they are in their parents. */
-    case NODE_FN:
-    case NODE_FN_METHOD:
-    case NODE_BINDING:
-    case NODE_CATCH:
         return false;
     default:
-        return true;
+        return node_may_be_wrapped(node);
     }
 }
 

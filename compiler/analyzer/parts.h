@@ -18,5 +18,7 @@ void parts_add(Parts *parts, const SpanTable *spans, Value form);
 int parts_find(const Parts *parts, const Node *node);
 /* The same, but only for a node that works out a value, and that other code may be put around. */
 int parts_find_computed(const Parts *parts, const Node *node);
+/* False for a node that must stay just where it is in its parent. */
+bool node_may_be_wrapped(const Node *node);
 
 #endif

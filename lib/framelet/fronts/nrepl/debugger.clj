@@ -104,7 +104,7 @@
         observer (fn
                    ([] (let [plan (plan-of origin)]
                          (when-not (or *at-prompt?* (:force? @plan)) (reset! plan nil))))
-                   ([index _form value] (observe (sites index) value)))]
+                   ([index value] (observe (sites index) value)))]
     (let [{:keys [text start end]} (meta place)]
       (.merge tagged-texts text #{[start end]} into))
     (list 'framelet.rt/watch* observer (mapv :form sites) entries
