@@ -229,21 +229,6 @@ Value vector_conj(Value vector, Value item)
     return (Value)result;
 }
 
-static Value vector_assoc(Value vector, Value key, Value item)
-{
-    const Vector *self = AS(Vector, vector);
-    int32_t index = vector_assoc_index(key, self->count);
-    if (index == self->count)
-        return vector_conj(vector, item);
-    Value copy = vector_with_tail(self->count, self->meta, self->root, self->tail);
-    int32_t size = trie_size(self->count);
-    if (index >= size)
-        AS(Vector, copy)->tail[index - size] = item;
-    else
-        AS(Vector, copy)->root = trie_store(self->root, size, 0, index, item, NULL);
-    return copy;
-}
-
 /* Changes a copy that nothing else has seen. Only a node that it shares with the original is
  * copied. */
 static void replace_in_copy(Vector *copy, const Vector *original, int32_t index, Value item)
@@ -265,6 +250,17 @@ static void replace_in_copy(Vector *copy, const Vector *original, int32_t index,
         node = AS(VectorNode, node->slots[slot]);
     }
     node->slots[index & SLOT_MASK] = item;
+}
+
+static Value vector_assoc(Value vector, Value key, Value item)
+{
+    const Vector *self = AS(Vector, vector);
+    int32_t index = vector_assoc_index(key, self->count);
+    if (index == self->count)
+        return vector_conj(vector, item);
+    Value copy = vector_with_tail(self->count, self->meta, self->root, self->tail);
+    replace_in_copy(AS(Vector, copy), self, index, item);
+    return copy;
 }
 
 Value vector_assoc_pairs(Value vector, const Value *pairs, size_t count)
