@@ -111,15 +111,10 @@ static double sign_of(double d)
     return d > 0 ? 1 : d < 0 ? -1 : d;
 }
 
-static int64_t rounded(double d)
+static double rounded(double d)
 {
     double below = floor(d);
-    return double_to_long(d - below >= 0.5 ? below + 1 : below);
-}
-
-static int64_t clamped_to_int(int64_t n)
-{
-    return n < INT32_MIN ? INT32_MIN : n > INT32_MAX ? INT32_MAX : n;
+    return d - below >= 0.5 ? below + 1 : below;
 }
 
 static int exponent_of_float(float f)
@@ -194,10 +189,10 @@ WITH_FLOATS(nextAfter, "next-after", 2, 1, float_new(nexttowardf(f, as_double(ar
     return double_new(nextafter(as_double(args[0]), as_double(args[1])));
 }
 
-WITH_FLOATS(round, "round", 1, 1, fixnum(clamped_to_int(rounded(f))), "([a])",
+WITH_FLOATS(round, "round", 1, 1, fixnum(number_int_value(double_new(rounded(f)))), "([a])",
             "Rounds to the nearest long; halves go up.")
 {
-    return long_new(rounded(as_double(args[0])));
+    return long_new(double_to_long(rounded(as_double(args[0]))));
 }
 
 SHARED_FUNCTION(random, "random", 0, "([])", "Gives a random double, at least 0 and below 1.")
